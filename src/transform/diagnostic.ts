@@ -1,0 +1,20 @@
+/** `info`: left alone on purpose. `warning`: read this before you deploy. `error`: refused. */
+export type Severity = "info" | "warning" | "error";
+
+export interface Diagnostic {
+  /** Relative to the root, with forward slashes. `.` where it concerns no one file. */
+  readonly path: string;
+  /** Lines and columns start at 1, and refer to the file as it was before the run. */
+  readonly line: number;
+  readonly column: number;
+  readonly severity: Severity;
+  readonly code: string;
+  readonly transform: string;
+  /** What was found, and what to do about it. */
+  readonly message: string;
+}
+
+/** A mistake in what the user asked for. It is shown without a stack trace, and nothing is written. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+}
