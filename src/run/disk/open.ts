@@ -1,0 +1,57 @@
+import { realpathSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { FileStore } from "../store.ts";
+import { excludeFilter, gitignoreFilter } from "./filters.ts";
+import { listTree, NEVER_LISTED } from "./list.ts";
+import { readText } from "./read.ts";
+import { findRoot, lineage, realPaths, within } from "./root.ts";
+
+export interface TreeOptions {
+  readonly cwd: string;
+  /** The files and folders to take targets from, relative to `cwd`. They are never globs. */
+  readonly paths: readonly string[];
+  /** Globs for files that must not be written. */
+  readonly exclude?: readonly string[];
+  /** Whether `.gitignore` protects files from writes. It does by default. */
+  readonly gitignore?: boolean;
+}
+
+/** Lists the tree that holds `paths`. Files are read when they are asked for. */
+export function openTree({ cwd, paths, exclude = [], gitignore = true }: TreeOptions): FileStore {
+  const root = findRoot(cwd, paths);
+  const ignored = gitignoreFilter(root);
+  const excluded = excludeFilter(root, realpathSync.native(cwd), exclude);
+  const listing = listTree(root, ignored, excluded);
+
+  const links = new Map<string, string>();
+  for (const [link, real] of listing.links) if (real !== undefined) links.set(link, real);
+  const targets = new Set(realPaths(cwd, paths).flatMap((path) => within(root, path) ?? []));
+  const isTarget = (path: string): boolean =>
+    targets.has("") || lineage(path).some((each) => targets.has(each));
+  // What a link among the targets leads to is a target too, and may hold more links.
+  for (let known = 0; known < targets.size; ) {
+    known = targets.size;
+    for (const [link, real] of links) if (isTarget(link)) targets.add(real);
+  }
+
+  function protection(path: string): string | undefined {
+    const names = path.split("/");
+    if (isAbsolute(path) || names.includes("..")) return "is outside the tree";
+    const unlisted = names.find((name) => NEVER_LISTED.has(name));
+    if (unlisted) return `is inside ${unlisted}`;
+    const link = lineage(path).find((each) => listing.links.has(each));
+    if (link === undefined) return excluded(path) ?? (gitignore ? ignored(path) : undefined);
+    return links.has(link)
+      ? `is reached through the link ${link}, and is really ${links.get(link)}${path.slice(link.length)}`
+      : `is reached through the link ${link}, which loops, dangles or leaves the tree`;
+  }
+
+  return {
+    root,
+    paths: listing.paths,
+    links,
+    read: (path) => readText(join(root, path)),
+    protection,
+    isTarget,
+  };
+}
