@@ -112,6 +112,8 @@ export interface Literal extends Span {
   readonly type: "Literal";
   /** Adjacent strings are one literal, with escapes resolved. */
   readonly value: string | number | boolean | null;
+  /** A canonical spelling, for a number that `value` cannot tell from another: a float, or a huge integer. */
+  readonly exact?: string;
 }
 
 /** An argument of a call, filter or test. The span includes the keyword or the stars. */

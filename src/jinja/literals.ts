@@ -1,0 +1,100 @@
+import type { Literal } from "./ast.ts";
+import { SourceError } from "./source.ts";
+
+// Python's `\d` takes the digits of every script.
+const DIGITS = String.raw`\p{Nd}+(?:_\p{Nd}+)*`;
+const FLOAT = new RegExp(String.raw`(?<!\.)${DIGITS}(?:(?:\.${DIGITS})?e[+\-]?${DIGITS}|\.${DIGITS})`, "iuy");
+const INTEGER = new RegExp(String.raw`0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\p{Nd}a-f])+|${DIGITS}`, "iuy");
+const DIGIT = /\p{Nd}/u;
+/** Python refuses to read a longer decimal integer. */
+const MAX_DIGITS = 4300;
+
+/** Reads the number whose first digit is at `start`. */
+export function readNumber(source: string, start: number): Literal {
+  FLOAT.lastIndex = start;
+  if (FLOAT.test(source)) {
+    const value = Number(source.slice(start, FLOAT.lastIndex).replaceAll("_", ""));
+    if (Number.isNaN(value)) throw new SourceError("Write this number with the digits 0 to 9.", start);
+    return { type: "Literal", start, end: FLOAT.lastIndex, value, exact: value.toExponential() };
+  }
+  INTEGER.lastIndex = start;
+  INTEGER.test(source);
+  const end = INTEGER.lastIndex;
+  const digits = source
+    .slice(start, end)
+    .replaceAll("_", "")
+    .replace(/\P{ASCII}/gu, asciiDigit);
+  const value = Number(digits);
+  if (Number.isSafeInteger(value)) return { type: "Literal", start, end, value };
+  if (digits.length > MAX_DIGITS && !/^0[box]/i.test(digits))
+    throw new SourceError(`This number has more than ${MAX_DIGITS} digits. Put it in quotes.`, start);
+  return { type: "Literal", start, end, value, exact: `0x${BigInt(digits).toString(16)}` };
+}
+
+/** Unicode lays every script's digits out in runs of ten, from zero. */
+function asciiDigit(digit: string): string {
+  const code = digit.codePointAt(0) as number;
+  let zero = code;
+  while (DIGIT.test(String.fromCodePoint(zero - 1))) zero--;
+  return String((code - zero) % 10);
+}
+
+/** Whether a number is an integer such as `0600`, which Jinja2 read as decimal before 3.0. */
+export function isLegacyInteger(text: string): boolean {
+  return /^0[\p{Nd}_]+$/u.test(text) && /[^0_]/.test(text);
+}
+
+const ESCAPE = /\r\n?|\\(\r\n?|[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[\w -]+\}|.)/gsu;
+const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
+  "\n": "",
+  "\r": "",
+  "\r\n": "",
+  "\\": "\\",
+  "'": "'",
+  '"': '"',
+  a: "\x07",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
+};
+
+/** Reads the string whose opening quote is at `start`. */
+export function readString(source: string, start: number): Literal {
+  const quote = source.charCodeAt(start);
+  let isPlain = true;
+  for (let at = start + 1; at < source.length; at++) {
+    const code = source.charCodeAt(at);
+    if (code === quote) {
+      const text = source.slice(start + 1, at);
+      const value = isPlain
+        ? text
+        : text.replace(ESCAPE, (_, sequence: string | undefined, index: number) =>
+            sequence === undefined ? "\n" : resolveEscape(sequence, start + 1 + index),
+          );
+      return { type: "Literal", start, end: at + 1, value };
+    }
+    if (code === 92 || code === 13) isPlain = false;
+    if (code === 92) at++;
+  }
+  throw new SourceError(`This string is never closed. Add the closing ${source[start]}.`, start);
+}
+
+/** What Python makes of a backslash and `sequence`. `\N{NAME}` stays as written: Node has no table of names. */
+function resolveEscape(sequence: string, offset: number): string {
+  const simple = SIMPLE_ESCAPES[sequence];
+  if (simple !== undefined) return simple;
+  if (/^[0-7]/.test(sequence)) return String.fromCharCode(Number.parseInt(sequence, 8));
+  if (/^[xuU]|^N$/.test(sequence)) {
+    const code = Number.parseInt(sequence.slice(1), 16);
+    if (code <= 0x10ffff) return String.fromCodePoint(code);
+    throw new SourceError(`\`\\${sequence}\` is not a valid escape. For a backslash, write two.`, offset);
+  }
+  const code = sequence.codePointAt(0) as number;
+  if (code < 0x80) return `\\${sequence}`;
+  // Jinja2 first spells such a character as an escape, whose backslash this one then cancels.
+  const [letter, width] = code < 0x100 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];
+  return `\\${letter}${code.toString(16).padStart(width, "0")}`;
+}
