@@ -16,7 +16,8 @@ type Closer = "}}" | "%}" | "";
 
 export const RAW_HINT = "If it is not meant for Jinja, put it between `{% raw %}` and `{% endraw %}`.";
 
-const NAME = /[\p{XID_Start}_]\p{XID_Continue}*/uy;
+const NAME_START = /[\p{XID_Start}_]/uy;
+const NAME_END = /\P{XID_Continue}|$/gu;
 const OPERATOR = /\*\*|\/\/|[=!<>]=|[-+*/%~<>=.:|,;()[\]{}]/y;
 
 function isDigit(code: number): boolean {
@@ -138,18 +139,24 @@ export class Lexer {
     }
     if (code === 40 || code === 91 || code === 123) this.openBrackets++;
     else if (code === 41 || code === 93 || code === 125) this.openBrackets--;
-    return this.match("operator", OPERATOR, start);
+    return this.cut("operator", start, this.endOf(OPERATOR, start));
   }
 
   private readName(start: number): Token {
+    const { source } = this;
     let end = start;
-    while (isAsciiWord(this.source.charCodeAt(end))) end++;
-    return this.source.charCodeAt(end) > 127 ? this.match("name", NAME, start) : this.cut("name", start, end);
+    while (isAsciiWord(source.charCodeAt(end))) end++;
+    if (source.charCodeAt(end) > 127) {
+      NAME_END.lastIndex = this.endOf(NAME_START, start);
+      end = (NAME_END.exec(source) as RegExpExecArray).index;
+    }
+    return this.cut("name", start, end);
   }
 
-  private match(kind: Token["kind"], pattern: RegExp, start: number): Token {
+  /** Where the match of `pattern` at `start` ends. No match is an error. */
+  private endOf(pattern: RegExp, start: number): number {
     pattern.lastIndex = start;
-    if (pattern.test(this.source)) return this.cut(kind, start, pattern.lastIndex);
+    if (pattern.test(this.source)) return pattern.lastIndex;
     const code = this.source.codePointAt(start) as number;
     const shown =
       code > 32 && code < 127

@@ -3,32 +3,36 @@ import { SourceError } from "./source.ts";
 
 // Python's `\d` takes the digits of every script.
 const DIGITS = String.raw`\p{Nd}+(?:_\p{Nd}+)*`;
-const FLOAT = new RegExp(String.raw`(?<!\.)${DIGITS}(?:(?:\.${DIGITS})?e[+\-]?${DIGITS}|\.${DIGITS})`, "iuy");
-const INTEGER = new RegExp(String.raw`0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\p{Nd}a-f])+|${DIGITS}`, "iuy");
+const FLOAT = new RegExp(String.raw`^${DIGITS}(?:(?:\.${DIGITS})?e[+\-]?${DIGITS}|\.${DIGITS})`, "iu");
+const INTEGER = new RegExp(
+  String.raw`^(?:0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\p{Nd}a-f])+|${DIGITS})`,
+  "iu",
+);
 const DIGIT = /\p{Nd}/u;
-/** Python refuses to read a longer decimal integer. */
-const MAX_DIGITS = 4300;
+/** Python's limit for a decimal integer. Held for every number, it also bounds the patterns' stack. */
+const MAX_NUMBER_LENGTH = 4300;
 
 /** Reads the number whose first digit is at `start`. */
 export function readNumber(source: string, start: number): Literal {
-  FLOAT.lastIndex = start;
-  if (FLOAT.test(source)) {
-    const value = Number(source.slice(start, FLOAT.lastIndex).replaceAll("_", ""));
+  const ahead = source.slice(start, start + 2 * MAX_NUMBER_LENGTH);
+  // `a.0.1` is two items.
+  const float = source[start - 1] === "." ? null : FLOAT.exec(ahead);
+  const [text] = float ?? (INTEGER.exec(ahead) as RegExpExecArray);
+  if (text.length > MAX_NUMBER_LENGTH)
+    throw new SourceError(
+      `This number is over ${MAX_NUMBER_LENGTH} characters long. Put it in quotes.`,
+      start,
+    );
+  const end = start + text.length;
+  const digits = text.replaceAll("_", "");
+  if (float) {
+    const value = Number(digits);
     if (Number.isNaN(value)) throw new SourceError("Write this number with the digits 0 to 9.", start);
-    return { type: "Literal", start, end: FLOAT.lastIndex, value, exact: value.toExponential() };
+    return { type: "Literal", start, end, value, exact: value.toExponential() };
   }
-  INTEGER.lastIndex = start;
-  INTEGER.test(source);
-  const end = INTEGER.lastIndex;
-  const digits = source
-    .slice(start, end)
-    .replaceAll("_", "")
-    .replace(/\P{ASCII}/gu, asciiDigit);
-  const value = Number(digits);
-  if (Number.isSafeInteger(value)) return { type: "Literal", start, end, value };
-  if (digits.length > MAX_DIGITS && !/^0[box]/i.test(digits))
-    throw new SourceError(`This number has more than ${MAX_DIGITS} digits. Put it in quotes.`, start);
-  return { type: "Literal", start, end, value, exact: `0x${BigInt(digits).toString(16)}` };
+  const integer = BigInt(digits.replace(/\P{ASCII}/gu, asciiDigit));
+  const literal: Literal = { type: "Literal", start, end, value: Number(integer) };
+  return Number.isSafeInteger(literal.value) ? literal : { ...literal, exact: `0x${integer.toString(16)}` };
 }
 
 /** Unicode lays every script's digits out in runs of ten, from zero. */

@@ -127,6 +127,11 @@ describe("limits", () => {
     expect(failure(nest("{% if a %}", "{% endif %}", MAX_DEPTH + 1)).code).toBe("too-deep");
   });
 
+  test("a huge token does not overflow the stack", () => {
+    expect(failure(`{{ 0x${"f".repeat(2e7)} }}`).message).toContain("over 4300 characters");
+    expect(failure(`{{ ${"名".repeat(2e7)} }}`)).toBeUndefined();
+  });
+
   const LENGTH = 100_000;
 
   test.each([
