@@ -1,0 +1,50 @@
+import type { Plan } from "../run/plan.ts";
+import type { Diagnostic, Severity } from "../transform/diagnostic.ts";
+
+/** Controls but the tab, and the marks that reorder text or break a line. */
+const ACTIVE = /(?!\t)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** One line in which nothing acts on the terminal or page that shows it. */
+export function visible(text: string): string {
+  return text.replace(ACTIVE, (character) => {
+    const code = character.charCodeAt(0).toString(16);
+    return code.length > 2 ? `\\u${code.padStart(4, "0")}` : `\\x${code.padStart(2, "0")}`;
+  });
+}
+
+/** As `visible`, but line feeds stay. */
+export function visibleLines(text: string): string {
+  return text.split("\n").map(visible).join("\n");
+}
+
+/** A line of a file as people read it: without a byte-order mark, or the first half of a CRLF. */
+export function visibleSource(line: string): string {
+  return visible(line.replace(/\ufeff|\r$/g, ""));
+}
+
+/** JSON with the same value, and safe to print: `JSON.stringify` escapes only the first 32 controls. */
+export function printableJson(value: unknown, indent?: number): string {
+  const escaped = JSON.stringify(value, null, indent).replace(ACTIVE, (character) =>
+    character === "\n" ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return `${escaped}\n`;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function ofSeverity(diagnostics: readonly Diagnostic[], wanted: Severity): Diagnostic[] {
+  return diagnostics.filter(({ severity }) => severity === wanted);
+}
+
+/** "Changed 2 files (5 changes) of 240 scanned", say. */
+export function headline({ files, scanned }: Plan, written: boolean): string {
+  const searched = `${count(scanned, "file")} scanned`;
+  if (files.length === 0) return `Nothing ${written ? "changed" : "to change"} (${searched})`;
+  const changes = count(
+    files.reduce((sum, file) => sum + file.changes.length, 0),
+    "change",
+  );
+  return `${written ? "Changed" : "Would change"} ${count(files.length, "file")} (${changes}, ${searched})`;
+}

@@ -1,0 +1,66 @@
+import fs from "node:fs/promises";
+import { join } from "node:path";
+import type { Plan } from "../plan.ts";
+import { messageOf, WriteError } from "./error.ts";
+import { replaceAll } from "./files.ts";
+import { beginJournal, type Journal, moveJournal, pruneJournals } from "./journal.ts";
+import { withLock } from "./lock.ts";
+import { prepare } from "./prepare.ts";
+import { settleCutShort } from "./recover.ts";
+import { removeIfEmpty, restore, survey } from "./restore.ts";
+
+export interface CommitOptions {
+  /** Aborting it puts back whatever was written. */
+  readonly signal?: AbortSignal;
+}
+
+/** Writes all of a plan, or throws a `WriteError` and leaves the tree as it was. */
+export async function commitPlan(plan: Plan, { signal }: CommitOptions = {}): Promise<void> {
+  if (plan.files.length === 0) return;
+  const root = await fs.realpath(plan.root);
+  await withLock(root, async () => {
+    await settleCutShort(root);
+    await writePlan({ ...plan, root }, signal);
+  });
+}
+
+/** The caller holds the tree's lock. `finish` runs once the files are in place, and may still fail the run. */
+export async function writePlan(
+  plan: Plan,
+  signal?: AbortSignal,
+  finish?: () => Promise<void>,
+): Promise<void> {
+  const { root } = plan;
+  const untouched = (cause: unknown): never => {
+    throw new WriteError(`${messageOf(cause)}. Every file is as it was`, { cause });
+  };
+  const { journal, replacements } = await prepare(plan).catch(untouched);
+  await beginJournal(journal).catch((cause: unknown) =>
+    untouched(new Error(`could not write the journal: ${messageOf(cause)}`, { cause })),
+  );
+  try {
+    for (const { path, before } of journal.folders) if (!before) await fs.mkdir(join(root, path));
+    await replaceAll(root, replacements, signal);
+    await removeIfEmpty(root, journal.folders);
+    signal?.throwIfAborted();
+    await finish?.();
+    await moveJournal(root, "pending", "last");
+  } catch (error) {
+    await rollBack(journal, error);
+    untouched(error);
+  }
+  // The run is done, and housekeeping must not say otherwise. The next run tries again.
+  await pruneJournals().catch(() => {});
+}
+
+async function rollBack(journal: Journal, cause: unknown): Promise<void> {
+  try {
+    await restore(journal, await survey(journal));
+  } catch (error) {
+    throw new WriteError(
+      `${messageOf(cause)}. Putting the files back failed too (${messageOf(error)}). ` +
+        "Their old contents are in the journal: mend the cause, then run `salt-codemod undo`",
+      { cause },
+    );
+  }
+}
