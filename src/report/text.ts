@@ -1,24 +1,12 @@
 import type { Plan, PlannedFile } from "../run/plan.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
 import type { Excerpt, Excerpts } from "./excerpt.ts";
+import type { Paint, TextStyle } from "./paint.ts";
 import { renderPatch } from "./patch.ts";
 import { count, headline, ofSeverity, visible, visibleLines, visibleSource } from "./words.ts";
 
-const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 const SEVERITY_COLOURS = { info: "cyan", warning: "yellow", error: "red" } as const;
 const VERBS = { edit: "edit  ", create: "create", delete: "delete", rename: "rename" } as const;
-
-export type Paint = (colour: keyof typeof COLOURS, text: string) => string;
-
-export function painter(colour: boolean): Paint {
-  return colour ? (name, text) => `\x1b[${COLOURS[name]}m${text}\x1b[0m` : (_, text) => text;
-}
-
-export interface TextStyle {
-  readonly paint: Paint;
-  /** Turns a path from the root into the one that the reader would type. */
-  readonly shown: (path: string) => string;
-}
 
 /** The patch for people to read. Unlike `renderPatch`, it is not meant for `git apply`. */
 export function renderDiff(files: readonly PlannedFile[], paint: Paint): string {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { excerpts } from "../../src/report/excerpt.ts";
-import { painter, renderDiagnostics, renderDiff, renderSummary } from "../../src/report/text.ts";
+import { painter } from "../../src/report/paint.ts";
+import { renderDiagnostics, renderDiff, renderSummary } from "../../src/report/text.ts";
 import { printableJson } from "../../src/report/words.ts";
 import { ESCAPES, sample } from "./sample.ts";
 

@@ -10,6 +10,8 @@ export interface TreeOptions {
   readonly cwd: string;
   /** The files and folders to take targets from, relative to `cwd`. They are never globs. */
   readonly paths: readonly string[];
+  /** The tree's top folder, which must hold `paths`. By default it is found from them. */
+  readonly root?: string;
   /** Globs for files that must not be written. */
   readonly exclude?: readonly string[];
   /** Whether `.gitignore` protects files from writes. It does by default. */
@@ -17,8 +19,10 @@ export interface TreeOptions {
 }
 
 /** Lists the tree that holds `paths`. Files are read when they are asked for. */
-export function openTree({ cwd, paths, exclude = [], gitignore = true }: TreeOptions): FileStore {
-  const root = findRoot(cwd, paths);
+export function openTree(options: TreeOptions): FileStore {
+  const { cwd, paths, exclude = [], gitignore = true } = options;
+  const root =
+    options.root === undefined ? findRoot(cwd, paths) : (realPaths(cwd, [options.root])[0] as string);
   const ignored = gitignoreFilter(root);
   const excluded = excludeFilter(root, realpathSync.native(cwd), exclude);
   const listing = listTree(root, ignored, excluded);

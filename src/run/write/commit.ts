@@ -25,11 +25,7 @@ export async function commitPlan(plan: Plan, { signal }: CommitOptions = {}): Pr
 }
 
 /** The caller holds the tree's lock. `finish` runs once the files are in place, and may still fail the run. */
-export async function writePlan(
-  plan: Plan,
-  signal?: AbortSignal,
-  finish?: () => Promise<void>,
-): Promise<void> {
+export async function writePlan(plan: Plan, signal?: AbortSignal, finish?: () => void): Promise<void> {
   const { root } = plan;
   const untouched = (cause: unknown): never => {
     throw new WriteError(`${messageOf(cause)}. Every file is as it was`, { cause });
@@ -43,7 +39,7 @@ export async function writePlan(
     await replaceAll(root, replacements, signal);
     await removeIfEmpty(root, journal.folders);
     signal?.throwIfAborted();
-    await finish?.();
+    finish?.();
     await moveJournal(root, "pending", "last");
   } catch (error) {
     await rollBack(journal, error);

@@ -77,7 +77,7 @@ export async function replaceAll(
     inBatches(list, async (one) => {
       signal?.throwIfAborted();
       await step(one).catch((cause: unknown) => {
-        throw new Error(`could not write ${one.path}: ${messageOf(cause).replace(/, \w+ '.*/s, "")}`, {
+        throw new Error(`could not write ${one.path}: ${messageOf(cause).replace(/, \w+( '.*)?$/s, "")}`, {
           cause,
         });
       });

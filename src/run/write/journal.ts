@@ -68,9 +68,14 @@ export async function beginJournal(journal: Journal): Promise<void> {
     await fs.rename(`${file}.tmp`, file);
     await flushFolder(stateFolder());
   } catch (error) {
-    await Promise.all([`${file}.tmp`, file].map((each) => fs.rm(each, { force: true })));
+    await deleteJournal(journal.root, "pending");
     throw error;
   }
+}
+
+export async function deleteJournal(root: string, stage: Stage): Promise<void> {
+  const file = journalPath(root, stage);
+  for (const each of [`${file}.tmp`, file]) await fs.rm(each, { force: true });
 }
 
 export async function moveJournal(root: string, from: Stage, to: Stage): Promise<void> {

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
-import { messageOf, some, WriteError } from "./error.ts";
-import { journalPath, moveJournal, readJournal } from "./journal.ts";
+import { dirname, join } from "node:path";
+import { messageOf, some, tolerate, WriteError } from "./error.ts";
+import { deleteJournal, journalPath, moveJournal, readJournal } from "./journal.ts";
 import { withLock } from "./lock.ts";
 import { pathsThatAre, removeStaged, restore, survey } from "./restore.ts";
 
@@ -46,17 +48,24 @@ export async function undo(
   });
 }
 
-/** Deletes the tree's journals, and changes none of its files. Says whether there were any. */
-export function forget(root: string): Promise<boolean> {
-  return withLock(root, async () => {
-    let found = false;
+/** Of the trees that hold `folder`, up to its git repository, the one that was written to last. */
+export async function lastWrittenTree(folder: string): Promise<string | undefined> {
+  let latest: { root: string; time: number } | undefined;
+  for (let root = folder; dirname(root) !== root; root = dirname(root)) {
     for (const stage of ["pending", "last"] as const) {
-      const journal = await readJournal(root, stage);
-      if (!journal) continue;
-      found = true;
-      await removeStaged(journal);
-      await fs.unlink(journalPath(root, stage));
+      const stats = await fs.stat(journalPath(root, stage)).catch(tolerate("ENOENT", "ENOTDIR"));
+      if (stats && stats.mtimeMs > (latest?.time ?? 0)) latest = { root, time: stats.mtimeMs };
     }
-    return found;
+    if (existsSync(join(root, ".git"))) break;
+  }
+  return latest?.root;
+}
+
+/** Deletes the tree's journals, and changes none of its files. */
+export function forget(root: string): Promise<void> {
+  return withLock(root, async () => {
+    const pending = await readJournal(root, "pending");
+    if (pending) await removeStaged(pending);
+    for (const stage of ["pending", "last"] as const) await deleteJournal(root, stage);
   });
 }

@@ -117,7 +117,7 @@ test("the journal is private, outside the tree, and can be forgotten", async () 
   await commitPlan(plan);
   expect(statSync(state).mode & 0o777).toBe(0o700);
   expect(readdirSync(state).map((name) => statSync(join(state, name)).mode & 0o777)).toEqual([0o600]);
-  expect(await forget(root)).toBe(true);
+  await forget(root);
   expect(readdirSync(state)).toEqual([]);
 
   vi.stubEnv("XDG_STATE_HOME", join(root, "salt/state"));

@@ -1,0 +1,114 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../../transform/diagnostic.ts";
+import type { Plan, PlannedFile, PlannedStep } from "../plan.ts";
+import { some } from "./error.ts";
+import { isPureRename } from "./prepare.ts";
+
+/** A commit's message lists this many changes, and counts the rest. */
+const LISTED_CHANGES = 50;
+
+export function requireCleanRepository(root: string): void {
+  if (!existsSync(join(root, ".git")))
+    throw new UsageError(`--commit needs a git repository, and ${root} is not the top of one`);
+  const dirty = records(git(root, ["status", "--porcelain", "--no-renames", "-z"])).map((line) =>
+    line.slice(3),
+  );
+  if (dirty.length > 0) {
+    throw new UsageError(`--commit needs a clean tree: commit or stash ${some(dirty)} first`);
+  }
+}
+
+/** In a clean tree an untracked file is an ignored one, and may be a secret. */
+export function requireTracked({ root, files }: Plan): void {
+  const index = readIndex(root);
+  const untracked = files
+    .filter(({ kind }) => kind !== "create")
+    .map(({ path, from = path }) => from)
+    .filter((path) => !index.has(path));
+  if (untracked.length > 0) {
+    throw new UsageError(
+      `this repository does not track ${some(untracked)}: use --exclude, or leave out --commit`,
+    );
+  }
+}
+
+/** Makes a commit of each step of a plan that is written, or else none. Gives a line for each commit. */
+export function commitSteps({ root, steps, files }: Plan): string[] {
+  const start = git(root, ["rev-parse", "--verify", "HEAD"]).trim();
+  const onDisk = new Map(files.filter(({ kind }) => kind === "edit").map(({ path, after }) => [path, after]));
+  try {
+    return steps
+      .filter((step) => step.files.length > 0)
+      .map((step) => {
+        stage(root, step.files, onDisk);
+        git(root, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], messageOf(step));
+        return git(root, ["log", "-1", "--no-show-signature", "--format=%h %s"]).trim();
+      });
+  } catch (error) {
+    git(root, ["reset", "--quiet", "--mixed", start, "--"]);
+    throw error;
+  }
+}
+
+/** The disk holds the last step's result, so an earlier step's goes to the index straight from the plan. */
+function stage(root: string, files: readonly PlannedFile[], onDisk: ReadonlyMap<string, string>): void {
+  const index = readIndex(root);
+  let removed = "";
+  let added = "";
+  let fromDisk = "";
+  for (const file of files) {
+    const { kind, path, from = path, after } = file;
+    const { mode = "100644", blob = "" } = index.get(from) ?? {};
+    if (kind === "delete" || kind === "rename") removed += `0 ${blob}\t${from}\0`;
+    if (kind === "edit" && onDisk.get(path) === after) fromDisk += `${path}\0`;
+    else if (kind !== "delete") {
+      const stored = isPureRename(file)
+        ? blob
+        : git(root, ["hash-object", "-w", "--stdin", `--path=${path}`], after);
+      added += `${mode} ${stored.trim()}\t${path}\0`;
+    }
+  }
+  git(root, ["update-index", "-z", "--index-info"], removed + added);
+  git(root, ["update-index", "-z", "--stdin"], fromDisk);
+}
+
+function messageOf({ summary, transform, files }: PlannedStep): string {
+  const changes = files.flatMap(({ path, changes }) => changes.map(({ message }) => `- ${path}: ${message}`));
+  const unlisted = changes.length - LISTED_CHANGES;
+  const lines = [
+    summary,
+    "",
+    `Made by salt-codemod with ${transform}.`,
+    "",
+    ...changes.slice(0, LISTED_CHANGES),
+  ];
+  if (unlisted > 0) lines.push(`- and ${unlisted} more`);
+  return `${lines.map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n")}\n`;
+}
+
+function readIndex(root: string): Map<string, { mode?: string; blob?: string }> {
+  return new Map(
+    records(git(root, ["ls-files", "--stage", "-z"])).map((line) => {
+      const [mode, blob] = line.split(" ", 2);
+      return [line.slice(line.indexOf("\t") + 1), { mode, blob }];
+    }),
+  );
+}
+
+function records(output: string): string[] {
+  return output.split("\0").slice(0, -1);
+}
+
+function git(cwd: string, args: readonly string[], input = ""): string {
+  const { status, signal, stdout, stderr, error } = spawnSync("git", args, {
+    cwd,
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+  });
+  if (status === 0) return stdout;
+  const reason = (stderr || stdout || error?.message || `it ended with ${signal ?? status}`).trim();
+  throw new UsageError(`git ${args[0]} failed: ${reason}`);
+}
