@@ -91,7 +91,10 @@ def scope_head(node):
     if isinstance(node, nodes.With):
         names = [name.name for name in nodes.List(node.targets).find_all(nodes.Name)]
         return [*(tree(part) for pair in zip(node.targets, node.values) for part in pair), names]
-    parts = [*getattr(node, "defaults", []), *(getattr(node, field, None) for field in ["call", "target", "filter"])]
+    parts = [
+        *getattr(node, "defaults", []),
+        *(getattr(node, field, None) for field in ["call", "target", "filter"]),
+    ]
     return [*(tree(part) for part in parts if part), [name.name for name in getattr(node, "args", [])]]
 
 

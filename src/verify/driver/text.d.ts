@@ -1,0 +1,5 @@
+/** Both esbuild and Vite import a file's text under this spelling. */
+declare module "*.py?raw" {
+  const text: string;
+  export default text;
+}

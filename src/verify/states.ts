@@ -1,0 +1,71 @@
+import type { Data, Result } from "./run-driver.ts";
+
+/** One call that Salt would make, after `extend`, `use`, the `_in` requisites and `names` took effect. */
+export interface State {
+  readonly id: string;
+  readonly module: string;
+  readonly function: string;
+  /** The function under the ID itself, which an `extend` may have replaced. */
+  readonly declared: string;
+  readonly name: string;
+  /** Whether it is one of a list of `names`. */
+  readonly named: boolean;
+  readonly sls: string;
+  /** The SLS files through which it was included. Only 3008 records them, and matches `sls:` by them. */
+  readonly includedFrom: readonly string[];
+  readonly arguments: Data;
+  readonly references: readonly Reference[];
+  /** The keys that its SLS looked up. */
+  readonly pillarReads: readonly string[];
+}
+
+/** One item of a requisite, as it is written. */
+export interface Reference {
+  readonly requisite: string;
+  /** A state module, `sls` or `id`. It is absent from a bare item. */
+  readonly module?: string;
+  readonly target: string;
+}
+
+const REQUISITE = /^(require|watch|prereq|onchanges|onfail|listen|use)(_in|_any|_all)?$/;
+const INTERNAL = /^(__.*__|state|fun|order|name_order|prerequired)$/;
+
+export const isMapping = (value: unknown): value is Data =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+export function statesOf({ chunks = [], pillarReads }: Result): State[] {
+  const reads = new Map<string, string[]>();
+  for (const [sls, key] of pillarReads) addTo(reads, sls, key);
+  return chunks.map((chunk) => {
+    const entries = Object.entries(chunk).filter(([key]) => !INTERNAL.test(key));
+    if ("__order__" in chunk) entries.push(["order", chunk.__order__]);
+    return {
+      id: String(chunk.__id__),
+      module: String(chunk.state),
+      function: `${chunk.state}.${chunk.fun}`,
+      declared: `${chunk.state}.${chunk.__declared__}`,
+      name: String(chunk.name),
+      named: chunk.__named__ === true,
+      sls: String(chunk.__sls__),
+      includedFrom: (chunk.__sls_included_from__ as string[] | undefined) ?? [],
+      arguments: Object.fromEntries(entries.filter(([key]) => !REQUISITE.test(key))),
+      references: entries.flatMap(([key, value]) => (REQUISITE.test(key) ? references(key, value) : [])),
+      pillarReads: reads.get(String(chunk.__sls__)) ?? [],
+    };
+  });
+}
+
+function references(requisite: string, items: unknown): Reference[] {
+  return [items].flat().flatMap((item): Reference[] => {
+    if (!isMapping(item)) return item === null ? [] : [{ requisite, target: String(item) }];
+    return Object.entries(item)
+      .filter(([, target]) => target !== null)
+      .map(([key, target]) => ({ requisite, module: key.replace(/\..*/, ""), target: String(target) }));
+  });
+}

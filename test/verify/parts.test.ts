@@ -1,0 +1,82 @@
+import { symlinkSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { Mask } from "../../src/verify/mask.ts";
+import { outOfOrder } from "../../src/verify/pairing.ts";
+import { Renames } from "../../src/verify/renames.ts";
+import { fnmatch } from "../../src/verify/requisites.ts";
+import { findSaltPython } from "../../src/verify/salt-python.ts";
+import { scratch } from "../support/scratch.ts";
+
+describe("findSaltPython", () => {
+  test.each([
+    ["#!/opt/env/bin/python3.11\n", "/opt/env/bin/python3.11"],
+    ["#! /usr/bin/python3 -sP\n", "/usr/bin/python3"],
+    ["#!/usr/bin/env python3\n", "python3"],
+  ])("reads %j", (launcher, python) => {
+    expect(findSaltPython(scratch({ "salt-call": launcher }))).toBe(python);
+  });
+
+  test("follows a package's link into a onedir install", () => {
+    const root = scratch({
+      "salt/salt-call": '#!/bin/sh\n"exec" "$(dirname "$0")/bin/python3.10" "$0"\n',
+      "salt/bin/python3": "",
+    });
+    symlinkSync(`${root}/salt/salt-call`, `${root}/salt-call`);
+    expect(findSaltPython(root)).toBe(`${root}/salt/bin/python3`);
+  });
+
+  test("says how to get Salt", () => {
+    expect(() => findSaltPython(scratch())).toThrow(/not on PATH.*pip install salt/);
+  });
+});
+
+test.each([
+  ["/etc/*", "/etc/a/b", true],
+  ["a.?", "a.b", true],
+  ["a.?", "axb", false],
+  ["[a-c]x", "bx", true],
+  ["[!a-c]x", "bx", false],
+  ["[]]", "]", true],
+  ["[!]", "[!]", true],
+  ["[^a]", "^", true],
+  ["[z-a]", "m", false],
+  ["[a-]", "-", true],
+  ["a[", "a[", true],
+])("fnmatch %s against %s", (pattern, text, matches) => {
+  expect(fnmatch(pattern).test(text)).toBe(matches);
+});
+
+test("outOfOrder blames the fewest", () => {
+  expect(outOfOrder([0, 1, 2])).toEqual([]);
+  expect(outOfOrder([1, 2, 3, 0])).toEqual([3]);
+  expect(outOfOrder([3, 0, 1, 2])).toEqual([0]);
+});
+
+test("Mask hides pillar in the forms that templates print it", () => {
+  const mask = new Mask([
+    { a: ["it's secret", "secret too"], pin: "42", key: "line one\nline two", on: true },
+  ]);
+  expect(mask.text("x it's secret too y")).toBe("x <pillar> y");
+  expect(mask.text(`'it'"'"'s secret'`)).toBe("'<pillar>'");
+  expect(mask.text(Buffer.from("secret too").toString("base64"))).toBe("<pillar>");
+  expect(mask.text("  line one\n  line two")).toBe("  <pillar>\n  <pillar>");
+  expect([mask.text("42"), mask.text("1420"), mask.text("true")]).toEqual(["<pillar>", "1420", "true"]);
+});
+
+test.each([
+  ["salt://a/b/f.conf?saltenv=base", "salt://c/f.conf?saltenv=base", "file", true],
+  ["salt://a/b/f.conf", "salt://c/g.conf", "file", false],
+  ["salt://a/bb/f.conf", "salt://cb/f.conf", "file", false],
+  ["salt-call state.apply a.b.x,other", "salt-call state.apply c.x,other", "cmd", true],
+  ["a.b", "c", "salt", true],
+  ["a.b", "c", "pkg", false],
+  ["old", "newest", "module", true],
+  ["old", "newest", "user", false],
+])("a move or a rename explains %s becoming %s in %s: %s", (before, after, module, explained) => {
+  const renames = new Renames([
+    { kind: "move-sls", from: "a.b", to: "c", folder: true, pillar: false },
+    { kind: "rename-id", from: "old", to: "new", paths: [] },
+    { kind: "rename-id", from: "new", to: "newest", paths: [] },
+  ]);
+  expect(renames.sameValue(before, after, module)).toBe(explained);
+});
