@@ -23,8 +23,10 @@ export type UnitPair = readonly [before: Unit | undefined, after: Unit | undefin
 
 /** Salt's message without its excerpt or traceback, which may hold secrets. */
 export function reasonOf({ errors: [first] }: Result): string | undefined {
+  // Of an import that it cannot find, Salt gives only the name.
   return first
-    ?.split(/\n\n|\n---|\nTraceback|\n\S*\(\d+\):/)[0]
+    ?.replace(/Jinja error: (\S+)\n(?=.*TemplateNotFound)/s, "Jinja cannot find $1\n")
+    .split(/\n\n|\n---|\nTraceback|\n\S*\(\d+\):/)[0]
     ?.replace(/\s+/g, " ")
     .trim();
 }

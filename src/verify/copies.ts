@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import {
   copyFileSync,
-  cpSync,
   mkdirSync,
   mkdtempSync,
   realpathSync,
@@ -12,8 +11,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { NEVER_LISTED } from "../run/disk/list.ts";
+import { dirname, join, relative, resolve } from "node:path";
+import { gitignoreFilter } from "../run/disk/filters.ts";
+import { listTree } from "../run/disk/list.ts";
 import type { PlannedFile } from "../run/plan.ts";
 import type { FileStore } from "../run/store.ts";
 import { UsageError } from "../transform/diagnostic.ts";
@@ -44,7 +44,24 @@ function place(folder: string, path: string): string {
   return join(folder, path);
 }
 
-export function copyStore(store: FileStore, folder: string, skip: ReadonlySet<string> = new Set()): void {
+type Files = Pick<FileStore, "paths" | "links">;
+
+/** As a store lists them, with the links that it would not follow set apart. */
+export function listFiles(root: string): Files & { readonly strayLinks: readonly string[] } {
+  const listing = listTree(root, gitignoreFilter(root), () => undefined);
+  const [links, strayLinks] = [new Map<string, string>(), [] as string[]];
+  for (const [link, real] of listing.links) {
+    if (real === undefined) strayLinks.push(link);
+    else links.set(link, real);
+  }
+  return { paths: listing.paths, links, strayLinks };
+}
+
+export function copyStore(
+  store: Files & { readonly root: string },
+  folder: string,
+  skip: ReadonlySet<string> = new Set(),
+): void {
   mkdirSync(folder, { recursive: true });
   for (const path of store.paths)
     if (!skip.has(path)) copyFileSync(join(store.root, path), place(folder, path));
@@ -67,8 +84,8 @@ export function writePlan(files: readonly PlannedFile[], folder: string): void {
 export function copyBaseline(store: FileStore, against: string, cwd: string, folder: string): void {
   const other = resolve(cwd, against);
   if (statSync(other, { throwIfNoEntry: false })?.isDirectory() && !isRevision(store.root, against)) {
-    const filter = (path: string): boolean => !NEVER_LISTED.has(basename(path));
-    cpSync(realpathSync(other), folder, { recursive: true, verbatimSymlinks: true, filter });
+    const root = realpathSync(other);
+    copyStore({ root, ...listFiles(root) }, folder);
     return;
   }
   if (!isRevision(store.root, against))
@@ -79,6 +96,7 @@ export function copyBaseline(store: FileStore, against: string, cwd: string, fol
   const index = { GIT_INDEX_FILE: `${folder}.index` };
   git(store.root, ["read-tree", "--no-sparse-checkout", `${against}^{tree}`], index);
   git(store.root, ["checkout-index", "--all", "--force", `--prefix=${folder}/`], index);
+  for (const link of listFiles(folder).strayLinks) rmSync(join(folder, link));
 }
 
 function isRevision(root: string, name: string): boolean {

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
-import { listTree } from "../run/disk/list.ts";
-import { within } from "../run/disk/root.ts";
+import { lineage, within } from "../run/disk/root.ts";
+import { listFiles } from "./copies.ts";
+import { addTo } from "./states.ts";
 
 /** Stands among the SLS names for all that the state top file gives the minion. */
 export const HIGHSTATE = "top.sls";
@@ -10,8 +11,6 @@ export interface Roots {
   readonly stateRoots: readonly string[];
   readonly pillarRoots: readonly string[];
 }
-
-const none = (): undefined => undefined;
 
 const below = (root: string, path: string): string | undefined => {
   const rest = posix.relative(`/${root}`, `/${path}`);
@@ -27,19 +26,28 @@ export function slsName(spelling: string): string {
 export class Side {
   readonly folder: string;
   readonly #roots: Roots;
-  readonly #paths: readonly string[];
+  /** Each path that leads to a file, straight or through a link, with its real path. */
+  readonly #files = new Map<string, string>();
 
   constructor(folder: string, roots: Roots) {
     this.folder = folder;
     this.#roots = roots;
-    this.#paths = listTree(folder, none, none).paths;
+    const { paths, links } = listFiles(folder);
+    const linksTo = new Map<string, string[]>();
+    for (const [link, real] of links) addTo(linksTo, real, link);
+    for (const path of paths) {
+      this.#files.set(path, path);
+      for (const real of lineage(path))
+        for (const link of linksTo.get(real) ?? []) this.#files.set(link + path.slice(real.length), path);
+    }
   }
 
   /** The name of each SLS that can be applied, with its path. */
-  units(holdsStates: (path: string) => boolean): Map<string, string> {
+  units(inScope: (path: string) => boolean): Map<string, string> {
     const units = new Map<string, string>();
     const { stateRoots, pillarRoots } = this.#roots;
-    for (const path of this.#paths.filter((each) => each.endsWith(".sls"))) {
+    for (const [path, real] of this.#files) {
+      if (!path.endsWith(".sls")) continue;
       const [rest] = stateRoots
         .flatMap((root) => below(root, path) ?? [])
         .sort((a, b) => a.length - b.length);
@@ -47,7 +55,7 @@ export class Side {
       if (rest === undefined || rest.slice(0, -4).includes(".")) continue;
       if (pillarRoots.some((root) => (below(root, path)?.length ?? Infinity) < rest.length)) continue;
       const name = rest === HIGHSTATE ? rest : slsName(rest);
-      if (!units.has(name) && holdsStates(path)) units.set(name, path);
+      if (!units.has(name) && inScope(real)) units.set(name, real);
     }
     return units;
   }
@@ -62,14 +70,14 @@ export class Side {
 
   /** The files under a root that only one side has, or whose bytes differ. */
   changedSince(before: Side): string[] {
-    const [old, now] = [new Set(before.#paths), new Set(this.#paths)];
     const roots = [...this.#roots.stateRoots, ...this.#roots.pillarRoots];
+    const served = [...before.#files, ...this.#files].flatMap(([path, real]) =>
+      roots.some((root) => below(root, path) !== undefined) ? real : [],
+    );
     const same = (path: string): boolean =>
-      old.has(path) &&
-      now.has(path) &&
+      before.#files.has(path) &&
+      this.#files.has(path) &&
       readFileSync(join(before.folder, path)).equals(readFileSync(join(this.folder, path)));
-    return [...new Set([...old, ...now])]
-      .filter((path) => roots.some((root) => below(root, path) !== undefined) && !same(path))
-      .sort();
+    return [...new Set(served)].filter((path) => !same(path)).sort();
   }
 }

@@ -10,6 +10,7 @@ import { Claims } from "./claims.ts";
 import { comparePillar, compareUnits, pairUnits, reasonOf, type Unit, unitsOf } from "./compare-trees.ts";
 import { copyBaseline, copyStore, withScratch, writePlan } from "./copies.ts";
 import { Mask } from "./mask.ts";
+import { DATA_KEYS } from "./profiles.ts";
 import { Reach } from "./reach.ts";
 import { Renames } from "./renames.ts";
 import type { ProfileReport, Verification } from "./report.ts";
@@ -130,7 +131,7 @@ async function compile(
   const { store, python, jinja = {}, trust = false, timeout = 30 } = options;
   const given = { ...profile };
   const pillarPaths: string[] = [];
-  for (const key of ["grains", "pillar", "mocks", "config"] as const) {
+  for (const key of DATA_KEYS) {
     const path = profile[key];
     if (typeof path !== "string") continue;
     given[key] = resolve(store.root, path);

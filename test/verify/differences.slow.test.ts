@@ -74,7 +74,7 @@ describe.each(RELEASES)("on Salt %s", (release) => {
       { path: "salt/never.sls", reason: expect.stringContaining("'nothing' is undefined") },
     ]);
     expect(text(report)).toContain('+ name: "login -p <pillar>"');
-    expect(text(report)).toMatch(/does not compile: .*map\.jinja/);
+    expect(text(report)).toMatch(/does not compile: .*cannot find map\.jinja/);
     expect(JSON.stringify(report)).not.toMatch(/hunter22|swordfish/);
   });
 });
@@ -130,7 +130,7 @@ test("compares with a git revision for each profile, and keeps what git ignores 
       added
       + name: "fresh"
 
-    5 differences. Seen compiled: 2 of 2 changed files.
+    5 differences. Seen compiled: 3 of 3 changed files.
     "
   `);
   expect(String(git("status", "--porcelain"))).toBe(status);

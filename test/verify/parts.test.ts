@@ -2,6 +2,7 @@ import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Mask } from "../../src/verify/mask.ts";
 import { outOfOrder } from "../../src/verify/pairing.ts";
+import { chooseProfiles } from "../../src/verify/profiles.ts";
 import { Renames } from "../../src/verify/renames.ts";
 import { fnmatch } from "../../src/verify/requisites.ts";
 import { findSaltPython } from "../../src/verify/salt-python.ts";
@@ -79,4 +80,23 @@ test.each([
     { kind: "rename-id", from: "new", to: "newest", paths: [] },
   ]);
   expect(renames.sameValue(before, after, module)).toBe(explained);
+});
+
+describe("chooseProfiles", () => {
+  const listed = [{ name: "web", minion: "web1" }, { minion: "db1" }];
+
+  test("takes the wanted ones, or else the flags, or else all", () => {
+    expect(chooseProfiles(listed, ["db1"], { grains: "g" })).toEqual([{ minion: "db1", grains: "g" }]);
+    expect(chooseProfiles(listed, [], { minion: "x" })).toEqual([{ minion: "x" }]);
+    expect(chooseProfiles(listed, [], { minion: undefined })).toEqual(listed);
+  });
+
+  test.each([
+    [listed, ["app"], /no profile named app. It has: web, db1/],
+    [{ web: {} }, [], /must be a list/],
+    [[{}, { grain: "g" }], [], /in profile 2, grain is none of/],
+    [[{ pillar: [] }], [], /pillar must be a mapping/],
+  ])("refuses %j with %j", (profiles, wanted, message) => {
+    expect(() => chooseProfiles(profiles, wanted, {})).toThrow(message);
+  });
 });

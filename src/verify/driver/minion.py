@@ -38,6 +38,8 @@ def default_grains(minion: str) -> dict[str, Any]:
         "host": host,
         "domain": domain,
         "kernel": "Linux",
+        "kernelrelease": "6.1.0",
+        "master": "salt",
         "init": "systemd",
         "virtual": "physical",
         "cpuarch": "x86_64",
@@ -51,6 +53,7 @@ def default_grains(minion: str) -> dict[str, Any]:
         "mem_total": 4096,
         "ipv4": ["127.0.0.1"],
         "ipv6": ["::1"],
+        "ip4_interfaces": {"lo": ["127.0.0.1"]},
         "saltversion": salt.version.__version__,
         "saltversioninfo": list(salt.version.__version_info__),
     }
