@@ -4,7 +4,7 @@ import { type Run, RunComparison } from "./compare-states.ts";
 import { pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
 import type { Difference, Finding } from "./report.ts";
-import { graphOf, Targets } from "./requisites.ts";
+import { graphOf, isGlob, Targets } from "./requisites.ts";
 import type { Compilation, Result } from "./run-driver.ts";
 import { type Side, slsName } from "./side.ts";
 import { isMapping, statesOf } from "./states.ts";
@@ -31,7 +31,11 @@ export function reasonOf({ errors: [first] }: Result): string | undefined {
     .trim();
 }
 
-export function unitsOf(side: Side, names: ReadonlyMap<string, string>, { results }: Compilation): Unit[] {
+export function unitsOf(
+  side: Side,
+  names: ReadonlyMap<string, string>,
+  { results, version }: Compilation,
+): Unit[] {
   const states = results.map(statesOf);
   const everywhere = new Targets(states.flat());
   const found = new Map<string, string | undefined>();
@@ -42,13 +46,16 @@ export function unitsOf(side: Side, names: ReadonlyMap<string, string>, { result
   return [...names].map(([name, path], index) => {
     const [result, own] = [results[index] as Result, states[index] ?? []];
     const files = result.files.filter(find);
+    // Before 3008 an `sls:` requisite may name a file without states. From then on, a glob may match none.
+    const allowsEmptySls = (target: string): boolean =>
+      Number.parseInt(version, 10) < 3008 ? files.some((file) => slsName(file) === target) : isGlob(target);
     return {
       name,
       path,
       error: reasonOf(result),
       paths: files.flatMap((file) => find(file) ?? []),
       states: own,
-      ...graphOf(own, result.missingTargets ?? [], new Set(files.map(slsName))),
+      ...graphOf(own, result.missingTargets ?? [], allowsEmptySls),
       resolvesElsewhere: (reference) => everywhere.of(reference).length > 0,
       serves: (file) => find(file) !== undefined,
     };

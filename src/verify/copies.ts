@@ -4,7 +4,6 @@ import {
   mkdirSync,
   mkdtempSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -69,13 +68,11 @@ export function copyStore(
     if (!skip.has(link)) symlinkSync(relative(dirname(link), real) || ".", place(folder, link));
 }
 
-export function writePlan(files: readonly PlannedFile[], folder: string): void {
-  // One file may move to the place that another leaves.
-  const aside = mkdtempSync(`${folder}-`);
-  for (const [index, { kind, from, path }] of files.entries())
-    if (kind !== "create") renameSync(join(folder, from ?? path), join(aside, `${index}`));
-  for (const [index, { kind, path, before, after }] of files.entries()) {
-    if (kind === "rename" && before === after) renameSync(join(aside, `${index}`), place(folder, path));
+/** Fills `folder` with the tree as the planned files will leave it. */
+export function copyPlanned(store: FileStore, files: readonly PlannedFile[], folder: string): void {
+  copyStore(store, folder, new Set(files.map(({ from, path }) => from ?? path)));
+  for (const { kind, from, path, before, after } of files) {
+    if (from !== undefined && before === after) copyFileSync(join(store.root, from), place(folder, path));
     else if (kind !== "delete") writeFileSync(place(folder, path), after);
   }
 }

@@ -1,5 +1,7 @@
 import { addTo, type Reference, type State } from "./states.ts";
 
+export const isGlob = (text: string): boolean => /[*?[]/.test(text);
+
 /** A pattern of Python's `fnmatch`, in which `*` also matches a slash. */
 export function fnmatch(pattern: string): RegExp {
   const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -39,7 +41,7 @@ export class Targets {
 
   of({ requisite, module = "id", target }: Reference): readonly State[] {
     const texts = this.#byKey.get(module) ?? new Map<string, State[]>();
-    if (!/[*?[]/.test(target) || /^(listen|use)|_in$/.test(requisite)) return texts.get(target) ?? [];
+    if (!isGlob(target) || /^(listen|use)|_in$/.test(requisite)) return texts.get(target) ?? [];
     const glob = fnmatch(target);
     return [...texts].flatMap(([text, states]) => (glob.test(text) ? states : []));
   }
@@ -56,7 +58,7 @@ export interface Graph {
 export function graphOf(
   states: readonly State[],
   missingTargets: readonly string[],
-  rendered: ReadonlySet<string>,
+  allowsEmptySls: (target: string) => boolean,
 ): Graph {
   const targets = new Targets(states);
   const edges = new Map(states.map((state) => [state, new Map<string, Set<State>>()]));
@@ -82,7 +84,7 @@ export function graphOf(
       const mayBeEmpty =
         requisite.startsWith("use") ||
         (requisite === "listen" && module === undefined) ||
-        (module === "sls" && rendered.has(target));
+        (module === "sls" && allowsEmptySls(target));
       if (found.length === 0 && !mayBeEmpty) addTo(dangling, state, reference);
     }
   }

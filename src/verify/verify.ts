@@ -8,7 +8,7 @@ import type { Intent } from "../salt/intent.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { Claims } from "./claims.ts";
 import { comparePillar, compareUnits, pairUnits, reasonOf, type Unit, unitsOf } from "./compare-trees.ts";
-import { copyBaseline, copyStore, withScratch, writePlan } from "./copies.ts";
+import { copyBaseline, copyPlanned, copyStore, withScratch } from "./copies.ts";
 import { Mask } from "./mask.ts";
 import { DATA_KEYS } from "./profiles.ts";
 import { Reach } from "./reach.ts";
@@ -42,8 +42,7 @@ interface Change {
 export function verifyPlan(plan: Plan, options: VerifyOptions): Promise<Verification> {
   const copy = (before: string, after: string): void => {
     copyStore(options.store, before);
-    copyStore(options.store, after);
-    writePlan(plan.files, after);
+    copyPlanned(options.store, plan.files, after);
   };
   return verify({ copy, inScope: () => true, plan }, options);
 }

@@ -28,6 +28,8 @@ describe.each(RELEASES)("on Salt %s", (release) => {
       "salt/never.sls": "{{ nothing }}",
       "salt/prereq.sls": sls(nop("early", "prereq: [test: late]"), nop("late")),
       "salt/moved.sls": sls(nop("wanderer")),
+      "salt/emptied.sls": sls(nop("last")),
+      "salt/waits.sls": `include: [emptied]\n${sls(nop("waiter", "require: [sls: emptied]"))}`,
     };
     const changes = {
       "pillar/app.sls": "app: {password: swordfish, port: 8080}",
@@ -41,6 +43,7 @@ describe.each(RELEASES)("on Salt %s", (release) => {
       "salt/never.sls": "{{ still_nothing }}",
       "salt/prereq.sls": sls(nop("early", "prereq: [test: late]"), nop("late", "a: 1")),
       "salt/moved.sls": null,
+      "salt/emptied.sls": "",
       "salt/elsewhere/init.sls": sls(nop("wanderer")),
     };
     const report = await against(files, changes, { release, profiles: [{ minion: "web1" }] });
@@ -60,13 +63,16 @@ describe.each(RELEASES)("on Salt %s", (release) => {
       "!pillar app:password",
       "!removed first",
       "!removed gone",
+      "!removed last",
       "!removed pushed",
       "!requisite pusher watch_in",
       "!requisite second require",
+      "!requisite waiter require",
       "!sls wanderer",
       "!unresolved motd source",
       "!unresolved pusher watch_in",
       "!unresolved second require",
+      ...(release === "3008" ? ["!unresolved waiter require"] : []),
     ]);
     expect(report.notVerified).toEqual([
       { path: "pillar/db.sls", reason: expect.stringContaining("does not read it") },
