@@ -1,0 +1,44 @@
+import { SourceError } from "../jinja/source.ts";
+import type { YamlNode } from "./node.ts";
+import type { YamlTemplate } from "./template.ts";
+
+/** The most nodes that one value may have once its aliases are expanded. */
+const MOST_EXPANDED_NODES = 1_000_000;
+const ALIAS = /(?<=[\s[{,])\*[\w-]+/g;
+
+/** Throws on an alias bomb. Nothing here expands aliases, but Salt would. */
+export function checkAliases(file: YamlTemplate): void {
+  const names = file.source.includes("&") ? new Set(file.source.match(ALIAS)) : new Set();
+  if (names.size < 2) return;
+  const sizes = new Map<string, number>();
+  const measure = (node: YamlNode): number => {
+    let size = 1;
+    for (const scalar of node.scalars) if (scalar.style === "alias") size += sizes.get(scalar.text) ?? 0;
+    for (const child of node.children) size += measure(child);
+    if (size > MOST_EXPANDED_NODES + file.source.length) {
+      const message = "YAML aliases expand to more than a million nodes here; nest fewer of them";
+      throw new SourceError(message, node.start, "alias-bomb");
+    }
+    const { anchor } = node.sightings[0].syntax;
+    if (anchor) sizes.set(anchor, size);
+    return size;
+  };
+  file.roots(file.main, /[&*]/).forEach(measure);
+}
+
+/** The first anchor on these nodes that an alias uses: a change there would reach the alias too. */
+export function usedAnchor(nodes: readonly YamlNode[]): string | undefined {
+  for (const node of nodes) {
+    for (const { syntax } of node.sightings) {
+      if (syntax.anchor && node.file.source.match(ALIAS)?.includes(`*${syntax.anchor}`)) return syntax.anchor;
+    }
+  }
+  return undefined;
+}
+
+/** A node, and every node that holds it in some branch. */
+export function lineageOf(node: YamlNode): YamlNode[] {
+  const lineage = new Set([node]);
+  for (const each of lineage) for (const parent of each.parents) lineage.add(parent);
+  return [...lineage];
+}

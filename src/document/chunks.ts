@@ -1,0 +1,213 @@
+import type { Span } from "../jinja/ast.ts";
+import { MAX_DEPTH, SourceError } from "../jinja/source.ts";
+import { FILLER, FILLER_START } from "./filler.ts";
+import type { View } from "./view.ts";
+
+/** One top-level entry of a view, with the comments and holes after it. It parses on its own. */
+export interface Chunk {
+  readonly view: View;
+  /** Offsets into the view. `head` is the first character of YAML content, or -1 if there is none. */
+  readonly from: number;
+  to: number;
+  head: number;
+  contentEnd: number;
+  column: number;
+  /** Lines that hold only filler, and so print structure that cannot be seen. */
+  readonly holes: (Span & { readonly column: number })[];
+  /** Text to overwrite with `fill`, so that `yaml` reads the chunk as Salt's loader does. */
+  readonly masks: (Span & { readonly fill: string })[];
+}
+
+const HOLE = new RegExp(`((?:${FILLER.source}[ \\t]*)+?)(?:[ \\t]#.*)?$`, "my");
+const PLAIN_END = /:(?=[ \t\n]|$)|[ \t]#|\n|$/g;
+const WORD_END = /[ \t\n]|$/g;
+const SINGLE_QUOTED_END = /''|'/g;
+const DOUBLE_QUOTED_END = /\\[\s\S]|"/g;
+
+function find(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(text);
+}
+
+const isBlank = (character: string | undefined): boolean =>
+  character === " " || character === "\n" || character === "\t" || character === undefined;
+
+/** Cuts a view into chunks. It follows just enough of YAML to know which lines are inside a scalar. */
+export function chunksOf(view: View): Chunk[] {
+  return new Scanner(view).run();
+}
+
+class Scanner {
+  readonly #view: View;
+  readonly #text: string;
+  readonly #chunks: Chunk[] = [];
+  #chunk: Chunk;
+  /** The column of the key or dash that a value on this or a later line would belong to. */
+  #owner = -1;
+  #inPlainScalar = false;
+  /** Inside a block scalar, its indentation, which is 0 until its first line sets it. */
+  #blockIndent: number | undefined;
+  /** Once a bracket or quote proves to be unclosed, searching to the end again would be quadratic. */
+  #seenUnclosed = false;
+
+  constructor(view: View) {
+    this.#view = view;
+    this.#text = view.text;
+    this.#chunk = this.#open(0);
+  }
+
+  run(): Chunk[] {
+    const text = this.#text;
+    for (let start = 0; start < text.length; ) {
+      let first = start;
+      while (text[first] === " ") first++;
+      start = this.#lineEnd(this.#line(start, first)) + 1;
+    }
+    return this.#chunks;
+  }
+
+  #open(from: number): Chunk {
+    const to = this.#text.length;
+    const chunk = { view: this.#view, from, to, head: -1, contentEnd: from, column: 0, holes: [], masks: [] };
+    this.#chunks.push(chunk);
+    return chunk;
+  }
+
+  #lineEnd(from: number): number {
+    const end = this.#text.indexOf("\n", from);
+    return end < 0 ? this.#text.length : end;
+  }
+
+  /** Reads one line, and any that a quote or bracket joins to it. Returns an offset on the last. */
+  #line(start: number, first: number): number {
+    const text = this.#text;
+    const column = first - start;
+    const character = text[first];
+    if (character === "\n" || character === undefined) return first;
+    if (this.#blockIndent === 0 && column > this.#owner) this.#blockIndent = column;
+    if (this.#blockIndent && column >= this.#blockIndent) return this.#content(first);
+
+    const hole = character === FILLER_START ? find(HOLE, text, first) : null;
+    if (hole) {
+      const span = { start: first, end: first + (hole[1] ?? "").trimEnd().length };
+      this.#chunk.holes.push({ ...span, column });
+      this.#chunk.masks.push({ start, end: this.#lineEnd(first), fill: "\n" });
+      if (column > this.#chunk.column) this.#chunk.contentEnd = span.end;
+      return first;
+    }
+    this.#blockIndent = undefined;
+    if (
+      character === "#" ||
+      (character === "\t" && /^\s*(#|$)/.test(text.slice(first, this.#lineEnd(first))))
+    ) {
+      this.#inPlainScalar = false;
+      return first;
+    }
+    if (this.#inPlainScalar && column > this.#owner) return this.#content(first);
+    this.#inPlainScalar = false;
+    if (column === 0 && /^(---|\.\.\.)\s/.test(text.slice(first, first + 4))) {
+      this.#chunk.masks.push({ start, end: start + 3, fill: "\n" });
+      return first;
+    }
+
+    const continuesList = character === "-" && isBlank(text[first + 1]) && column === this.#chunk.column;
+    if (this.#chunk.head >= 0 && column <= this.#chunk.column && !continuesList) {
+      this.#chunk.to = start;
+      this.#chunk = this.#open(start);
+    }
+    if (this.#chunk.head < 0) {
+      this.#chunk.head = first;
+      this.#chunk.column = column;
+      this.#owner = column;
+    }
+    return this.#content(this.#tokens(start, first));
+  }
+
+  #content(onLastLine: number): number {
+    this.#chunk.contentEnd = this.#lineEnd(onLastLine);
+    return this.#chunk.contentEnd;
+  }
+
+  #tokens(lineStart: number, first: number): number {
+    const text = this.#text;
+    let at = first;
+    for (let depth = 0; ; depth++) {
+      if (depth > MAX_DEPTH) throw this.#tooDeep(at);
+      while (text[at] === " " || text[at] === "\t") at++;
+      const character = text[at];
+      const column = at - lineStart;
+      if (character === "\n" || character === "#" || character === undefined) return at;
+      if ((character === "-" || character === "?" || character === ":") && isBlank(text[at + 1])) {
+        this.#owner = column;
+        at++;
+      } else if (character === "&" || character === "!") {
+        at = find(WORD_END, text, at)?.index ?? at;
+      } else if (character === "|" || character === ">") {
+        const explicit = Number(/^.[-+]?(\d)/.exec(text.slice(at, at + 3))?.[1] ?? 0);
+        this.#blockIndent = explicit && this.#owner + explicit;
+        return at;
+      } else {
+        const isDelimited = "'\"[{".includes(character);
+        at = isDelimited ? this.#delimited(at) : (find(PLAIN_END, text, at)?.index ?? at);
+        while (isDelimited && text[at] === " ") at++;
+        if (text[at] !== ":") {
+          this.#inPlainScalar = !isDelimited;
+          return at;
+        }
+        this.#owner = column;
+        at++;
+      }
+    }
+  }
+
+  /** Skips a quoted scalar or flow collection, and folds it: Salt lets it go on at any column. */
+  #delimited(start: number): number {
+    const text = this.#seenUnclosed ? this.#text.slice(0, this.#lineEnd(start)) : this.#text;
+    const comments: Chunk["masks"] = [];
+    let depth = 0;
+    let atValue = true;
+    let at = start;
+    do {
+      const character = text[at];
+      if (character === undefined) {
+        this.#seenUnclosed = true;
+        return this.#lineEnd(start);
+      }
+      if ((character === "'" || character === '"') && atValue) at = quoteEnd(text, at);
+      else if (character === "#" && isBlank(text[at - 1])) {
+        comments.push({ start: at, end: this.#lineEnd(at), fill: " " });
+        at = this.#lineEnd(at);
+        continue;
+      } else if (character === "[" || character === "{") depth++;
+      else if (character === "]" || character === "}") depth--;
+      if (depth > MAX_DEPTH) throw this.#tooDeep(at);
+      if (!isBlank(character)) atValue = "[{,:".includes(character);
+      at++;
+    } while (depth > 0 || at > text.length);
+    for (let end = this.#lineEnd(start); end < at; end = this.#lineEnd(end + 1)) {
+      this.#chunk.masks.push({ start: end, end: end + 1, fill: " " });
+    }
+    for (const comment of comments) this.#chunk.masks.push(comment);
+    return at;
+  }
+
+  #tooDeep(offset: number): SourceError {
+    return tooDeep(this.#view.sourceStart(offset));
+  }
+}
+
+export function tooDeep(offset: number): SourceError {
+  return new SourceError(
+    `YAML nests more than ${MAX_DEPTH} levels deep here; flatten it`,
+    offset,
+    "too-deep",
+  );
+}
+
+/** The offset of the quote that closes the one at `start`, or the text's length. */
+function quoteEnd(text: string, start: number): number {
+  const pattern = text[start] === "'" ? SINGLE_QUOTED_END : DOUBLE_QUOTED_END;
+  let match = find(pattern, text, start + 1);
+  while (match && match[0].length > 1) match = pattern.exec(text);
+  return match?.index ?? text.length;
+}

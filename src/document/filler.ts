@@ -1,0 +1,63 @@
+import type { Expression, TemplateNode } from "../jinja/ast.ts";
+import { shapeOf } from "../jinja/shape.ts";
+import { walkExpression } from "../jinja/walk.ts";
+
+// Control characters: Salt's YAML loader rejects them, so no file that it can load holds one.
+export const FILLER_START = "\x01";
+const FILLER_END = "\x03";
+export const FILLER = new RegExp(`${FILLER_START}(\\w+)${FILLER_END}`, "g");
+
+/** Stands for text that Jinja prints. Equal tags get equal filler, before and after an edit. */
+export class Fillers {
+  readonly #tokens = new Map<string, string>();
+  readonly #nodes: { node: TemplateNode; code: string }[] = [];
+
+  tokenFor(node: TemplateNode, source: string): string {
+    const tag = "tag" in node ? node.tag : node;
+    const code = source.slice(tag.start, tag.end);
+    // Indenting a tag of several lines changes its text, but not what it prints.
+    const key = node.type === "Output" && code.includes("\n") ? shapeOf(node.expression) : code;
+    let token = this.#tokens.get(key);
+    if (!token) {
+      token = `${FILLER_START}${this.#nodes.length.toString(36)}${FILLER_END}`;
+      this.#tokens.set(key, token);
+      this.#nodes.push({ node, code });
+    }
+    return token;
+  }
+
+  /** Text with each filler turned back into its tag. */
+  restore(text: string): string {
+    return text.replace(FILLER, (token, id: string) => this.#nodes[Number.parseInt(id, 36)]?.code ?? token);
+  }
+}
+
+function expressionOf(node: TemplateNode): Expression | undefined {
+  if (node.type === "Output") return node.expression;
+  return node.type === "Scope" && node.tag.name === "filter" ? node.tag.expressions[0] : undefined;
+}
+
+/** N where a node indents its own first line, as `x | indent(N, true)` does. */
+export function marginOf(node: TemplateNode): number {
+  let filter = expressionOf(node);
+  while (filter?.type === "Filter" && filter.name !== "indent") filter = filter.operand;
+  if (filter?.type !== "Filter") return 0;
+  const { args } = filter;
+  const given = (position: number, keyword: string): unknown => {
+    const positional = args[position]?.keyword ? undefined : args[position];
+    const value = (args.find((argument) => argument.keyword === keyword) ?? positional)?.value;
+    return value?.type === "Literal" ? value.value : undefined;
+  };
+  const width = given(0, "width") ?? 4;
+  return given(1, "first") && typeof width === "number" ? Math.min(width, 1000) : 0;
+}
+
+/** Whether a node is the sort that prints lines of its own: a macro call, an include, indented text. */
+export function mayPrintLines(node: TemplateNode): boolean {
+  if (node.type !== "Output") return true;
+  let found = false;
+  walkExpression(node.expression, (part) => {
+    found ||= part.type === "Call" || (part.type === "Filter" && part.name === "indent");
+  });
+  return found;
+}

@@ -1,0 +1,89 @@
+import { armsTo, type Context, type Fork } from "./context.ts";
+
+/** The answers given so far to the tests that several forks share. */
+export class Answers {
+  readonly #given = new Map<string, boolean>();
+
+  allows(fork: Fork, arm: number): boolean {
+    return fork.sharedTests.every(({ index, question, answer }) => {
+      const given = this.#given.get(question);
+      return index > arm || given === undefined || (given === answer) === (index === arm);
+    });
+  }
+
+  take(fork: Fork, arm: number): void {
+    for (const { index, question, answer } of fork.sharedTests) {
+      if (index <= arm) this.#given.set(question, answer === (index === arm));
+    }
+  }
+
+  /** Takes the first allowed arm from `preferred` on, going round. */
+  takeNearest(fork: Fork, preferred: number): number {
+    const count = fork.arms.length;
+    let step = 0;
+    while (step < count && !this.allows(fork, (preferred + step) % count)) step++;
+    this.take(fork, (preferred + step) % count);
+    return (preferred + step) % count;
+  }
+}
+
+/** Whether one render can print all these contexts. Two turns of a loop count as two renders. */
+export function canCoexist(...contexts: readonly Context[]): boolean {
+  const chosen = new Map<Fork, number>();
+  const answers = new Answers();
+  for (const { fork, index } of contexts.flatMap(armsTo)) {
+    if (chosen.get(fork) === index) continue;
+    if (chosen.has(fork)) return false;
+    // An arm that contradicts those around it is dead, but still holds together in itself.
+    if (!answers.allows(fork, index)) return areNested(contexts);
+    chosen.set(fork, index);
+    answers.take(fork, index);
+  }
+  return true;
+}
+
+function areNested(contexts: readonly Context[]): boolean {
+  const paths = contexts.map(armsTo);
+  return new Set(paths.flat()).size === Math.max(...paths.map((path) => path.length));
+}
+
+/** Past this many, correlated conditions are not reasoned about, and `covers` says no. */
+const MOST_FORKS_TRIED = 10;
+const MOST_COMBINATIONS_TRIED = 4096;
+
+/** Whether every render that prints all of `given` also prints at least one of `contexts`. */
+export function covers(contexts: readonly Context[], ...given: readonly Context[]): boolean {
+  const covered = new Set<Context>();
+  const coveredArms = new Map<Fork, number>();
+  for (const context of contexts) {
+    for (let at: Context | undefined = context; at && !covered.has(at); at = at.parent) {
+      covered.add(at);
+      if (!at.fork) return true;
+      const count = (coveredArms.get(at.fork) ?? 0) + 1;
+      coveredArms.set(at.fork, count);
+      if (count < at.fork.arms.length) break;
+    }
+  }
+  if (given.flatMap(armsTo).some((arm) => covered.has(arm))) return true;
+  return coversByCorrelation(contexts, given);
+}
+
+function coversByCorrelation(contexts: readonly Context[], given: readonly Context[]): boolean {
+  const forks = [...new Set([...contexts, ...given].flatMap(armsTo).map(({ fork }) => fork))];
+  const total = forks.reduce((product, fork) => product * fork.arms.length, 1);
+  if (!forks.some((fork) => fork.sharedTests.length > 0)) return false;
+  if (forks.length > MOST_FORKS_TRIED || total > MOST_COMBINATIONS_TRIED) return false;
+  for (let combination = 0; combination < total; combination++) {
+    const answers = new Answers();
+    const chosen = new Map<Fork, number>();
+    let rest = combination;
+    for (const fork of forks) {
+      chosen.set(fork, answers.takeNearest(fork, rest % fork.arms.length));
+      rest = Math.floor(rest / fork.arms.length);
+    }
+    const printed = (context: Context): boolean =>
+      armsTo(context).every(({ fork, index }) => chosen.get(fork) === index);
+    if (given.every(printed) && !contexts.some(printed)) return false;
+  }
+  return true;
+}

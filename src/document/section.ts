@@ -1,0 +1,186 @@
+import type { Span } from "../jinja/ast.ts";
+import { combinedChoosers, coveringChoosers } from "./choices.ts";
+import { type Chunk, chunksOf } from "./chunks.ts";
+import type { Body } from "./context.ts";
+import { nodeId, Scalar, YamlNode } from "./node.ts";
+import type { ScalarSyntax, Syntax } from "./syntax.ts";
+import type { YamlTemplate } from "./template.ts";
+import { View } from "./view.ts";
+
+export interface Rendering {
+  readonly view: View;
+  readonly chunks: readonly Chunk[];
+}
+
+/** Source that no view shows as valid YAML, and why. */
+export interface Unseen extends Span {
+  readonly reason: string;
+  readonly reasonOffset: number;
+}
+
+export function render(view: View): Rendering {
+  return { view, chunks: chunksOf(view) };
+}
+
+/** Views that cover a body, and the sections that they cut it into. */
+export function layOut(file: YamlTemplate, body: Body): { renderings: Rendering[]; sections: Section[] } {
+  const renderings = coveringChoosers(body, file.outline).map((choose) =>
+    render(new View(file, body, choose)),
+  );
+  const placed = renderings
+    .flatMap(({ chunks }) => chunks.filter((chunk) => chunk.head >= 0))
+    .map((chunk) => ({
+      chunk,
+      start: chunk.view.sourceStart(chunk.head),
+      end: chunk.view.sourceEnd(chunk.contentEnd),
+    }))
+    .sort((a, b) => a.start - b.start);
+  const sections: Section[] = [];
+  for (const { chunk, start, end } of placed) {
+    let section = sections.at(-1);
+    if (!section || start >= section.end) {
+      if (section) section.limit = start;
+      section = new Section(file, body, start);
+      sections.push(section);
+    }
+    section.end = Math.max(section.end, end);
+    section.chunks.push(chunk);
+  }
+  return { renderings, sections };
+}
+
+/** One top-level entry, or several that share lines. It is parsed when first asked for. */
+export class Section {
+  readonly start: number;
+  end: number;
+  /** Where the next section starts. */
+  limit: number;
+  readonly chunks: Chunk[] = [];
+  readonly #file: YamlTemplate;
+  readonly #body: Body;
+  #content: Content | undefined;
+
+  constructor(file: YamlTemplate, body: Body, start: number) {
+    this.#file = file;
+    this.#body = body;
+    this.start = start;
+    this.end = start;
+    this.limit = body.end;
+  }
+
+  get content(): Content {
+    this.#content ??= new Content(this.#file, this.chunks, this.#combinations());
+    return this.#content;
+  }
+
+  /** The covering views show each arm once. These show how the arms in this section combine. */
+  #combinations(): Rendering[] {
+    const heads = new Map(this.chunks.map((chunk) => [chunk.view.sourceStart(chunk.head), chunk]));
+    return [...heads].flatMap(([start, { view, head, column }]) =>
+      combinedChoosers(this.#body, this.#file.outline, view.segmentAt(head).context, start, this.end).map(
+        (choose) => render(new View(this.#file, this.#body, choose, { start, end: this.limit, column })),
+      ),
+    );
+  }
+}
+
+/** What all the valid views of a section show, merged by source offset. */
+class Content {
+  readonly roots: YamlNode[] = [];
+  readonly nodes = new Map<number, YamlNode>();
+  readonly unseen: Unseen[] = [];
+  readonly combinations: Rendering[] = [];
+  readonly #file: YamlTemplate;
+  readonly #scalars = new Map<number, Scalar>();
+  readonly #rootIds = new Set<number>();
+
+  constructor(file: YamlTemplate, covering: readonly Chunk[], combinations: readonly Rendering[]) {
+    this.#file = file;
+    const distinct = new Map<string, Chunk>();
+    const isNew = (chunk: Chunk): boolean => {
+      const key = covering.length + combinations.length > 1 ? originOf(chunk) : "";
+      return chunk.head >= 0 && !distinct.has(key) && Boolean(distinct.set(key, chunk));
+    };
+    covering.forEach(isNew);
+    this.combinations = combinations.filter(({ chunks }) => chunks.filter(isNew).length > 0);
+
+    const valid: Chunk[] = [];
+    const invalid: Chunk[] = [];
+    for (const chunk of distinct.values()) {
+      const { root } = file.parse(chunk);
+      (root && !root.scalar ? valid : invalid).push(chunk);
+      for (const child of root?.children ?? []) this.#merge(child, chunk, undefined);
+    }
+    if (distinct.size > 1) {
+      this.roots.sort(bySource);
+      for (const node of this.nodes.values()) node.children.sort(bySource);
+    }
+    if (invalid.length > 0) this.#findUnseen(valid, invalid);
+  }
+
+  #merge(syntax: Syntax, chunk: Chunk, parent: YamlNode | undefined): void {
+    const id = nodeId(syntax, chunk);
+    let node = this.nodes.get(id);
+    if (node) node.see(syntax, chunk);
+    else {
+      node = new YamlNode(this.#file, syntax, chunk);
+      this.nodes.set(id, node);
+    }
+    const isLinked = parent ? node.parents.includes(parent) : this.#rootIds.has(id);
+    if (!isLinked) {
+      (parent?.children ?? this.roots).push(node);
+      if (parent) node.parents.push(parent);
+      else this.#rootIds.add(id);
+    }
+    if (syntax.key) node.key = this.#scalar(syntax.key, chunk);
+    const scalar = syntax.scalar && this.#scalar(syntax.scalar, chunk);
+    if (scalar && !node.scalars.includes(scalar)) node.scalars.push(scalar);
+    for (const child of syntax.children) this.#merge(child, chunk, node);
+  }
+
+  #scalar(syntax: ScalarSyntax, chunk: Chunk): Scalar {
+    const start = chunk.view.sourceStart(chunk.from + syntax.start);
+    let scalar = this.#scalars.get(start);
+    if (scalar) scalar.see(syntax, chunk);
+    else {
+      scalar = new Scalar(this.#file, syntax, chunk);
+      this.#scalars.set(start, scalar);
+    }
+    return scalar;
+  }
+
+  #findUnseen(valid: readonly Chunk[], invalid: readonly Chunk[]): void {
+    const spansOf = (chunk: Chunk): Span[] => chunk.view.sourceSpans(chunk.head, chunk.contentEnd);
+    const offset = Math.min(...[...valid, ...invalid].map((chunk) => chunk.view.sourceStart(chunk.head)));
+    const accounted: boolean[] = [];
+    const account = ({ start, end }: Span): void => {
+      for (let at = start; at < end; at++) accounted[at - offset] = true;
+    };
+    valid.flatMap(spansOf).forEach(account);
+    for (const chunk of invalid) {
+      const error = this.#file.parse(chunk).error ?? {
+        message: "Text that is no mapping or list",
+        offset: 0,
+      };
+      const reasonOffset = chunk.view.sourceStart(
+        Math.max(chunk.head, Math.min(chunk.from + error.offset, chunk.to - 1)),
+      );
+      for (let { start, end } of spansOf(chunk)) {
+        while (start < end && (accounted[start - offset] || /\s/.test(this.#file.source.charAt(start))))
+          start++;
+        if (start < end) this.unseen.push({ start, end, reason: error.message, reasonOffset });
+        account({ start, end });
+      }
+    }
+    this.unseen.sort(bySource);
+  }
+}
+
+const bySource = (a: Span, b: Span): number => a.start - b.start;
+
+/** Equal for two chunks that the same pieces of source print. */
+function originOf({ view, from, head, to }: Chunk): string {
+  if (head < 0) return "";
+  const spans = view.sourceSpans(head, to);
+  return `${head - from} ${spans.map(({ start }) => start).join()} ${spans.at(-1)?.end}`;
+}
