@@ -64,3 +64,41 @@ export class OffsetMap {
 }
 
 type Side = "before" | "after";
+
+/** One list of splices that does what `first` and then `second` do. `between` is the text after `first`. */
+export function composeSplices(
+  first: readonly Splice[],
+  second: readonly Splice[],
+  between: string,
+): Splice[] {
+  let shift = 0;
+  const written = first.map(({ start, end, text }) => {
+    const growth = text.length - (end - start);
+    shift += growth;
+    return { start: start + shift - growth, end: end + shift, growth, splice: undefined };
+  });
+  const clusters: { start: number; end: number; growth: number; splices: Splice[] }[] = [];
+  for (const { start, end, growth, splice } of sorted([
+    ...written,
+    ...second.map((each) => ({ ...each, growth: 0, splice: each })),
+  ])) {
+    let cluster = clusters.at(-1);
+    if (!cluster || start > cluster.end) {
+      cluster = { start, end, growth: 0, splices: [] };
+      clusters.push(cluster);
+    }
+    cluster.end = Math.max(cluster.end, end);
+    cluster.growth += growth;
+    if (splice)
+      cluster.splices.push({ start: start - cluster.start, end: end - cluster.start, text: splice.text });
+  }
+  shift = 0;
+  return clusters.map(({ start, end, growth, splices }) => {
+    shift += growth;
+    return {
+      start: start - shift + growth,
+      end: end - shift,
+      text: applySplices(between.slice(start, end), splices),
+    };
+  });
+}

@@ -1,0 +1,42 @@
+import type { Chunk } from "../document/chunks.ts";
+import type { YamlNode } from "../document/node.ts";
+import type { Span } from "../jinja/ast.ts";
+
+/** The source between a hole and the content printed above it. The hole may continue that content. */
+export interface Gap extends Span {
+  readonly column: number;
+  readonly glued: boolean;
+  /** Whether the hole stands at the top level, where its own indentation says nothing. */
+  readonly atTop: boolean;
+}
+
+/** The gap above each hole in the views that show a node. */
+export function gapsNear(node: YamlNode): Gap[] {
+  return node.sightings.flatMap(({ chunk }) =>
+    chunk.holes.map(({ start, column }) => ({
+      start: chunk.view.sourceEnd(contentEndBefore(chunk, start)),
+      end: chunk.view.sourceStart(start),
+      column,
+      glued: chunk.view.segmentAt(start).glued,
+      atTop: column <= chunk.column,
+    })),
+  );
+}
+
+function contentEndBefore({ view: { text }, head }: Chunk, offset: number): number {
+  let end = offset;
+  while (end > head) {
+    const start = text.lastIndexOf("\n", end - 1) + 1;
+    const line = text.slice(start, end).trimEnd();
+    if (!/^\s*(#|$)/.test(line)) return start + line.length;
+    end = start - 1;
+  }
+  return offset;
+}
+
+/** Whether the next content after an offset is text that no view shows as valid YAML. */
+export function isUnseenNext(parent: YamlNode, offset: number): boolean {
+  const next = parent.children.find((child) => child.start >= offset)?.start ?? Infinity;
+  const unseen = parent.file.sectionAt(parent.start)?.content.unseen ?? [];
+  return unseen.some(({ start }) => start >= offset && start < next);
+}

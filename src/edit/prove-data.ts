@@ -1,0 +1,129 @@
+import type { Chunk } from "../document/chunks.ts";
+import type { Body, Fork } from "../document/context.ts";
+import { type Rendering, render, type Section } from "../document/section.ts";
+import type { YamlTemplate } from "../document/template.ts";
+import { View } from "../document/view.ts";
+import type { Span } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
+import { type Data, dataOf, differences, Expectation } from "./data.ts";
+import type { Effect } from "./operation.ts";
+import { OffsetMap, type Splice } from "./splice.ts";
+
+/**
+ * Renders `after` with the arm choices of each view of `before`, and requires the old data plus exactly
+ * the effects. Returns the spans of `before` where that fails.
+ */
+export function dataMismatches(
+  before: YamlTemplate,
+  after: YamlTemplate,
+  splices: readonly Splice[],
+  effects: readonly Effect[],
+): Span[] {
+  const moves = new OffsetMap(splices);
+  const folds = new Map(
+    effects.flatMap((effect) => (effect.kind === "fold" ? [[effect.span.start, effect.kept]] : [])),
+  );
+  const writesForks = [...after.outline.forks.keys()].some(({ start }) => moves.isWritten(start));
+  const touched = new Map<Body, Set<Section>>();
+  for (const { start } of splices) {
+    const sections = touched.get(before.bodyAt(start)) ?? new Set();
+    touched.set(before.bodyAt(start), sections);
+    const section = before.sectionAt(start);
+    if (section) sections.add(section);
+  }
+
+  const mismatches: Span[] = [];
+  for (const newForksTaken of writesForks ? [true, false] : [true]) {
+    const expectation = new Expectation(before, effects, newForksTaken);
+    for (const [body, sections] of touched) {
+      const newBody = body.scope ? after.bodyAt(moves.forward(body.start - 1) + 1) : after.main;
+      const spans = [...sections];
+      const isTouched = (offset: number): boolean =>
+        (spans[firstIndex(spans, ({ end }) => end > offset)]?.start ?? Infinity) <= offset;
+      const local = spans
+        .filter(({ start }) => folds.size === 0 || !moves.isReplaced(start))
+        .flatMap((section) => section.content.combinations);
+      for (const [index, rendering] of [...local, ...before.layoutOf(body).renderings].entries()) {
+        const old = folds.size > 0 ? withFolds(before, rendering, folds) : rendering;
+        const { window, choices } = old.view;
+        const choose = ({ branch, arms }: Fork): number => {
+          if (moves.isWritten(branch.start)) return newForksTaken ? 0 : arms.length - 1;
+          const offset = moves.backward(branch.start);
+          const choice = choices.get(offset) ?? 0;
+          return Math.max(0, folds.get(offset)?.indexOf(choice) ?? Math.min(choice, arms.length - 1));
+        };
+        const moved =
+          index < local.length
+            ? { ...window, start: moves.forward(window.start), end: moves.forward(window.end) }
+            : undefined;
+        const { chunks } = render(new View(after, newBody, choose, moved));
+        for (const span of compare(before, old.chunks, chunks, moves, expectation, isTouched))
+          mismatches.push(span);
+      }
+    }
+  }
+  return mismatches;
+}
+
+/** The same view, but with an arm that can be taken wherever it took one that cannot. */
+function withFolds(
+  file: YamlTemplate,
+  { view }: Rendering,
+  folds: ReadonlyMap<number, readonly number[]>,
+): Rendering {
+  const choose = ({ branch }: Fork): number => {
+    const choice = view.choices.get(branch.start) ?? 0;
+    const kept = folds.get(branch.start);
+    return !kept || kept.includes(choice) ? choice : (kept[0] ?? 0);
+  };
+  return render(new View(file, view.body, choose, view.window));
+}
+
+const headOffset = ({ view, head }: Chunk): number => (head < 0 ? view.window.start : view.sourceStart(head));
+const textOf = ({ view, from, to }: Chunk): string => view.text.slice(from, to);
+
+/** Chunks with equal text need no parsing. Each run of the others is compared as data. */
+function compare(
+  file: YamlTemplate,
+  oldChunks: readonly Chunk[],
+  newChunks: readonly Chunk[],
+  moves: OffsetMap,
+  expectation: Expectation,
+  isTouched: (offset: number) => boolean,
+): Span[] {
+  const heads = oldChunks.map(headOffset);
+  const successors = oldChunks.map((): Chunk[] => []);
+  for (const chunk of newChunks) {
+    const origin = moves.backward(headOffset(chunk));
+    successors[Math.max(0, firstIndex(heads, (head) => head > origin) - 1)]?.push(chunk);
+  }
+
+  const mismatches: Span[] = [];
+  let run: { start: number; expected: Data[]; actual: Data[] } | undefined;
+  const endRun = (end: number): void => {
+    for (const span of run ? differences(run.expected, run.actual, { start: run.start, end }) : [])
+      mismatches.push(span);
+    run = undefined;
+  };
+  oldChunks.forEach((chunk, index) => {
+    const [start = 0, end = chunk.view.window.end] = [heads[index], heads[index + 1]];
+    const chunks = successors[index] ?? [];
+    const isSame = chunks.length === 1 && textOf(chunks[0] as Chunk) === textOf(chunk);
+    const root = isSame && !isTouched(start) ? undefined : file.parse(chunk).root;
+    // What did not load before cannot be damaged.
+    if (!root || (root.scalar && isSame)) return endRun(start);
+    run ??= { start, expected: [], actual: [] };
+    const expected = expectation.of(root, chunk);
+    const roots = chunks.map((each) =>
+      each.head < 0 || each.column === chunk.column || chunk.head < 0 ? file.parse(each).root : undefined,
+    );
+    if (roots.some((each) => !each || each.scalar?.text !== root.scalar?.text))
+      return void mismatches.push({ start, end });
+    const actual = roots.flatMap((each) => each?.children.map(dataOf) ?? []);
+    run.expected = run.expected.concat(expected);
+    run.actual = run.actual.concat(actual);
+    if (run.expected.length === run.actual.length && successors[index + 1]?.length !== 0) endRun(end);
+  });
+  endRun(oldChunks[0]?.view.window.end ?? 0);
+  return mismatches;
+}
