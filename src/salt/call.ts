@@ -1,0 +1,192 @@
+import { canCoexist, covers } from "../document/logic.ts";
+import type { Scalar, YamlNode } from "../document/node.ts";
+import { refusal } from "../edit/operation.ts";
+import { yamlString } from "../edit/quote.ts";
+import { scalarToEntry } from "../edit/replace.ts";
+import { itemSnippet } from "../edit/snippet.ts";
+import { Argument, argumentYaml } from "./argument.ts";
+import { type Edit, edit, editAt, insertion } from "./edit.ts";
+import type { Intent, Pattern } from "./intent.ts";
+
+/**
+ * `entry`: `file.managed:` over a list. `short`: `id: file.managed`. `split`: `file:` over `- managed`.
+ * `module`: `file:` over a list with no function, as `extend` allows.
+ */
+export type CallForm = "entry" | "short" | "split" | "module";
+
+export interface CallParts {
+  readonly form: CallForm;
+  /** The entry whose value is the argument list. In the short form, the ID's. */
+  readonly node: YamlNode;
+  /** The text that names the function, and the node that it is the key or value of. */
+  readonly name: Scalar;
+  readonly holder: YamlNode;
+  readonly idNodes: readonly YamlNode[];
+  readonly inExtend: boolean;
+}
+
+/** One state function under one ID. */
+export class StateCall implements CallParts {
+  readonly form: CallForm;
+  readonly node: YamlNode;
+  readonly name: Scalar;
+  readonly holder: YamlNode;
+  /** The ID's entry. There are several where Jinja picks the ID line, and none where a macro's caller prints it. */
+  readonly idNodes: readonly YamlNode[];
+  readonly inExtend: boolean;
+  /** `module.function`, with any Jinja as it is written. */
+  readonly function: string;
+  /** The ID, with any Jinja as it is written. */
+  readonly id: string;
+  readonly #calls: () => readonly StateCall[];
+  #arguments: Argument[] | undefined;
+
+  /** `calls` gives all the calls that might share lines with this one. */
+  constructor(parts: CallParts, calls: () => readonly StateCall[]) {
+    ({
+      form: this.form,
+      node: this.node,
+      name: this.name,
+      holder: this.holder,
+      idNodes: this.idNodes,
+      inExtend: this.inExtend,
+    } = parts);
+    this.function = parts.form === "split" ? `${parts.node.key?.text}.${parts.name.text}` : parts.name.text;
+    this.id = parts.idNodes[0]?.key?.text ?? "";
+    this.#calls = calls;
+  }
+
+  get path(): string {
+    return this.node.path;
+  }
+
+  get start(): number {
+    return this.name.start;
+  }
+
+  get end(): number {
+    return this.node.end;
+  }
+
+  get module(): string {
+    return this.function.split(".")[0] ?? "";
+  }
+
+  /** The literal parts of `function`. There is one unless Jinja prints some of it. */
+  get functionPattern(): Pattern {
+    if (this.form !== "split") return this.name.pattern;
+    const [first = "", ...rest] = this.name.pattern;
+    const module = this.node.key?.pattern ?? [""];
+    return [...module.slice(0, -1), `${module.at(-1)}.${first}`, ...rest];
+  }
+
+  get idPattern(): Pattern {
+    return (this.idNodes.length === 1 && this.idNodes[0]?.key?.pattern) || ["", ""];
+  }
+
+  get conditions(): string[] {
+    return this.name.conditions;
+  }
+
+  /** The items of the argument list that can be printed together with this function. */
+  get #children(): YamlNode[] {
+    if (this.form === "short") return [];
+    if (this.form !== "split") return this.node.children;
+    return this.node.children.filter(
+      (child) => child !== this.holder && canCoexist(child.context, this.holder.context),
+    );
+  }
+
+  /** Every argument that some branch gives it, or only those with one name. */
+  args(name?: string): Argument[] {
+    this.#arguments ??= this.#children.flatMap((item) =>
+      item.entries.map((entry) => new Argument(this, item, entry)),
+    );
+    return name === undefined
+      ? this.#arguments
+      : this.#arguments.filter((argument) => argument.name === name);
+  }
+
+  /** Whether some branch gives it this argument. */
+  has(name: string): boolean {
+    return this.args(name).length > 0;
+  }
+
+  /** Whether every branch gives it this argument. */
+  alwaysHas(name: string): boolean {
+    return covers(
+      this.args(name).map(({ node }) => node.context),
+      this.name.context,
+    );
+  }
+
+  /** The places where Jinja, or an alias, may give it arguments that cannot be seen. */
+  get hiddenArguments(): (YamlNode | Scalar)[] {
+    if (this.form === "short") return [];
+    const printed = this.#children.filter(
+      (child) => child.kind === "hole" || child.scalars.some(({ literal }) => literal === undefined),
+    );
+    const keys = this.args().flatMap(({ node }) =>
+      node.key && (node.name === undefined || node.name === "<<") ? [node.key] : [],
+    );
+    return [...this.node.scalars, ...printed, ...keys];
+  }
+
+  /** The calls that a line of this one's argument list belongs to, in one branch or another. */
+  sharersOf(item: YamlNode): StateCall[] {
+    if (item.parents.length === 1 && this.form === "entry") return [this];
+    return this.#calls().filter(
+      (call) => item.parents.includes(call.node) && (call === this || call.#children.includes(item)),
+    );
+  }
+
+  /** Marks an edit as changing these arguments of this call. */
+  intending(made: Edit, ...names: readonly string[]): Edit {
+    const intent: Intent = { kind: "arguments", id: this.idPattern, function: this.function, names };
+    return edit.intending(made, intent);
+  }
+
+  /** Adds `- name: value` after the last argument: in every branch, or in those that print `beside`. */
+  addArg(name: string, value: string, beside?: Argument): Edit {
+    const { node } = this;
+    const item = (): string => itemSnippet(argumentYaml(node, name, value));
+    const anchor = beside?.node ?? this.holder;
+    const made =
+      this.form === "short"
+        ? editAt(node, () => scalarToEntry(node, this.name, item()), value)
+        : insertion(node, item, value, { beside: anchor });
+    const marked = this.intending({ ...made, start: this.start }, name);
+    return beside ? beside.shared(marked) : marked;
+  }
+
+  /** Adds a list argument that has one item. */
+  addList(name: string, item: string, beside?: Argument): Edit {
+    return this.addArg(name, itemSnippet(item), beside);
+  }
+
+  /** The other calls that one render can print under the same ID. */
+  get neighbours(): StateCall[] {
+    const sharesId = (other: StateCall): boolean =>
+      other.idNodes.some((idNode) => this.idNodes.includes(idNode));
+    return this.#calls().filter(
+      (other) => other !== this && sharesId(other) && canCoexist(other.name.context, this.name.context),
+    );
+  }
+
+  /** Renames the function. `to` is `module.function`. */
+  rename(to: string): Edit[] {
+    const intent: Intent = { kind: "function", id: this.idPattern, from: this.function, to };
+    const replaced = (node: YamlNode, scalar: Scalar, text: string): Edit =>
+      scalar.literal === undefined || yamlString(text) !== text
+        ? editAt(node, () => refusal("templated-function", "Jinja prints part of the function's name"))
+        : edit.replaceText(node, scalar, scalar.literal, text);
+    if (this.form !== "split") return [edit.intending(replaced(this.holder, this.name, to), intent)];
+    const [module = "", name = ""] = to.split(".");
+    const edits = name === this.name.literal ? [] : [replaced(this.holder, this.name, name)];
+    if (module !== this.module && this.node.key) {
+      const owners = this.#calls().flatMap((call) => (call.node === this.node ? [call.start] : []));
+      edits.push({ ...replaced(this.node, this.node.key, module), sharing: { owner: this.start, owners } });
+    }
+    return edits.map((made) => edit.intending(made, intent));
+  }
+}

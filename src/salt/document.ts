@@ -1,0 +1,50 @@
+import { checkAliases } from "../document/aliases.ts";
+import type { Body } from "../document/context.ts";
+import type { Section } from "../document/section.ts";
+import { type Templating, YamlTemplate } from "../document/template.ts";
+import type { StateCall } from "./call.ts";
+import { callsUnder } from "./calls.ts";
+
+/** One file of a Salt tree, as a Jinja template that prints YAML. */
+export class SaltDocument extends YamlTemplate {
+  /** The calls that the running transform's `select` picks here. */
+  selected: readonly StateCall[] = [];
+  readonly #calls = new Map<Section, StateCall[]>();
+
+  constructor(path: string, source: string, templating: Templating = {}) {
+    super(path, source, templating);
+    checkAliases(this);
+  }
+
+  /** Every call that the file prints, in every branch, loop and macro. */
+  get calls(): StateCall[] {
+    return this.callsMentioning(undefined);
+  }
+
+  /** As `calls`, but it parses only the states whose source matches, which is much faster. */
+  callsMentioning(mention: RegExp | undefined): StateCall[] {
+    const calls = this.outline.bodies.filter(isPrinted).flatMap((body) => this.callsIn(body, mention));
+    return calls.sort((a, b) => a.start - b.start);
+  }
+
+  /** The calls in one body, even if it is captured and not printed. */
+  callsIn(body: Body, mention: RegExp | undefined): StateCall[] {
+    return this.sections(body, mention).flatMap((section) => {
+      const { roots } = section.content;
+      const isFragment =
+        body.scope !== undefined || !this.path.endsWith(".sls") || (roots[0]?.column ?? 0) > 0;
+      const calls = this.#calls.get(section) ?? callsUnder(roots, isFragment);
+      this.#calls.set(section, calls);
+      return calls;
+    });
+  }
+}
+
+/** Whether a body reaches the output as it is written. What becomes of a captured one cannot be known. */
+export function isPrinted({ scope }: Body): boolean {
+  if (!scope || scope.tag.name === "macro" || scope.tag.name === "call") return true;
+  const [filter] = scope.tag.expressions;
+  return (
+    scope.tag.name === "filter" && filter?.type === "Filter" && filter.name === "indent" && !filter.operand
+  );
+}

@@ -1,0 +1,21 @@
+import { SourceError } from "../jinja/source.ts";
+
+/** Files to read a tree from. Paths are relative to `root`, with forward slashes. */
+export interface Files {
+  readonly root: string;
+  readonly paths: readonly string[];
+  /** Each link inside the tree, with the real path that it leads to. */
+  readonly links: ReadonlyMap<string, string>;
+  /** Throws a `SourceError` for a file that is not text that can be read. */
+  read(path: string): string;
+}
+
+/** A file's text for a search, in which an unreadable file has nothing to find. */
+export function searchableText(files: Pick<Files, "read">, path: string): string {
+  try {
+    return files.read(path);
+  } catch (error) {
+    if (error instanceof SourceError) return "";
+    throw error;
+  }
+}

@@ -1,0 +1,18 @@
+import { posix } from "node:path";
+
+/** The folders that hold a path, innermost first. The tree's root is `.`. */
+export function foldersOf(path: string): string[] {
+  const folders: string[] = [];
+  for (let folder = path; folder !== "." && folder !== "/"; folders.push(folder))
+    folder = posix.dirname(folder);
+  return folders;
+}
+
+export function isUnder(folder: string, path: string): boolean {
+  return folder === "." || path.startsWith(`${folder}/`);
+}
+
+/** SLS files, and files whose names say that they are templates. */
+export function looksLikeJinja(path: string): boolean {
+  return /\.(?:sls|jinja2?|j2|tmpl|tpl|template)$/.test(path);
+}

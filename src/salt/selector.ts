@@ -1,0 +1,178 @@
+import picomatch from "picomatch";
+import { canCoexist } from "../document/logic.ts";
+import type { StateCall } from "./call.ts";
+import { couldPrint, type Pattern } from "./intent.ts";
+
+/** Which state calls to work on. Globs take `*`, `?`, `[a-z]` and `{a,b}`. */
+export interface Selector {
+  readonly function: string;
+  /** Only calls that have this argument, in some branch. */
+  readonly arg?: string | undefined;
+  readonly id?: string | undefined;
+  /** Only calls whose arguments have these values, as text without quotes. */
+  readonly where?: Readonly<Record<string, string>> | undefined;
+}
+
+/** Why a call can be neither picked nor ruled out. */
+export interface Doubt {
+  readonly code: string;
+  readonly reason: string;
+}
+
+export function matchesGlob(glob: string): (text: string) => boolean {
+  const pattern = picomatch.makeRe(glob.replaceAll("/", "\0"), {
+    dot: true,
+    bash: true,
+    noextglob: true,
+    nonegate: true,
+    flags: "s",
+  });
+  return (text) => text === glob || glob === "*" || pattern.test(text.replaceAll("/", "\0"));
+}
+
+function alternatives(glob: string): string[] {
+  const braces = /\{([^{}]*,[^{}]*)\}/.exec(glob);
+  return (
+    braces?.[1]?.split(",").flatMap((choice) => alternatives(glob.replace(braces[0], () => choice))) ?? [glob]
+  );
+}
+
+/** Matches text that Jinja may print part of. `undefined` where that depends on what it prints. */
+function globMatcher(glob: string): (pattern: Pattern, text: string) => boolean | undefined {
+  const matches = matchesGlob(glob);
+  const shapes = alternatives(glob).map((choice) => choice.split(/[*?]|\[[^\]]*\]/));
+  const isOnlyStars = !/[?[]/.test(glob);
+  return (pattern, text) => {
+    if (pattern.length === 1 || text === glob) return matches(text);
+    // Only a star matches the marker, and a star matches whatever is printed in its place.
+    if (isOnlyStars && matches(pattern.join("\x01"))) return true;
+    const [head = "", tail = ""] = [pattern[0], pattern.at(-1)];
+    const isPossible = shapes.some((shape) => {
+      const [start = "", end = ""] = [shape[0], shape.at(-1)];
+      if (shape.length === 1) return couldPrint(pattern, start);
+      return (head.startsWith(start) || start.startsWith(head)) && (tail.endsWith(end) || end.endsWith(tail));
+    });
+    return isPossible ? undefined : false;
+  };
+}
+
+const TEMPLATED_FUNCTION = String.raw`^[ \t]+["']?[\w.]*\{\{.*\}\}[\w.]*["']?:|\}\}\.\w*\{[{%]`;
+const ANY_FUNCTION = String.raw`[\w}]\.[\w{]|^\s*- \w+\s*$|\[\w`;
+
+export class CompiledSelector {
+  readonly selector: Selector;
+  /** Matches the source of any state that could be picked. */
+  readonly mention: RegExp;
+  /** Matches a line that spells out a function which is picked. */
+  readonly spelling: RegExp;
+  readonly #function: ReturnType<typeof globMatcher>;
+  readonly #id: ReturnType<typeof globMatcher> | undefined;
+
+  constructor(selector: Selector) {
+    this.selector = selector;
+    this.#function = globMatcher(selector.function);
+    this.#id = selector.id === undefined ? undefined : globMatcher(selector.id);
+    const parts = alternatives(selector.function).map((choice) =>
+      choice.split(".").map((part) => (/^\w+$/.test(part) ? part : undefined)),
+    );
+    const needles = parts.map(([module, name]) => {
+      if (!name) return module ? `${module}["']?[.:]` : ANY_FUNCTION;
+      const prefix = module ?? String.raw`\w`;
+      return String.raw`${name}|${prefix}(?:\.\w*\{[{%]|["']?:\s*(?:[[#]|\{[%#]|\n\s*-))`;
+    });
+    this.mention = new RegExp([...new Set(needles), TEMPLATED_FUNCTION].join("|"), "m");
+    const spellings = parts.map(
+      ([module = String.raw`[a-z_]\w*`, name = String.raw`[a-z_]\w*`]) =>
+        String.raw`${module}(?:\.|:\s+- )${name}`,
+    );
+    this.spelling = new RegExp(
+      String.raw`(?:^[ \t]*|: +|\{ *)["']?(?:${spellings.join("|")})["']?(?::|[ \t]*(?:#|\r?$))`,
+      "m",
+    );
+  }
+
+  /** Whether the selector picks a call, or why that cannot be told. */
+  verdict(call: StateCall): boolean | Doubt {
+    const verdicts = [this.#byFunction(call), this.#byId(call), this.#byArgument(call)];
+    for (const [name, value] of Object.entries(this.selector.where ?? {}))
+      verdicts.push(byValue(call, name, value));
+    return verdicts.includes(false) ? false : (verdicts.find((verdict) => verdict !== true) ?? true);
+  }
+
+  #byFunction(call: StateCall): boolean | Doubt {
+    const pattern = call.functionPattern;
+    const templated = {
+      code: "templated-function",
+      reason: `Jinja prints the function's name, \`${call.function}\``,
+    };
+    if (call.form === "module") {
+      if (pattern.length > 1) return this.#function(pattern, call.function) !== false && templated;
+      const isPossible = this.#function([`${call.function}.`, ""], "") !== false;
+      return (
+        isPossible &&
+        (call.inExtend || call.node.holes.length > 0) && {
+          code: "no-function",
+          reason: `\`${call.function}:\` does not name its function`,
+        }
+      );
+    }
+    const verdict = this.#function(pattern, call.function);
+    // Any other scalar in the list could be the function's name too.
+    const hasRival =
+      call.form === "split" &&
+      call.node.items.some(
+        (item) =>
+          item !== call.holder && item.scalars.length > 0 && canCoexist(item.context, call.holder.context),
+      );
+    if (verdict && hasRival)
+      return { code: "templated-function", reason: "another item of its list could name the function" };
+    return verdict ?? templated;
+  }
+
+  #byId(call: StateCall): boolean | Doubt {
+    const matches = this.#id;
+    if (!matches) return true;
+    const verdicts = new Set(call.idNodes.map(({ key }) => key && matches(key.pattern, key.text)));
+    if (call.idNodes.length === 0) verdicts.add(matches(["", ""], ""));
+    const [verdict] = verdicts;
+    return verdicts.size === 1 && verdict !== undefined
+      ? verdict
+      : { code: "templated-id", reason: "Jinja decides its ID" };
+  }
+
+  #byArgument(call: StateCall): boolean | Doubt {
+    const { arg } = this.selector;
+    return arg === undefined || call.has(arg) || hiddenArgument(call, arg);
+  }
+}
+
+function hiddenArgument(call: StateCall, name: string): false | Doubt {
+  const isPossible = call.hiddenArguments.some(
+    (place) =>
+      !("pattern" in place) ||
+      place.text === "<<" ||
+      call.node.scalars.includes(place) ||
+      couldPrint(place.pattern, name),
+  );
+  return (
+    isPossible && {
+      code: "hidden-arguments",
+      reason: `Jinja or an alias gives it arguments, and \`${name}\` could be one`,
+    }
+  );
+}
+
+function byValue(call: StateCall, name: string, value: string): boolean | Doubt {
+  const found = call.args(name);
+  if (found.length === 0) return hiddenArgument(call, name);
+  if (call.alwaysHas(name) && found.every((argument) => argument.value === value)) return true;
+  const isPossible = found.some(
+    (argument) =>
+      argument.value === value ||
+      argument.node.holes.length > 0 ||
+      argument.node.scalars.some(({ pattern }) => couldPrint(pattern, value)),
+  );
+  return (
+    isPossible && { code: "templated-value", reason: `Jinja decides whether \`${name}\` is \`${value}\`` }
+  );
+}

@@ -1,0 +1,76 @@
+import type { YamlNode } from "../document/node.ts";
+import { YamlTemplate } from "../document/template.ts";
+import type { JinjaOptions } from "../jinja/ast.ts";
+import { locator, SourceError } from "../jinja/source.ts";
+import type { Files } from "./files.ts";
+
+/** The Jinja environments that Salt renders with: `jinja_sls_env` and `jinja_env`. */
+export interface JinjaSettings {
+  readonly sls?: JinjaOptions | undefined;
+  readonly templates?: JinjaOptions | undefined;
+}
+
+/** A setting that this tool cannot work under. */
+export class UnsupportedSetting extends Error {}
+
+const CONVENTIONAL_CONFIG =
+  /^(?:(?:etc|conf|config|salt|saltstack|srv)\/){0,3}master(?:\.conf|\.d\/[^/]+\.conf)?$/;
+const DELIMITERS: Record<string, RegExp> = {
+  block_start_string: /^\{%$/,
+  block_end_string: /^%\}$/,
+  variable_start_string: /^\{\{$/,
+  variable_end_string: /^\}\}$/,
+  comment_start_string: /^\{#$/,
+  comment_end_string: /^#\}$/,
+  line_statement_prefix: /^(?:null|~)?$/,
+  line_comment_prefix: /^(?:null|~)?$/,
+};
+
+/** The top-level settings with these names, in master configs at conventional paths. */
+export function masterSettings(files: Files, names: readonly string[]): YamlNode[] {
+  const mention = new RegExp(`^\ufeff?(?:${names.join("|")})\\s*:`, "m");
+  return files.paths
+    .filter((path) => path.includes("master") && CONVENTIONAL_CONFIG.test(path))
+    .flatMap((path) => {
+      try {
+        const source = files.read(path);
+        const file = mention.test(source) ? new YamlTemplate(path, source, false) : undefined;
+        return file?.roots(file.main, mention).filter(({ name }) => names.includes(name ?? "")) ?? [];
+      } catch (error) {
+        if (error instanceof SourceError) return [];
+        throw error;
+      }
+    });
+}
+
+export function isTrue(text: string | undefined): boolean {
+  return /^(?:true|yes|on)$/i.test(text ?? "");
+}
+
+export function jinjaSettingsOf(files: Files): JinjaSettings {
+  const settings = masterSettings(files, [
+    "jinja_env",
+    "jinja_sls_env",
+    "jinja_trim_blocks",
+    "jinja_lstrip_blocks",
+  ]);
+  const environment = (name: string): JinjaOptions => {
+    const entries = settings.filter((node) => node.name === name).flatMap((node) => node.entries);
+    const changed = entries.find(
+      (entry) => DELIMITERS[entry.name ?? ""]?.test(entry.scalar?.text ?? "") === false,
+    );
+    if (changed) {
+      const { line } = locator(changed.file.source)(changed.start);
+      throw new UnsupportedSetting(
+        `${changed.path}:${line}: ${name} changes Jinja's ${changed.name}, and only the standard delimiters can be read. ` +
+          "If this config does not render this tree, give the tree's own Jinja settings in .salt-codemod.yaml",
+      );
+    }
+    const isOn = (option: string): boolean =>
+      [...entries, ...settings].some(
+        (node) => (node.name === option || node.name === `jinja_${option}`) && isTrue(node.scalar?.literal),
+      );
+    return { trimBlocks: isOn("trim_blocks"), lstripBlocks: isOn("lstrip_blocks") };
+  };
+  return { sls: environment("jinja_sls_env"), templates: environment("jinja_env") };
+}
