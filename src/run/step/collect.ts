@@ -1,0 +1,180 @@
+import { SourceError } from "../../jinja/source.ts";
+import type { SaltDocument } from "../../salt/document.ts";
+import { looksLikeJinja } from "../../salt/paths.ts";
+import { CompiledSelector } from "../../salt/selector.ts";
+import type { SaltTree } from "../../salt/tree.ts";
+import { UsageError } from "../../transform/diagnostic.ts";
+import type { OptionSpecs, OptionValues } from "../../transform/options.ts";
+import { passedOver, select } from "../../transform/selection.ts";
+import type { Change, Note, Transform, TransformContext } from "../../transform/transform.ts";
+
+export type Options = OptionValues<OptionSpecs>;
+
+export interface Finding extends Note {
+  readonly transform: string;
+}
+
+export interface Collector {
+  readonly tree: SaltTree;
+  isTarget(path: string): boolean;
+  /** False makes every file and state be parsed, which must change nothing but the time taken. */
+  readonly prefilter: boolean;
+  onChange(change: Change): void;
+  onFinding(finding: Finding): void;
+  /** Called while the file is still parsed, so that its changes can be proved without parsing it again. */
+  onFileDone(path: string, done: number, total: number): void;
+}
+
+/** A transform, or one of its rules, ready to visit files. */
+interface Part {
+  readonly transform: Transform;
+  readonly selector: CompiledSelector | undefined;
+  readonly mention: RegExp | undefined;
+  readonly context: TransformContext<Options>;
+  readonly facts: unknown[];
+}
+
+/** Runs a transform's hooks over the tree, or only over `paths`. Returns the target files that it searched. */
+export function collect(
+  transform: Transform,
+  options: Options,
+  collector: Collector,
+  paths?: readonly string[],
+): string[] {
+  const { tree } = collector;
+  const rules = transform.rules?.filter((rule) => transform.usesRule?.(rule, options) ?? true) ?? [];
+  const parts = [transform, ...rules].map((each) => partOf(each, options, collector));
+  const visitors = parts.filter((part) => part.transform.file || part.transform.scan);
+  const mendsIntegers = parts.some((part) => part.transform.mendsLegacyIntegers);
+  const looksAcrossFiles = parts.some((part) => part.transform.plan);
+  const searched: string[] = [];
+  const visited = visitors.length === 0 ? [] : (!looksAcrossFiles && paths) || tree.paths;
+
+  visited.forEach((path, index) => {
+    const interested = visitors.filter(
+      ({ transform: each }) =>
+        (each.scan || collector.isTarget(path)) &&
+        (each.files?.(path, tree) ?? (looksLikeJinja(path) || mayBeImported(path, tree))),
+    );
+    if (interested.length === 0) return;
+    const isTarget = collector.isTarget(path);
+    if (isTarget) searched.push(path);
+    try {
+      for (const part of interested) visit(part, path, isTarget, mendsIntegers, collector);
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      const isNamed =
+        isTarget && (path.endsWith(".sls") || error.code !== "not-utf8" || tree.isImportedByStates(path));
+      const message = `the file was left alone: ${error.message}`;
+      if (isNamed)
+        collector.onFinding({
+          at: { path, start: error.offset },
+          severity: "error",
+          code: error.code,
+          message,
+          transform: transform.name,
+        });
+    }
+    collector.onFileDone(path, index + 1, visited.length);
+  });
+  for (const { transform: each, facts, context } of parts)
+    guarded(each, "while planning", () => each.plan?.(facts, context));
+  return visitors.length === 0
+    ? tree.paths.filter((path) => path.endsWith(".sls") && collector.isTarget(path))
+    : searched;
+}
+
+/** Most files are plainly not templates, which spares a search for imports in a run on one file. */
+function mayBeImported(path: string, tree: SaltTree): boolean {
+  return !/\.(?:md|rst|py|png|svg|json|js|ts|go|rb)$/.test(path) && tree.isImportedByStates(path);
+}
+
+function visit(
+  { transform, selector, mention, context, facts }: Part,
+  path: string,
+  isTarget: boolean,
+  mendsIntegers: boolean,
+  collector: Collector,
+): void {
+  const { tree } = collector;
+  const report = (notes: readonly Note[]): void => {
+    if (isTarget) for (const note of notes) collector.onFinding({ ...note, transform: transform.name });
+  };
+  if (mention && !mention.test(tree.read(path))) {
+    if (
+      collector.prefilter ||
+      !tree.tryDocument(path, (document) => document.template.legacyIntegers.length === 0)
+    )
+      return;
+  }
+  if ((selector || !transform.files) && !tree.holdsStates(path))
+    return report(selector ? passedOver(tree, path, selector) : []);
+
+  const document = tree.document(path);
+  if (!mendsIntegers) rejectLegacyIntegers(document);
+  const selection =
+    selector && select(document, selector, collector.prefilter ? selector.mention : undefined);
+  report(selection?.notes ?? []);
+  if (selection?.calls.length === 0) return;
+  document.selected = selection?.calls ?? [];
+  guarded(transform, `on ${path}`, () => {
+    if (isTarget) transform.file?.(document, context);
+    for (const fact of transform.scan?.(document, context) ?? []) facts.push(fact);
+  });
+}
+
+export function rejectLegacyIntegers({ template, source }: SaltDocument): void {
+  const [integer] = template.legacyIntegers;
+  if (!integer) return;
+  const written = source.slice(integer.start, integer.end);
+  throw new SourceError(
+    `Jinja rejects the integer ${written} for its leading zero. Put it in quotes, or run \`salt-codemod apply upgrade\``,
+    integer.start,
+  );
+}
+
+function guarded(transform: Transform, where: string, run: () => void): void {
+  try {
+    run();
+  } catch (error) {
+    if (error instanceof UsageError || (error instanceof SourceError && where.startsWith("on "))) throw error;
+    const reason = error instanceof Error ? error.message : String(error);
+    throw new UsageError(`${transform.name} failed ${where}: ${reason}`, { cause: error });
+  }
+}
+
+function partOf(transform: Transform, options: Options, collector: Collector): Part {
+  const { select: selects, mentions } = transform;
+  const selector =
+    selects && new CompiledSelector(typeof selects === "function" ? selects(options) : selects);
+  const noter =
+    (severity: Note["severity"]): TransformContext["info"] =>
+    ({ path, start = 0 }, code, message) =>
+      collector.onFinding({ at: { path, start }, severity, code, message, transform: transform.name });
+  const context: TransformContext<Options> = {
+    options,
+    tree: collector.tree,
+    isTarget: collector.isTarget,
+    info: noter("info"),
+    warn: noter("warning"),
+    refuse: noter("error"),
+    change(description, edits, settings = {}) {
+      const [first, ...rest] = [edits].flat();
+      // A note's place may be a node, which would keep its whole file in memory.
+      const notes = settings.notes?.map((note) => ({
+        ...note,
+        at: { path: note.at.path, start: note.at.start ?? 0 },
+      }));
+      if (first)
+        collector.onChange({
+          ...settings,
+          notes: notes ?? [],
+          transform: transform.name,
+          description,
+          edits: [first, ...rest],
+        });
+    },
+  };
+  const mention = selector?.mention ?? (typeof mentions === "function" ? mentions(options) : mentions);
+  return { transform, selector, mention, context, facts: [] };
+}

@@ -1,0 +1,115 @@
+import type { SaltTree } from "../../salt/tree.ts";
+import type { Change, Note, Transform } from "../../transform/transform.ts";
+import type { Reviewer } from "../plan.ts";
+import { collect, type Finding, type Options } from "./collect.ts";
+import { type Proved, Prover } from "./prover.ts";
+import { reviewed } from "./review.ts";
+import { joinSharers, type Rules, Screen } from "./screen.ts";
+
+export interface PassSettings extends Rules {
+  readonly tree: SaltTree;
+  readonly transform: Transform;
+  readonly options: Options;
+  readonly prefilter: boolean;
+  isTarget(path: string): boolean;
+  readonly review: Reviewer | undefined;
+  readonly onProgress: ((done: number, total: number) => void) | undefined;
+  readonly madeKeys: ReadonlySet<string>;
+  /** In a later pass, the changes that collided in the one before. Nothing else is taken. */
+  readonly retrying: readonly Change[] | undefined;
+}
+
+export interface Pass extends Omit<Proved, "refused"> {
+  readonly findings: readonly Finding[];
+  readonly searched: readonly string[];
+}
+
+const identityOf = ({ transform, description, edits }: Change): string =>
+  `${transform}\n${edits[0].path}\n${description}`;
+
+/** Runs a transform over the tree once, and proves what it asks for. */
+export async function runPass(settings: PassSettings): Promise<Pass> {
+  const { tree, transform, retrying, madeKeys } = settings;
+  const screen = new Screen(settings);
+  const prover = new Prover(tree, madeKeys);
+  const findings: Finding[] = [];
+  const note = (change: Change, { at, ...rest }: Note): void =>
+    void findings.push({ ...rest, at: { path: at.path, start: at.start ?? 0 }, transform: change.transform });
+  const wanted = retrying && new Set(retrying.map(identityOf));
+  const keys = new Set(madeKeys);
+  const allowed: Change[] = [];
+  const objections = new Map<Change, Note>();
+  let proposed: Change[] = [];
+
+  const admit = (): Change[] => {
+    const admitted = joinSharers(proposed).filter((change) => {
+      const objection = screen.objectionTo(change);
+      if (objection) objections.set(change, objection);
+      else allowed.push(change);
+      return !objection;
+    });
+    proposed = [];
+    return admitted;
+  };
+  const searched = collect(
+    transform,
+    settings.options,
+    {
+      ...settings,
+      onChange(change) {
+        if (change.key && keys.has(change.key)) return;
+        if (change.key) keys.add(change.key);
+        if (!wanted || change.supporting || wanted.has(identityOf(change))) proposed.push(change);
+      },
+      onFinding(finding) {
+        if (retrying) return;
+        const isMuted = finding.severity !== "info" && screen.isIgnored(finding.at, finding.transform);
+        findings.push(
+          isMuted
+            ? {
+                ...finding,
+                severity: "info",
+                code: "ignored",
+                message: `an ignore comment covers this: ${finding.message}`,
+              }
+            : finding,
+        );
+      },
+      onFileDone(path, done, total) {
+        const admitted = admit();
+        if (admitted.length > 0 && admitted.every(({ edits }) => edits.every((edit) => edit.path === path)))
+          prover.settleFile(path, admitted);
+        if (!retrying) settings.onProgress?.(done, total);
+      },
+    },
+    retrying && [...new Set(retrying.map(({ edits }) => edits[0].path))],
+  );
+  admit();
+
+  const withheld = [...objections.keys()];
+  const needed = new Set(allowed.flatMap(({ needs }) => needs ?? []));
+  for (const [change, objection] of objections)
+    if (!change.supporting || needed.has(change.key ?? "")) note(change, objection);
+  let proved = prover.prove(allowed, withheld);
+  const { deferred } = proved;
+  for (const [change, refusal] of proved.refused) note(change, refusal);
+  if (settings.review) {
+    proved = prover.prove(await reviewed(proved.made, prover, tree, settings.review));
+    for (const [change, refusal] of proved.refused) note(change, refusal);
+  }
+  for (const change of proved.made) {
+    for (const each of change.notes ?? []) note(change, each);
+    const raw = change.edits.find(
+      ({ operation }) => operation.kind === "placement" && operation.attempts[0]?.proof === "syntax",
+    );
+    const message = `"${change.description}" writes raw text, which was only checked to parse. Review it`;
+    if (raw) note(change, { at: raw, severity: "warning", code: "unproved-text", message });
+  }
+  return {
+    made: proved.made,
+    deltas: proved.deltas,
+    deferred: [...deferred, ...proved.deferred],
+    findings,
+    searched,
+  };
+}

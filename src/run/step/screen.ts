@@ -1,0 +1,125 @@
+import { posix } from "node:path";
+import type { Edit } from "../../salt/edit.ts";
+import { searchableText } from "../../salt/files.ts";
+import type { SaltTree } from "../../salt/tree.ts";
+import { ignoreComments } from "../../transform/ignore.ts";
+import type { Change, Note, Place, Transform } from "../../transform/transform.ts";
+
+export interface Rules {
+  readonly tree: SaltTree;
+  readonly transform: Transform;
+  readonly unsafe: boolean;
+  protection(path: string): string | undefined;
+}
+
+/** Decides which changes may be tried at all. */
+export class Screen {
+  readonly #rules: Rules;
+  readonly #ignores = new Map<string, ReturnType<typeof ignoreComments>>();
+
+  constructor(rules: Rules) {
+    this.#rules = rules;
+  }
+
+  isIgnored({ path, start = 0 }: Place, rule: string): boolean {
+    const { tree, transform } = this.#rules;
+    const ignores =
+      this.#ignores.get(path) ?? ignoreComments(tree.has(path) ? searchableText(tree, path) : "");
+    this.#ignores.set(path, ignores);
+    return ignores(start, [rule, transform.name]);
+  }
+
+  /** Why a change is not made, if it is not. */
+  objectionTo(change: Change): Note | undefined {
+    const { description, edits, unsafe, supporting } = change;
+    const [at] = edits;
+    if (!supporting && this.isIgnored(at, change.transform)) {
+      return {
+        at,
+        severity: "info",
+        code: "ignored",
+        message: `did not ${description}: an ignore comment covers it`,
+      };
+    }
+    for (const edit of edits) {
+      const obstacle = this.#obstacleTo(edit, change);
+      if (obstacle) return refusalOf(change, edit, obstacle.code, obstacle.reason);
+    }
+    if (!unsafe || this.#rules.unsafe) return undefined;
+    const severity = this.#rules.transform.unsafeIsOptional ? "warning" : "error";
+    return {
+      at,
+      severity,
+      code: "unsafe",
+      message: `did not ${description}: ${unsafe}. Pass --unsafe to make this change`,
+    };
+  }
+
+  #obstacleTo(edit: Edit, change: Change): { code: string; reason: string } | undefined {
+    const { tree, protection } = this.#rules;
+    const { operation, path, sharing } = edit;
+    if (operation.kind === "refusal") return operation;
+    const added = operation.kind === "create" ? path : operation.kind === "move" ? operation.to : undefined;
+    if (added !== undefined) {
+      if (posix.isAbsolute(added) || posix.normalize(added) !== added || added.startsWith("../")) {
+        return { code: "bad-path", reason: `${added} is not a plain path inside the tree` };
+      }
+      if (tree.has(added)) return { code: "file-exists", reason: `${added} exists already` };
+    }
+    if (operation.kind !== "create" && !tree.has(path))
+      return { code: "no-such-file", reason: `${path} does not exist` };
+    for (const each of added === undefined ? [path] : [path, added]) {
+      const why = protection(each);
+      if (why) return { code: "protected-file", reason: `it needs to write ${each}, which ${why}` };
+    }
+    if (this.isIgnored(edit, change.transform))
+      return {
+        code: "protected-file",
+        reason: `an ignore comment covers what it needs to change in ${path}`,
+      };
+    const isAskedFor = (owner: number): boolean =>
+      change.edits.some((other) => other.sharing?.owner === owner && sharedKey(other) === sharedKey(edit));
+    if (sharing && !sharing.owners.every(isAskedFor)) {
+      return {
+        code: "shared-arguments",
+        reason: "another function, in another Jinja branch, shares these lines and would change too",
+      };
+    }
+    return undefined;
+  }
+}
+
+export function refusalOf(change: Change, at: Place, code: string, reason: string): Note {
+  return {
+    at,
+    severity: "error",
+    code,
+    message: `cannot ${change.description}: ${reason}. It needs editing by hand`,
+  };
+}
+
+function sharedKey({ path, operation }: Edit): string {
+  return path + JSON.stringify(operation);
+}
+
+/** Makes one change of those that ask for the same edit to lines that their calls share. */
+export function joinSharers(changes: readonly Change[]): Change[] {
+  const joined: Change[] = [];
+  const holders = new Map<string, number>();
+  for (const change of changes) {
+    const keys = change.edits.filter(({ sharing }) => sharing).map(sharedKey);
+    const index = keys.map((key) => holders.get(key)).find((each) => each !== undefined) ?? joined.length;
+    const earlier = joined[index];
+    joined[index] = earlier
+      ? {
+          ...earlier,
+          edits: [...earlier.edits, ...change.edits],
+          unsafe: earlier.unsafe ?? change.unsafe,
+          needs: [...(earlier.needs ?? []), ...(change.needs ?? [])],
+          notes: [...(earlier.notes ?? []), ...(change.notes ?? [])],
+        }
+      : change;
+    for (const key of keys) holders.set(key, index);
+  }
+  return joined;
+}
