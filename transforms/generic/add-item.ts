@@ -1,0 +1,58 @@
+import { covers, defineTransform, labelOf } from "salt-codemod/transform";
+import { baseHas } from "./extended.ts";
+import { hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
+import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
+
+/** The only lists that an `extend` adds to. It replaces any other. */
+const APPENDED_BY_EXTEND = /^(?:(?:require|watch|onchanges|onfail)(?:_any)?|onfail_all|prereq|listen)$/;
+
+export default defineTransform({
+  name: "add-item",
+  summary: "Append an item to a list argument, such as `require`",
+  description: "It creates the list where it is missing, and never adds an item that the list has already.",
+  example: {
+    command: "salt-codemod apply add-item --function service.running --arg require --value 'pkg: base'",
+    before: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n",
+    after: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n      - pkg: base\n",
+  },
+  limits: [
+    "Where only some Jinja branches have the list, it appends there and warns about the others.",
+    "It refuses a list that one Jinja expression prints.",
+  ],
+  options: { ...selectorOptions, arg: argOption, value: valueOption },
+  check: checkOptions,
+  select: (options) => selectorFrom(options),
+  file(document, context) {
+    const { arg, value } = context.options;
+    for (const call of document.selected) {
+      const description = `add ${value.trim().split("\n")[0]} to ${arg} of ${labelOf(call)}`;
+      if (!call.has(arg)) {
+        if (!APPENDED_BY_EXTEND.test(arg) && baseHas(call, arg, context.tree)) {
+          context.info(
+            call,
+            "set-by-base",
+            `the state that ${call.id} extends sets \`${arg}\`, which this would override`,
+          );
+        } else
+          context.change(description, call.addList(arg, value), { notes: hiddenArgumentNotes(call, arg) });
+        continue;
+      }
+      warnOfSomeBranches(call, arg, context);
+      const lacking = call.args(arg).filter((list) => {
+        const present = list.itemsEqualTo(value).map((item) => item.context);
+        if (present.length > 0 && !covers(present, list.node.context)) {
+          context.warn(
+            list,
+            "some-branches",
+            `${labelOf(call)} has that item in only some Jinja branches. Move it out of them by hand`,
+          );
+        }
+        return present.length === 0 && !list.is(value);
+      });
+      context.change(
+        description,
+        lacking.map((list) => list.addItem(value)),
+      );
+    }
+  },
+});

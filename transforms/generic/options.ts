@@ -1,0 +1,59 @@
+import { type Selector, UsageError, valueProblem } from "salt-codemod/transform";
+
+export const selectorOptions = {
+  function: {
+    type: "string",
+    required: true,
+    placeholder: "GLOB",
+    description: "The state functions to edit, such as `file.managed`, `file.*` or `cmd.{run,wait}`",
+  },
+  id: { type: "string", placeholder: "GLOB", description: "Only states with a matching ID" },
+  where: {
+    type: "list",
+    placeholder: "NAME=VALUE",
+    description: "Only calls whose argument has this value, without quotes",
+  },
+} as const;
+
+export const argOption = {
+  type: "string",
+  required: true,
+  placeholder: "NAME",
+  description: "The argument's name",
+} as const;
+
+export const valueOption = {
+  type: "string",
+  required: true,
+  placeholder: "YAML",
+  description: "Any YAML. It may be several lines long, and may hold Jinja",
+} as const;
+
+interface SelectorValues {
+  readonly function: string;
+  readonly id: string | undefined;
+  readonly where: readonly string[];
+}
+
+export function selectorFrom(options: SelectorValues, arg?: string): Selector {
+  const where = options.where.map((condition) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(condition) ?? [];
+    if (name === undefined) throw new UsageError(`--where takes NAME=VALUE, not "${condition}"`);
+    return [name, value];
+  });
+  return { function: options.function, id: options.id, where: Object.fromEntries(where), arg };
+}
+
+export function checkOptions(
+  options: SelectorValues & { readonly arg?: string; readonly value?: string; readonly to?: string },
+): void {
+  selectorFrom(options);
+  if (!/[.*]/.test(options.function)) {
+    throw new UsageError(`--function takes module.function, or a glob such as "${options.function}.*"`);
+  }
+  for (const name of ["arg", "id", "to"] as const)
+    if (options[name] === "") throw new UsageError(`--${name} is empty`);
+  const problem = options.value === undefined ? undefined : valueProblem(options.value);
+  if (problem)
+    throw new UsageError(`--value is not one YAML value: ${problem}. If it is text, put it in YAML quotes`);
+}

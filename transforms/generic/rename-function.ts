@@ -1,0 +1,46 @@
+import { defineTransform, labelOf, type Note, UsageError } from "salt-codemod/transform";
+import { checkOptions, selectorFrom, selectorOptions } from "./options.ts";
+
+export default defineTransform({
+  name: "rename-function",
+  summary: "Call another state function with the same arguments",
+  example: {
+    command: "salt-codemod apply rename-function --function pkg.latest --to pkg.installed",
+    before: "nginx:\n  pkg.latest:\n    - refresh: True\n",
+    after: "nginx:\n  pkg.installed:\n    - refresh: True\n",
+  },
+  limits: [
+    "Requisites name a state's module. When the module changes, it warns about them and does not edit them.",
+    "It refuses an ID that already has a function of the new module, since Salt allows only one.",
+  ],
+  options: {
+    ...selectorOptions,
+    to: { type: "string", required: true, placeholder: "mod.fun", description: "The new function" },
+  },
+  check(options) {
+    checkOptions(options);
+    if (!/^[A-Za-z_]\w*\.[A-Za-z_]\w*$/.test(options.to))
+      throw new UsageError(`--to takes module.function, not "${options.to}"`);
+  },
+  select: (options) => selectorFrom(options),
+  file(document, { options: { to }, change, refuse }) {
+    const [module] = to.split(".");
+    for (const call of document.selected.filter((each) => each.function !== to)) {
+      const moves = call.module !== module;
+      const rival = call.neighbours.find(
+        (other) => other.module === module || document.selected.includes(other),
+      );
+      if (moves && rival) {
+        refuse(
+          call,
+          "name-taken",
+          `${call.id} also calls ${rival.function}, and one ID cannot call \`${module}\` twice. Give one of them another ID`,
+        );
+        continue;
+      }
+      const message = `requisites and \`extend\`s that say \`${call.module}: ${call.id}\` must now say \`${module}\`. Search for them`;
+      const notes: Note[] = moves ? [{ at: call, severity: "warning", code: "reference-left", message }] : [];
+      change(`turn ${labelOf(call)} into ${to}`, call.rename(to), { notes });
+    }
+  },
+});

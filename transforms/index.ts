@@ -1,0 +1,24 @@
+import type { Transform } from "salt-codemod/transform";
+import { lintFixes } from "./lint-fix/registry.ts";
+import { migrations } from "./migrations.ts";
+import { refactorings } from "./refactorings.ts";
+import { upgrades } from "./upgrade/registry.ts";
+
+const loaders: Record<string, () => Promise<{ default: Transform }>> = {
+  ...migrations,
+  "add-arg": () => import("./generic/add-arg.ts"),
+  "set-arg": () => import("./generic/set-arg.ts"),
+  "remove-arg": () => import("./generic/remove-arg.ts"),
+  "rename-arg": () => import("./generic/rename-arg.ts"),
+  "add-item": () => import("./generic/add-item.ts"),
+  "remove-item": () => import("./generic/remove-item.ts"),
+  "rename-function": () => import("./generic/rename-function.ts"),
+  ...refactorings,
+  ...upgrades,
+  ...lintFixes,
+};
+
+/** Every built-in by name. Each is loaded when asked for, so that start-up stays quick. */
+export const builtIns: Record<string, () => Promise<Transform>> = Object.fromEntries(
+  Object.entries(loaders).map(([name, load]) => [name, async () => (await load()).default]),
+);
