@@ -34,6 +34,7 @@ export interface Job {
   readonly scratch: string;
   readonly stateRoots: readonly string[];
   readonly pillarRoots: readonly string[];
+  /** Salt's `jinja_env` and `jinja_sls_env`. */
   readonly jinja: Data;
   readonly profile: Profile;
   readonly trust: boolean;

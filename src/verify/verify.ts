@@ -5,6 +5,7 @@ import type { Plan } from "../run/plan.ts";
 import type { Profile } from "../run/profile.ts";
 import type { FileStore } from "../run/store.ts";
 import type { Intent } from "../salt/intent.ts";
+import type { JinjaSettings } from "../salt/settings.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { Claims } from "./claims.ts";
 import { comparePillar, compareUnits, pairUnits, reasonOf, type Unit, unitsOf } from "./compare-trees.ts";
@@ -14,14 +15,13 @@ import { DATA_KEYS } from "./profiles.ts";
 import { Reach } from "./reach.ts";
 import { Renames } from "./renames.ts";
 import type { ProfileReport, Verification } from "./report.ts";
-import { type Compilation, type Data, runDriver } from "./run-driver.ts";
+import { type Compilation, runDriver } from "./run-driver.ts";
 import { findSaltPython } from "./salt-python.ts";
 import { HIGHSTATE, type Roots, Side } from "./side.ts";
 
 export interface VerifyOptions extends Roots {
   readonly store: FileStore;
-  /** Salt's `jinja_env`. */
-  readonly jinja?: Data;
+  readonly jinja?: JinjaSettings;
   readonly profiles?: readonly Profile[];
   /** The Python that has Salt. By default, the one that runs `salt-call`. */
   readonly python?: string;
@@ -148,7 +148,7 @@ async function compile(
     scratch: resolve(side.folder, ".."),
     stateRoots: absolute(options.stateRoots),
     pillarRoots: absolute(options.pillarRoots),
-    jinja,
+    jinja: { jinja_env: jinjaEnv(jinja.templates), jinja_sls_env: jinjaEnv(jinja.sls) },
     profile: given,
     trust,
     timeout,
@@ -157,6 +157,10 @@ async function compile(
   });
   pillarPaths.push(...compilation.pillar.files.flatMap((file) => side.find(file, "pillarRoots") ?? []));
   return { ...compilation, units: unitsOf(side, names, compilation), pillarPaths };
+}
+
+function jinjaEnv({ trimBlocks = false, lstripBlocks = false }: JinjaSettings["sls"] = {}): object {
+  return { trim_blocks: trimBlocks, lstrip_blocks: lstripBlocks };
 }
 
 function outcomeOf(

@@ -145,6 +145,13 @@ test("compares with a git revision for each profile, and keeps what git ignores 
   );
 });
 
+test("renders with the tree's Jinja settings", async () => {
+  const trimmed = "a:\n  {% if true %}\n  test.nop:\n  {% endif %}\n    - v: x{% if true %}\ny{% endif %}\n";
+  const jinja = { sls: { trimBlocks: true, lstripBlocks: true } };
+  const report = await against({}, { "salt/a.sls": trimmed }, { jinja });
+  expect(report.profiles[0].differences).toMatchObject([{ kind: "added", after: { v: "xy" } }]);
+});
+
 test("verifying nothing is no pass", async () => {
   const report = await against(
     { "salt/a.sls": "{{ x }}", "salt/b.sls": "b: test.nop" },

@@ -70,8 +70,7 @@ def options(job: dict[str, Any]) -> Any:
     minion = str(job["profile"].get("minion") or grains.get("id") or "minion")
     path = os.path.join(job["home"], "minion")
     config = {
-        "jinja_env": job["jinja"],
-        "jinja_sls_env": job["jinja"],
+        **job["jinja"],
         **settings,
         "id": minion,
         "root_dir": job["home"],

@@ -1,0 +1,168 @@
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { printableJson } from "../report/words.ts";
+import { findRoot } from "../run/disk/root.ts";
+import type { Plan } from "../run/plan.ts";
+import type { FileStore } from "../run/store.ts";
+import type { TreeSettings } from "../salt/tree.ts";
+import { UsageError } from "../transform/diagnostic.ts";
+import type { VerifyOptions } from "../verify/verify.ts";
+import { EXIT } from "./exit.ts";
+import { addRootOptions, formatOption, repeated, type TreeFlags } from "./options.ts";
+import { print, styleFor, tell } from "./terminal.ts";
+
+export interface VerifyFlags {
+  readonly verify?: boolean;
+  readonly profile?: readonly string[];
+  readonly minion?: string;
+  readonly grains?: string;
+  readonly pillarFile?: string;
+  readonly mocks?: string;
+  readonly trust?: boolean;
+  readonly showPillar?: boolean;
+  readonly renderTimeout?: number;
+  readonly saltPython?: string;
+}
+
+interface Settings extends TreeSettings {
+  readonly store: FileStore;
+  /** As the project file has them. */
+  readonly profiles?: unknown;
+}
+
+const GROUP = "Verifying with Salt:";
+const MAX_TIMEOUT = 86_400;
+
+const EXAMPLES = `
+Examples:
+  salt-codemod verify --against main --minion web1
+  salt-codemod verify salt/web --against ../old-checkout --grains web.yaml --format json
+
+Exit codes: 0 no difference; 1 a difference; 2 nothing could be verified.`;
+
+export function registerVerify(program: Command): void {
+  const command = program
+    .command("verify")
+    .summary("show what a change does to the states that Salt compiles")
+    .description("Have Salt compile the tree as it is and as it was, and compare. No state is applied.")
+    .argument("[paths...]", "compile only the SLS files in these (default: .)")
+    .requiredOption("--against <ref|folder>", "the tree as it was: a git revision, or a folder")
+    .addOption(formatOption())
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+  addRootOptions(command);
+  for (const option of saltOptions()) command.addOption(option);
+  addPillarFlag(command);
+}
+
+/** Adds `--verify` to `apply`, and the flags that go with it. Each of those turns it on. */
+export function addVerifyOptions(command: Command): Command {
+  command.addOption(
+    new Option("--verify", "have Salt compile the result before anything is written").helpGroup(GROUP),
+  );
+  for (const option of saltOptions()) command.addOption(option.implies({ verify: true }));
+  return command;
+}
+
+/** Call it after a transform's flags are added: `move-sls` has a `--pillar` of its own, and keeps it. */
+export function addPillarFlag(command: Command): void {
+  if (command.options.some(({ long }) => long === "--pillar")) return;
+  const alias = new Option("--pillar <file>", "the same as --pillar-file").implies({ verify: true });
+  command.addOption(
+    alias.helpGroup(GROUP).argParser((file) => {
+      command.setOptionValue("pillarFile", file);
+      return file;
+    }),
+  );
+}
+
+function saltOptions(): Option[] {
+  return [
+    new Option("--profile <name>", "render for this profile of the project file (repeatable)").argParser(
+      repeated,
+    ),
+    new Option("--minion <id>", "the minion to render for"),
+    new Option("--grains <file>", "its grains, in YAML"),
+    new Option("--pillar-file <file>", "pillar to merge over what the tree gives it"),
+    new Option("--mocks <file>", "answers for the functions that may not run, in YAML"),
+    new Option("--trust", "run the tree's Python: its renderers, its modules and #!py files"),
+    new Option("--show-pillar", "do not mask pillar values"),
+    new Option("--render-timeout <seconds>", "stop a render after this long (default: 30)").argParser(
+      seconds,
+    ),
+    new Option("--salt-python <path>", "the Python that has Salt (default: that of salt-call)"),
+  ].map((option) => option.helpGroup(GROUP));
+}
+
+function seconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= MAX_TIMEOUT) return Number(text);
+  throw new InvalidArgumentError(`It must be a number above 0, and at most ${MAX_TIMEOUT}.`);
+}
+
+async function run(
+  paths: string[],
+  flags: VerifyFlags & TreeFlags & { against: string; format: string },
+): Promise<void> {
+  const [{ openSettings }, { verifyAgainst }, { renderVerification }] = await Promise.all([
+    import("./settings.ts"),
+    import("../verify/verify.ts"),
+    import("../report/verification.ts"),
+  ]);
+  const cwd = process.cwd();
+  const root = findRoot(cwd, paths);
+  const options = await optionsFor(await openSettings({ root, cwd, paths }, flags), flags);
+  const report = await verifyAgainst(flags.against, cwd, options);
+  if (flags.format === "json") print(printableJson(report, 2));
+  else print(renderVerification(report, false, styleFor(process.stdout, root)));
+  if (report.outcome === "nothing-verified") throw new UsageError(`nothing was verified. ${HOW_TO_REACH}`);
+  process.exitCode ??= report.outcome === "same" ? EXIT.done : EXIT.changes;
+}
+
+const HOW_TO_REACH =
+  "Describe a minion that uses these files, with --minion, --grains, --pillar-file or --mocks";
+
+/** Prints what Salt makes of the plan to standard error, and throws unless it may be written. */
+export async function verifyBeforeWriting(plan: Plan, settings: Settings, flags: VerifyFlags): Promise<void> {
+  if (plan.files.length === 0) return;
+  const [{ verifyPlan }, { renderVerification }] = await Promise.all([
+    import("../verify/verify.ts"),
+    import("../report/verification.ts"),
+  ]);
+  const report = await verifyPlan(plan, await optionsFor(settings, flags));
+  tell(renderVerification(report, true, styleFor(process.stderr, plan.root)));
+  if (report.outcome === "nothing-verified")
+    throw new UsageError(`nothing was verified, so nothing was written. ${HOW_TO_REACH}`);
+  if (report.outcome === "different")
+    throw new UsageError(
+      "Salt found differences that the change does not account for, so nothing was written",
+    );
+}
+
+async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<VerifyOptions> {
+  const [{ SaltTree }, { chooseProfiles }] = await Promise.all([
+    import("../salt/tree.ts"),
+    import("../verify/profiles.ts"),
+  ]);
+  const { stateRoots, pillarRoots, jinja } = new SaltTree(settings.store, settings);
+  if (stateRoots.length === 0) throw new UsageError("cannot tell where the states start: give --state-root");
+  const [grains, pillar, mocks] = [flags.grains, flags.pillarFile, flags.mocks].map(
+    (path) => path && resolve(path),
+  );
+  return {
+    store: settings.store,
+    stateRoots,
+    pillarRoots,
+    jinja,
+    profiles: chooseProfiles(settings.profiles, flags.profile ?? [], {
+      minion: flags.minion,
+      grains,
+      pillar,
+      mocks,
+    }),
+    // Python starts in the scratch folder. A bare name is for the search path.
+    python: flags.saltPython && /[/\\]/.test(flags.saltPython) ? resolve(flags.saltPython) : flags.saltPython,
+    trust: flags.trust,
+    showPillar: flags.showPillar,
+    timeout: flags.renderTimeout,
+  };
+}
