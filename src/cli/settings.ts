@@ -29,5 +29,5 @@ function rootInTree({ root, cwd }: Place, flag: string, folder: string): string 
   if (path === undefined || !statSync(real).isDirectory()) {
     throw new UsageError(`${flag} ${folder} must be a folder inside the tree, which is ${root}`);
   }
-  return path;
+  return path || ".";
 }

@@ -1,0 +1,71 @@
+import { Command, Option } from "commander";
+import { UsageError } from "../transform/diagnostic.ts";
+import type { ApplyFlags, Job } from "./apply-tree.ts";
+import { addRootOptions, formatOption, repeated } from "./options.ts";
+import { addTransformFlags } from "./transform-flags.ts";
+
+const EXAMPLES = `
+Examples:
+  salt-codemod apply cert-ca-gate --dry-run
+  salt-codemod apply add-arg salt/web --function file.managed --arg backup --value minion
+  salt-codemod apply upgrade --to 3008 --check --format sarif > upgrade.sarif
+  salt-codemod apply harden.yaml --each formulas/* --commit
+
+\`salt-codemod apply <what> --help\` also shows that transform's options.`;
+
+export function registerApply(program: Command): void {
+  const apply = declare(program.command("apply"));
+  let stepsFor: Job["stepsFor"];
+
+  // Which flags exist depends on <what>, so it is picked out and loaded before the arguments are parsed.
+  program.hook("preSubcommand", async (_, command) => {
+    if (command !== apply) return;
+    const scout = declare(new Command("apply").copyInheritedSettings(program));
+    const { operands, unknown } = scout.parseOptions(program.args.slice(1));
+    const [what] = operands;
+    if (what === undefined) {
+      if (unknown.includes("--help") || unknown.includes("-h")) return;
+      const first = unknown.length > 0 ? `, before ${unknown[0]}` : "";
+      throw new UsageError(
+        `name a transform or a recipe${first}. \`salt-codemod list\` shows the built-in ones`,
+      );
+    }
+    const { loadBuiltIn } = await import("./built-in.ts");
+    const transform = await loadBuiltIn(what);
+    const given = addTransformFlags(apply, transform);
+    stepsFor = async ({ cwd }) => [{ transform, options: given(cwd) }];
+  });
+
+  apply.action(async (_: string, paths: string[], flags: ApplyFlags) => {
+    if (flags.interactive && !(process.stdin.isTTY && process.stderr.isTTY)) {
+      throw new UsageError(
+        "--interactive needs a terminal to ask its questions: use --dry-run to see the changes",
+      );
+    }
+    const run = flags.each
+      ? (await import("./apply-each.ts")).applyEach
+      : (await import("./apply-tree.ts")).applyOnce;
+    const code = await run(paths, { stepsFor, flags });
+    process.exitCode ??= code;
+  });
+}
+
+function declare(command: Command): Command {
+  command
+    .summary("rewrite a tree with a transform or a recipe")
+    .description("Rewrite Salt files in place. All of a run is written, or none of it; `undo` takes it back.")
+    .usage("<what> [paths...] [options]")
+    .argument("<what>", "a built-in transform, a .ts, .js or .mjs transform, or a .yaml recipe")
+    .argument("[paths...]", "the files and folders to take targets from (default: .)")
+    .option("-n, --dry-run", "write nothing, and print the patch")
+    .option("--check", "write nothing, and exit 1 if anything would change")
+    .addOption(new Option("-i, --interactive", "ask about each change").conflicts("check"))
+    .option("--unsafe", "also make the changes that are marked unsafe")
+    .addOption(formatOption("sarif", "html"))
+    .option("--exclude <glob>", "never write these files (repeatable)", repeated)
+    .option("--no-gitignore", "also write the files that .gitignore names")
+    .option("--each", "take each path as a tree and a transaction of its own")
+    .addOption(new Option("--commit", "make a git commit of each step").conflicts(["dryRun", "check"]))
+    .addHelpText("after", EXAMPLES);
+  return addRootOptions(command);
+}

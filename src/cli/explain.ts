@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { visibleLines } from "../report/words.ts";
+import type { Transform } from "../transform/transform.ts";
+import { paintFor, print, table } from "./terminal.ts";
+import { describeOption } from "./transform-flags.ts";
+
+export function registerExplain(program: Command): void {
+  program
+    .command("explain")
+    .description("show a transform's purpose, options, example and limits")
+    .argument("<name>", "a built-in transform, or the file of a transform or a recipe")
+    .action(async (name: string) => {
+      const { loadBuiltIn } = await import("./built-in.ts");
+      print(explanation(await loadBuiltIn(name)));
+    });
+}
+
+function explanation({
+  name,
+  summary,
+  description,
+  options = {},
+  example,
+  limits = [],
+  rules = [],
+}: Transform): string {
+  const paint = paintFor(process.stdout);
+  const indented = (text = ""): string =>
+    text && `${visibleLines(text.trimEnd()).replace(/^(?=.)/gm, "  ")}\n`;
+  const section = (title: string, body: string): string => body && `${paint("bold", title)}\n${body}`;
+  const flags = Object.entries(options).map(([option, declared]) => describeOption(option, declared));
+  return [
+    `${paint("bold", visibleLines(name))}: ${visibleLines(summary)}\n`,
+    description && `${visibleLines(description.trim())}\n`,
+    section("Options", table(flags, "  ")),
+    section(
+      "Rules",
+      table(
+        rules.map((rule) => [rule.name, rule.summary]),
+        "  ",
+      ),
+    ),
+    section("Example", indented(example?.command)),
+    section("Before", indented(example?.before)),
+    section("After", indented(example?.after)),
+    section("Limits", indented(limits.map((limit) => `- ${limit}`).join("\n"))),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

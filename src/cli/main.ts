@@ -1,0 +1,54 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { visibleLines } from "../report/words.ts";
+import { registerApply } from "./apply.ts";
+import { EXIT, reportFailure } from "./exit.ts";
+import { registerExplain } from "./explain.ts";
+import { registerFind } from "./find.ts";
+import { registerInspect } from "./inspect.ts";
+import { registerList } from "./list.ts";
+import { registerUndo } from "./undo.ts";
+
+const EPILOGUE = `
+Examples:
+  salt-codemod apply cert-ca-gate --dry-run      see the patch, and write nothing
+  salt-codemod apply upgrade --to 3008 -i        decide on each change
+  salt-codemod find --function 'cmd.*' --arg user
+  salt-codemod explain rename-id
+  salt-codemod undo
+
+Exit codes: 0 done; 1 --check found changes, or verify a difference;
+2 nothing was written; 3 done, but some targets were refused.`;
+
+// A reader that leaves early, as `head` does, changes neither what is written nor the exit code.
+process.stderr.on("error", () => {});
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.exitCode = reportFailure(error);
+});
+
+const program = new Command("salt-codemod")
+  .description(manifest.description)
+  .version(manifest.version)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: (message, write) => write(visibleLines(message)) })
+  .showHelpAfterError("Add --help to see the usage.")
+  .addHelpText("after", EPILOGUE);
+
+for (const register of [
+  registerApply,
+  registerUndo,
+  registerList,
+  registerExplain,
+  registerFind,
+  registerInspect,
+]) {
+  register(program);
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) process.exitCode = reportFailure(error);
+  else if (error.exitCode !== 0) process.exitCode = EXIT.failed;
+}

@@ -1,0 +1,54 @@
+import { excerpts } from "../report/excerpt.ts";
+import { renderCalls, renderOutlines } from "../report/outline.ts";
+import { renderDiagnostics } from "../report/text.ts";
+import { count, ofSeverity, printableJson } from "../report/words.ts";
+import { findRoot } from "../run/disk/root.ts";
+import type { FileStore } from "../run/store.ts";
+import { findCalls, inspectFiles, type SurveySettings } from "../run/survey.ts";
+import type { Selector } from "../salt/selector.ts";
+import type { Diagnostic } from "../transform/diagnostic.ts";
+import { EXIT } from "./exit.ts";
+import type { TreeFlags } from "./options.ts";
+import { openSettings } from "./settings.ts";
+import { print, styleFor, tell } from "./terminal.ts";
+
+type Flags = TreeFlags & { readonly format: string };
+
+export async function printCalls(paths: readonly string[], selector: Selector, flags: Flags): Promise<void> {
+  const settings = await open(paths, flags);
+  const { store } = settings;
+  const { calls, diagnostics, scanned } = await findCalls(settings, selector);
+  setExitCode(diagnostics);
+  if (flags.format === "json") {
+    const summary = { scanned, found: calls.length };
+    return print(printableJson({ version: 1, root: store.root, calls, diagnostics, summary }, 2));
+  }
+  print(renderCalls(calls, styleFor(process.stdout, store.root)));
+  conclude(store, diagnostics, `Found ${count(calls.length, "call")} (${count(scanned, "file")} scanned).`);
+}
+
+export async function printFiles(paths: readonly string[], flags: Flags): Promise<void> {
+  const settings = await open(paths, flags);
+  const { store } = settings;
+  const { files, diagnostics } = inspectFiles(settings);
+  setExitCode(diagnostics);
+  if (flags.format === "json")
+    return print(printableJson({ version: 1, root: store.root, files, diagnostics }, 2));
+  print(renderOutlines(files, styleFor(process.stdout, store.root)));
+  const errors = count(ofSeverity(diagnostics, "error").length, "error");
+  conclude(store, diagnostics, `Inspected ${count(files.length, "file")}: ${errors}.`);
+}
+
+async function open(paths: readonly string[], flags: Flags): Promise<SurveySettings> {
+  const cwd = process.cwd();
+  return openSettings({ root: findRoot(cwd, paths), cwd, paths }, flags);
+}
+
+function setExitCode(diagnostics: readonly Diagnostic[]): void {
+  if (ofSeverity(diagnostics, "error").length > 0) process.exitCode = EXIT.refused;
+}
+
+function conclude(store: FileStore, diagnostics: readonly Diagnostic[], summary: string): void {
+  const style = styleFor(process.stderr, store.root);
+  tell(`${renderDiagnostics(diagnostics, excerpts(diagnostics, store), style)}${summary}\n`);
+}
