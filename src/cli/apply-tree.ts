@@ -13,8 +13,9 @@ import type { TreeFlags } from "./options.ts";
 import { terminalReviewer } from "./review.ts";
 import { openSettings, type Place } from "./settings.ts";
 import { paintFor, progressBar, tell } from "./terminal.ts";
+import { type VerifyFlags, verifyBeforeWriting } from "./verify.ts";
 
-export interface ApplyFlags extends TreeFlags {
+export interface ApplyFlags extends TreeFlags, VerifyFlags {
   readonly dryRun?: boolean;
   readonly check?: boolean;
   readonly interactive?: boolean;
@@ -77,6 +78,7 @@ async function planTree(place: Place, { stepsFor, flags }: Job): Promise<Outcome
     review: flags.interactive ? terminalReviewer() : undefined,
     onProgress: progressBar(),
   });
+  if (flags.verify) await verifyBeforeWriting(plan, settings, flags);
   const refused = ofSeverity(plan.diagnostics, "error").length > 0;
   const exitCode = refused ? EXIT.refused : flags.check && plan.files.length > 0 ? EXIT.changes : EXIT.done;
   const showsSource = flags.format === "text" || flags.format === "html";

@@ -3,6 +3,7 @@ import { UsageError } from "../transform/diagnostic.ts";
 import type { ApplyFlags, Job } from "./apply-tree.ts";
 import { addRootOptions, formatOption, repeated } from "./options.ts";
 import { addTransformFlags } from "./transform-flags.ts";
+import { addPillarFlag, addVerifyOptions } from "./verify.ts";
 
 const EXAMPLES = `
 Examples:
@@ -33,6 +34,7 @@ export function registerApply(program: Command): void {
     const { loadBuiltIn } = await import("./built-in.ts");
     const transform = await loadBuiltIn(what);
     const given = addTransformFlags(apply, transform);
+    addPillarFlag(apply);
     stepsFor = async ({ cwd }) => [{ transform, options: given(cwd) }];
   });
 
@@ -67,5 +69,5 @@ function declare(command: Command): Command {
     .option("--each", "take each path as a tree and a transaction of its own")
     .addOption(new Option("--commit", "make a git commit of each step").conflicts(["dryRun", "check"]))
     .addHelpText("after", EXAMPLES);
-  return addRootOptions(command);
+  return addVerifyOptions(addRootOptions(command));
 }

@@ -8,6 +8,7 @@ import { registerFind } from "./find.ts";
 import { registerInspect } from "./inspect.ts";
 import { registerList } from "./list.ts";
 import { registerUndo } from "./undo.ts";
+import { registerVerify } from "./verify.ts";
 
 const EPILOGUE = `
 Examples:
@@ -42,6 +43,7 @@ for (const register of [
   registerExplain,
   registerFind,
   registerInspect,
+  registerVerify,
 ]) {
   register(program);
 }

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { tree } from "./support.ts";
+
+const FILES = {
+  "salt/top.sls": "base:\n  '*': [web]\n",
+  "salt/web.sls": "{% if up %}\nweb:\n  cmd.run:\n    - user: www\n{% endif %}\nother:\n  cmd.run: []\n",
+  "pillar/web.sls": "port: 80\n",
+};
+
+test("--version, --help, list and explain", () => {
+  const { run } = tree();
+  expect(run(["--version"])).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
+  expect(run(["apply", "rename-arg", "--help"]).stdout).toMatch(
+    /--dry-run.*Options of rename-arg.*--to.*Examples/s,
+  );
+  expect(run(["list"]).stdout).toMatch(/^rename-arg +Rename/m);
+  expect(run(["explain", "add-arg"]).stdout).toMatch(/^add-arg: .*--value.*Before.*After.*Limits/s);
+});
+
+test("find gives each call's place and conditions", () => {
+  const { run } = tree(FILES);
+  const find = ["find", "--function", "cmd.*", "--arg", "user"];
+  expect(run(find)).toMatchObject({ status: 0, stdout: "salt/web.sls:3:3: web: cmd.run  [if up]\n" });
+  expect(JSON.parse(run([...find, "--format", "json"]).stdout)).toMatchObject({
+    version: 1,
+    calls: [
+      { path: "salt/web.sls", line: 3, column: 3, id: "web", function: "cmd.run", conditions: ["if up"] },
+    ],
+    summary: { found: 1 },
+  });
+});
+
+test("inspect gives roles and outlines, and exits 3 on a syntax error", () => {
+  const { run } = tree({ ...FILES, "salt/broken.sls": "a:\n  {{ b c }}\n" });
+  const { status, stdout, stderr } = run(["inspect"]);
+  expect(status).toBe(3);
+  expect(stdout).toContain("salt/web.sls: state (web)\n    3  web: cmd.run  [if up]\n    4    - user\n");
+  expect(stdout).toMatch(/pillar\/web.sls: pillar.*\n +keys: port\n/);
+  expect(stderr).toMatch(/^salt\/broken.sls:2:8: error: .*\n +2 \| {3}\{\{ b c \}\}\n/);
+  const { files } = JSON.parse(run(["inspect", "salt/top.sls", "--format", "json"]).stdout);
+  expect(files).toMatchObject([{ path: "salt/top.sls", role: "top" }]);
+});
