@@ -1,0 +1,80 @@
+import { namesIn } from "../../document/context.ts";
+import type { Expression, Span, Template, TemplateNode } from "../../jinja/ast.ts";
+import { firstIndex } from "../../jinja/source.ts";
+import { walkExpression } from "../../jinja/walk.ts";
+
+/** One place where a Jinja variable gets a value. */
+export interface Binding {
+  /** Absent where the value cannot be seen: a parameter, an import, a `set` block. */
+  readonly value: Expression | undefined;
+  /** The variable takes each item of `value` in turn. */
+  readonly isLoop: boolean;
+  /** Where it may hold. */
+  readonly visible: Span;
+  /** Up to this offset it does hold, unless a later one replaces it. */
+  readonly certainUntil: number;
+}
+
+const MUTATORS = new Set(["append", "extend", "insert", "pop", "remove", "reverse", "sort", "clear"]);
+
+/** The variables of a template, by name. */
+export class Bindings {
+  readonly #byName = new Map<string, Binding[]>();
+  readonly #mutated = new Set<string>();
+
+  constructor({ body, tags, source }: Template) {
+    this.#visit(body, source.length, source.length);
+    for (const root of tags.flatMap((tag) => tag.expressions)) {
+      walkExpression(root, (part) => {
+        if (part.type === "Attribute" && part.object.type === "Name" && MUTATORS.has(part.name))
+          this.#mutated.add(part.object.name);
+      });
+    }
+  }
+
+  #visit(nodes: readonly TemplateNode[], scopeEnd: number, armEnd: number): void {
+    for (const node of nodes) {
+      const after = { visible: { start: node.end, end: scopeEnd }, certainUntil: armEnd };
+      if (node.type === "Set") this.#assign(node.target, node.value, false, after);
+      else if (node.type === "Import") for (const { local } of node.bindings) this.#bind(local, after);
+      else if (node.type === "If") for (const arm of node.arms) this.#visit(arm.body, scopeEnd, arm.end);
+      else if (node.type === "For") {
+        for (const arm of node.arms) {
+          if (arm.target) this.#assign(arm.target, arm.test, true, { visible: arm, certainUntil: arm.end });
+          this.#visit(arm.body, arm.end, arm.end);
+        }
+      } else if (node.type === "Scope") {
+        const inside = { visible: { start: node.tag.end, end: node.end }, certainUntil: node.end };
+        for (const name of node.parameters) this.#bind(name, inside);
+        this.#visit(node.body, node.end, node.end);
+        if (node.name) this.#bind(node.name, after);
+      }
+    }
+  }
+
+  #assign(target: Expression, value: Expression | undefined, isLoop: boolean, reach: Reach): void {
+    if (target.type === "Name") this.#bind(target.name, reach, value, isLoop);
+    else for (const name of namesIn(target)) this.#bind(name, reach);
+  }
+
+  #bind(name: string, reach: Reach, value?: Expression, isLoop = false): void {
+    const bindings = this.#byName.get(name) ?? [];
+    this.#byName.set(name, bindings);
+    bindings.push({ ...reach, value, isLoop });
+  }
+
+  /** The bindings that may hold at an offset, latest first, and whether one of them must. */
+  at(name: string, offset: number): { bindings: Binding[]; isCertain: boolean } {
+    const all = this.#byName.get(name) ?? [];
+    const bindings: Binding[] = [];
+    for (let index = firstIndex(all, ({ visible }) => visible.start > offset) - 1; index >= 0; index--) {
+      const binding = all[index] as Binding;
+      if (offset >= binding.visible.end) continue;
+      bindings.push(this.#mutated.has(name) ? { ...binding, value: undefined } : binding);
+      if (offset < binding.certainUntil) return { bindings, isCertain: true };
+    }
+    return { bindings, isCertain: false };
+  }
+}
+
+type Reach = Pick<Binding, "visible" | "certainUntil">;

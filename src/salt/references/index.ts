@@ -1,0 +1,222 @@
+import { posix } from "node:path";
+import type { Scalar, YamlNode } from "../../document/node.ts";
+import type { Expression } from "../../jinja/ast.ts";
+import { childrenOf, ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
+import type { StateCall } from "../call.ts";
+import { isPrinted, type SaltDocument } from "../document.ts";
+import type { Pattern } from "../intent.ts";
+import type { SaltTree } from "../tree.ts";
+import { Bindings } from "./bindings.ts";
+import type { StateNames } from "./naming.ts";
+import { ANYTHING, joinPatterns } from "./patterns.ts";
+import { type Phrase, phraseOf, type Reference, type Site } from "./phrase.ts";
+import { type Requisite, requisiteListsOf, targetsUnder } from "./requisites.ts";
+import { Evaluator } from "./values.ts";
+
+export interface SlsReference extends Reference {
+  /** The target with a relative name made absolute. It may be a glob. */
+  readonly sls: Phrase;
+}
+
+export interface Import extends Reference {
+  /** `import`, `from`, `include`, `extends`, `import_yaml`, `import_json` or `import_text`. */
+  readonly tag: string;
+  readonly withContext: boolean;
+}
+
+/** What one file refers to, in every branch. Each kind is worked out when it is asked for. */
+export class References {
+  readonly document: SaltDocument;
+  /** The file's path under its state or pillar root, if that root is known. */
+  readonly location: string | undefined;
+  readonly isPillar: boolean;
+  readonly bindings: Bindings;
+  readonly values: Evaluator;
+
+  constructor(document: SaltDocument, tree: SaltTree) {
+    const { path } = document;
+    const pillarRoot = tree.pillarRootOf(path);
+    const root = pillarRoot ?? tree.stateRootOf(path);
+    this.document = document;
+    this.location = root === undefined ? undefined : posix.relative(`/${root}`, `/${path}`);
+    this.isPillar = pillarRoot !== undefined;
+    this.bindings = new Bindings(document.template);
+    this.values = new Evaluator(this.bindings, this.location);
+  }
+
+  /** What a scalar or an expression may print. */
+  phrase(subject: Scalar | Expression): Phrase {
+    const { path, source } = this.document;
+    const text = "type" in subject ? source.slice(subject.start, subject.end) : subject.text;
+    return phraseOf(path, subject.start, text, this.values.patterns(subject));
+  }
+
+  at(site: Site): Reference {
+    return { site, target: this.phrase("scalar" in site ? site.scalar : site.expression) };
+  }
+
+  /** The scalar value of a node, in each branch. */
+  valuesOf(node: YamlNode): Reference[] {
+    return node.scalars.map((scalar) => this.at({ node, scalar }));
+  }
+
+  #keyOf(node: YamlNode): Reference[] {
+    return node.key ? [this.at({ node, scalar: node.key })] : [];
+  }
+
+  namesOf(call: StateCall): StateNames {
+    const unknown = phraseOf(call.path, call.start, "", [ANYTHING]);
+    const ids = call.idNodes.flatMap((node) => this.#keyOf(node));
+    const lists = call.args("names").map(({ node }) => node);
+    const items = lists.flatMap((list) => list.items);
+    const names = [
+      ...[...call.args("name").map(({ node }) => node), ...lists, ...items].flatMap((node) =>
+        this.valuesOf(node),
+      ),
+      ...items.flatMap(({ entries }) => entries.flatMap((entry) => this.#keyOf(entry))),
+    ].map(({ target }) => target);
+    return {
+      module:
+        call.functionPattern.length === 1 || call.functionPattern[0]?.includes(".") ? call.module : undefined,
+      ids: ids.length > 0 ? ids.map(({ target }) => target) : [unknown],
+      names: lists.some(({ holes }) => holes.length > 0) ? [...names, unknown] : names,
+    };
+  }
+
+  requisitesOf(call: StateCall): Requisite[] {
+    return requisiteListsOf(call).flatMap((list) =>
+      targetsUnder(list.list).map((each) => ({ ...list, ...each, target: this.phrase(each.site.scalar) })),
+    );
+  }
+
+  /** The requisites of every call. One that two functions share in an `if` is listed for each. */
+  get requisites(): Requisite[] {
+    return this.document.calls.flatMap((call) => this.requisitesOf(call));
+  }
+
+  /** Where Jinja or an alias gives a whole requisite list, or part of one, that cannot be seen. */
+  get hiddenRequisites(): (YamlNode | Scalar)[] {
+    return this.document.calls
+      .flatMap(requisiteListsOf)
+      .flatMap(({ list }) => [...list.scalars, ...list.holes]);
+  }
+
+  #declarations(name: string): YamlNode[] {
+    const { document } = this;
+    const roots = document.outline.bodies
+      .filter(isPrinted)
+      .flatMap((body) => document.roots(body, RegExp(name)));
+    return roots.filter((root) => root.name === name);
+  }
+
+  /** The keys under `extend`: one for each module that is extended. */
+  get extends(): (Reference & { readonly module: string | undefined; readonly call: StateCall })[] {
+    return this.document
+      .callsMentioning(/extend/)
+      .filter((call) => call.inExtend)
+      .flatMap((call) => {
+        const { module } = this.namesOf(call);
+        return call.idNodes.flatMap((node) => this.#keyOf(node)).map((key) => ({ ...key, module, call }));
+      });
+  }
+
+  get excludes(): (Reference & { readonly kind: "id" | "sls" })[] {
+    return this.#declarations("exclude")
+      .flatMap(({ items }) => items.flatMap((item) => [item, ...item.entries]))
+      .flatMap((node) =>
+        this.valuesOf(node).map((each) => ({ ...each, kind: node.name === "id" ? "id" : "sls" }) as const),
+      );
+  }
+
+  /** The items of `include`. In a top file, these name other top files. */
+  get includes(): SlsReference[] {
+    // A mapping is `name: {key: ...}` in pillar, and `environment: name` in states.
+    const inEntry = (entry: YamlNode): Reference[] =>
+      this.isPillar ? this.#keyOf(entry) : this.valuesOf(entry);
+    return this.#declarations("include")
+      .flatMap((list) => [list, ...list.items])
+      .flatMap((node) => [...this.valuesOf(node), ...node.entries.flatMap(inEntry)])
+      .map(({ site, target }) => {
+        const patterns = target.patterns.map((pattern) => absoluteSls(pattern, this.location));
+        return { site, target, sls: phraseOf(target.path, target.start, target.text, patterns) };
+      });
+  }
+
+  /** The SLS names under the targets of a top file. */
+  get topEntries(): (Reference & { readonly environment: YamlNode; readonly matcher: YamlNode })[] {
+    const under = (node: YamlNode): Reference[] => [
+      ...this.valuesOf(node),
+      ...node.children.filter(({ name }) => !TOP_OPTIONS.has(name ?? "")).flatMap(under),
+    ];
+    return this.document
+      .roots()
+      .filter(({ name }) => name !== "include")
+      .flatMap((environment) =>
+        environment.entries.flatMap((matcher) =>
+          under(matcher).map((each) => ({ ...each, environment, matcher })),
+        ),
+      );
+  }
+
+  /** The templates that Jinja loads. Each of `include ['a', 'b']` is one. */
+  get imports(): Import[] {
+    const found: Import[] = [];
+    walkNodes(this.document.template.body, (node) => {
+      if (node.type !== "Import" && node.type !== "Include" && node.type !== "Extends") return;
+      const template = ungrouped(node.template);
+      const withContext = node.type !== "Import" || node.withContext;
+      for (const expression of template.type === "List" ? template.items : [template])
+        found.push({ ...this.at({ expression }), tag: node.tag.name, withContext });
+    });
+    return found;
+  }
+
+  /** The scalars and Jinja strings that have `salt://` written in them. */
+  get urls(): Reference[] {
+    const { document } = this;
+    const nodes = document.outline.bodies
+      .flatMap((body) => document.roots(body, /salt:\/\//))
+      .flatMap((root) => root.descendants());
+    const inYaml = [...new Set(nodes)].flatMap((node) =>
+      [...(node.key ? [node.key] : []), ...node.scalars]
+        .filter(({ pattern }) => pattern.some((part) => part.includes("salt://")))
+        .map((scalar) => this.at({ node, scalar })),
+    );
+    return [...inYaml, ...this.strings((text) => text.includes("salt://"))];
+  }
+
+  /** The Jinja strings that `accept` takes, each with all that is concatenated or formatted into it. */
+  strings(accept: (text: string) => boolean): Reference[] {
+    const found = new Set<Expression>();
+    for (const root of this.document.template.tags.flatMap((tag) => tag.expressions)) {
+      const wholes = new Map<Expression, Expression>();
+      walkExpression(root, (part) => {
+        const whole = wholes.get(part) ?? part;
+        if (part.type === "Literal" && typeof part.value === "string" && accept(part.value)) found.add(whole);
+        for (const piece of piecesOf(part)) wholes.set(piece, whole);
+      });
+    }
+    return [...found].map((expression) => this.at({ expression }));
+  }
+}
+
+const TOP_OPTIONS = new Set(["match", "order", "ignore_missing"]);
+
+/** The operands whose text becomes part of an expression's own. */
+function piecesOf(node: Expression): Expression[] {
+  if (node.type === "Binary") return "~+%".includes(node.operator) ? childrenOf(node) : [];
+  if (node.type === "Call")
+    return node.callee.type === "Attribute" ? piecesOf(node.callee).map(() => node.callee) : [];
+  if (node.type === "Attribute" || node.type === "Filter")
+    return node.name === "format" ? childrenOf(node).slice(0, 1) : [];
+  return node.type === "Group" ? [node.expression] : [];
+}
+
+/** What an item of `include` means in the file at `location`: each leading dot climbs one level. */
+export function absoluteSls([head = "", ...rest]: Pattern, location: string | undefined): Pattern {
+  const levels = head.search(/[^.]|$/);
+  if (levels === 0) return [head, ...rest];
+  const base = location?.split("/").slice(0, -levels);
+  const prefix = base ? [base.map((folder) => `${folder}.`).join("")] : ANYTHING;
+  return joinPatterns(prefix, [head.slice(levels), ...rest]);
+}

@@ -1,0 +1,52 @@
+import type { Scalar, YamlNode } from "../../document/node.ts";
+import type { Argument } from "../argument.ts";
+import type { StateCall } from "../call.ts";
+import type { Phrase } from "./phrase.ts";
+
+const KEYWORD =
+  /^(?:(?:require|watch|onchanges|onfail)(?:_any|_in)?|onfail_all|(?:prereq|listen|use)(?:_in)?)$/;
+
+/** The list or mapping under one keyword, such as `require` or `watch_in`. */
+export interface RequisiteList {
+  readonly keyword: string;
+  readonly call: StateCall;
+  /** The argument that it is, or the `names` that it is nested in. */
+  readonly argument: Argument;
+  /** The entry whose key is the keyword. */
+  readonly list: YamlNode;
+}
+
+/** One target of a requisite. */
+export interface Requisite extends RequisiteList {
+  /** As in `file: x`, or `sls`. Absent for a bare `x`, for `id: x`, and where Jinja prints it. */
+  readonly module: string | undefined;
+  readonly target: Phrase;
+  /** The node whose value is the target. Its key, if it has one, is the module. */
+  readonly site: { readonly node: YamlNode; readonly scalar: Scalar };
+  /** What to remove to be rid of it: the list item, or in the mapping form the entry. */
+  readonly item: YamlNode;
+}
+
+export function isRequisiteKeyword(name: string | undefined): boolean {
+  return KEYWORD.test(name ?? "");
+}
+
+export function requisiteListsOf(call: StateCall): RequisiteList[] {
+  return call.args().flatMap((argument) => {
+    const lists = argument.name === "names" ? argument.node.descendants() : [argument.node];
+    return lists
+      .filter(({ name }) => isRequisiteKeyword(name))
+      .map((list) => ({ keyword: list.name ?? "", call, argument, list }));
+  });
+}
+
+/** The targets under a keyword, in the list form or the mapping form. */
+export function targetsUnder(list: YamlNode): Pick<Requisite, "module" | "site" | "item">[] {
+  return list.children.flatMap((child) =>
+    [child, ...(child.kind === "item" ? child.entries : [])].flatMap((node) => {
+      const module = node.name === "id" ? undefined : node.name?.split(".")[0];
+      const item = child.entries.length > 1 ? node : child;
+      return node.scalars.map((scalar) => ({ module, site: { node, scalar }, item }));
+    }),
+  );
+}

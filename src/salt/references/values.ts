@@ -1,0 +1,224 @@
+import { posix } from "node:path";
+import type { Scalar } from "../../document/node.ts";
+import type { CallArgument, Expression } from "../../jinja/ast.ts";
+import type { Pattern } from "../intent.ts";
+import type { Bindings } from "./bindings.ts";
+import { ANYTHING, joinPatterns } from "./patterns.ts";
+
+type List = { readonly items: readonly Value[] };
+type Value = Pattern | List;
+
+const UNKNOWN: readonly Value[] = [ANYTHING];
+/** Past these, a value counts as unknown. */
+const MOST_ALTERNATIVES = 64;
+const MOST_DEPTH = 200;
+const MOST_LENGTH = 4096;
+
+/** The variables that Salt derives from a file's path under its root. */
+export function locationVariables(location: string): Readonly<Record<string, string>> {
+  const folder = posix.dirname(location).replace(/^\.$/, "");
+  const template = {
+    tplfile: location,
+    tpldir: folder || ".",
+    tpldot: folder.replaceAll("/", "."),
+    // Salt does not set this one. Formulas do, always thus, and hand it on to what they import.
+    tplroot: folder.split("/")[0] || ".",
+  };
+  // In any other template, the rest describe whichever SLS imports it.
+  if (!location.endsWith(".sls")) return template;
+  return {
+    ...template,
+    sls: location.replace(/(?:\/init)?\.sls$/, "").replaceAll("/", "."),
+    slspath: folder,
+    sls_path: folder.replaceAll("/", "_"),
+    slsdotpath: folder.replaceAll("/", "."),
+    slscolonpath: folder.replaceAll("/", ":"),
+  };
+}
+
+/** Works out what Jinja prints, as far as literals and the file's own location decide it. */
+export class Evaluator {
+  readonly #bindings: Bindings;
+  readonly #variables: Map<string, string>;
+  readonly #known = new Map<Expression, readonly Value[]>();
+  #depth = 0;
+
+  /** `location` is the file's path under its root. `rewritten` gives string literals other values. */
+  constructor(bindings: Bindings, location?: string, rewritten: ReadonlyMap<Expression, string> = new Map()) {
+    this.#bindings = bindings;
+    this.#variables = new Map(Object.entries(location === undefined ? {} : locationVariables(location)));
+    for (const [literal, text] of rewritten) this.#known.set(literal, [[text]]);
+  }
+
+  /** One pattern for each text that it may print. */
+  patterns(subject: Scalar | Expression): Pattern[] {
+    if ("type" in subject) return this.#evaluate(subject).map(asText);
+    return subject.parts ? this.concatenation(subject.parts) : [subject.pattern];
+  }
+
+  concatenation(parts: readonly (string | Expression)[]): Pattern[] {
+    const choices = parts.map((part) => (typeof part === "string" ? [[part]] : this.#evaluate(part)));
+    return combine(choices, (values) => values.map(asText).reduce(joinPatterns, [""])).map(asText);
+  }
+
+  #evaluate(expression: Expression): readonly Value[] {
+    if (this.#depth > MOST_DEPTH) return UNKNOWN;
+    this.#depth++;
+    const values = this.#known.get(expression) ?? this.#compute(expression);
+    this.#depth--;
+    const isModest =
+      values.length <= MOST_ALTERNATIVES && values.every((each) => sizeOf(each) <= MOST_LENGTH);
+    this.#known.set(expression, isModest ? values : UNKNOWN);
+    return isModest ? values : UNKNOWN;
+  }
+
+  #apply(
+    operands: readonly Expression[],
+    operation: (values: Value[]) => Value | undefined,
+  ): readonly Value[] {
+    return combine(
+      operands.map((operand) => this.#evaluate(operand)),
+      operation,
+    );
+  }
+
+  #compute(node: Expression): readonly Value[] {
+    switch (node.type) {
+      case "Literal":
+        return typeof node.value === "string" ? [[node.value]] : UNKNOWN;
+      case "Name":
+        return this.#variable(node.name, node.start);
+      case "Group":
+        return this.#evaluate(node.expression);
+      case "List":
+      case "Tuple":
+        return this.#apply(node.items, (items) => ({ items }));
+      case "Conditional":
+        return [
+          ...this.#evaluate(node.consequent),
+          ...(node.alternate ? this.#evaluate(node.alternate) : [[""]]),
+        ];
+      case "Item":
+        return this.#apply([node.object], ([object]) => itemOf(object, node.key));
+      case "Binary":
+        if (node.operator === "%") return this.#apply([node.left, node.right], percent);
+        if (node.operator !== "~" && node.operator !== "+") return UNKNOWN;
+        return this.#apply([node.left, node.right], (values) =>
+          values.every(isList)
+            ? { items: values.flatMap(({ items }) => items) }
+            : values.map(asText).reduce(joinPatterns),
+        );
+      case "Call":
+        return node.callee.type === "Attribute"
+          ? this.#call(METHODS.get(node.callee.name), node.callee.object, node.args)
+          : UNKNOWN;
+      case "Filter":
+        return node.operand ? this.#call(FILTERS.get(node.name), node.operand, node.args) : UNKNOWN;
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  #call(
+    operation: Operation | undefined,
+    subject: Expression,
+    args: readonly CallArgument[],
+  ): readonly Value[] {
+    if (!operation || args.some(({ keyword, spread }) => keyword || spread)) return UNKNOWN;
+    return this.#apply([subject, ...args.map(({ value }) => value)], operation);
+  }
+
+  #variable(name: string, offset: number): readonly Value[] {
+    const { bindings, isCertain } = this.#bindings.at(name, offset);
+    const values = bindings.flatMap(({ value, isLoop }) => {
+      const bound = value ? this.#evaluate(value) : UNKNOWN;
+      return isLoop ? bound.flatMap((each) => (isList(each) ? each.items : UNKNOWN)) : bound;
+    });
+    const given = this.#variables.get(name);
+    if (given !== undefined && !isCertain) values.push([given]);
+    return values.length > 0 ? values : UNKNOWN;
+  }
+}
+
+type Operation = (values: Value[]) => Value | undefined;
+
+const isList = (value: Value | undefined): value is List => !!value && "items" in value;
+const asText = (value: Value): Pattern => (isList(value) ? ANYTHING : value);
+const exact = (value: Value | undefined): string | undefined =>
+  value && !isList(value) && value.length === 1 ? value[0] : undefined;
+const sizeOf = (value: Value): number =>
+  isList(value) ? value.items.reduce((sum, item) => sum + sizeOf(item), 1) : value.join(" ").length;
+
+/** Applies an operation to each way of picking one value from each list. */
+function combine(choices: readonly (readonly Value[])[], operation: Operation): readonly Value[] {
+  let picks: Value[][] = [[]];
+  for (const values of choices) {
+    const [only] = values;
+    if (only && values.length === 1) for (const pick of picks) pick.push(only);
+    else if (picks.length * values.length > MOST_ALTERNATIVES) for (const pick of picks) pick.push(ANYTHING);
+    else picks = picks.flatMap((pick) => values.map((value) => [...pick, value]));
+  }
+  return picks.map((pick) => operation(pick) ?? ANYTHING);
+}
+
+function integerOf(node: Expression | undefined): number | undefined {
+  if (node?.type === "Literal") return typeof node.value === "number" ? node.value : undefined;
+  const magnitude = node?.type === "Unary" && node.operator === "-" ? integerOf(node.operand) : undefined;
+  return magnitude && -magnitude;
+}
+
+function itemOf(object: Value | undefined, key: Expression): Value | undefined {
+  if (!isList(object)) return undefined;
+  const index = integerOf(key);
+  if (index !== undefined) return object.items.at(index);
+  if (key.type !== "Slice" || key.bounds[2] || key.bounds.some((end) => end && integerOf(end) === undefined))
+    return undefined;
+  return { items: object.items.slice(integerOf(key.bounds[0]), integerOf(key.bounds[1])) };
+}
+
+/** Puts values in the places of a format's `marker`. Any `other` directive makes the result unknown. */
+function fill([format, ...values]: readonly Value[], marker: string, other: RegExp): Value | undefined {
+  const pieces = exact(format)?.split(marker);
+  if (pieces?.length !== values.length + 1 || pieces.some((piece) => other.test(piece))) return undefined;
+  return pieces.flatMap((piece, index) => [[piece], asText(values[index] ?? [""])]).reduce(joinPatterns);
+}
+
+function percent([format = ANYTHING, values = ANYTHING]: Value[]): Value | undefined {
+  return fill([format, ...(isList(values) ? values.items : [values])], "%s", /%/);
+}
+
+function join([list, separator = [""]]: (Value | undefined)[]): Value | undefined {
+  if (!isList(list)) return undefined;
+  return list.items
+    .flatMap((item, index) => (index === 0 ? [item] : [separator, item]))
+    .map(asText)
+    .reduce(joinPatterns, [""]);
+}
+
+function replace(values: Value[]): Value | undefined {
+  const [text, from, to] = values.map(exact);
+  if (values.length !== 3 || text === undefined || !from || to === undefined) return undefined;
+  return [text.split(from).join(to)];
+}
+
+function split(values: Value[]): Value | undefined {
+  const [text, separator] = values.map(exact);
+  if (values.length !== 2 || text === undefined || !separator) return undefined;
+  return { items: text.split(separator).map((item) => [item]) };
+}
+
+const METHODS = new Map<string, Operation>([
+  ["split", split],
+  ["replace", replace],
+  ["join", ([separator, list]) => join([list, separator])],
+  ["format", (values) => fill(values, "{}", /[{}]/)],
+]);
+
+const FILTERS = new Map<string, Operation>([
+  ["replace", replace],
+  ["join", join],
+  ["format", (values) => fill(values, "%s", /%/)],
+  ["string", ([text]) => text],
+  ["first", ([list]) => (isList(list) ? list.items[0] : undefined)],
+  ["last", ([list]) => (isList(list) ? list.items.at(-1) : undefined)],
+]);
