@@ -5,6 +5,7 @@ import { refactorings } from "./refactorings.ts";
 import { upgrades } from "./upgrade/registry.ts";
 
 const loaders: Record<string, () => Promise<{ default: Transform }>> = {
+  "cert-ca-gate": () => import("./cert-ca-gate/index.ts"),
   ...migrations,
   "add-arg": () => import("./generic/add-arg.ts"),
   "set-arg": () => import("./generic/set-arg.ts"),

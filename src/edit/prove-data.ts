@@ -105,25 +105,30 @@ function compare(
       mismatches.push(span);
     run = undefined;
   };
-  oldChunks.forEach((chunk, index) => {
+  for (const [index, chunk] of oldChunks.entries()) {
     const [start = 0, end = chunk.view.window.end] = [heads[index], heads[index + 1]];
     const chunks = successors[index] ?? [];
     const isSame = chunks.length === 1 && textOf(chunks[0] as Chunk) === textOf(chunk);
     const root = isSame && !isTouched(start) ? undefined : file.parse(chunk).root;
     // What did not load before cannot be damaged.
-    if (!root || (root.scalar && isSame)) return endRun(start);
+    if (!root || (root.scalar && isSame)) {
+      endRun(start);
+      continue;
+    }
     run ??= { start, expected: [], actual: [] };
     const expected = expectation.of(root, chunk);
     const roots = chunks.map((each) =>
       each.head < 0 || each.column === chunk.column || chunk.head < 0 ? file.parse(each).root : undefined,
     );
-    if (roots.some((each) => !each || each.scalar?.text !== root.scalar?.text))
-      return void mismatches.push({ start, end });
+    if (roots.some((each) => !each || each.scalar?.text !== root.scalar?.text)) {
+      mismatches.push({ start, end });
+      continue;
+    }
     const actual = roots.flatMap((each) => each?.children.map(dataOf) ?? []);
     run.expected = run.expected.concat(expected);
     run.actual = run.actual.concat(actual);
     if (run.expected.length === run.actual.length && successors[index + 1]?.length !== 0) endRun(end);
-  });
+  }
   endRun(oldChunks[0]?.view.window.end ?? 0);
   return mismatches;
 }

@@ -14,9 +14,9 @@ export function readsAsString(plain: string): boolean {
 /** A YAML scalar that is exactly `text` after both Jinja and YAML, in the preferred style if that can be. */
 export function yamlString(text: string, preferred: ScalarStyle = "plain", inFlow = false): string {
   if (preferred === "double" || NEEDS_ESCAPES.test(text)) {
-    const escape = (character: string): string =>
+    const escaped = (character: string): string =>
       `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    return JSON.stringify(text).replace(/[\p{Cc}\u2028\u2029\ufeff]|\{(?=[{%#])/gu, escape);
+    return JSON.stringify(text).replace(/[\p{Cc}\u2028\u2029\ufeff]|\{(?=[{%#])/gu, escaped);
   }
   const canBePlain = readsAsString(text) && !NEEDS_QUOTES.test(text) && !(inFlow && /[,[\]{}:?]/.test(text));
   return preferred === "plain" && canBePlain ? text : `'${text.replaceAll("'", "''")}'`;

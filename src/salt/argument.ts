@@ -132,6 +132,18 @@ export class Argument {
     return this.own(edit.replace(whole, whole === this.item ? itemSnippet(entry) : entry), name);
   }
 
+  /** Puts a list argument that has one item in its place. */
+  replaceWithList(name: string, item: string): Edit {
+    return this.replace(name, itemSnippet(item));
+  }
+
+  /** Whether its value is written in `[ ]`. */
+  get isFlowList(): boolean {
+    return this.node.sightings.some(
+      ({ syntax }) => syntax.flow?.opener === "[" && syntax.children.length > 0,
+    );
+  }
+
   /** Adds an item to its list. A value that is not a list becomes the list's other item. */
   addItem(value: string, position: "first" | "last" = "last"): Edit {
     const { node } = this;

@@ -7,8 +7,8 @@ const WORD = /^[A-Za-z_][\w-]*$/;
 const DECLARATIONS = new Set(["include", "exclude"]);
 
 /** Whether a scalar matches, with a letter in the place of each thing that Jinja prints. */
-const fits = (shape: RegExp, scalar: Scalar | undefined): scalar is Scalar =>
-  scalar !== undefined && scalar.style !== "alias" && shape.test(scalar.pattern.join("x"));
+const fits = (shape: RegExp, scalar: Scalar): boolean =>
+  scalar.style !== "alias" && shape.test(scalar.pattern.join("x"));
 
 /** The calls under the top-level nodes of one section. In a fragment, a call may come without its ID. */
 export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): StateCall[] {
@@ -21,8 +21,8 @@ export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): Sta
 
   function declaration(node: YamlNode, idNode: YamlNode | undefined, inExtend: boolean): void {
     const { key } = node;
-    if (node.entries.length > 0 && node.items.length === 0) return;
-    if (fits(FUNCTION, key)) return add({ form: "entry", node, name: key, holder: node, inExtend }, idNode);
+    if (!key || (node.entries.length > 0 && node.items.length === 0)) return;
+    if (fits(FUNCTION, key)) add({ form: "entry", node, name: key, holder: node, inExtend }, idNode);
     if (!fits(WORD, key) || node.items.length === 0) return;
     const names = node.items.flatMap((holder) =>
       holder.scalars.filter((name) => fits(WORD, name)).map((name) => ({ holder, name })),
@@ -30,8 +30,7 @@ export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): Sta
     const spelt = names.filter(({ name }) => name.pattern.some(Boolean));
     for (const { holder, name } of spelt.length > 0 ? spelt : names)
       add({ form: "split", node, name, holder, inExtend }, idNode);
-    if (names.length === 0)
-      add({ form: "module", node, name: key as Scalar, holder: node, inExtend }, idNode);
+    if (names.length === 0) add({ form: "module", node, name: key, holder: node, inExtend }, idNode);
   }
 
   function state(idNode: YamlNode, inExtend: boolean): void {
@@ -52,7 +51,7 @@ export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): Sta
 }
 
 function lacksId({ key, items }: YamlNode): boolean {
-  if (!fits(FUNCTION, key) || items.length === 0) return false;
+  if (!key || !fits(FUNCTION, key) || items.length === 0) return false;
   return isKnownModule(key.text.split(".")[0] ?? "") || items.every((item) => item.entries.length > 0);
 }
 

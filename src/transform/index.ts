@@ -8,6 +8,7 @@ export type { Branch, Expression, Span, Tag, TemplateNode } from "../jinja/ast.t
 export { jinjaString } from "../jinja/quote.ts";
 export { ungrouped, walkExpression, walkNodes } from "../jinja/walk.ts";
 export type { Argument } from "../salt/argument.ts";
+export { bindingsOf, jinjaCodeOf } from "../salt/bindings.ts";
 export type { StateCall } from "../salt/call.ts";
 export type { SaltDocument } from "../salt/document.ts";
 export { type Edit, edit } from "../salt/edit.ts";

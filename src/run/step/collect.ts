@@ -107,8 +107,10 @@ function visit(
     )
       return;
   }
-  if ((selector || !transform.files) && !tree.holdsStates(path))
-    return report(selector ? passedOver(tree, path, selector) : []);
+  if ((selector || !transform.files) && !tree.holdsStates(path)) {
+    if (selector && isTarget) report(passedOver(tree, path, selector));
+    return;
+  }
 
   const document = tree.document(path);
   if (!mendsIntegers) rejectLegacyIntegers(document);

@@ -1,0 +1,64 @@
+import { namesIn } from "../document/context.ts";
+import type { Scalar } from "../document/node.ts";
+import type { YamlTemplate } from "../document/template.ts";
+import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
+import { jinjaString } from "../jinja/quote.ts";
+import { ungrouped, walkNodes } from "../jinja/walk.ts";
+
+/** The tags that bind a Jinja variable, or may change its value, anywhere in a file or in a span of it. */
+export function bindingsOf(file: YamlTemplate, name: string, within?: Span): TemplateNode[] {
+  const found: TemplateNode[] = [];
+  const names = (expression: Expression | undefined): boolean =>
+    expression !== undefined && namesIn(expression).includes(name);
+  const binds = (node: TemplateNode): boolean => {
+    if (node.type === "Set")
+      return names(node.target) || names(receiverOf(node.value, /^(?:update|pop|clear)$/));
+    if (node.type === "Do") return names(receiverOf(node.expression, /./));
+    if (node.type === "For") return names(node.arms[0]?.target);
+    if (node.type === "Import") return node.bindings.some(({ local }) => local === name);
+    return node.type === "Scope" && (node.name === name || node.parameters.includes(name));
+  };
+  walkNodes(file.template.body, (node) => {
+    if (within && (node.end <= within.start || node.start >= within.end)) return false;
+    if ((!within || node.start >= within.start) && binds(node)) found.push(node);
+    return true;
+  });
+  return found;
+}
+
+/** `a` in `a.method(...)`. */
+function receiverOf(expression: Expression, method: RegExp): Expression | undefined {
+  const callee = expression.type === "Call" ? expression.callee : undefined;
+  return callee?.type === "Attribute" && method.test(callee.name) ? callee.object : undefined;
+}
+
+/** Filters that only quote a value for YAML, which the loader undoes. */
+const QUOTING_FILTERS = new Set([
+  "yaml",
+  "json",
+  "tojson",
+  "yaml_dquote",
+  "yaml_squote",
+  "yaml_encode",
+  "quote",
+]);
+const BINDS_TIGHTLY = new Set(["Name", "Literal", "Attribute", "Item", "Call", "Filter", "Group"]);
+
+/**
+ * Jinja code for the text that a scalar loads to, which a filter can follow. It means the same anywhere
+ * in `scope`. Absent where blocks shape the scalar, or one of its variables changes in `scope`.
+ */
+export function jinjaCodeOf(scalar: Scalar, scope: Span): string | undefined {
+  const { file, parts, style, expression } = scalar;
+  const variables = parts?.flatMap((part) => (typeof part === "string" ? [] : namesIn(part))) ?? [];
+  const span = { start: Math.min(scalar.start, scope.start), end: scope.end };
+  if (!parts || variables.some((name) => bindingsOf(file, name, span).length > 0)) return undefined;
+  const codeOf = (part: string | Expression): string => {
+    if (typeof part === "string") return jinjaString(part);
+    const code = file.source.slice(part.start, part.end).replace(/\s*\n\s*/g, " ");
+    return BINDS_TIGHTLY.has(part.type) ? code : `(${code})`;
+  };
+  const sole = style === "plain" && expression ? ungrouped(expression) : undefined;
+  if (sole?.type === "Filter" && sole.operand && QUOTING_FILTERS.has(sole.name)) return codeOf(sole.operand);
+  return parts.length > 1 ? `(${parts.map(codeOf).join(" ~ ")})` : codeOf(parts[0] ?? "");
+}

@@ -1,0 +1,37 @@
+import { jinjaCodeOf, jinjaString, type Scalar, type StateCall } from "salt-codemod/transform";
+import { Obstacle } from "./obstacle.ts";
+
+/** Shell text, or Jinja code that prints some. `isTame` says that it prints nothing special to YAML. */
+export type Piece = string | { readonly code: string; readonly isTame: boolean };
+
+/** Text that is one word to the shell and plain to YAML as it stands. */
+export function isBareWord(text: string | undefined): text is string {
+  return /^[\w/.][\w/.-]*$/.test(text ?? "");
+}
+
+export function codeFor(scalar: Scalar, call: StateCall): string {
+  const code = jinjaCodeOf(scalar, call);
+  if (code !== undefined) return code;
+  throw new Obstacle(
+    scalar,
+    "templated-path",
+    "Jinja blocks, an alias or a changing variable decide this value. Put it in a `set` above the state",
+  );
+}
+
+/** A scalar's value as one shell word. */
+export function shellWord(scalar: Scalar, call: StateCall): Piece {
+  const { literal } = scalar;
+  if (isBareWord(literal)) return literal;
+  // `quote` raises on anything but a string.
+  return { code: `${codeFor(scalar, call)}${scalar.expression ? " | string" : ""} | quote`, isTame: false };
+}
+
+/** A command as a YAML value that holds whatever its Jinja prints. */
+export function commandYaml(pieces: readonly Piece[], inFlow: boolean): string {
+  if (inFlow)
+    return `{{ (${pieces.map((piece) => (typeof piece === "string" ? jinjaString(piece) : piece.code)).join(" ~ ")}) | json }}`;
+  const line = pieces.map((piece) => (typeof piece === "string" ? piece : `{{ ${piece.code} }}`)).join("");
+  const isPlain = !line.startsWith("!") && pieces.every((piece) => typeof piece === "string" || piece.isTame);
+  return isPlain ? line : `|-\n${line}`;
+}

@@ -1,0 +1,156 @@
+import {
+  type Argument,
+  covers,
+  type Edit,
+  edit,
+  type Scalar,
+  type StateCall,
+  type YamlNode,
+} from "salt-codemod/transform";
+import { commandYaml, type Piece, shellWord } from "./command.ts";
+import { Obstacle } from "./obstacle.ts";
+import type { Probe } from "./probe.ts";
+
+export interface GateOptions {
+  readonly keepTimeout: boolean;
+  readonly requireValidCert: boolean;
+}
+
+/** One CA and one certificate path that are printed together, exactly where `anchor` is. */
+export interface Site {
+  readonly server: Argument;
+  readonly certificate: Scalar;
+  readonly anchor: Argument;
+}
+
+type ProbedSite = Site & { readonly probe: Probe };
+
+/** The `onlyif` entries that probe the CA. */
+function gatesOf(call: StateCall): { onlyif: Argument; node: YamlNode; text: string }[] {
+  return call
+    .args("onlyif")
+    .flatMap((onlyif) =>
+      [onlyif.node, ...onlyif.node.items].map((node) => ({ onlyif, node, text: node.scalar?.text ?? "" })),
+    )
+    .filter(({ text }) => /reachable_cmd|ca_reachable\(|publish\.publish .*test\.ping/.test(text));
+}
+
+const isPlainGate = ({ text }: { text: string }): boolean =>
+  /^(?:\{\{ \(')?test ! -f /.test(text) && text.split("||").length === 2;
+
+export function isGated(call: StateCall): boolean {
+  return gatesOf(call).length > 0;
+}
+
+export function needsStricterGate(call: StateCall): boolean {
+  return gatesOf(call).some(isPlainGate);
+}
+
+function scalarOf(argument: Argument): Scalar {
+  if (argument.node.scalar) return argument.node.scalar;
+  throw new Obstacle(
+    argument,
+    "templated-path",
+    `its \`${argument.name}\` is not one value. Put it in a \`set\` above the state`,
+  );
+}
+
+export function sitesOf(call: StateCall, servers: readonly Argument[]): Site[] {
+  return servers.flatMap((server) => {
+    const names = call.args("name").filter((name) => name.coexistsWith(server));
+    const [id, otherId] = call.idNodes;
+    if (names.length === 0 && id?.key && !otherId) return [{ server, certificate: id.key, anchor: server }];
+    const [name] = names;
+    if (name?.accompanies(server) && names.length === 1)
+      return [{ server, certificate: scalarOf(name), anchor: server }];
+    const areAlternatives = names.every(
+      (each) =>
+        server.accompanies(each) && names.every((other) => other === each || !other.coexistsWith(each)),
+    );
+    if (
+      !areAlternatives ||
+      !covers(
+        names.map(({ node }) => node.context),
+        server.node.context,
+      )
+    ) {
+      throw new Obstacle(
+        name ?? call,
+        "templated-path",
+        "its path is not written in one place. Give it one `name` in every Jinja branch",
+      );
+    }
+    return names.map((each) => ({ server, certificate: scalarOf(each), anchor: each }));
+  });
+}
+
+function commandFor(
+  { certificate, anchor, probe }: ProbedSite,
+  call: StateCall,
+  { requireValidCert }: GateOptions,
+): Piece[] {
+  const path = shellWord(certificate, call);
+  if (!requireValidCert) return ["test ! -f ", path, " || ", probe.piece];
+  const key = [...call.args("private_key"), ...call.args("public_key")].find((each) =>
+    each.accompanies(anchor),
+  );
+  if (!key || key.value.includes("-----BEGIN")) {
+    throw new Obstacle(
+      call,
+      "no-key",
+      "--require-valid-cert needs the path of its key, as `private_key` or `public_key`, in every branch",
+    );
+  }
+  return [
+    "! openssl x509 -checkend 0 -noout -in ",
+    path,
+    " || test ",
+    shellWord(scalarOf(key), call),
+    " -nt ",
+    path,
+    " || ",
+    probe.piece,
+  ];
+}
+
+export function gateEdits(call: StateCall, sites: readonly ProbedSite[], options: GateOptions): Edit[] {
+  return sites.flatMap((site) => {
+    const { anchor } = site;
+    const gate = (inFlow: boolean): string => commandYaml(commandFor(site, call, options), inFlow);
+    const plainGates = gatesOf(call).filter((each) => isPlainGate(each) && each.onlyif.coexistsWith(anchor));
+    if (plainGates.length > 0)
+      return plainGates.map(({ onlyif, node }) => onlyif.own(edit.setValue(node, gate(node.inFlow))));
+
+    const onlyifs = call.args("onlyif").filter((onlyif) => onlyif.coexistsWith(anchor));
+    if (onlyifs.length > 0) {
+      if (
+        !onlyifs.every((onlyif) => anchor.accompanies(onlyif)) ||
+        !covers(
+          onlyifs.map(({ node }) => node.context),
+          anchor.node.context,
+        )
+      ) {
+        throw new Obstacle(
+          onlyifs[0] ?? call,
+          "conditional-onlyif",
+          "its `onlyif` and `ca_server` are in different Jinja branches. Put them in the same one",
+        );
+      }
+      // Under `prereq`, a `fun:` entry before the gate would bypass it.
+      return onlyifs.map((onlyif) => onlyif.addItem(gate(onlyif.node.inFlow || onlyif.isFlowList), "first"));
+    }
+
+    // `timeout` bounds `onlyif` and `unless`, and does nothing else.
+    const isTimeoutIdle = !options.keepTimeout && !call.has("unless");
+    const timeouts = isTimeoutIdle
+      ? call.args("timeout").filter((timeout) => anchor.accompanies(timeout))
+      : [];
+    const [timeout] = timeouts;
+    if (timeout?.accompanies(anchor) && timeouts.length === 1)
+      return [timeout.replaceWithList("onlyif", gate(timeout.node.inFlow))];
+    return [
+      call.addList("onlyif", gate(anchor.item.inFlow), anchor),
+      ...timeouts.map((each) => each.remove()),
+    ];
+  });
+}

@@ -1,0 +1,170 @@
+import {
+  type ChangeSettings,
+  defineTransform,
+  type Edit,
+  type Note,
+  UsageError,
+} from "salt-codemod/transform";
+import { type GateOptions, gateEdits, isGated, needsStricterGate, sitesOf } from "./gate.ts";
+import { hazardOf } from "./hazards.ts";
+import { Obstacle } from "./obstacle.ts";
+import { allowPing } from "./peer.ts";
+import { probeFor } from "./probe.ts";
+
+/** A state that has the gate or is to get it, with the name of its CA where that is literal. */
+interface Gated {
+  readonly servers: readonly (string | undefined)[];
+  readonly change?: { readonly description: string; readonly edits: Edit[]; readonly needs: string[] };
+}
+
+const EXPIRY_WARNING: Note = {
+  at: { path: "." },
+  severity: "warning",
+  code: "skips-expired",
+  message:
+    "while the CA is down, this gate also skips a certificate that has expired. --require-valid-cert writes one that fails instead",
+};
+
+export default defineTransform({
+  name: "cert-ca-gate",
+  summary: "Skip certificate states cleanly while the CA is down",
+  description: `An \`x509.certificate_managed\` with a \`ca_server\` fails the whole run whenever the CA minion does not answer, even if the certificate is good for years. This gives each one an \`onlyif\` that skips it when the certificate exists and the CA does not answer a ping. A missing certificate is still tried.
+
+It makes three edits, which stand or fall together:
+
+1. **The gate** takes the place of \`timeout\`, which does nothing on a state that has no \`onlyif\` or \`unless\`. Otherwise it follows the last argument, or goes first in an existing \`onlyif\`. It is written in the Jinja branch that has \`ca_server\`.
+2. **The probe** is defined once. For \`ca_server: {{ CA.server }}\` it is \`CA.reachable_cmd\`, in the map file that \`CA\` is imported from. For any other \`ca_server\` it is the macro \`ca_reachable\`, in a new file.
+3. **The permission** \`test.ping\` joins each list that permits signing in the master's effective \`peer\` block. Without it the probe always fails, and renewals stop while every run succeeds.
+
+**Deploy the master's config and restart the master before the states.** It reads \`peer\` only at start-up.
+
+| CA | Certificate | Before | With the gate | With \`--require-valid-cert\` |
+| --- | --- | --- | --- | --- |
+| up | any | renewed if due | the same | the same |
+| down | valid | fails | skipped | skipped |
+| down | missing | fails | fails | fails |
+| down | expired, or older than its key | fails | **skipped** | fails |`,
+  example: {
+    command: "salt-codemod apply cert-ca-gate",
+    before: `{% from 'ca/map.jinja' import CA %}
+web_crt:
+  x509.certificate_managed:
+    - name: /etc/pki/web.crt
+    - ca_server: {{ CA.server }}
+    - timeout: 30
+`,
+    after: `{% from 'ca/map.jinja' import CA %}
+web_crt:
+  x509.certificate_managed:
+    - name: /etc/pki/web.crt
+    - ca_server: {{ CA.server }}
+    - onlyif:
+      - test ! -f /etc/pki/web.crt || {{ CA.reachable_cmd }}
+`,
+  },
+  limits: [
+    "A state without `ca_server` signs locally and is left alone.",
+    "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
+    "With no `peer` block that permits signing it changes nothing. It never creates a drop-in, whose `peer` would replace the main file's.",
+    "The probe needs a POSIX shell and `salt-call` on `PATH`, and is false in an unprivileged run or under `salt-call -c DIR`. Under `prereq` it runs twice for each certificate.",
+    "`--require-valid-cert` needs `openssl` on the minion, and takes `private_key` or `public_key` to be a path.",
+  ],
+  options: {
+    masterConfig: {
+      type: "path",
+      placeholder: "FILE",
+      description: "The master config that holds the effective `peer` block",
+    },
+    peerConfigured: {
+      type: "boolean",
+      description: "The master permits `test.ping` already, so edit no config",
+    },
+    macroFile: {
+      type: "path",
+      placeholder: "FILE",
+      description: "Where to define the macro (default: `ca_reachable.jinja` in the state root)",
+    },
+    pingTimeout: {
+      type: "number",
+      default: 3,
+      placeholder: "SECONDS",
+      description: "How long the probe waits for the CA",
+    },
+    keepTimeout: {
+      type: "boolean",
+      description: "Keep each state's `timeout`, which then also bounds the probe",
+    },
+    requireValidCert: {
+      type: "boolean",
+      description: "Skip only a certificate that is unexpired and newer than its key",
+    },
+  },
+  check({ pingTimeout, masterConfig, peerConfigured }) {
+    if (!Number.isInteger(pingTimeout) || pingTimeout < 1)
+      throw new UsageError("--ping-timeout takes a whole number of seconds, 1 or more");
+    if (masterConfig && peerConfigured)
+      throw new UsageError("give --master-config or --peer-configured, not both");
+  },
+  select: { function: "x509.certificate_managed" },
+
+  scan(document, context): Gated[] {
+    const options: GateOptions = context.options;
+    return (context.isTarget(document.path) ? document.selected : []).flatMap((call) => {
+      const label = call.id || "this state";
+      const servers = call.args("ca_server").filter(({ value }) => !/^(?:null|~|)$/.test(value));
+      if (servers.length === 0) {
+        if (call.hiddenArguments.length > 0)
+          context.warn(
+            call,
+            "hidden-arguments",
+            `Jinja prints arguments for ${label}. If one is ca_server, gate it by hand`,
+          );
+        else if (!call.inExtend)
+          context.info(call, "signed-locally", `${label} has no ca_server, so it needs no gate`);
+        return [];
+      }
+      const gated = { servers: servers.map(({ literal }) => literal) };
+      const isUpgrade = options.requireValidCert && needsStricterGate(call);
+      if (isGated(call) && !isUpgrade) return [gated];
+      try {
+        const hazard = isUpgrade ? undefined : hazardOf(call, context.tree);
+        if (hazard) throw hazard;
+        const sites = sitesOf(call, servers).map((site) => ({
+          ...site,
+          probe: probeFor(site.server, document, context),
+        }));
+        const edits = [...gateEdits(call, sites, options), ...sites.flatMap(({ probe }) => probe.edits)];
+        const description = isUpgrade
+          ? `make the gate of ${label} require a valid certificate`
+          : `gate ${label} on the CA`;
+        return [
+          { ...gated, change: { description, edits, needs: sites.flatMap(({ probe }) => probe.needs) } },
+        ];
+      } catch (error) {
+        if (!(error instanceof Obstacle)) throw error;
+        context.refuse(error.at, error.code, `cannot gate ${label}: ${error.message}`);
+        return [];
+      }
+    });
+  },
+
+  plan(states, context) {
+    if (states.length === 0) return;
+    const changes = states.flatMap(({ change }) => change ?? []);
+    const permissions = context.options.peerConfigured
+      ? []
+      : allowPing(
+          states.flatMap(({ servers }) => servers),
+          changes.length < states.length,
+          context,
+        );
+    if (permissions instanceof Obstacle) {
+      if (changes.length > 0)
+        context.refuse(permissions.at, permissions.code, `no state was gated: ${permissions.message}`);
+      return;
+    }
+    const notes: ChangeSettings["notes"] = context.options.requireValidCert ? [] : [EXPIRY_WARNING];
+    for (const { description, edits, needs } of changes)
+      context.change(description, edits, { needs: [...needs, ...permissions], notes });
+  },
+});

@@ -1,0 +1,144 @@
+import {
+  canCoexist,
+  covers,
+  edit,
+  matchesGlob,
+  type TransformContext,
+  type YamlNode,
+} from "salt-codemod/transform";
+import { effectivePeerFiles, mainConfigOf } from "./master-config.ts";
+import { Obstacle } from "./obstacle.ts";
+
+/** One function pattern that callers may publish, to any minion or only to `target`. */
+interface Grant {
+  readonly caller: string;
+  readonly target: string | undefined;
+  readonly list: YamlNode;
+  readonly item: YamlNode;
+}
+
+const WAYS_OUT =
+  "Name the config with --master-config, or permit test.ping yourself and pass --peer-configured";
+/** Caller keys are regexes: a compound matcher there matches no minion. */
+const COMPOUND = /^[A-Z]@|\s(?:and|or)\s/;
+
+function grantsIn(peer: YamlNode): Grant[] {
+  return peer.entries.flatMap((list) => {
+    const caller = list.key?.text ?? "";
+    return (COMPOUND.test(caller) ? [] : list.items).flatMap((item): Grant[] => [
+      { caller, target: undefined, list, item },
+      ...item.entries.flatMap((entry) =>
+        entry.items.map((inner) => ({ caller, target: entry.key?.text, list: entry, item: inner })),
+      ),
+    ]);
+  });
+}
+
+function permits({ item }: Grant, name: string): boolean {
+  const pattern = item.scalar?.literal;
+  try {
+    return pattern !== undefined && new RegExp(`^(?:${pattern})`).test(name);
+  } catch {
+    // Salt passes over a pattern that does not compile, too.
+    return false;
+  }
+}
+
+function reaches(target: string, server: string | undefined): boolean {
+  if (target === "*") return true;
+  return (
+    server !== undefined &&
+    (target.startsWith("L@") ? target.slice(2).split(",").includes(server) : matchesGlob(target)(server))
+  );
+}
+
+/** Whether every render that lets a caller sign also lets it ping. `servers` has the CAs' literal names. */
+function mayPing(
+  signing: Grant,
+  grants: readonly Grant[],
+  servers: readonly (string | undefined)[],
+): boolean {
+  const pings = grants.filter((grant) => {
+    const { caller, target } = grant;
+    const coversCaller = /^\^?\.[*+]\$?$/.test(caller) || caller === signing.caller;
+    const coversTarget =
+      target === undefined || target === signing.target || servers.every((server) => reaches(target, server));
+    return coversCaller && coversTarget && permits(grant, "test.ping");
+  });
+  const contexts = pings.map(({ item }) => item.context);
+  return covers(contexts, signing.item.context);
+}
+
+/**
+ * Lets each caller that may sign ping the CA too. Returns the keys of the changes that gates need.
+ * `gatesExist` says that some are in place already, and need the permission whatever else is changed.
+ */
+export function allowPing(
+  servers: readonly (string | undefined)[],
+  gatesExist: boolean,
+  {
+    tree,
+    options: { masterConfig },
+    change,
+  }: TransformContext<{ readonly masterConfig: string | undefined }>,
+): string[] | Obstacle {
+  if (masterConfig && !tree.has(masterConfig))
+    return new Obstacle({ path: "." }, "no-peer", `--master-config ${masterConfig} does not exist`);
+  const grantsByFile = new Map<string, Grant[]>();
+  for (const path of masterConfig ? [tree.find(masterConfig) ?? masterConfig] : effectivePeerFiles(tree)) {
+    const blocks = tree.tryDocument(path, (config) => {
+      const peers = config.roots(config.main, /peer/).filter(({ name }) => name === "peer");
+      const isUnreadable = config.unseen(config.main, /^peer\s*:/).length > 0;
+      const isRepeated = peers.some((peer) =>
+        peers.some((other) => other !== peer && canCoexist(peer.context, other.context)),
+      );
+      return isUnreadable || isRepeated ? undefined : peers;
+    });
+    if (!blocks && (masterConfig || tree.search(/x509/, (each) => each === path).length > 0)) {
+      return new Obstacle(
+        { path },
+        "no-peer",
+        `this file's \`peer\` block is repeated, or is not valid Jinja and YAML. Mend it. Or else: ${WAYS_OUT}`,
+      );
+    }
+    grantsByFile.set(path, blocks?.flatMap(grantsIn) ?? []);
+  }
+
+  const keys: string[] = [];
+  let maySign = false;
+  for (const [path, grants] of grantsByFile) {
+    const signings = grants.filter((grant) => permits(grant, "x509.sign_remote_certificate"));
+    maySign ||= signings.length > 0;
+    // Drop-ins merge with each other.
+    const merged = [...grantsByFile].flatMap(([other, more]) =>
+      mainConfigOf(other) === mainConfigOf(path) ? more : [],
+    );
+    const lacking = signings.filter((signing) => !mayPing(signing, merged, servers));
+    const edits = lacking
+      .filter(
+        ({ list, item }, index) =>
+          !lacking
+            .slice(0, index)
+            .some((earlier) => earlier.list === list && covers([earlier.item.context], item.context)),
+      )
+      .map(({ list, item }) => edit.addItem(list, "test.ping", { beside: item }));
+    const [first] = edits;
+    if (!first) continue;
+    const message =
+      "get this config onto the master and restart the master before you deploy the states. Until then, gated certificates are not renewed, and no run fails";
+    const key = `peer in ${path}`;
+    change("permit test.ping to the minions that may sign", edits, {
+      key,
+      supporting: !gatesExist,
+      notes: [{ at: first, severity: "warning", code: "restart-master", message }],
+    });
+    keys.push(key);
+  }
+  if (maySign) return keys;
+  const [path = "."] = grantsByFile.keys();
+  return new Obstacle(
+    { path },
+    "no-peer",
+    `found no effective \`peer\` block that permits x509.sign_remote_certificate, and without test.ping there the gate would stop renewals silently. ${WAYS_OUT}`,
+  );
+}

@@ -1,0 +1,158 @@
+import { posix } from "node:path";
+import {
+  type Argument,
+  bindingsOf,
+  type Edit,
+  type Expression,
+  edit,
+  jinjaString,
+  type SaltDocument,
+  type TransformContext,
+  ungrouped,
+} from "salt-codemod/transform";
+import { codeFor, isBareWord, type Piece } from "./command.ts";
+import { Obstacle } from "./obstacle.ts";
+
+type Context = TransformContext<{ readonly pingTimeout: number; readonly macroFile: string | undefined }>;
+
+/** The command that pings a state's CA, the edits to the state's own file that it takes, and the changes that it needs. */
+export interface Probe {
+  readonly piece: Piece;
+  readonly edits: readonly Edit[];
+  readonly needs: readonly string[];
+}
+
+const PUBLISH = "salt-call --out=json publish.publish";
+const ping = (seconds: number): string => `test.ping timeout=${seconds} 2>/dev/null | grep -q true`;
+const about = (name: string, seconds: number): string =>
+  `{# ${name}: a shell command for the onlyif of certificate states, so that they\n   can be skipped while the CA is down. It succeeds if the CA minion answers a\n   peer test.ping within ${seconds}s. #}`;
+
+export function probeFor(server: Argument, document: SaltDocument, context: Context): Probe {
+  return mapProbe(server, document, context) ?? macroProbe(server, document, context);
+}
+
+/** `CA` and `server` in `CA.server` or `CA['server']`. */
+function lookupIn(expression: Expression | undefined): { variable: string; key: string } | undefined {
+  const lookup = expression && ungrouped(expression);
+  if ((lookup?.type !== "Attribute" && lookup?.type !== "Item") || lookup.object.type !== "Name")
+    return undefined;
+  const key = lookup.type === "Attribute" ? lookup.name : lookup.key.type === "Literal" && lookup.key.value;
+  return typeof key === "string" && /^[a-z_]\w*$/i.test(key)
+    ? { variable: lookup.object.name, key }
+    : undefined;
+}
+
+/** For each run, the server that each map file's one `reachable_cmd` probes. */
+const probedServers = new WeakMap<Context, Map<string, string>>();
+
+function mapProbe(server: Argument, document: SaltDocument, context: Context): Probe | undefined {
+  const lookup = lookupIn(server.node.scalar?.expression);
+  const [binding, rebinding] = lookup ? bindingsOf(document, lookup.variable) : [];
+  if (!lookup || binding?.type !== "Import" || binding.tag.name !== "from" || rebinding) return undefined;
+  const name = binding.bindings.find(({ local }) => local === lookup.variable)?.imported;
+  const path =
+    binding.template.type === "Literal" &&
+    context.tree.resolveFile(document.path, String(binding.template.value));
+  const map = path && context.tree.tryDocument(path, (each) => each);
+  const definitions = map && name ? bindingsOf(map, name) : [];
+  if (!map || !name || definitions.length === 0) return undefined;
+
+  const probed = `${name}.${lookup.key}`;
+  const probe = { piece: { code: `${lookup.variable}.reachable_cmd`, isTame: true }, edits: [] };
+  const existing = definitions
+    .map(({ start, end }) => map.source.slice(start, end))
+    .find((code) => code.includes("reachable_cmd"));
+  if (existing) return existing.split(/[^\w.]+/).includes(probed) ? { ...probe, needs: [] } : undefined;
+
+  const [definition, redefinition] = definitions;
+  const pairs =
+    !redefinition && definition?.type === "Set" && definition.value.type === "Dict"
+      ? definition.value.pairs
+      : [];
+  const value = pairs.find(({ key }) => key.type === "Literal" && key.value === lookup.key)?.value;
+  if (value?.type === "Literal" && !isBareWord(String(value.value))) return undefined;
+  const claims = probedServers.get(context) ?? new Map<string, string>();
+  probedServers.set(context, claims);
+  const key = `reachable_cmd of ${name} in ${map.path}`;
+  if ((claims.get(key) ?? probed) !== probed) return undefined;
+  claims.set(key, probed);
+
+  const seconds = context.options.pingTimeout;
+  const update = `{% do ${name}.update({'reachable_cmd': "${PUBLISH} '" ~ ${probed} ~ "' ${ping(seconds)}"}) %}`;
+  // Other states import the map too, on minions that may have no CA.
+  const isAlwaysSet = value && definition && map.template.body.includes(definition);
+  const statement = isAlwaysSet
+    ? update
+    : `{% if ${name} is mapping and ${probed} is defined %}\n${update}\n{% endif %}`;
+  context.change(
+    `define ${name}.reachable_cmd`,
+    edit.appendStatements(map, `${about("reachable_cmd", seconds)}\n${statement}`),
+    { key, supporting: true },
+  );
+  return { ...probe, needs: [key] };
+}
+
+function macroProbe(server: Argument, document: SaltDocument, context: Context): Probe {
+  const { scalar } = server.node;
+  if (!scalar)
+    throw new Obstacle(
+      server,
+      "templated-path",
+      "its `ca_server` is not one value. Put it in a `set` above the state",
+    );
+  const piece = { code: `ca_reachable(${codeFor(scalar, server.call)})`, isTame: isBareWord(scalar.literal) };
+  const [binding] = bindingsOf(document, "ca_reachable");
+  if (binding?.type === "Import" && document.template.body.includes(binding) && binding.start < server.start)
+    return { piece, edits: [], needs: [] };
+  if (binding) throw new Obstacle(server, "name-taken", "this file has its own `ca_reachable`. Rename it");
+
+  const root = context.tree.stateRootOf(document.path);
+  if (root === undefined)
+    throw new Obstacle(
+      server,
+      "unknown-root",
+      "its state root is in doubt, and the macro is imported from there. Pass --state-root",
+    );
+  const path =
+    context.options.macroFile ?? existingMacroFile(root, context) ?? posix.join(root, "ca_reachable.jinja");
+  const name = posix.relative(`/${root}`, `/${path}`);
+  if (name.startsWith("../"))
+    throw new Obstacle(
+      server,
+      "unknown-root",
+      `--macro-file ${path} is not under its state root, ${root}. Name a file there`,
+    );
+  return {
+    piece,
+    edits: [edit.prependStatement(document, `from ${jinjaString(name)} import ca_reachable`)],
+    needs: defineMacro(path, context),
+  };
+}
+
+const DEFINES_MACRO = /\bmacro\s+ca_reachable\b/;
+
+function existingMacroFile(root: string, { tree }: Context): string | undefined {
+  return tree.search(DEFINES_MACRO).find((path) => !path.endsWith(".sls") && tree.stateRootOf(path) === root);
+}
+
+function defineMacro(path: string, { tree, options, change }: Context): string[] {
+  const existing = tree.has(path) ? tree.document(path) : undefined;
+  if (existing && DEFINES_MACRO.test(existing.source)) return [];
+  const macro = `${about("ca_reachable", options.pingTimeout)}
+{% macro ca_reachable(server) -%}
+${PUBLISH} {{ server | string | quote }} ${ping(options.pingTimeout)}
+{%- endmacro %}`;
+  const key = `ca_reachable in ${path}`;
+  const message =
+    "this file is new, and the gated states do not render without it. Add it to any list of files that you package or deploy";
+  change(
+    "define the ca_reachable macro",
+    existing ? edit.appendStatements(existing, macro) : edit.createFile(path, `${macro}\n`),
+    {
+      key,
+      supporting: true,
+      notes: existing ? [] : [{ at: { path }, severity: "warning", code: "package-new-file", message }],
+    },
+  );
+  return [key];
+}
