@@ -33,14 +33,19 @@ function profileLines(profile: ProfileReport, salt: string, judged: boolean, pai
   if (answered.length > 0)
     lines.push(visible(`Not run: ${answered.map((answer) => `${answer.call} (${answer.with})`).join(", ")}`));
   const groups = new Map<string, string[]>();
+  const repeats = new Map<string, number>();
   for (const difference of differences) {
-    const [title, own] = [heading(difference), details(difference, paint)];
+    const [title, own] = [visible(heading(difference)), details(difference, paint)];
     if (judged && !difference.claimed && !/broken|unresolved/.test(difference.kind))
       own[0] += paint("red", "  <- no change accounts for this");
-    addTo(groups, title, own.map((line) => `  ${line}`).join("\n"));
+    const text = own.map((line) => `  ${line}`).join("\n");
+    // Masking can give two states one title. The same difference twice tells them apart.
+    const repeat = repeats.get(title + text) ?? 0;
+    repeats.set(title + text, repeat + 1);
+    if (!groups.has(`${repeat} ${title}`)) addTo(groups, `${repeat} ${title}`, `\n${paint("bold", title)}`);
+    addTo(groups, `${repeat} ${title}`, text);
   }
-  for (const [title, own] of groups) lines.push("", paint("bold", visible(title)), own.join("\n"));
-  return [...lines, ""];
+  return [...lines, ...[...groups.values()].flat(), ""];
 }
 
 const describe = ({ sls, id, function: called, name }: StateName): string =>

@@ -1,0 +1,112 @@
+import { defineTransform, edit } from "salt-codemod/transform";
+import { expect, test } from "vitest";
+import { planRun } from "../../src/run/planner.ts";
+import { verifyPlan } from "../../src/verify/verify.ts";
+import { state, tree } from "../cli/support.ts";
+import { saltBin } from "../support/python.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
+import { lines, optionsFor, RELEASES } from "./support.ts";
+
+function treeWithSalt(files, release = "3008") {
+  const made = tree({ "salt/top.sls": "base: {}\n", ...files });
+  made.env.PATH = `${saltBin(release)}:${made.env.PATH}`;
+  return made;
+}
+
+const CERTIFICATE = `{% from 'ca/map.jinja' import CA %}
+web_key:
+  x509.private_key_managed:
+    - name: /etc/pki/web.key
+    - prereq:
+      - x509: web_crt
+
+web_crt:
+  x509.certificate_managed:
+    - name: /etc/pki/web.crt
+    - ca_server: {{ CA.server }}
+    - private_key: /etc/pki/web.key
+    - timeout: 30
+`;
+
+test.each(RELEASES)("passes cert-ca-gate on Salt %s, with exactly the gate as the difference", (release) => {
+  const { run, read } = treeWithSalt(
+    {
+      "salt/ca/map.jinja": "{% set CA = {} %}\n{% do CA.update({'server': 'ca1'}) %}\n",
+      "salt/web/ssl.sls": CERTIFICATE,
+    },
+    release,
+  );
+  const { status, stderr } = run(["apply", "cert-ca-gate", "--peer-configured", "--verify"]);
+  expect(stderr).toContain(`Salt ${release}.`);
+  expect(stderr).toContain(`for minion.
+
+web.ssl: web_crt (x509.certificate_managed)
+  - timeout: 30
+  + onlyif: ["test ! -f /etc/pki/web.crt || salt-call --out=json publish.publish 'ca1' test.ping timeout=3 2>/dev/null | grep -q true"]
+
+2 differences, all accounted for. Seen compiled: 1 of 1 changed state and 2 of 2 changed files.`);
+  expect(status).toBe(0);
+  expect(read("salt/web/ssl.sls")).toContain("onlyif");
+});
+
+test("a dry run keeps the patch alone on standard output, and renders for the given minion", () => {
+  const { run } = treeWithSalt({
+    "salt/a.sls": `{% if pillar.wanted %}\n${state("{{ grains.id }}")}{% endif %}\n`,
+    "given.yaml": "wanted: true",
+  });
+  const add = ["apply", "add-arg", "--function", "file.*", "--arg", "a", "--value", "1", "-n"];
+  const { status, stdout, stderr } = run([...add, "--minion", "web1", "--pillar", "../given.yaml"], "salt");
+  expect(stderr).toContain("a: web1 (file.managed)\n  + a: 1\n");
+  expect(stdout).toMatch(/^diff --git/);
+  expect(stdout).not.toContain("web1");
+  expect(status).toBe(0);
+});
+
+test("writes nothing when a requisite would dangle", () => {
+  const { run, read } = treeWithSalt({ "salt/a.sls": state("a") });
+  const { status, stderr } = run([
+    "apply",
+    "add-item",
+    "--function",
+    "file.*",
+    "--arg",
+    "require",
+    "--value",
+    "pkg: absent",
+    "--verify",
+  ]);
+  expect(stderr).toContain("does not resolve: require pkg: absent");
+  expect(status).toBe(2);
+  expect(read("salt/a.sls")).toBe(state("a"));
+});
+
+test("verify tells a difference from none, and from nothing verified, by its exit code", () => {
+  const { root, run, initGit } = treeWithSalt({ "salt/a.sls": state("a"), "salt/b.sls": "{{ x }}" });
+  initGit();
+  const verify = (files) => {
+    writeFiles(root, files);
+    const { status, stdout } = run(["verify", "--against", "HEAD", "--format", "json"]);
+    return [status, JSON.parse(stdout).outcome];
+  };
+  expect(verify({ "salt/b.sls": "{{ y }}" })).toEqual([2, "nothing-verified"]);
+  expect(verify({ "salt/a.sls": `\ufeff# A comment\r\n${state("a").replaceAll("\n", "\r\n")}` })).toEqual([
+    0,
+    "same",
+  ]);
+  expect(verify({ "salt/a.sls": state("c") })).toEqual([1, "different"]);
+});
+
+test("catches a transform that changes a state it did not claim", async () => {
+  const transform = defineTransform({
+    name: "overreach",
+    summary: "Claims one argument, and sets that of the next state too",
+    select: { function: "file.managed" },
+    file({ selected: [first, second] }, { change }) {
+      change("back up", [first.addArg("backup", "minion"), edit.addItem(second.node, "backup: minion")]);
+    },
+  });
+  const options = optionsFor(scratch({ "salt/a.sls": state("a") + state("b") }));
+  const report = await verifyPlan(await planRun({ store: options.store, steps: [{ transform }] }), options);
+  expect(lines(report)).toEqual(["!argument b backup", "argument a backup"]);
+  expect(report.outcome).toBe("different");
+});
