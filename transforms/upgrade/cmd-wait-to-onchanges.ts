@@ -1,0 +1,92 @@
+import {
+  covers,
+  defineTransform,
+  type Edit,
+  labelOf,
+  type SaltTree,
+  type StateCall,
+} from "salt-codemod/transform";
+import { reachedBy, referrersBy } from "./referrers.ts";
+import { soleWatchIn, toOnchangesIn } from "./watchers.ts";
+
+/** Beside `onchanges`, each of these means something other than it does beside `watch`. */
+const OWN_OBSTACLES = ["onchanges", "onchanges_any", "watch_any", "listen", "prereq", "use", "names"];
+const referrersTo = referrersBy(
+  "watch_in",
+  "onchanges_in",
+  "listen_in",
+  "use_in",
+  "require_any",
+  "watch_any",
+  "prereq",
+  "prereq_in",
+);
+
+export default defineTransform({
+  name: "cmd-wait-to-onchanges",
+  summary: "Turn cmd.wait with watch into cmd.run with onchanges",
+  description:
+    "Salt's manual recommends `cmd.run` with `onchanges`, though `cmd.wait` still works. This rule changes " +
+    "the function, its `watch`, and every `watch_in` in the tree that names the state, all or nothing. " +
+    "A `cmd.run` with no trigger runs every time, so it converts only a state that has one in every Jinja " +
+    "branch of its own file. The change is unsafe: a `watch_in` outside the tree would be missed.",
+  example: {
+    command: "salt-codemod apply cmd-wait-to-onchanges --unsafe",
+    before: "newaliases:\n  cmd.wait:\n    - watch:\n      - file: /etc/aliases\n",
+    after: "newaliases:\n  cmd.run:\n    - onchanges:\n      - file: /etc/aliases\n",
+  },
+  limits: [
+    "It leaves a state whose ID Jinja prints, or that has `onchanges`, `listen`, `prereq`, `use` or `names`.",
+    "It leaves a state that `extend`, `listen_in`, `onchanges_in`, `prereq` or an `_any` requisite could reach.",
+  ],
+  select: { function: "cmd.{wait,watch,wait_script}" },
+  mentions: /cmd\.wa|- (?:wait|wait_script|watch)\s*(?:$|#)|\[\s*wait/m,
+  file(document, { tree, change, info }) {
+    for (const call of document.selected) {
+      const to = call.function === "cmd.wait_script" ? "cmd.script" : "cmd.run";
+      const edits = obstacleIn(call) ?? conversion(call, to, tree);
+      if (typeof edits === "string") {
+        info(call, "not-converted", `${labelOf(call)} still works, and was left alone: ${edits}`);
+        continue;
+      }
+      const unsafe = "a `watch_in` that this tree does not spell out would stop triggering it";
+      change(`turn ${labelOf(call)} into ${to} with onchanges`, edits, { unsafe });
+    }
+  },
+});
+
+function obstacleIn(call: StateCall): string | undefined {
+  if (call.inExtend) return "it extends another state";
+  if (call.idPattern.length > 1) return "Jinja prints its ID, so what refers to it cannot be told";
+  if (call.hiddenArguments.length > 0) return "Jinja or an alias gives it arguments that cannot be seen";
+  const other = OWN_OBSTACLES.find((name) => call.has(name));
+  if (other) return `it has \`${other}\`, which would mean something else beside \`onchanges\``;
+  const mayBeEmpty = call.args("watch").some(
+    ({ node }) =>
+      !covers(
+        node.items.map(({ context }) => context),
+        node.context,
+      ),
+  );
+  return mayBeEmpty ? "its `watch` may be empty, and an empty `onchanges` always runs" : undefined;
+}
+
+/** The edits, or why there are none. */
+function conversion(call: StateCall, to: string, tree: SaltTree): Edit[] | string {
+  const watches = call.args("watch");
+  const edits = [
+    ...call.rename(to).map((made) => call.intending(made, "watch", "onchanges")),
+    ...watches.map((watch) => watch.rename("onchanges")),
+  ];
+  const triggers = watches.map(({ node }) => node.context);
+  for (const referrer of referrersTo(call, tree)) {
+    const watchIn = soleWatchIn(referrer, call, tree);
+    const moved = watchIn && toOnchangesIn(watchIn);
+    if (!moved) return reachedBy(referrer);
+    edits.push(...moved);
+    if (watchIn.list.body === call.node.body) triggers.push(watchIn.site.scalar.context);
+  }
+  return covers(triggers, call.name.context)
+    ? edits
+    : "its own file does not always give it a trigger, and without one `cmd.run` runs every time";
+}

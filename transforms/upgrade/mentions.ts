@@ -1,0 +1,14 @@
+/** Matches a text in which every one of the patterns is found. It is anchored, so it takes linear time. */
+export function allOf(...patterns: readonly RegExp[]): RegExp {
+  return new RegExp(`^${patterns.map(({ source }) => String.raw`(?=[\s\S]*?(?:${source}))`).join("")}`);
+}
+
+/** Matches any of these names as a key. */
+export function keyNamed(...names: readonly string[]): RegExp {
+  return new RegExp(String.raw`\b(?:${names.join("|")})["']?[ \t]*:`);
+}
+
+/** Matches a call to one of these state modules, as `cmd.run:` or as `cmd:` over `- run`. */
+export function callTo(...modules: readonly string[]): RegExp {
+  return new RegExp(String.raw`(?<![\w.-]|- )(?:${modules.join("|")})(?:\.[\w{]|["']?:)`);
+}

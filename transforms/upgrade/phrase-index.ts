@@ -1,0 +1,32 @@
+import type { Phrase } from "salt-codemod/transform";
+
+/** The text of a phrase that can match nothing but itself. */
+function exactly({ value }: Phrase): string | undefined {
+  return value === undefined || /[*?[]/.test(value) ? undefined : value;
+}
+
+/** Files things under phrases, so that a look-up need not compare with every one. */
+export class PhraseIndex<T> {
+  readonly #exact = new Map<string, T[]>();
+  readonly #loose = new Set<T>();
+  readonly #all = new Set<T>();
+
+  add(phrases: readonly Phrase[], item: T): void {
+    this.#all.add(item);
+    for (const text of phrases.map(exactly)) {
+      if (text === undefined) this.#loose.add(item);
+      else
+        this.#exact
+          .set(text, this.#exact.get(text) ?? [])
+          .get(text)
+          ?.push(item);
+    }
+  }
+
+  /** All that could match one of the phrases, the likeliest first. Some may come twice. */
+  *candidates(phrases: readonly Phrase[]): Generator<T> {
+    const texts = phrases.map(exactly);
+    for (const text of texts) yield* text === undefined ? this.#all : (this.#exact.get(text) ?? []);
+    yield* this.#loose;
+  }
+}

@@ -1,0 +1,87 @@
+import {
+  couldName,
+  type Phrase,
+  References,
+  type SaltDocument,
+  type SaltTree,
+  type StateCall,
+} from "salt-codemod/transform";
+import { keyNamed } from "./mentions.ts";
+import { perTree } from "./per-tree.ts";
+import { PhraseIndex } from "./phrase-index.ts";
+
+/** A requisite or `extend`, anywhere in the tree. It is plain data. */
+export interface Referrer {
+  readonly keyword: string;
+  readonly module: string | undefined;
+  readonly target: Phrase;
+}
+
+const known = new WeakMap<SaltDocument, References>();
+
+export function referencesOf(document: SaltDocument, tree: SaltTree): References {
+  const references = known.get(document) ?? new References(document, tree);
+  known.set(document, references);
+  return references;
+}
+
+export function documentOf(call: StateCall): SaltDocument {
+  return call.node.file as SaltDocument;
+}
+
+/** What `read` makes of each call whose state mentions something, in the whole tree. */
+export function fromCalls<T>(
+  tree: SaltTree,
+  mention: RegExp,
+  read: (call: StateCall, references: References) => T[],
+): T[] {
+  const inFile = (document: SaltDocument): T[] =>
+    document.callsMentioning(mention).flatMap((call) => read(call, referencesOf(document, tree)));
+  return tree
+    .search(mention)
+    .flatMap((path) => (tree.holdsStates(path) && tree.tryDocument(path, inFile)) || []);
+}
+
+/** Makes a look-up of the requisites with these keywords, and the `extend`s, that could name a call. */
+export function referrersBy(...keywords: readonly string[]): (call: StateCall, tree: SaltTree) => Referrer[] {
+  const indexOf = perTree((tree) => {
+    const index = new PhraseIndex<Referrer>();
+    const found = fromCalls(tree, keyNamed("extend", ...keywords), (call, references): Referrer[] => {
+      const { module, ids } = references.namesOf(call);
+      const requisites = references.requisitesOf(call).filter(({ keyword }) => keywords.includes(keyword));
+      return [
+        ...(call.inExtend ? ids.map((target) => ({ keyword: "extend", module, target })) : []),
+        ...requisites.map(({ keyword, module, target }) => ({ keyword, module, target })),
+      ];
+    });
+    for (const referrer of found) index.add([referrer.target], referrer);
+    return index;
+  });
+  return (call, tree) => {
+    const names = referencesOf(documentOf(call), tree).namesOf(call);
+    const sls = tree.slsNameOf(call.path) ?? "";
+    const file = { path: call.path, start: 0, text: sls, patterns: [[sls]], value: sls };
+    const candidates = new Set(indexOf(tree).candidates([...names.ids, ...names.names, file]));
+    return [...candidates].filter(({ module, target }) =>
+      module === "sls"
+        ? couldName({ module: undefined, target }, { module, ids: [file], names: [] })
+        : couldName({ module, target }, names),
+    );
+  };
+}
+
+const sharers = referrersBy("use", "use_in");
+
+/** Why a call's arguments may not be the ones written under it alone, or may be copied to another. */
+export function argumentSharing(call: StateCall, tree: SaltTree): string | undefined {
+  if (call.inExtend) return "it extends another state";
+  const own = ["use", "use_in"].find((keyword) => call.has(keyword));
+  if (own) return `it has \`${own}\``;
+  if (call.hiddenArguments.length > 0) return "Jinja or an alias gives it arguments that cannot be seen";
+  const [referrer] = sharers(call, tree);
+  return referrer && reachedBy(referrer);
+}
+
+export function reachedBy({ keyword, target }: Referrer): string {
+  return `\`${keyword}\` in ${target.path} could reach it, as \`${target.text}\``;
+}

@@ -1,0 +1,57 @@
+import {
+  couldName,
+  covers,
+  type Edit,
+  type Requisite,
+  type SaltTree,
+  type StateCall,
+  type StateNames,
+} from "salt-codemod/transform";
+import { callTo } from "./mentions.ts";
+import { perTree } from "./per-tree.ts";
+import { PhraseIndex } from "./phrase-index.ts";
+import { documentOf, fromCalls, type Referrer, referencesOf } from "./referrers.ts";
+
+const commands = perTree((tree) => {
+  const index = new PhraseIndex<StateNames>();
+  const found = fromCalls(tree, callTo("cmd"), (call, references) =>
+    call.module === "cmd" && !call.inExtend ? [references.namesOf(call)] : [],
+  );
+  for (const names of found) index.add([...names.ids, ...names.names], names);
+  return index;
+});
+
+/** The `watch_in` that a referrer stands for, if it names `wait` for certain and nothing else. */
+export function soleWatchIn(referrer: Referrer, wait: StateCall, tree: SaltTree): Requisite | undefined {
+  const { keyword, module, target } = referrer;
+  if (keyword !== "watch_in" || (module === undefined && wait.neighbours.length > 0)) return undefined;
+  const [named, another] = [...new Set(commands(tree).candidates([target]))].filter((names) => {
+    const naming = couldName(referrer, names);
+    return naming?.isCertain && !naming.isGlob;
+  });
+  if (another || named?.ids[0]?.path !== wait.path || named.ids[0].start !== wait.idNodes[0]?.key?.start)
+    return undefined;
+  const document = target.path === wait.path ? documentOf(wait) : tree.document(target.path);
+  const [requisite, shared] = document
+    .callsMentioning(/watch_in/)
+    .filter(({ node }) => node.start <= target.start && target.start < node.end)
+    .flatMap((call) => referencesOf(document, tree).requisitesOf(call))
+    .filter((each) => each.target.start === target.start);
+  return shared ? undefined : requisite;
+}
+
+/** Turns one target of a `watch_in` into one of `onchanges_in`, if that can be done in every branch. */
+export function toOnchangesIn({ call, argument, list, item, site }: Requisite): Edit[] | undefined {
+  if (call.inExtend || list !== argument.node) return undefined;
+  const existing = call.args("onchanges_in").filter((other) => other.coexistsWith(argument));
+  if (existing.length === 0 && list.children.length === 1 && list.scalars.length === 0)
+    return [argument.rename("onchanges_in")];
+  if (!covers([site.scalar.context], list.context) || site.node.source.includes("\n")) return undefined;
+  const target = site.node.key ? site.node.source : site.scalar.source;
+  const [other] = existing;
+  if (other && !(other.accompanies(argument) && argument.accompanies(other))) return undefined;
+  return [
+    ...argument.removeItems([item]),
+    other ? other.addItem(target) : call.addList("onchanges_in", target, argument),
+  ];
+}
