@@ -1,0 +1,112 @@
+import { armsTo, type Context, namesIn } from "../document/context.ts";
+import type { YamlNode } from "../document/node.ts";
+import { gapsNear } from "../edit/holes.ts";
+import { tagsIn } from "../edit/replace.ts";
+import type { Span, Tag } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
+import { walkNodes } from "../jinja/walk.ts";
+import { type Edit, edit } from "./edit.ts";
+
+/** A stretch of a template that a Jinja block can be written around. */
+export class Enclosure implements Span {
+  readonly start: number;
+  readonly end: number;
+  readonly context: Context;
+  readonly #nodes: readonly [YamlNode, ...YamlNode[]];
+
+  private constructor(nodes: readonly [YamlNode, ...YamlNode[]], { start, end }: Span, context: Context) {
+    this.#nodes = nodes;
+    this.start = start;
+    this.end = end;
+    this.context = context;
+  }
+
+  /** The smallest that holds these nodes: it takes in each `if` and `for` that they reach into. */
+  static around(first: YamlNode, ...others: readonly YamlNode[]): Enclosure {
+    const nodes = [first, ...others] as const;
+    const start = Math.min(...nodes.map((node) => node.start));
+    const end = Math.max(...nodes.map((node) => node.end));
+    let { context } = first;
+    const holdsAll = ({ nodes: inside }: Context): boolean =>
+      (inside[0]?.start ?? Infinity) <= start && end <= (inside.at(-1)?.end ?? 0);
+    while (context.parent && !holdsAll(context)) context = context.parent;
+    const blockAt = (offset: number): Span | undefined => {
+      const node = context.nodes[firstIndex(context.nodes, (each) => each.end > offset)];
+      return node?.type === "If" || node?.type === "For" ? node : undefined;
+    };
+    return new Enclosure(
+      nodes,
+      { start: blockAt(start)?.start ?? start, end: blockAt(end - 1)?.end ?? end },
+      context,
+    );
+  }
+
+  /** The loops around it, outermost first. */
+  get loops(): Enclosure[] {
+    return armsTo(this.context).flatMap(({ fork: { branch }, parent }) =>
+      branch.type === "For" && parent ? [new Enclosure(this.#nodes, branch, parent)] : [],
+    );
+  }
+
+  /** The top-level nodes that start in it. Absent if some of it is not valid YAML. */
+  get roots(): YamlNode[] | undefined {
+    const [{ file, body }] = this.#nodes;
+    const all = file.sections(body);
+    const from = Math.max(0, firstIndex(all, ({ start }) => start > this.start) - 1);
+    const contents = all
+      .slice(
+        from,
+        firstIndex(all, ({ start }) => start >= this.end),
+      )
+      .map(({ content }) => content);
+    if (contents.some(({ unseen }) => unseen.some((span) => this.holds(span)))) return undefined;
+    return contents.flatMap(({ roots }) => roots).filter((root) => this.holds(root));
+  }
+
+  holds({ start }: Pick<Span, "start">): boolean {
+    return this.start <= start && start < this.end;
+  }
+
+  /** A statement in it that the rest of the template would miss if it were skipped. */
+  get sideEffect(): Tag | undefined {
+    const [node] = this.#nodes;
+    const scopeEnd = this.loops.at(-1)?.end ?? node.body.end;
+    const isReadLater = (name: string): boolean =>
+      tagsIn(node, { start: this.end, end: scopeEnd }).some(
+        (tag) => tag.name === "include" || tag.expressions.some((each) => namesIn(each).includes(name)),
+      );
+    let found = tagsIn(node, this).find(
+      ({ name, expressions: [target] }) => name === "do" || (name === "set" && target?.type === "Attribute"),
+    );
+    const { nodes } = this.context;
+    const from = firstIndex(nodes, ({ end }) => end > this.start);
+    walkNodes(
+      nodes.slice(
+        from,
+        firstIndex(nodes, ({ start }) => start >= this.end),
+      ),
+      (each) => {
+        if (each.end <= this.start || each.start >= this.end || each.type === "For") return false;
+        if (each.type === "Set" && namesIn(each.target).some(isReadLater)) found ??= each.tag;
+        if (each.type === "Import" && each.bindings.some(({ local }) => isReadLater(local)))
+          found ??= each.tag;
+        if (each.type === "Scope" && each.name && isReadLater(each.name)) found ??= each.tag;
+        if (each.type === "LoopControl") found ??= each.tag;
+        return true;
+      },
+    );
+    return found;
+  }
+
+  /** Whether a line of Jinja follows it whose output could continue its last node. */
+  get mayContinue(): boolean {
+    return this.#nodes
+      .flatMap(gapsNear)
+      .some((gap) => this.holds({ start: gap.start - 1 }) && gap.end >= this.end);
+  }
+
+  /** Writes `{% if condition %}` around it. */
+  guard(condition: string): Edit {
+    return edit.guard(this.#nodes[0].file, this, this.context, condition);
+  }
+}

@@ -1,0 +1,120 @@
+import type { YamlNode } from "../document/node.ts";
+import type { YamlTemplate } from "../document/template.ts";
+import { fnmatch, isGlob } from "./references/patterns.ts";
+
+/** What is known of a condition: `undefined` where it takes more than a minion's ID to tell. */
+type Known = boolean | undefined;
+
+const ENGINES: Readonly<Record<string, string>> = {
+  glob: "",
+  pcre: "E@",
+  list: "L@",
+  grain: "G@",
+  grain_pcre: "P@",
+  pillar: "I@",
+  pillar_pcre: "J@",
+  ipcidr: "S@",
+};
+const ENGINE = /^(?:[GPIJ].?|[LNSERTM])@/;
+const OPERATOR = /^(?:and|or|not|[()])$/;
+/** Syntax that Python and JavaScript read differently. */
+const PYTHON_ONLY = /\(\?|\\[^\WdDwWsSbB]|\{,|\[\^?\]/;
+
+/** One target of a top file: the minions that it picks, over the list of what they get. */
+export class Target {
+  readonly node: YamlNode;
+  readonly environment: YamlNode;
+  /** With any Jinja as it is written. */
+  readonly text: string;
+  /** Its `match:` entries. */
+  readonly matchEntries: readonly YamlNode[];
+
+  constructor(node: YamlNode, environment: YamlNode) {
+    this.node = node;
+    this.environment = environment;
+    this.text = node.key?.text ?? "";
+    this.matchEntries = node.items.flatMap((item) => item.get("match"));
+  }
+
+  /** Absent where Jinja, or an alias, has a say in it. */
+  get matcher(): string | undefined {
+    const { node, matchEntries } = this;
+    const [entry, second] = matchEntries;
+    if (second || node.holes.length > 0 || node.scalars.length > 0) return undefined;
+    if (!entry) return "compound";
+    return entry.context === node.context ? entry.scalar?.literal : undefined;
+  }
+
+  /** The words of a compound target that picks the same minions, if there is one. */
+  get compound(): string[] | undefined {
+    const { matcher } = this;
+    const text = this.node.name;
+    if (text === undefined || matcher === undefined) return undefined;
+    if (matcher === "compound") return text.trim().split(/\s+/);
+    const isMisread =
+      /\s|^$/.test(text) || (matcher === "glob" && (ENGINE.test(text) || OPERATOR.test(text)));
+    return isMisread || !Object.hasOwn(ENGINES, matcher) ? undefined : [ENGINES[matcher] + text];
+  }
+
+  /** The minions that it names one by one. */
+  get namedMinions(): string[] {
+    return (this.compound ?? []).flatMap((word) => {
+      if (word.startsWith("L@")) return word.slice(2).split(",");
+      return ENGINE.test(word) || OPERATOR.test(word) || isGlob(word) ? [] : [word];
+    });
+  }
+
+  /** Whether it picks the minion with this ID, or `undefined` where that depends on more than the ID. */
+  matches(id: string): Known {
+    const words = this.compound;
+    return words && evaluate(words, (word) => matchesWord(word, id));
+  }
+}
+
+/** The targets of a top file, in every environment and Jinja branch. */
+export function targetsIn(top: YamlTemplate): Target[] {
+  return top
+    .roots()
+    .filter(({ name }) => name !== "include")
+    .flatMap((environment) => environment.entries.map((node) => new Target(node, environment)));
+}
+
+function matchesWord(word: string, id: string): Known {
+  if (word.startsWith("L@")) return word.slice(2).split(",").includes(id);
+  if (!word.startsWith("E@")) return ENGINE.test(word) ? undefined : fnmatch(id, word);
+  try {
+    return PYTHON_ONLY.test(word) ? undefined : new RegExp(word.slice(2), "y").test(id);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Salt evaluates the words as Python would, with `and` implied before a `not` that follows an operand. */
+function evaluate(words: readonly string[], test: (word: string) => Known): Known {
+  let at = 0;
+  const take = (word: string): boolean => words[at] === word && ++at > 0;
+  const decided = (values: readonly Known[], decider: boolean): Known =>
+    values.includes(decider) ? decider : values.includes(undefined) ? undefined : !decider;
+  function operand(): Known {
+    if (take("not")) {
+      const value = operand();
+      return value === undefined ? undefined : !value;
+    }
+    if (!take("(")) return test(words[at++] ?? "");
+    const value = either();
+    return take(")") ? value : undefined;
+  }
+  function both(): Known {
+    const values = [operand()];
+    while (take("and") || words[at] === "not") values.push(operand());
+    return decided(values, false);
+  }
+  function either(): Known {
+    const values = [both()];
+    while (take("or")) values.push(both());
+    return decided(values, true);
+  }
+  const value = either();
+  // Salt matches nothing with a target that it cannot read.
+  return at === words.length && value;
+}

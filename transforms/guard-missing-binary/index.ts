@@ -1,0 +1,94 @@
+import { defineTransform, labelOf, References, type StateCall, UsageError } from "salt-codemod/transform";
+import { type Candidate, candidatesAmong } from "./candidates.ts";
+import { guardAll, withoutRefused } from "./decide.ts";
+import { isGuarded } from "./guarded.ts";
+import { conditionOf, MODULES, type Needs, needsOf } from "./modules.ts";
+import { Consequences } from "./objections.ts";
+import { keyOf, Survey } from "./survey.ts";
+
+interface Found {
+  readonly candidates: readonly Candidate[];
+  /** Each call that is guarded already, with the condition. */
+  readonly guards: readonly (readonly [string, string])[];
+}
+
+const TABLE = [...MODULES].map(
+  ([module, { binaries }]) => `| \`${module}\` | \`${binaries.join("`, `")}\` |`,
+);
+
+export default defineTransform({
+  name: "guard-missing-binary",
+  summary: "Skip states on minions that lack the binary that their module needs",
+  description: `Without \`git\` on the minion, \`git.latest\` fails with "State 'git.latest' was not found", and no \`onlyif\` helps,
+because the module never loads. This wraps such states in a Jinja test: the whole ID, a loop that holds only such IDs, or
+the one function under an ID that has others.
+
+**A loud failure becomes a silent skip.** For firewall, SELinux and ACL states that leaves a host open with no sign of it.
+
+It refuses, and names the place, where a state that vanishes would break something:
+
+- a requisite or an \`extend\` names it, unless the state that has the requisite vanishes with it;
+- it has a \`require_in\` or the like, on a state of another module;
+- its SLS is required, and could be left with no state;
+- its SLS, or one that it includes, installs the binary's package. Jinja runs first, so the state would be skipped until
+  the next run. A \`require\` on the package is the remedy there.
+
+| Module | Binary |
+| --- | --- |
+${TABLE.join("\n")}`,
+  example: {
+    command: "salt-codemod apply guard-missing-binary --module git",
+    before: "dotfiles:\n  git.latest:\n    - target: /srv/dotfiles\n",
+    after:
+      "{% if salt['cmd.has_exec']('git') %}\ndotfiles:\n  git.latest:\n    - target: /srv/dotfiles\n{% endif %}\n",
+  },
+  limits: [
+    "Packages are known by their literal names. One that pillar or a map file names, or that an unrelated SLS installs, is not seen.",
+    "Where Jinja prints a requisite without a module, and it could name the state, the change needs `--unsafe`.",
+    "`postgres_*`, `gem`, `composer` and `supervisord` can load without their binaries, so they are guarded only with `--binary`.",
+  ],
+  options: {
+    module: { type: "list", default: ["git"], description: "The state module to guard", placeholder: "NAME" },
+    binary: {
+      type: "string",
+      description: "The binary to look for, in the place of the known one",
+      placeholder: "NAME",
+    },
+  },
+  check({ module: modules, binary }) {
+    for (const module of modules) {
+      if (!/^\w+$/.test(module))
+        throw new UsageError(`guard-missing-binary: --module takes a name such as git, not "${module}"`);
+      needsOf(module, binary);
+    }
+  },
+  select: ({ module }) => ({ function: module.length > 1 ? `{${module.join()}}.*` : `${module[0]}.*` }),
+  scan(document, { tree, options, isTarget, info }): Found[] {
+    const references = new References(document, tree);
+    const needs = new Map(options.module.map((module) => [module, needsOf(module, options.binary)]));
+    const unguarded = new Map<StateCall, Needs>();
+    const guards: [string, string][] = [];
+    const say: typeof info = (...note) => (isTarget(document.path) ? info(...note) : undefined);
+    for (const call of document.selected) {
+      const needed = needs.get(call.module) as Needs;
+      if (isGuarded(call, needed, references)) {
+        guards.push([keyOf(call.path, call.start), conditionOf(needed)]);
+        say(call, "already-guarded", `${labelOf(call)} is under such a guard already`);
+      } else if (call.inExtend)
+        say(call, "extends", `${labelOf(call)} extends a state, so it gets no guard of its own`);
+      else if (isTarget(call.path)) unguarded.set(call, needed);
+    }
+    return [{ candidates: candidatesAmong(unguarded, references), guards }];
+  },
+  plan(found, context) {
+    const candidates = found.flatMap((each) => each.candidates);
+    if (candidates.length === 0) return;
+    const survey = new Survey(context, RegExp(`\\b(?:${context.options.module.join("|")})\\b`));
+    const { dependents } = new Consequences(
+      survey,
+      candidates,
+      new Map(found.flatMap(({ guards }) => guards)),
+    );
+    guardAll(withoutRefused(candidates, dependents, context), dependents, context);
+  },
+});
