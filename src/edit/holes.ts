@@ -4,22 +4,29 @@ import type { Span } from "../jinja/ast.ts";
 
 /** The source between a hole and the content printed above it. The hole may continue that content. */
 export interface Gap extends Span {
-  readonly column: number;
   readonly glued: boolean;
   /** Whether the hole stands at the top level, where its own indentation says nothing. */
   readonly atTop: boolean;
+  /** Whether it stands there after a blank line, as a macro that prints whole states does. */
+  readonly setApart: boolean;
 }
 
 /** The gap above each hole in the views that show a node. */
 export function gapsNear(node: YamlNode): Gap[] {
   return node.sightings.flatMap(({ chunk }) =>
-    chunk.holes.map(({ start, column }) => ({
-      start: chunk.view.sourceEnd(contentEndBefore(chunk, start)),
-      end: chunk.view.sourceStart(start),
-      column,
-      glued: chunk.view.segmentAt(start).glued,
-      atTop: column <= chunk.column,
-    })),
+    chunk.holes.map((hole) => {
+      const start = chunk.view.sourceEnd(contentEndBefore(chunk, hole.start));
+      const end = chunk.view.sourceStart(hole.start);
+      const { glued } = chunk.view.segmentAt(hole.start);
+      const atTop = hole.column <= chunk.column;
+      return {
+        start,
+        end,
+        glued,
+        atTop,
+        setApart: atTop && /\n\s*\n/.test(node.file.source.slice(start, end)),
+      };
+    }),
   );
 }
 
@@ -32,6 +39,13 @@ function contentEndBefore({ view: { text }, head }: Chunk, offset: number): numb
     end = start - 1;
   }
   return offset;
+}
+
+/** Whether a node ends in a missing value or a block scalar, which text below it would fill. */
+export function isOpenEnded(node: YamlNode): boolean {
+  const last = node.children.at(-1);
+  if (last) return isOpenEnded(last);
+  return node.scalars.some(({ style }) => style === "block") || (node.scalars.length === 0 && !node.flow);
 }
 
 /** Whether the next content after an offset is text that no view shows as valid YAML. */

@@ -1,7 +1,7 @@
 import { canCoexist } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
-import { gapsNear, isUnseenNext } from "./holes.ts";
+import { gapsNear, isOpenEnded, isUnseenNext } from "./holes.ts";
 import { fitted, lineEndIn, skipSpacesBack } from "./lines.ts";
 import {
   type Attempt,
@@ -117,11 +117,15 @@ function blockPositions(
     .filter((child) => child.end <= armEnd)
     .slice(-MOST_PREDECESSORS)
     .reverse()
-    .flatMap((child) => lineEnd(child.end))
-    .filter((at) => gapsAt(at).length === 0);
+    .flatMap((child) =>
+      lineEnd(child.end).filter((at) => gapsAt(at).every((gap) => gap.setApart && !isOpenEnded(child))),
+    );
   // Straight after the key there is nothing for a top-level hole to continue.
   const afterKey = lineEnd(anchor === parent ? parent.indicatorEnd : anchor.end).filter((at) =>
-    gapsAt(at).every((gap) => gap.atTop && !gap.glued && !isOnlyHoles && anchor === parent),
+    gapsAt(at).every(
+      (gap) =>
+        !isOnlyHoles && (anchor === parent ? gap.atTop && !gap.glued : gap.setApart && !isOpenEnded(anchor)),
+    ),
   );
   return [...new Set([...afterChildren, ...afterKey])];
 }

@@ -3,7 +3,7 @@ import { armsTo } from "../document/context.ts";
 import { canCoexist, covers } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span } from "../jinja/ast.ts";
-import { gapsNear, isUnseenNext } from "./holes.ts";
+import { gapsNear, isOpenEnded, isUnseenNext } from "./holes.ts";
 import { isLineEnd, ownLines, skipSpaces, skipSpacesBack } from "./lines.ts";
 import {
   type Effect,
@@ -79,12 +79,10 @@ export function obstacleToDropping(node: YamlNode): Refusal | undefined {
   if (anchor) return refusal("anchor-in-use", `it holds the anchor &${anchor}, which an alias uses`);
   if (printingMutates(node))
     return refusal("side-effect", "its Jinja changes a variable that may be read later");
-  const { source } = node.file;
   const mayContinue = gapsNear(node).some((gap) => {
     if (gap.start <= node.start || gap.end < node.end || gap.start > (printedBy(node).at(-1)?.end ?? 0))
       return false;
-    const isOpen = node.descendants().some(isOpenEnded);
-    return gap.glued || (gap.atTop && (isOpen || !/\n\s*\n/.test(source.slice(gap.start, gap.end))));
+    return gap.setApart ? isOpenEnded(node) : gap.glued || gap.atTop;
   });
   if (mayContinue)
     return refusal("opaque-value", "the Jinja expression below it may print more of its value");
@@ -97,11 +95,6 @@ export function obstacleToDropping(node: YamlNode): Refusal | undefined {
     return refusal("invalid-yaml", "a Jinja branch in or just after it is not valid YAML");
   }
   return undefined;
-}
-
-function isOpenEnded(node: YamlNode): boolean {
-  const isEmpty = node.children.length + node.scalars.length === 0 && !node.flow;
-  return isEmpty || node.scalars.some(({ style }) => style === "block");
 }
 
 /** Whether a node is its parent's only child whenever it is printed, so that `[]` can take its place. */

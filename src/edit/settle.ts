@@ -97,7 +97,10 @@ function place(file: YamlTemplate, operations: readonly Operation[]): (Placement
     operations.flatMap((operation) => (operation.kind === "remove" ? operation.nodes : [])),
   );
   const insertions = new Map<string, Insertion>();
-  for (const operation of operations) {
+  // Calls that share a list each ask for the same insertion.
+  for (const operation of new Map(
+    operations.map((each) => [each.kind === "insert" && JSON.stringify(each), each]),
+  ).values()) {
     if (operation.kind !== "insert") continue;
     const key = `${operation.parent} ${operation.anchor} ${operation.first}`;
     const earlier = insertions.get(key);

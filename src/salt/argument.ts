@@ -165,7 +165,18 @@ export class Argument {
   removeItems(items: readonly YamlNode[]): Edit[] {
     if (this.node.scalars.length === 0 && this.node.children.every((child) => items.includes(child)))
       return [this.remove()];
-    return items.map((item) => this.own(edit.remove(item)));
+    const lists = this.call.args(this.name).map(({ node }) => node);
+    const elsewhere = refusal(
+      "shared-arguments",
+      "in another Jinja branch the item belongs to another argument",
+    );
+    return items.map((item) =>
+      this.own(
+        item.parents.every((list) => lists.includes(list))
+          ? edit.remove(item)
+          : editAt(item, () => elsewhere),
+      ),
+    );
   }
 }
 

@@ -1,4 +1,4 @@
-import { lineageOf, usedAnchor } from "../document/aliases.ts";
+import { changesLevel, lineageOf, usedAnchor } from "../document/aliases.ts";
 import type { Context } from "../document/context.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
@@ -52,6 +52,8 @@ export function editAt(
   const problem = value === undefined ? undefined : valueProblem(value);
   const obstacle =
     (anchor && refusal("anchor-in-use", `it is under the anchor &${anchor}, so an alias would change too`)) ||
+    (changesLevel(node) &&
+      refusal("shifting-indentation", "Jinja gives its line a different meaning in another branch")) ||
     (problem && refusal("bad-value", `the new value is not valid: ${problem}`));
   return { path: node.path, start: node.start, operation: obstacle || make() };
 }

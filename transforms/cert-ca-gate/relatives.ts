@@ -1,0 +1,102 @@
+import {
+  type Argument,
+  couldName,
+  type Phrase,
+  References,
+  type SaltTree,
+  type StateCall,
+  type StateNames,
+} from "salt-codemod/transform";
+
+interface Relative {
+  readonly call: StateCall;
+  readonly references: References;
+  readonly names: StateNames;
+}
+
+const USES = /\buse(?:_in)?["']?:/;
+const X509 = /x509/;
+const found = new WeakMap<SaltTree, Map<RegExp, Relative[]>>();
+
+/** The calls of the whole tree, in states whose source matches. */
+function callsMentioning(mention: RegExp, tree: SaltTree): Relative[] {
+  const known = found.get(tree) ?? new Map<RegExp, Relative[]>();
+  const inFile = (path: string): Relative[] | undefined =>
+    tree.tryDocument(path, (document) => {
+      const references = new References(document, tree);
+      return document
+        .callsMentioning(mention)
+        .map((call) => ({ call, references, names: references.namesOf(call) }));
+    });
+  const relatives =
+    known.get(mention) ??
+    tree.search(mention).flatMap((path) => (tree.holdsStates(path) && inFile(path)) || []);
+  found.set(tree, known.set(mention, relatives));
+  return relatives;
+}
+
+const referencesOf = (call: StateCall, tree: SaltTree): References =>
+  new References(tree.document(call.path), tree);
+
+/** Whether a reference names a state for certain, only possibly, or not at all. */
+function naming(
+  module: string | undefined,
+  target: Phrase,
+  state: StateNames,
+): "certain" | "possible" | undefined {
+  // Text that is all Jinja could be anything, so it counts only within its own file.
+  const isTelling = (phrase: Phrase): boolean =>
+    target.path === state.ids[0]?.path || phrase.patterns.every((pattern) => /\w/.test(pattern.join("")));
+  const match =
+    isTelling(target) &&
+    couldName(
+      { module, target },
+      { ...state, ids: state.ids.filter(isTelling), names: state.names.filter(isTelling) },
+    );
+  return match ? (match.isCertain ? "certain" : "possible") : undefined;
+}
+
+/** The `use` or `use_in` arguments that could name a call. */
+export function requisitesNaming(call: StateCall, keyword: string, tree: SaltTree): Argument[] {
+  const names = referencesOf(call, tree).namesOf(call);
+  return callsMentioning(USES, tree)
+    .filter((other) => other.call.path !== call.path || other.call.start !== call.start)
+    .flatMap((other) => other.references.requisitesOf(other.call))
+    .filter((requisite) => requisite.keyword === keyword && naming(requisite.module, requisite.target, names))
+    .map(({ argument }) => argument);
+}
+
+/** The x509 states that a requisite argument could name. */
+export function statesNamedBy(argument: Argument, tree: SaltTree): StateCall[] {
+  const requisites = referencesOf(argument.call, tree)
+    .requisitesOf(argument.call)
+    .filter((each) => each.argument === argument);
+  return callsMentioning(X509, tree)
+    .filter(({ names }) => requisites.some(({ module, target }) => naming(module, target, names)))
+    .map(({ call }) => call);
+}
+
+export function extensionsOf(call: StateCall, tree: SaltTree): StateCall[] {
+  const names = referencesOf(call, tree).namesOf(call);
+  return callsMentioning(X509, tree)
+    .filter(
+      (other) => other.call.inExtend && other.names.ids.some((id) => naming(other.names.module, id, names)),
+    )
+    .map((other) => other.call);
+}
+
+/** The states that manage a certificate's key: those that certainly do, or else those that could. */
+export function keysOf(call: StateCall, tree: SaltTree): StateCall[] {
+  const references = referencesOf(call, tree);
+  const paths = [...call.args("private_key"), ...call.args("public_key")].flatMap(({ node }) =>
+    references.valuesOf(node),
+  );
+  const keys = callsMentioning(X509, tree).filter(
+    (other) => other.call.function === "x509.private_key_managed",
+  );
+  const matching = (how: string): StateCall[] =>
+    keys
+      .filter(({ names }) => paths.some(({ target }) => naming(undefined, target, names) === how))
+      .map((key) => key.call);
+  return matching("certain").length > 0 ? matching("certain") : matching("possible");
+}
