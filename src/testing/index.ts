@@ -1,15 +1,11 @@
-import { deepStrictEqual, ok, strictEqual } from "node:assert";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import glob from "fast-glob";
-import { renderPatch } from "../report/patch.ts";
 import type { Plan } from "../run/plan.ts";
 import { planRun } from "../run/planner.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { Transform } from "../transform/transform.ts";
-import { diagnosticLines, readFixture, readTree, recordFixture, type Tree, writeTree } from "./fixture.ts";
+import { Expectations } from "./expectations.ts";
+import { diagnosticLines, readFixture, recordFixture, type Tree } from "./fixture.ts";
 import { memoryStore, treeAfter } from "./memory.ts";
 
 /** The fixtures under a folder: each folder there that has a `before/`. */
@@ -22,12 +18,18 @@ export function findFixtures(folder: string): { name: string; path: string }[] {
  * Throws unless the transform turns `before/` into `after/` with the expected diagnostics, a second run
  * changes nothing, and the patch does the same through `git apply`; and all that again with CRLF.
  * With `update`, it first records the transform's result as what is expected.
+ *
+ * `subject` is a transform, or the path of a file that `apply` could load as one.
  */
 export async function checkFixture(
-  transform: Transform,
+  subject: Transform | string,
   folder: string,
   { update = false } = {},
 ): Promise<void> {
+  const transform =
+    typeof subject === "string"
+      ? await (await import("../run/load/module.ts")).loadTransformFile(resolve(subject), subject)
+      : subject;
   const { settings, before } = readFixture(folder);
   const plan = (tree: Tree, prefilter = true): Promise<Plan> =>
     planRun({
@@ -36,73 +38,58 @@ export async function checkFixture(
       steps: [{ transform, options: settings.options }],
       prefilter,
     });
-  if (update) {
-    const recorded = await plan(before);
-    recordFixture(folder, recorded, treeAfter(before, recorded));
-  }
+  const plain = new Expectations(folder, "as it is");
+  const first = await plain.result(plan(before));
+  if (update) recordFixture(folder, first, treeAfter(before, first));
   const { after, settings: expected } = readFixture(folder);
 
-  for (const [variant, from, to] of [
-    ["as it is", before, after],
-    ["with CRLF", withCrlf(before), withCrlf(after)],
+  for (const [expect, from, to] of [
+    [plain, before, after],
+    [new Expectations(folder, "with CRLF"), withCrlf(before), withCrlf(after)],
   ] as const) {
-    const planned = await plan(from);
+    const planned = from === before ? first : await expect.result(plan(from));
     const result = treeAfter(from, planned);
     // A new file has no neighbouring lines to take its line ends from.
-    for (const path of new Set([...Object.keys(result), ...Object.keys(to)])) {
-      const isNew = planned.files.some((file) => file.path === path && file.kind === "create");
-      strictEqual(result[path], isNew ? after[path] : to[path]);
-    }
-    deepStrictEqual(diagnosticLines(planned), expected.diagnostics ?? []);
-    for (const words of expected.messages ?? []) {
-      ok(
-        planned.diagnostics.some(({ message }) => message.includes(words)),
-        `no diagnostic says "${words}"`,
-      );
-    }
-    deepStrictEqual(patched(from, planned), result, `the patch does not give after/ (${variant})`);
-    deepStrictEqual(
-      (await plan(result).catch(idleIfMoot)).files,
-      [],
-      `a second run changes more (${variant})`,
+    const created = planned.files.filter(({ kind, path }) => kind === "create" && path in after);
+    const wanted = { ...to, ...Object.fromEntries(created.map(({ path }) => [path, after[path] as string])) };
+    expect.sameTree("the result is not after/", wanted, result, planned);
+    expect.sameLines(
+      "the diagnostics are not those of case.yaml",
+      expected.diagnostics ?? [],
+      diagnosticLines(planned),
+      planned,
     );
+    for (const words of expected.messages ?? []) expect.said(words, planned);
+    expect.patchGives(result, from, planned);
+    const again = await expect.result(plan(result).catch(idleIfMoot));
+    expect.sameTree("a second run changes more", result, again ? treeAfter(result, again) : result);
   }
 
-  const [filtered, unfiltered] = [await plan(before), await plan(before, false)];
-  const refusals = ({ diagnostics }: Plan): unknown =>
-    diagnostics.filter(({ severity }) => severity === "error");
-  deepStrictEqual(
-    [unfiltered.files, refusals(unfiltered)],
-    [filtered.files, refusals(filtered)],
-    "skipping files by their text changes the result",
-  );
+  const expect = new Expectations(folder, "with every file parsed");
+  const unfiltered = await expect.result(plan(before, false));
+  const fault = "`select` or `mentions` skips text that matters";
+  expect.sameTree(fault, treeAfter(before, first), treeAfter(before, unfiltered));
+  expect.sameLines(fault, outcomes(first), outcomes(unfiltered));
 }
 
 /** A rename that is done cannot be asked for again. */
-function idleIfMoot(error: unknown): Pick<Plan, "files"> {
-  if (error instanceof UsageError && !error.cause) return { files: [] };
+function idleIfMoot(error: unknown): undefined {
+  if (error instanceof UsageError && !error.cause) return undefined;
   throw error;
+}
+
+/** A line for each change and each refusal. */
+function outcomes({ files, diagnostics }: Plan): string[] {
+  return [
+    ...files.flatMap(({ path, changes }) => changes.map(({ line, message }) => `${path}:${line} ${message}`)),
+    ...diagnostics.flatMap(({ path, line, severity, message }) =>
+      severity === "error" ? [`${path}:${line} ${message}`] : [],
+    ),
+  ];
 }
 
 function withCrlf(tree: Tree): Tree {
   return Object.fromEntries(
     Object.entries(tree).map(([path, text]) => [path, text.replace(/\r?\n/g, "\r\n")]),
   );
-}
-
-function patched(tree: Tree, { files }: Plan): Tree {
-  if (files.length === 0) return tree;
-  const folder = mkdtempSync(join(tmpdir(), "salt-codemod-fixture-"));
-  try {
-    writeTree(folder, tree);
-    const env = { ...process.env, GIT_CEILING_DIRECTORIES: dirname(folder) };
-    execFileSync("git", ["-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"], {
-      cwd: folder,
-      env,
-      input: renderPatch(files),
-    });
-    return readTree(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }

@@ -19,6 +19,7 @@ export type { Role, SaltTree } from "../salt/tree.ts";
 export * from "./configuration.ts";
 export { type Diagnostic, type Severity, UsageError } from "./diagnostic.ts";
 export type { OptionSpec, OptionSpecs, OptionValues } from "./options.ts";
+export { type CallQuery, queryCalls, type TextQuery } from "./query.ts";
 export * from "./references.ts";
 export { labelOf } from "./selection.ts";
 export * from "./templates.ts";

@@ -1,0 +1,31 @@
+import { flagOf, resolveOption } from "../../transform/options.ts";
+import type { Transform } from "../../transform/transform.ts";
+import type { Setting } from "./settings-file.ts";
+import { suggestion } from "./suggest.ts";
+
+/** Options as a recipe or the project file spells them, `ping-timeout: 3`, checked against a transform. */
+export function readOptions(written: Setting, transform: Transform): Record<string, unknown> {
+  const declared = new Map(
+    Object.entries(transform.options ?? {}).map(([name, spec]) => [flagOf(name).slice(2), { name, spec }]),
+  );
+  const options: Record<string, unknown> = {};
+  for (const [key, setting] of written.entries()) {
+    const keys = [...declared.keys()];
+    const others = `It takes ${keys.join(", ") || "none"}`;
+    const { name, spec } =
+      declared.get(key) ??
+      setting.fail(`${transform.name} has no option ${key}. ${suggestion(key, keys, others)}`);
+    const value =
+      spec.type === "boolean"
+        ? setting.boolean()
+        : spec.type === "list"
+          ? setting.items().map((item) => item.text())
+          : setting.text();
+    try {
+      options[name] = resolveOption(key, spec, value);
+    } catch (error) {
+      setting.blame(error);
+    }
+  }
+  return options;
+}

@@ -1,0 +1,68 @@
+import { UsageError } from "../../transform/diagnostic.ts";
+import type { OptionSpec } from "../../transform/options.ts";
+import type { Transform } from "../../transform/transform.ts";
+import { messageOf } from "../write/error.ts";
+
+const VISITORS = ["file", "scan", "plan"] as const;
+const OTHER_HOOKS = ["check", "select", "mentions", "files", "usesRule", "epilogue"] as const;
+const OPTION_TYPES: readonly OptionSpec["type"][] = ["string", "number", "boolean", "list", "path"];
+
+/** A user's file is loaded with no type check, so its mistakes are caught here and put down to it. */
+export function checkedTransform(exported: unknown, shown: string): Transform {
+  const transform: Transform = Object(exported);
+  const problem = problemWith(transform);
+  if (problem) throw new UsageError(`${shown}: ${problem}`);
+
+  // The planner does the same for the visitors, and adds the file that they were given.
+  const guarded = OTHER_HOOKS.flatMap((name) => {
+    const hook = transform[name];
+    if (typeof hook !== "function") return [];
+    const run = (...args: unknown[]): unknown => {
+      try {
+        return Reflect.apply(hook, transform, args);
+      } catch (error) {
+        if (error instanceof UsageError) throw error;
+        const where = name === "files" ? `on ${args[0]}` : `in ${name}()`;
+        throw new UsageError(`${transform.name} failed ${where}: ${messageOf(error)}`, { cause: error });
+      }
+    };
+    return [[name, run]];
+  });
+  return { ...transform, ...Object.fromEntries(guarded) };
+}
+
+function problemWith(transform: Transform): string | undefined {
+  if (!transform.rules && !VISITORS.some((name) => typeof transform[name] === "function")) {
+    return (
+      "its default export must be defineTransform({ ... }) with a file, scan or plan function, " +
+      "or a function of (file, api, options). `salt-codemod new` writes one to start from"
+    );
+  }
+  const missing = (["name", "summary"] as const).find((key) => !isText(transform[key]));
+  if (missing) return `the transform needs a ${missing}`;
+  const waits = [...VISITORS, ...OTHER_HOOKS].find(
+    (name) => transform[name]?.constructor.name === "AsyncFunction",
+  );
+  if (waits) return `${waits} cannot be async. Await what it needs at the top of the file`;
+
+  const { select, mentions } = transform;
+  if (select && typeof select !== "function" && !isText(select.function))
+    return 'select needs a function, as in { function: "file.*" }';
+  if (
+    mentions &&
+    typeof mentions !== "function" &&
+    !(mentions instanceof RegExp && !/[gy]/.test(mentions.flags))
+  )
+    return "mentions must be a regular expression, without the g or y flag";
+  for (const [name, spec] of Object.entries(transform.options ?? {})) {
+    if (!/^[a-z][a-zA-Z\d]*$/.test(name))
+      return `the option ${name} needs a name in camel case: pingTimeout becomes --ping-timeout`;
+    if (!OPTION_TYPES.includes(spec?.type) || !isText(spec.description))
+      return `the option ${name} needs a description, and a type out of ${OPTION_TYPES.join(", ")}`;
+  }
+  return undefined;
+}
+
+function isText(value: unknown): boolean {
+  return typeof value === "string" && value !== "";
+}

@@ -1,0 +1,99 @@
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { JinjaOptions } from "../jinja/ast.ts";
+import type { TreeSettings } from "../salt/tree.ts";
+import { within } from "./disk/root.ts";
+import { readSettings, type Setting } from "./load/settings-file.ts";
+import type { Profile, ProfileData } from "./profile.ts";
+
+/** What a tree's `.salt-codemod.yaml` says. Roots and Jinja settings that it leaves out are discovered. */
+export interface ProjectFile extends TreeSettings {
+  readonly root: string;
+  readonly exclude: readonly string[];
+  readonly profiles: readonly Profile[];
+  /** Each transform's defaults. They are checked when it is loaded, since loading may run code. */
+  readonly options: readonly Setting[];
+}
+
+const NAME = ".salt-codemod.yaml";
+const KEYS = [
+  "version",
+  "state_roots",
+  "pillar_roots",
+  "exclude",
+  "options",
+  "jinja_env",
+  "jinja_sls_env",
+  "profiles",
+];
+const PROFILE_TEXT = ["name", "minion"];
+const PROFILE_DATA = ["grains", "pillar", "mocks", "config"];
+
+/** Jinja's settings that change its syntax, each with the only value that can be read. */
+const SYNTAX = new Map([
+  ["block_start_string", "{%"],
+  ["block_end_string", "%}"],
+  ["variable_start_string", "{{"],
+  ["variable_end_string", "}}"],
+  ["comment_start_string", "{#"],
+  ["comment_end_string", "#}"],
+  ["line_statement_prefix", ""],
+  ["line_comment_prefix", ""],
+]);
+const OTHER_JINJA = ["trim_blocks", "lstrip_blocks", "newline_sequence", "keep_trailing_newline"];
+
+/** Reads the project file at the top of a tree. A tree without one has no settings. It runs no code. */
+export function readProjectFile(root: string): ProjectFile {
+  const file = join(root, NAME);
+  const entries = lstatSync(file, { throwIfNoEntry: false })
+    ? readSettings(file, NAME, "the project file").entries(KEYS)
+    : new Map<string, Setting>();
+  const items = (key: string): Setting[] | undefined => entries.get(key)?.items();
+  const [sls, templates] = [entries.get("jinja_sls_env"), entries.get("jinja_env")];
+  return {
+    root,
+    stateRoots: items("state_roots")?.map((folder) => folderIn(root, folder)),
+    pillarRoots: items("pillar_roots")?.map((folder) => folderIn(root, folder)),
+    jinja: (sls ?? templates) && {
+      sls: sls && environment(sls),
+      templates: templates && environment(templates),
+    },
+    exclude: items("exclude")?.map((glob) => glob.text() || glob.fail("a glob is empty")) ?? [],
+    profiles: items("profiles")?.map(profile) ?? [],
+    options: [...(entries.get("options")?.entries().values() ?? [])],
+  };
+}
+
+function folderIn(root: string, setting: Setting): string {
+  const folder = resolve(root, setting.text());
+  const isFolder = existsSync(folder) && statSync(folder).isDirectory();
+  return (
+    (isFolder ? within(realpathSync.native(root), realpathSync.native(folder)) : undefined) ??
+    setting.fail(`${setting.text()} is not a folder inside the tree. Give its path from ${root}`)
+  );
+}
+
+function environment(setting: Setting): JinjaOptions {
+  const entries = setting.entries([...OTHER_JINJA, ...SYNTAX.keys()]);
+  for (const [name, standard] of SYNTAX) {
+    const given = entries.get(name);
+    if (given && !given.isEmpty && given.text() !== standard) {
+      given.fail(
+        `${setting.name} changes Jinja's ${name}, and only the standard delimiters can be read. ` +
+          "A tree that is rendered this way has to be edited by hand",
+      );
+    }
+  }
+  return {
+    trimBlocks: entries.get("trim_blocks")?.boolean() ?? false,
+    lstripBlocks: entries.get("lstrip_blocks")?.boolean() ?? false,
+  };
+}
+
+function profile(setting: Setting): Profile {
+  if (!setting.isMapping) setting.fail("a profile must be a mapping, such as `- minion: web1`");
+  const valueIn = (entry: Setting): ProfileData =>
+    entry.isMapping && PROFILE_DATA.includes(entry.name) ? (entry.data() as ProfileData) : entry.text();
+  const entries = setting.entries([...PROFILE_TEXT, ...PROFILE_DATA]);
+  return Object.fromEntries([...entries].map(([key, entry]) => [key, valueIn(entry)]));
+}
