@@ -1,0 +1,72 @@
+import { defineTransform, type Expression, edit, isRenderedByJinja } from "salt-codemod/transform";
+import { Code, methodCall, pathOf } from "./code.ts";
+import { needsList } from "./dict-views.ts";
+
+const VIEW_METHOD = /^(?:iter|view)?(items|keys|values)$/;
+
+export default defineTransform({
+  name: "python2-dict-methods",
+  summary: "Replace the dict methods of Python 2 in Jinja code",
+  description:
+    "Python 3 has no `iteritems()`, `iterkeys()`, `itervalues()` or `has_key()`, so a template that calls one " +
+    "fails to render. Its `keys()`, `values()` and `items()` give views and not lists: this rule adds `| list` " +
+    "where the result is indexed, added to, printed or serialized, or where a loop over it removes keys.",
+  example: {
+    command: "salt-codemod apply python2-dict-methods",
+    before: "{% for name, user in users.iteritems() if user.has_key('home') %}\n{% endfor %}\n",
+    after: "{% for name, user in users.items() if 'home' in user %}\n{% endfor %}\n",
+  },
+  limits: [
+    "It follows a view through `set` within one file, but not into a macro or another file.",
+    "It misses a template whose `source` or `template` comes wholly from data, unless the name ends in `.jinja`, `.jinja2` or `.j2`.",
+  ],
+  since: "3001",
+  files: isRenderedByJinja,
+  mentions: /\.\s*(?:(?:iter|view)?(?:items|keys|values)|has_key)\s*\(/,
+  file(document, { change }) {
+    const code = new Code(document);
+    for (const expression of code.expressions) {
+      const call = methodCall(expression);
+      if (!call || isModule(code, call.object)) continue;
+      const { object, name, args } = call;
+      const dict = code.textOf(object);
+      const parent = code.parentOf(expression);
+      const [key] = args;
+      if (name === "has_key" && key && args.length === 1 && !key.keyword && !key.spread) {
+        const isNegated = parent?.type === "Unary" && parent.operator === "not";
+        const test = `${operand(code, key.value)} ${isNegated ? "not in" : "in"} ${dict}`;
+        change(
+          "replace has_key() with in",
+          edit.replaceExpression(document, isNegated ? parent : call, test),
+        );
+      }
+      const method = args.length === 0 && VIEW_METHOD.exec(name)?.[1];
+      if (!method) continue;
+      if (needsList(code, expression, object)) {
+        const list = `${dict}.${method}() | list`;
+        const isSubscripted = parent?.start === call.start && ["Item", "Attribute"].includes(parent.type);
+        change(`make a list of ${name}()`, code.replaceValue(call, isSubscripted ? `(${list})` : list));
+      } else if (method !== name) {
+        change(
+          `replace ${name}() with ${method}()`,
+          edit.replaceExpression(document, call.callee, `${dict}.${method}`),
+        );
+      }
+    }
+  },
+});
+
+/** `salt.pillar.items()` and an imported file's macros are functions of their own, not methods of a dict. */
+function isModule(code: Code, object: Expression): boolean {
+  const [root = "", ...rest] = pathOf(object) ?? [];
+  if (rest.length > 0) return root === "salt" && rest.length === 1;
+  return code.bindersOf(root).some((node) => node.type === "Import" && node.tag.name === "import");
+}
+
+/** Code that can stand to the left of `in`. */
+function operand(code: Code, value: Expression): string {
+  const bindsLoosely =
+    ["Compare", "Conditional", "Test"].includes(value.type) ||
+    ("operator" in value && ["and", "or", "not"].includes(value.operator));
+  return bindsLoosely ? `(${code.textOf(value)})` : code.textOf(value);
+}

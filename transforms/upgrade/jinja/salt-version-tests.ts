@@ -1,0 +1,117 @@
+import {
+  type Branch,
+  defineTransform,
+  type Expression,
+  edit,
+  foldsIn,
+  isRenderedByJinja,
+  type Span,
+  ungrouped,
+  walkExpression,
+  walkNodes,
+} from "salt-codemod/transform";
+import { Code } from "./code.ts";
+import { trapIn } from "./version-traps.ts";
+import { VersionTests } from "./versions.ts";
+
+export default defineTransform({
+  name: "salt-version-tests",
+  summary: "Remove tests of Salt's version that can only go one way",
+  description:
+    "A test of the `saltversioninfo` or `saltversion` grain that gives the same answer on every release from " +
+    "`--to` on is removed, with the branches that it rules out. Tests that mislead are reported: a third item " +
+    "of the version, a tuple, text comparison, and the major and minor version tested apart.",
+  example: {
+    command: "salt-codemod apply salt-version-tests --to 3006",
+    before:
+      "{% if grains['saltversioninfo'] >= [2017, 7] %}\nnew: test.nop\n{% else %}\nold: test.nop\n{% endif %}\n",
+    after: "new: test.nop\n",
+  },
+  limits: [
+    "It takes `--to` for the oldest release that will render the tree. Skip this rule while older minions remain.",
+    "It reads comparisons with literals, and not calls such as `pkg.version_cmp`.",
+    "Where removing an `if` would change the whitespace that a template prints, its test becomes `true` or `false`.",
+  ],
+  since: "3001",
+  options: {
+    to: {
+      type: "string",
+      description: "The oldest Salt release that will render the tree",
+      choices: ["3006", "3007", "3008"],
+      default: "3006",
+    },
+  },
+  files: isRenderedByJinja,
+  mentions: /saltversion/,
+  file(document, { options, tree, change, warn }) {
+    const code = new Code(document);
+    const tests = new VersionTests(code, Number(options.to));
+    const folds = new Map<Branch, (boolean | undefined)[]>();
+    walkNodes(document.template.body, (node) => {
+      if (node.type !== "If") return;
+      const outcomes = node.arms.flatMap(({ test }) => (test ? [tests.outcomeOf(test)] : []));
+      if (outcomes.some((outcome) => outcome !== undefined)) folds.set(node, outcomes);
+    });
+    const settled = new Set<Span | undefined>();
+    for (const [branch, fold] of foldsIn(document, tree, folds)) {
+      change(`remove a version test that is settled from ${options.to} on`, fold);
+      for (const [index, outcome] of (folds.get(branch) ?? []).entries())
+        if (outcome !== undefined) settled.add(branch.arms[index]?.test);
+    }
+
+    for (const root of document.template.tags.flatMap((tag) => tag.expressions)) {
+      if (settled.has(root) || !tests.readsVersion(root)) continue;
+      walkExpression(root, (expression) => {
+        const trap = trapIn(expression, tests);
+        if (trap) warn(code.placeOf(expression), "version-test", trap);
+        const simpler = trap ? undefined : simplified(code, tests, expression);
+        if (simpler === undefined) return !trap;
+        change(
+          `simplify a version test that is settled from ${options.to} on`,
+          edit.replaceExpression(document, expression, simpler),
+        );
+        return false;
+      });
+    }
+  },
+});
+
+/** The code of an expression without its settled version tests, if it has any at its top. */
+function simplified(code: Code, tests: VersionTests, node: Expression): string | undefined {
+  const rest = (part: Expression): string => simplified(code, tests, part) ?? code.textOf(part);
+  const outcome = tests.outcomeOf(node);
+  // `a and b` gives one of its operands, which only a test takes for true or false.
+  const isCondition = isTested(code, node);
+  if (outcome !== undefined && (isCondition || isBoolean(node))) return String(outcome);
+  if (node.type === "Group") {
+    const inner = simplified(code, tests, node.expression);
+    return inner && (/\s(?:and|or|if)\s/.test(inner) || !isCondition ? `(${inner})` : inner);
+  }
+  if (node.type === "Conditional") {
+    const passes = tests.outcomeOf(node.test);
+    const taken = passes ? node.consequent : passes === false ? node.alternate : undefined;
+    return taken && rest(taken);
+  }
+  if (node.type !== "Binary" || (node.operator !== "and" && node.operator !== "or")) return undefined;
+  const isNeutral = (side: Expression): boolean =>
+    tests.outcomeOf(side) === (node.operator === "and") && (isCondition || isBoolean(side));
+  if (isNeutral(node.left)) return rest(node.right);
+  return isNeutral(node.right) && (isCondition || isBoolean(node.left)) ? rest(node.left) : undefined;
+}
+
+function isTested(code: Code, node: Expression): boolean {
+  const parent = code.parentOf(node);
+  if (!parent) return code.nodeOf(node)?.type === "If";
+  if (parent.type === "Conditional") return ungrouped(parent.test) === ungrouped(node);
+  if (parent.type === "Unary") return parent.operator === "not";
+  return parent.type === "Binary" && ["and", "or"].includes(parent.operator) && isTested(code, parent);
+}
+
+function isBoolean(expression: Expression): boolean {
+  const node = ungrouped(expression);
+  if (node.type === "Binary")
+    return ["and", "or"].includes(node.operator) && isBoolean(node.left) && isBoolean(node.right);
+  return (
+    node.type === "Compare" || node.type === "Test" || (node.type === "Unary" && node.operator === "not")
+  );
+}
