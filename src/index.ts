@@ -1,9 +1,14 @@
 import { builtIns } from "../transforms/index.ts";
 import type { JinjaOptions } from "./jinja/ast.ts";
+import type { TreeOptions } from "./run/disk/open.ts";
+import { openWithProjectFile } from "./run/disk/project.ts";
+import { loadSteps } from "./run/load/index.ts";
 import type { Plan } from "./run/plan.ts";
-import { planRun as plan, type RunSettings } from "./run/planner.ts";
+import { planRun as plan, type RunSettings, type Step } from "./run/planner.ts";
+import type { SurveySettings } from "./run/survey.ts";
 import { SaltDocument } from "./salt/document.ts";
 import { renderersOf } from "./salt/renderers.ts";
+import type { TreeSettings } from "./salt/tree.ts";
 import { UsageError } from "./transform/diagnostic.ts";
 import type { Transform } from "./transform/transform.ts";
 
@@ -38,6 +43,22 @@ export interface ParseOptions {
 /** Reads the text of one file. Throws a `SourceError` if its Jinja is broken. */
 export function parse(source: string, { path = "init.sls", jinja = {} }: ParseOptions = {}): SaltDocument {
   return new SaltDocument(path, source, (!path.endsWith(".sls") || renderersOf(source).jinja) && jinja);
+}
+
+/** A tree and its settings. Give it to `findCalls` or `inspectFiles`, or spread it into `planRun`'s options. */
+export interface Project extends SurveySettings {
+  /** The steps of a built-in, a transform's file or a recipe, with `options` over the project's defaults. */
+  loadSteps(what: string, options?: Readonly<Record<string, unknown>>): Promise<Step[]>;
+}
+
+/** Opens a tree as the command line does: unlike `openTree`, it honours `.salt-codemod.yaml`. */
+export function openProject(options: TreeOptions & TreeSettings): Project {
+  const { project, ...settings } = openWithProjectFile(options);
+  return {
+    ...settings,
+    loadSteps: async (what, given) =>
+      (await loadSteps(what, { cwd: options.cwd, builtIns })).stepsFor(project, given),
+  };
 }
 
 export type PlanOptions = Omit<RunSettings, "prefilter">;

@@ -8,7 +8,7 @@ const { builtIn, commitPlan, findCalls, openTree, parse, planRun, renderPatch, u
 
 test("the public names", () => {
   expect(Object.keys(library).sort().join(" ")).toBe(
-    "SourceError UsageError WriteError builtIn commitPlan findCalls inspectFiles jsonReport locator openTree " +
+    "SourceError UsageError WriteError builtIn commitPlan findCalls inspectFiles jsonReport locator openProject openTree " +
       "parse planRun renderPatch undo",
   );
 });
@@ -37,4 +37,15 @@ test("a tree is queried, planned, written and restored without a word of output"
   await undo(store.root);
   expect(store.read("a.sls")).toBe(state("a"));
   for (const write of streams) expect(write).not.toHaveBeenCalled();
+});
+
+test("a project brings its excludes and default options", async () => {
+  const settings = "exclude: [b.sls]\noptions:\n  add-arg: { arg: backup, value: minion }\n";
+  const cwd = scratch({ "a.sls": state("a"), "b.sls": state("b"), ".salt-codemod.yaml": settings });
+  const project = library.openProject({ cwd, paths: [] });
+  const plan = await planRun({
+    ...project,
+    steps: await project.loadSteps("add-arg", { function: "file.*" }),
+  });
+  expect(plan.files).toMatchObject([{ path: "a.sls", after: edited("a") }]);
 });

@@ -3,6 +3,7 @@ import { ofSeverity, visible } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";
 import type { Plan } from "../run/plan.ts";
 import { planRun, type Step } from "../run/planner.ts";
+import type { ProjectFile } from "../run/project-file.ts";
 import { writePlan } from "../run/write/commit.ts";
 import { commitSteps, requireCleanRepository, requireTracked } from "../run/write/git.ts";
 import { withLock } from "../run/write/lock.ts";
@@ -26,7 +27,7 @@ export interface ApplyFlags extends TreeFlags, VerifyFlags {
 }
 
 export interface Job {
-  readonly stepsFor: (place: Place) => Promise<readonly Step[]>;
+  readonly stepsFor: (project: ProjectFile, cwd: string) => readonly Step[];
   readonly flags: ApplyFlags;
 }
 
@@ -73,7 +74,7 @@ async function planTree(place: Place, { stepsFor, flags }: Job): Promise<Outcome
   const settings = openSettings(place, flags);
   const plan = await planRun({
     ...settings,
-    steps: await stepsFor(place),
+    steps: stepsFor(settings.project, place.cwd),
     unsafe: flags.unsafe,
     review: flags.interactive ? terminalReviewer() : undefined,
     onProgress: progressBar(),

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { ApplyFlags, Job } from "./apply-tree.ts";
+import { load } from "./load.ts";
 import { addRootOptions, formatOption, repeated } from "./options.ts";
 import { addTransformFlags } from "./transform-flags.ts";
 import { addPillarFlag, addVerifyOptions } from "./verify.ts";
@@ -31,11 +32,12 @@ export function registerApply(program: Command): void {
         `name a transform or a recipe${first}. \`salt-codemod list\` shows the built-in ones`,
       );
     }
-    const { loadBuiltIn } = await import("./built-in.ts");
-    const transform = await loadBuiltIn(what);
-    const given = addTransformFlags(apply, transform);
+    const loaded = await load(what);
+    // A recipe gives its steps their options itself.
+    const transform = loaded.recipe ? undefined : loaded.steps[0]?.transform;
+    const given = transform && addTransformFlags(apply, transform);
     addPillarFlag(apply);
-    stepsFor = async ({ cwd }) => [{ transform, options: given(cwd) }];
+    stepsFor = (project, cwd) => loaded.stepsFor(project, given?.(cwd));
   });
 
   apply.action(async (_: string, paths: string[], flags: ApplyFlags) => {

@@ -1,6 +1,9 @@
 import type { Command } from "commander";
 import { visibleLines } from "../report/words.ts";
+import type { Step } from "../run/planner.ts";
+import { flagOf } from "../transform/options.ts";
 import type { Transform } from "../transform/transform.ts";
+import { load } from "./load.ts";
 import { paintFor, print, table } from "./terminal.ts";
 import { describeOption } from "./transform-flags.ts";
 
@@ -10,9 +13,18 @@ export function registerExplain(program: Command): void {
     .description("show a transform's purpose, options, example and limits")
     .argument("<name>", "a built-in transform, or the file of a transform or a recipe")
     .action(async (name: string) => {
-      const { loadBuiltIn } = await import("./built-in.ts");
-      print(explanation(await loadBuiltIn(name)));
+      const { recipe, steps } = await load(name);
+      const title = recipe
+        ? [`${visibleLines([recipe.name, recipe.description?.trim()].filter(Boolean).join(": "))}\n`]
+        : [];
+      const parts = steps.map((step, index) => (recipe ? outline(step, index) : explanation(step.transform)));
+      print([...title, ...parts].join("\n"));
     });
+}
+
+function outline({ transform, summary = transform.summary, options = {} }: Step, index: number): string {
+  const flags = Object.entries(options).map(([name, value]) => [flagOf(name), [value].flat().join(", ")]);
+  return `${index + 1}. ${visibleLines(`${transform.name}: ${summary}`)}\n${table(flags, "   ")}`;
 }
 
 function explanation({

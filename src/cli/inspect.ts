@@ -10,6 +10,6 @@ export function registerInspect(program: Command): void {
     .addHelpText("after", "\nExample:\n  salt-codemod inspect salt/web/init.sls");
   addRootOptions(inspect).action(async (paths: string[], flags: TreeFlags & { format: string }) => {
     const { printFiles } = await import("./survey.ts");
-    await printFiles(paths, flags);
+    printFiles(paths, flags);
   });
 }

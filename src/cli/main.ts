@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { visibleLines } from "../report/words.ts";
 import { registerApply } from "./apply.ts";
+import { registerAuthoring } from "./authoring.ts";
 import { EXIT, reportFailure } from "./exit.ts";
 import { registerExplain } from "./explain.ts";
 import { registerFind } from "./find.ts";
@@ -44,6 +45,7 @@ for (const register of [
   registerFind,
   registerInspect,
   registerVerify,
+  registerAuthoring,
 ]) {
   register(program);
 }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { openTree } from "../run/disk/open.ts";
+import { openWithProjectFile } from "../run/disk/project.ts";
 import { realPaths, within } from "../run/disk/root.ts";
-import type { FileStore } from "../run/store.ts";
+import type { ProjectFile } from "../run/project-file.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { TreeFlags } from "./options.ts";
 
@@ -15,12 +15,15 @@ export interface Place {
 export function openSettings(
   place: Place,
   flags: TreeFlags,
-): { store: FileStore; stateRoots?: string[]; pillarRoots?: string[] } {
-  return {
+): ReturnType<typeof openWithProjectFile> & Pick<ProjectFile, "profiles"> {
+  const settings = openWithProjectFile({
+    ...place,
+    exclude: flags.exclude,
+    gitignore: flags.gitignore,
     stateRoots: flags.stateRoot?.map((folder) => rootInTree(place, "--state-root", folder)),
     pillarRoots: flags.pillarRoot?.map((folder) => rootInTree(place, "--pillar-root", folder)),
-    store: openTree({ ...place, exclude: flags.exclude, gitignore: flags.gitignore }),
-  };
+  });
+  return { ...settings, profiles: settings.project.profiles };
 }
 
 function rootInTree({ root, cwd }: Place, flag: string, folder: string): string {

@@ -15,7 +15,7 @@ import { print, styleFor, tell } from "./terminal.ts";
 type Flags = TreeFlags & { readonly format: string };
 
 export async function printCalls(paths: readonly string[], selector: Selector, flags: Flags): Promise<void> {
-  const settings = await open(paths, flags);
+  const settings = open(paths, flags);
   const { store } = settings;
   const { calls, diagnostics, scanned } = await findCalls(settings, selector);
   setExitCode(diagnostics);
@@ -27,19 +27,21 @@ export async function printCalls(paths: readonly string[], selector: Selector, f
   conclude(store, diagnostics, `Found ${count(calls.length, "call")} (${count(scanned, "file")} scanned).`);
 }
 
-export async function printFiles(paths: readonly string[], flags: Flags): Promise<void> {
-  const settings = await open(paths, flags);
+export function printFiles(paths: readonly string[], flags: Flags): void {
+  const settings = open(paths, flags);
   const { store } = settings;
   const { files, diagnostics } = inspectFiles(settings);
   setExitCode(diagnostics);
-  if (flags.format === "json")
-    return print(printableJson({ version: 1, root: store.root, files, diagnostics }, 2));
+  if (flags.format === "json") {
+    print(printableJson({ version: 1, root: store.root, files, diagnostics }, 2));
+    return;
+  }
   print(renderOutlines(files, styleFor(process.stdout, store.root)));
   const errors = count(ofSeverity(diagnostics, "error").length, "error");
   conclude(store, diagnostics, `Inspected ${count(files.length, "file")}: ${errors}.`);
 }
 
-async function open(paths: readonly string[], flags: Flags): Promise<SurveySettings> {
+function open(paths: readonly string[], flags: Flags): SurveySettings {
   const cwd = process.cwd();
   return openSettings({ root: findRoot(cwd, paths), cwd, paths }, flags);
 }

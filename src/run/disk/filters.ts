@@ -47,7 +47,7 @@ export function gitignoreFilter(root: string): Filter {
  * A glob excludes the files and folders that it matches, counted from the root or from the working folder.
  * One without a slash matches a name at any depth.
  */
-export function excludeFilter(root: string, cwd: string, globs: readonly string[]): Filter {
+export function excludeFilter(root: string, cwd: string, globs: readonly string[], origin: string): Filter {
   const here = within(root, cwd);
   const tests = globs.map((glob) => {
     const pattern = posix.normalize(glob).replace(/(?<=.)\/$/, "");
@@ -63,7 +63,7 @@ export function excludeFilter(root: string, cwd: string, globs: readonly string[
   });
   return (path) => {
     const found = tests.find(({ test }) => lineage(path.replace(/\/$/, "")).some(test));
-    return found && `is excluded by --exclude ${found.glob}`;
+    return found && `is excluded by ${origin} ${found.glob}`;
   };
 }
 

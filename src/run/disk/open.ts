@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { FileStore } from "../store.ts";
-import { excludeFilter, gitignoreFilter } from "./filters.ts";
+import { excludeFilter, type Filter, gitignoreFilter } from "./filters.ts";
 import { listTree, NEVER_LISTED } from "./list.ts";
 import { readText } from "./read.ts";
 import { findRoot, lineage, realPaths, within } from "./root.ts";
@@ -20,11 +20,20 @@ export interface TreeOptions {
 
 /** Lists the tree that holds `paths`. Files are read when they are asked for. */
 export function openTree(options: TreeOptions): FileStore {
+  return openTreeAt(rootOf(options), options, []);
+}
+
+export function rootOf({ root, cwd, paths }: TreeOptions): string {
+  return root === undefined ? findRoot(cwd, paths) : (realPaths(cwd, [root])[0] as string);
+}
+
+/** The project file's globs mean the same from every working folder. */
+export function openTreeAt(root: string, options: TreeOptions, projectExclude: readonly string[]): FileStore {
   const { cwd, paths, exclude = [], gitignore = true } = options;
-  const root =
-    options.root === undefined ? findRoot(cwd, paths) : (realPaths(cwd, [options.root])[0] as string);
   const ignored = gitignoreFilter(root);
-  const excluded = excludeFilter(root, realpathSync.native(cwd), exclude);
+  const byFlag = excludeFilter(root, realpathSync.native(cwd), exclude, "--exclude");
+  const byProject = excludeFilter(root, root, projectExclude, "the project file's glob");
+  const excluded: Filter = (path) => byFlag(path) ?? byProject(path);
   const listing = listTree(root, ignored, excluded);
 
   const links = new Map<string, string>();
