@@ -1,9 +1,13 @@
-import { rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+
+const read = (path) => readFileSync(path, "utf8");
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({
+// What every run needs is bundled, since Node takes far longer to find and load it as hundreds of files.
+// Those packages are devDependencies. The dependencies are loaded on demand, and stay outside.
+const { metafile } = await build({
   entryPoints: {
     cli: "src/cli/main.ts",
     index: "src/index.ts",
@@ -13,10 +17,28 @@ await build({
   outdir: "dist",
   bundle: true,
   splitting: true,
-  packages: "external",
+  external: Object.keys(JSON.parse(read("package.json")).dependencies),
+  // The same code as yaml's build for Node, but as ES modules, so that what is unused can be left out.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  // Bundled CommonJS still requires Node's own modules.
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
   platform: "node",
   format: "esm",
   target: "node20",
   loader: { ".py": "text" },
+  metafile: true,
   logLevel: "warning",
 });
+
+const bundled = Object.keys(metafile.inputs).flatMap(
+  (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
+);
+const notices = [...new Set(bundled)].sort().map((folder) => {
+  const { name, version } = JSON.parse(read(`${folder}/package.json`));
+  const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+  if (!licence) throw new Error(`${name} has no licence file, so it cannot be bundled`);
+  return `${name} ${version}\n\n${read(`${folder}/${licence}`).trim()}\n`;
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));

@@ -30,7 +30,7 @@ const PROFILE_TEXT = ["name", "minion"];
 const PROFILE_DATA = ["grains", "pillar", "mocks", "config"];
 
 /** Jinja's settings that change its syntax, each with the only value that can be read. */
-const SYNTAX = new Map([
+export const JINJA_SYNTAX = new Map([
   ["block_start_string", "{%"],
   ["block_end_string", "%}"],
   ["variable_start_string", "{{"],
@@ -74,8 +74,8 @@ function folderIn(root: string, setting: Setting): string {
 }
 
 function environment(setting: Setting): JinjaOptions {
-  const entries = setting.entries([...OTHER_JINJA, ...SYNTAX.keys()]);
-  for (const [name, standard] of SYNTAX) {
+  const entries = setting.entries([...OTHER_JINJA, ...JINJA_SYNTAX.keys()]);
+  for (const [name, standard] of JINJA_SYNTAX) {
     const given = entries.get(name);
     if (given && !given.isEmpty && given.text() !== standard) {
       given.fail(

@@ -1,0 +1,9 @@
+- id: salt-codemod
+  name: salt-codemod
+  description: Rewrite Salt files with a transform or a recipe, which args names first
+  entry: salt-codemod apply
+  args: [lint-fix]
+  language: node
+  files: \.(sls|jinja|jinja2|j2)$
+  # A run locks the tree, and a change in one file may need another.
+  require_serial: true

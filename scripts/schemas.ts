@@ -1,0 +1,105 @@
+// The JSON Schemas that editors check recipes and the project file with, from the built-ins' own options.
+import { JINJA_SYNTAX } from "../src/run/project-file.ts";
+import { flagOf, type OptionSpec } from "../src/transform/options.ts";
+import { builtIns } from "../transforms/index.ts";
+
+const FILE = String.raw`\.[cm]?[jt]s$`;
+const VERSION = { description: "The version of this format", const: 1 };
+/** A scalar reaches a transform as the text that is written, whatever YAML would make of it. */
+const TEXT = { type: ["string", "number", "boolean"] };
+/** Editors read YAML 1.2, where Salt's `yes` and `on` are strings. */
+const BOOLEAN = {
+  anyOf: [{ type: "boolean" }, { type: "string", pattern: "^([Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$" }],
+};
+
+const described = (description: string, schema: object) => ({ description, ...schema });
+const listOf = (item: object) => ({ anyOf: [item, { type: "array", items: item }] });
+const mapping = (properties: object, more: object = {}) => ({
+  type: ["object", "null"],
+  properties,
+  additionalProperties: false,
+  ...more,
+});
+
+function optionSchema({ type, description, choices, default: preset }: OptionSpec): object {
+  const numbers = choices?.filter((choice) => /^\d+$/.test(choice)).map(Number) ?? [];
+  const one = choices ? { enum: [...choices, ...numbers] } : TEXT;
+  const byType = { boolean: BOOLEAN, number: { type: "number" }, list: listOf(one), string: one, path: one };
+  return { description, default: preset, ...byType[type] };
+}
+
+export async function schemas(): Promise<Record<"recipe" | "project", object>> {
+  const transforms = await Promise.all(Object.values(builtIns).map((load) => load()));
+  // No option is required here, since the project file, a recipe and flags may each give some.
+  const options = Object.fromEntries(
+    transforms.map(({ name, summary, options: specs = {} }) => {
+      const properties = Object.entries(specs).map(([key, spec]) => [
+        flagOf(key).slice(2),
+        optionSchema(spec),
+      ]);
+      return [name, described(summary, mapping(Object.fromEntries(properties)))];
+    }),
+  );
+  const ownFiles = {
+    patternProperties: { [FILE]: described("A transform of your own", { type: ["object", "null"] }) },
+  };
+  const $schema = "http://json-schema.org/draft-07/schema#";
+
+  const summary = described("What the step does: the subject of its commit under --commit", {
+    type: "string",
+  });
+  const oneTransform = {
+    type: "object",
+    anyOf: [
+      { required: ["summary"], minProperties: 2, maxProperties: 2 },
+      { not: { required: ["summary"] }, minProperties: 1, maxProperties: 1 },
+    ],
+  };
+  const step = {
+    anyOf: [
+      { enum: Object.keys(options) },
+      { type: "string", pattern: FILE },
+      mapping({ ...options, summary }, { ...ownFiles, ...oneTransform }),
+    ],
+  };
+  const recipe = mapping(
+    {
+      version: VERSION,
+      name: described("What the recipe is called", TEXT),
+      description: described("What it is for", TEXT),
+      steps: described("Each runs on the results of those before it", {
+        type: "array",
+        minItems: 1,
+        items: step,
+      }),
+    },
+    { type: "object", required: ["steps"] },
+  );
+
+  const environment = mapping({
+    trim_blocks: BOOLEAN,
+    lstrip_blocks: BOOLEAN,
+    keep_trailing_newline: BOOLEAN,
+    newline_sequence: { type: "string" },
+    ...Object.fromEntries([...JINJA_SYNTAX].map(([name, standard]) => [name, { enum: [standard, null] }])),
+  });
+  const data = { type: ["object", "string"] };
+  const profile = mapping(
+    { name: TEXT, minion: TEXT, grains: data, pillar: data, mocks: data, config: data },
+    { type: "object" },
+  );
+  const project = mapping({
+    version: VERSION,
+    state_roots: described("The folders in Salt's file_roots", listOf(TEXT)),
+    pillar_roots: described("The folders in Salt's pillar_roots", listOf(TEXT)),
+    exclude: described("Globs for files that are never written", listOf(TEXT)),
+    options: described("Default options, by transform", mapping(options, ownFiles)),
+    jinja_sls_env: described("As in the master config: how SLS files are rendered", environment),
+    jinja_env: described("As in the master config: how other templates are rendered", environment),
+    profiles: described("The minions that verify renders for", listOf(profile)),
+  });
+  return {
+    recipe: { $schema, title: "A salt-codemod recipe", ...recipe },
+    project: { $schema, title: "The salt-codemod project file", ...project },
+  };
+}
