@@ -32,3 +32,4 @@ export {
   type Transform,
   type TransformContext,
 } from "./transform.ts";
+export * from "./upgrading.ts";

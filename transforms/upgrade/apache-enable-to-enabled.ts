@@ -1,0 +1,19 @@
+import { defineTransform, labelOf } from "salt-codemod/transform";
+
+export default defineTransform({
+  name: "apache-enable-to-enabled",
+  summary: "Call the Apache states enabled and disabled",
+  description: "`apache_module`, `apache_conf` and `apache_site` lost `enable` and `disable` in 2017.7.",
+  example: {
+    command: "salt-codemod apply apache-enable-to-enabled",
+    before: "rewrite:\n  apache_module.enable\n",
+    after: "rewrite:\n  apache_module.enabled\n",
+  },
+  since: "2017.7",
+  select: { function: "apache_{module,conf,site}.{enable,disable}" },
+  mentions: /apache_(?:module|conf|site)(?!\.(?:en|dis)abled)/,
+  file(document, { change }) {
+    for (const call of document.selected)
+      change(`turn ${labelOf(call)} into ${call.function}d`, call.rename(`${call.function}d`));
+  },
+});

@@ -1,0 +1,56 @@
+import { type Argument, covers, defineTransform, labelOf, type Scalar } from "salt-codemod/transform";
+import { behaviourNote } from "./behaviour.ts";
+import { booleanOf } from "./booleans.ts";
+import { keyNamed } from "./mentions.ts";
+
+export default defineTransform({
+  name: "gid-from-name",
+  summary: "Replace gid_from_name in user.present",
+  description:
+    "`gid_from_name` went in 3004, and `user.present` now fails on it. It meant \"use the existing group " +
+    "of this name\", so this rule writes `gid:` with the user's name, in the place of any other `gid`. " +
+    "`usergroup: True` is not the same: `useradd` then refuses if the group exists. `gid_from_name: False` is removed.",
+  example: {
+    command: "salt-codemod apply gid-from-name",
+    before: "deploy:\n  user.present:\n    - gid_from_name: True\n",
+    after: "deploy:\n  user.present:\n    - gid: deploy\n",
+  },
+  limits: ["It refuses a state with `names`, and one where Jinja prints the value or picks between names."],
+  since: "3004",
+  select: { function: "user.present", arg: "gid_from_name" },
+  mentions: keyNamed("gid_from_name"),
+  file(document, { change, refuse }) {
+    for (const call of document.selected) {
+      const label = labelOf(call);
+      for (const old of call.args("gid_from_name")) {
+        const isOn = booleanOf(old.node);
+        if (isOn === false || call.args("usergroup").some((other) => other.accompanies(old))) {
+          change(`remove gid_from_name from ${label}`, old.remove());
+          continue;
+        }
+        const user = userName(old);
+        const gids = call.args("gid").filter((gid) => gid.coexistsWith(old));
+        if (!isOn || !user || !gids.every((gid) => old.accompanies(gid))) {
+          const message = `${label} fails on \`gid_from_name\`. Remove it and, wherever it was true, set \`gid\` to the user's name`;
+          refuse(old, "removed-argument", message);
+          continue;
+        }
+        const note = behaviourNote(old, `${label} needs the group ${user.text} to exist. If nothing creates it, use \`usergroup: True\` in the place of \`gid\``);
+        const edits = [old.replace("gid", user.source), ...gids.map((gid) => gid.remove())];
+        change(`turn gid_from_name into gid in ${label}`, edits, { notes: [note] });
+      }
+    }
+  },
+});
+
+/** The one text that names the user wherever `beside` is printed. */
+function userName(beside: Argument): Scalar | undefined {
+  const { call } = beside;
+  if (call.has("names") || call.hiddenArguments.length > 0) return undefined;
+  const [name, ...others] = call.args("name").filter((each) => each.coexistsWith(beside));
+  const [id, ...otherIds] = call.inExtend ? [] : call.idNodes;
+  const scalar = name ? name.node.scalar : id?.key;
+  const isOnly = (name ? others : otherIds).length === 0;
+  const isPlain = scalar?.parts && scalar.style !== "block";
+  return isOnly && isPlain && covers([scalar.context], beside.node.context) ? scalar : undefined;
+}

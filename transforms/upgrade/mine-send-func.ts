@@ -1,0 +1,25 @@
+import { defineTransform } from "salt-codemod/transform";
+import { allOf, keyNamed } from "./mentions.ts";
+import { legacyFunction, MODULE_STATES } from "./module-calls.ts";
+import { renameArgument } from "./renaming.ts";
+
+export default defineTransform({
+  name: "mine-send-func",
+  summary: "Give mine.send its function as m_name",
+  description:
+    "`mine.send` renamed `func` to `name` in 3000, so a legacy `module.run` that gives it `func` fails for a missing `m_name`.",
+  example: {
+    command: "salt-codemod apply mine-send-func",
+    before: "mine.send:\n  module.run:\n    - func: network.ip_addrs\n",
+    after: "mine.send:\n  module.run:\n    - m_name: network.ip_addrs\n",
+  },
+  limits: ["It edits only the legacy style."],
+  since: "3000",
+  select: { function: MODULE_STATES, arg: "func" },
+  mentions: allOf(/mine\.send/, keyNamed("func")),
+  file(document, context) {
+    for (const call of document.selected) {
+      if (legacyFunction(call)?.literal === "mine.send") renameArgument(call, { from: "func", to: "m_name" }, context);
+    }
+  },
+});

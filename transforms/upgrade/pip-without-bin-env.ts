@@ -1,0 +1,22 @@
+import { defineTransform, labelOf } from "salt-codemod/transform";
+import { callTo } from "./mentions.ts";
+
+export default defineTransform({
+  name: "pip-without-bin-env",
+  summary: "Report pip states that install into Salt's own Python",
+  description:
+    "Since 3006, Salt's packages bring their own Python, and `pip.installed` without `bin_env` or `pip_bin` " +
+    "installs into that one. It is right for a library that a Salt module needs, and wrong for anything else.",
+  limits: ["It only reports: which Python is meant is for a person to say."],
+  since: "3006",
+  select: { function: "pip.installed" },
+  mentions: callTo("pip"),
+  file(document, { warn }) {
+    for (const call of document.selected) {
+      const mayChoose = ["bin_env", "pip_bin", "use"].some((name) => call.has(name));
+      if (mayChoose || call.inExtend || call.hiddenArguments.length > 0) continue;
+      const message = `${labelOf(call)} installs into Salt's own Python. Unless Salt itself needs the package, name another in \`bin_env\`, such as /usr/bin/pip3`;
+      warn(call, "salt-python", message);
+    }
+  },
+});

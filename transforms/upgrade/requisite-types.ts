@@ -1,0 +1,26 @@
+import { defineTransform, edit, labelOf } from "salt-codemod/transform";
+import { referencesOf } from "./referrers.ts";
+
+const MENTION = /(?:- |[{[,] ?|^ {5,})["']?[a-z_]\w*\.[a-z_]+["']?:[ \t]+(?!\[|\{\}|#)\S/m;
+
+export default defineTransform({
+  name: "requisite-types",
+  summary: "Drop the function from a requisite's type",
+  description: "A requisite names a state's module alone. With `pkg.installed: nginx` in one, nothing compiles.",
+  example: {
+    command: "salt-codemod apply requisite-types",
+    before: "nginx:\n  service.running:\n    - require:\n      - pkg.installed: nginx\n",
+    after: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n",
+  },
+  mentions: MENTION,
+  file(document, { tree, change }) {
+    for (const call of document.callsMentioning(MENTION)) {
+      for (const { argument, module, site } of referencesOf(document, tree).requisitesOf(call)) {
+        const { key, name } = site.node;
+        if (!key || !module || !name?.includes(".")) continue;
+        const made = argument.own(edit.replaceText(site.node, key, name, module));
+        change(`turn the requisite type ${name} into ${module} in ${labelOf(call)}`, made);
+      }
+    }
+  },
+});

@@ -1,0 +1,35 @@
+import { defineTransform, edit, labelOf } from "salt-codemod/transform";
+import { behaviourNote } from "./behaviour.ts";
+
+/** These hold text for a managed file, where a URL means whatever its reader makes of it. */
+const CONTENT = new Set(["contents", "content", "text", "dataset", "context", "defaults"]);
+
+export default defineTransform({
+  name: "url-env-to-saltenv",
+  summary: "Serve salt:// URLs from the environment that they name",
+  description:
+    "Salt drops `?env=dev` from a `salt://` URL, and serves the file from the state's own environment. " +
+    "This rule writes `?saltenv=dev`, and warns that another file may be served.",
+  example: {
+    command: "salt-codemod apply url-env-to-saltenv",
+    before: "/etc/motd:\n  file.managed:\n    - source: salt://motd?env=dev\n",
+    after: "/etc/motd:\n  file.managed:\n    - source: salt://motd?saltenv=dev\n",
+  },
+  limits: ["It edits URLs that are written in a state's arguments, and not those in Jinja strings or in pillar."],
+  since: "2017.7",
+  mentions: /\?env=/,
+  file(document, { change }) {
+    for (const call of document.callsMentioning(/\?env=/)) {
+      for (const argument of call.args().filter(({ name }) => !CONTENT.has(name))) {
+        for (const node of argument.node.descendants()) {
+          for (const url of node.key ? [node.key, ...node.scalars] : node.scalars) {
+            if (!url.text.startsWith("salt://") || !url.pattern.some((part) => part.includes("?env="))) continue;
+            const note = behaviourNote(url, `${labelOf(call)} will get ${url.text} from the environment that the URL names. Salt ignored \`?env=\`, so check that the file is there`);
+            const made = argument.own(edit.replaceText(node, url, "?env=", "?saltenv="));
+            change(`turn ?env= into ?saltenv= in ${labelOf(call)}`, made, { notes: [note] });
+          }
+        }
+      }
+    }
+  },
+});

@@ -1,0 +1,39 @@
+import { defineTransform, labelOf } from "salt-codemod/transform";
+import { keyNamed } from "./mentions.ts";
+import { releaseOption } from "./release.ts";
+import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
+
+export default defineTransform({
+  name: "x509-v2-shapes",
+  summary: "Report x509 arguments that x509_v2 wants in another shape",
+  description:
+    "It warns of a `public_key` that holds a private key, and of `revoked` entries that are nested lists or have a `reason`.",
+  limits: [
+    ONLY_UNDER_V2,
+    "It takes a file for a private key if its name ends in `.key`, or a state in the same SLS makes it.",
+  ],
+  since: "3006",
+  options: { to: releaseOption },
+  select: { function: "x509.{certificate,crl}_managed" },
+  mentions: keyNamed("public_key", "revoked"),
+  file(document, { tree, options, warn }) {
+    if (!usesX509v2(tree, options.to)) return;
+    const privateKeys = new Set(
+      document
+        .callsMentioning(/private_key_managed/)
+        .filter((call) => call.function === "x509.private_key_managed")
+        .flatMap((call) => [call.id, ...call.args("name").map(({ value }) => value)]),
+    );
+    for (const call of document.selected) {
+      for (const key of call.args("public_key")) {
+        if (key.value.endsWith(".key") || privateKeys.has(key.value))
+          warn(key, "x509-shape", `\`public_key\` in ${labelOf(call)} looks like a private key. If it is one, x509_v2 wants it as \`private_key\``);
+      }
+      for (const revoked of call.args("revoked")) {
+        const entries = revoked.node.items.flatMap((item) => item.entries);
+        if (entries.some(({ name, items }) => name === "reason" || items.length > 0))
+          warn(revoked, "x509-shape", `\`revoked\` in ${labelOf(call)} has the old shape. Make each item a plain mapping, with any \`reason\` as \`extensions: {CRLReason: ...}\``);
+      }
+    }
+  },
+});
