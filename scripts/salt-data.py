@@ -13,9 +13,10 @@ from pathlib import Path
 
 LOADERS = "auth beacons engines fileserver modules pillar renderers returners runners states tops".split()
 # The modules that `module.run` is commonly used for. All of them would make the package much larger.
-SIGNED_MODULES = set(
-    "cmd cp event file git grains mine network pkg publish saltutil schedule service state system test tls".split()
-)
+SIGNED_MODULES = {
+    *"cmd cp event file git grains mine network pkg publish".split(),
+    *"saltutil schedule service state system test tls".split(),
+}
 
 
 def assignments(tree: ast.Module) -> dict[str, ast.expr]:

@@ -21,13 +21,16 @@ export default defineTransform({
     const effect = (options: string): string => `will extract with \`${options}\`, which Salt ignored`;
     for (const call of document.selected) {
       renameArgument(call, { from: "keep", to: "keep_source" }, context);
-      const both = call.args("zip_options").find((zip) => call.args("tar_options").some((tar) => tar.coexistsWith(zip)));
+      const both = call
+        .args("zip_options")
+        .find((zip) => call.args("tar_options").some((tar) => tar.coexistsWith(zip)));
       if (both) {
         const message = `${labelOf(call)} has both \`tar_options\` and \`zip_options\`, and Salt ignores them. Keep the one that suits the archive, as \`options\``;
         context.refuse(both, "name-taken", message);
         continue;
       }
-      for (const from of ["tar_options", "zip_options"]) renameArgument(call, { from, to: "options", effect }, context);
+      for (const from of ["tar_options", "zip_options"])
+        renameArgument(call, { from, to: "options", effect }, context);
     }
   },
 });

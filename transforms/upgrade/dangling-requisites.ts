@@ -1,4 +1,10 @@
-import { couldName, defineTransform, type Phrase, type SaltTree, type StateNames } from "salt-codemod/transform";
+import {
+  couldName,
+  defineTransform,
+  type Phrase,
+  type SaltTree,
+  type StateNames,
+} from "salt-codemod/transform";
 import { PhraseIndex } from "./phrase-index.ts";
 import { referencesOf } from "./referrers.ts";
 
@@ -29,12 +35,15 @@ export default defineTransform({
   ],
   since: "3008",
   plan(_, { tree, isTarget, warn }) {
-    const states = tree.paths.filter((path) => path.endsWith(".sls") || /\.(?:jinja2?|j2)$/.test(path)).flatMap((path) => statesIn(path, tree));
+    const states = tree.paths
+      .filter((path) => path.endsWith(".sls") || /\.(?:jinja2?|j2)$/.test(path))
+      .flatMap((path) => statesIn(path, tree));
     const declared = new PhraseIndex<StateNames>();
     for (const { names } of states) if (names) declared.add([...names.ids, ...names.names], names);
     for (const { names, needs } of states) {
       for (const need of needs) {
-        if (!isTarget(need.target.path) || isMet(need, names, declared, tree) || mayBeElsewhere(need, tree)) continue;
+        if (!isTarget(need.target.path) || isMet(need, names, declared, tree) || mayBeElsewhere(need, tree))
+          continue;
         const written = `${need.module ? `${need.module}: ` : ""}${need.target.text}`;
         const message = `\`${need.keyword}\` names \`${written}\`, which nothing else in this tree defines. On 3008 that stops the whole run: mend it or remove it`;
         warn(need.target, "dangling-requisite", message);
@@ -58,7 +67,12 @@ function statesIn(path: string, tree: SaltTree): State[] {
   return states ?? [];
 }
 
-function isMet(need: Need, own: StateNames | undefined, declared: PhraseIndex<StateNames>, tree: SaltTree): boolean {
+function isMet(
+  need: Need,
+  own: StateNames | undefined,
+  declared: PhraseIndex<StateNames>,
+  tree: SaltTree,
+): boolean {
   const { path, value } = need.target;
   if (value === undefined) return true;
   if (need.module === "sls") {

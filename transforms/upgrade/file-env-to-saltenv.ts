@@ -5,7 +5,8 @@ import { renameArgument } from "./renaming.ts";
 export default defineTransform({
   name: "file-env-to-saltenv",
   summary: "Name the environment of a file state with saltenv",
-  description: "`env` is the old name of `saltenv` on `file` states. Salt still honours it, though its manual does not say so.",
+  description:
+    "`env` is the old name of `saltenv` on `file` states. Salt still honours it, though its manual does not say so.",
   example: {
     command: "salt-codemod apply file-env-to-saltenv",
     before: "/etc/motd:\n  file.managed:\n    - source: salt://motd\n    - env: dev\n",

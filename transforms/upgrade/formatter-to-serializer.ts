@@ -6,7 +6,8 @@ import { renameArgument } from "./renaming.ts";
 export default defineTransform({
   name: "formatter-to-serializer",
   summary: "Give file.serialize its serializer by the newer name",
-  description: "`serializer` has been the name of `formatter` since 3002. Both work, but giving both is an error.",
+  description:
+    "`serializer` has been the name of `formatter` since 3002. Both work, but giving both is an error.",
   example: {
     command: "salt-codemod apply formatter-to-serializer",
     before: "/etc/app.json:\n  file.serialize:\n    - formatter: json\n",
@@ -19,7 +20,12 @@ export default defineTransform({
   file(document, context) {
     for (const call of document.selected) {
       const sharing = argumentSharing(call, context.tree);
-      if (sharing) context.info(call, "not-converted", `${labelOf(call)} keeps \`formatter\`, which still works: ${sharing}`);
+      if (sharing)
+        context.info(
+          call,
+          "not-converted",
+          `${labelOf(call)} keeps \`formatter\`, which still works: ${sharing}`,
+        );
       else renameArgument(call, { from: "formatter", to: "serializer", conflicts: true }, context);
     }
   },

@@ -7,7 +7,7 @@ export default defineTransform({
   name: "gid-from-name",
   summary: "Replace gid_from_name in user.present",
   description:
-    "`gid_from_name` went in 3004, and `user.present` now fails on it. It meant \"use the existing group " +
+    '`gid_from_name` went in 3004, and `user.present` now fails on it. It meant "use the existing group ' +
     "of this name\", so this rule writes `gid:` with the user's name, in the place of any other `gid`. " +
     "`usergroup: True` is not the same: `useradd` then refuses if the group exists. `gid_from_name: False` is removed.",
   example: {
@@ -35,7 +35,10 @@ export default defineTransform({
           refuse(old, "removed-argument", message);
           continue;
         }
-        const note = behaviourNote(old, `${label} needs the group ${user.text} to exist. If nothing creates it, use \`usergroup: True\` in the place of \`gid\``);
+        const note = behaviourNote(
+          old,
+          `${label} needs the group ${user.text} to exist. If nothing creates it, use \`usergroup: True\` in the place of \`gid\``,
+        );
         const edits = [old.replace("gid", user.source), ...gids.map((gid) => gid.remove())];
         change(`turn gid_from_name into gid in ${label}`, edits, { notes: [note] });
       }

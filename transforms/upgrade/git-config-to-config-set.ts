@@ -4,7 +4,8 @@ import { renameArgument } from "./renaming.ts";
 export default defineTransform({
   name: "git-config-to-config-set",
   summary: "Turn git.config into git.config_set, and is_global into global",
-  description: "Both old names went in 2017.7, and a state that has either fails. Requisites still say `git`.",
+  description:
+    "Both old names went in 2017.7, and a state that has either fails. Requisites still say `git`.",
   example: {
     command: "salt-codemod apply git-config-to-config-set",
     before: "user.name:\n  git.config:\n    - value: Deploy\n    - is_global: True\n",

@@ -1,40 +1,75 @@
 import { defineTransform, UsageError } from "salt-codemod/transform";
+import apacheEnableToEnabled from "./apache-enable-to-enabled.ts";
+import archiveArguments from "./archive-arguments.ts";
+import changedDefaults from "./changed-defaults.ts";
+import cmdQuietToLoglevel from "./cmd-quiet-to-loglevel.ts";
 import cmdUserToRunas from "./cmd-user-to-runas.ts";
-import showDiffToShowChanges from "./show-diff-to-show-changes.ts";
+import cmdWaitToOnchanges from "./cmd-wait-to-onchanges.ts";
+import danglingRequisites from "./dangling-requisites.ts";
+import exprFormInReactors from "./expr-form-in-reactors.ts";
+import exprFormInStates from "./expr-form-in-states.ts";
+import fileEnvToSaltenv from "./file-env-to-saltenv.ts";
+import formatterToSerializer from "./formatter-to-serializer.ts";
+import gidFromName from "./gid-from-name.ts";
+import gitConfigToConfigSet from "./git-config-to-config-set.ts";
+import hashHostnameToHashKnownHosts from "./hash-hostname-to-hash-known-hosts.ts";
+import { jinjaRules } from "./jinja/index.ts";
+import jinjaEnvironmentSettings from "./jinja-environment-settings.ts";
+import mineSendFunc from "./mine-send-func.ts";
+import moduleRunNewStyle from "./module-run-new-style.ts";
+import oldDockerStates from "./old-docker-states.ts";
+import pipWithoutBinEnv from "./pip-without-bin-env.ts";
+import pkgrepoAptKey from "./pkgrepo-apt-key.ts";
+import quoteFileModes from "./quote-file-modes.ts";
+import { readiness } from "./readiness.ts";
+import { releaseOption } from "./release.ts";
+import removedArguments from "./removed-arguments.ts";
 import removedModules from "./removed-modules.ts";
 import removedModulesInJinja from "./removed-modules-in-jinja.ts";
 import removedModulesInSettings from "./removed-modules-in-settings.ts";
-import danglingRequisites from "./dangling-requisites.ts";
 import requisiteTypes from "./requisite-types.ts";
-import x509V2Arguments from "./x509-v2-arguments.ts";
-import x509V2Validity from "./x509-v2-validity.ts";
-import x509V2Shapes from "./x509-v2-shapes.ts";
-import mineSendFunc from "./mine-send-func.ts";
-import moduleRunNewStyle from "./module-run-new-style.ts";
-import pkgrepoAptKey from "./pkgrepo-apt-key.ts";
-import cmdWaitToOnchanges from "./cmd-wait-to-onchanges.ts";
-import pipWithoutBinEnv from "./pip-without-bin-env.ts";
-import removedArguments from "./removed-arguments.ts";
-import gidFromName from "./gid-from-name.ts";
-import exprFormInStates from "./expr-form-in-states.ts";
-import exprFormInReactors from "./expr-form-in-reactors.ts";
-import oldDockerStates from "./old-docker-states.ts";
-import quoteFileModes from "./quote-file-modes.ts";
-import formatterToSerializer from "./formatter-to-serializer.ts";
-import gitConfigToConfigSet from "./git-config-to-config-set.ts";
+import showDiffToShowChanges from "./show-diff-to-show-changes.ts";
 import urlEnvToSaltenv from "./url-env-to-saltenv.ts";
-import fileEnvToSaltenv from "./file-env-to-saltenv.ts";
-import cmdQuietToLoglevel from "./cmd-quiet-to-loglevel.ts";
-import archiveArguments from "./archive-arguments.ts";
-import apacheEnableToEnabled from "./apache-enable-to-enabled.ts";
-import hashHostnameToHashKnownHosts from "./hash-hostname-to-hash-known-hosts.ts";
 import useSuperseded from "./use-superseded.ts";
-import jinjaEnvironmentSettings from "./jinja-environment-settings.ts";
-import changedDefaults from "./changed-defaults.ts";
-import { readiness } from "./readiness.ts";
-import { releaseOption } from "./release.ts";
+import x509V2Arguments from "./x509-v2-arguments.ts";
+import x509V2Shapes from "./x509-v2-shapes.ts";
+import x509V2Validity from "./x509-v2-validity.ts";
 
-const rules = [cmdUserToRunas, showDiffToShowChanges, removedModules, removedModulesInJinja, removedModulesInSettings, danglingRequisites, requisiteTypes, x509V2Arguments, x509V2Validity, x509V2Shapes, mineSendFunc, moduleRunNewStyle, pkgrepoAptKey, cmdWaitToOnchanges, pipWithoutBinEnv, removedArguments, gidFromName, exprFormInStates, exprFormInReactors, oldDockerStates, quoteFileModes, formatterToSerializer, gitConfigToConfigSet, urlEnvToSaltenv, fileEnvToSaltenv, cmdQuietToLoglevel, archiveArguments, apacheEnableToEnabled, hashHostnameToHashKnownHosts, useSuperseded, jinjaEnvironmentSettings, changedDefaults];
+const rules = [
+  ...jinjaRules,
+  cmdUserToRunas,
+  showDiffToShowChanges,
+  removedModules,
+  removedModulesInJinja,
+  removedModulesInSettings,
+  danglingRequisites,
+  requisiteTypes,
+  x509V2Arguments,
+  x509V2Validity,
+  x509V2Shapes,
+  mineSendFunc,
+  moduleRunNewStyle,
+  pkgrepoAptKey,
+  cmdWaitToOnchanges,
+  pipWithoutBinEnv,
+  removedArguments,
+  gidFromName,
+  exprFormInStates,
+  exprFormInReactors,
+  oldDockerStates,
+  quoteFileModes,
+  formatterToSerializer,
+  gitConfigToConfigSet,
+  urlEnvToSaltenv,
+  fileEnvToSaltenv,
+  cmdQuietToLoglevel,
+  archiveArguments,
+  apacheEnableToEnabled,
+  hashHostnameToHashKnownHosts,
+  useSuperseded,
+  jinjaEnvironmentSettings,
+  changedDefaults,
+];
 
 export default defineTransform({
   name: "upgrade",
@@ -59,7 +94,9 @@ export default defineTransform({
       const rule = rules.find((each) => each.name === name);
       if (!rule) throw new UsageError(`upgrade has no rule "${name}"; see \`salt-codemod explain upgrade\``);
       if (only.includes(name) && Number(rule.since) > Number(to))
-        throw new UsageError(`${name} applies from Salt ${rule.since}, so it has nothing to do for --to ${to}`);
+        throw new UsageError(
+          `${name} applies from Salt ${rule.since}, so it has nothing to do for --to ${to}`,
+        );
     }
   },
   rules,

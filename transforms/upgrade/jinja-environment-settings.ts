@@ -30,10 +30,15 @@ export default defineTransform({
         own.every((setting) => booleanOf(setting) !== undefined) &&
         environments.every(({ scalars, holes }) => scalars.length + holes.length === 0);
       if (!isTarget(path)) continue;
-      if (isPlain) change("move the Jinja settings into jinja_env and jinja_sls_env", moved(own, environments));
+      if (isPlain)
+        change("move the Jinja settings into jinja_env and jinja_sls_env", moved(own, environments));
       else {
         for (const setting of own)
-          warn(setting, "deprecated-setting", `\`${setting.name}\` is deprecated. Set \`${optionOf(setting)}\` in both \`jinja_env\` and \`jinja_sls_env\` instead`);
+          warn(
+            setting,
+            "deprecated-setting",
+            `\`${setting.name}\` is deprecated. Set \`${optionOf(setting)}\` in both \`jinja_env\` and \`jinja_sls_env\` instead`,
+          );
       }
     }
   },
@@ -52,8 +57,15 @@ function moved(old: readonly YamlNode[], environments: readonly YamlNode[]): Edi
       return booleanOf(entry) ? [] : edit.setValue(entry, "True");
     }),
   );
-  const created = ENVIRONMENTS.filter((name) => options.length > 0 && !environments.some((each) => each.name === name))
+  const created = ENVIRONMENTS.filter(
+    (name) => options.length > 0 && !environments.some((each) => each.name === name),
+  )
     .map((name) => [`${name}:`, ...options.map((option) => `  ${option}: True`)].join("\n"))
     .join("\n");
-  return [...old.map((setting, index) => (index === 0 && created ? edit.replace(setting, created) : edit.remove(setting))), ...added];
+  return [
+    ...old.map((setting, index) =>
+      index === 0 && created ? edit.replace(setting, created) : edit.remove(setting),
+    ),
+    ...added,
+  ];
 }

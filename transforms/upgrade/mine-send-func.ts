@@ -19,7 +19,8 @@ export default defineTransform({
   mentions: allOf(/mine\.send/, keyNamed("func")),
   file(document, context) {
     for (const call of document.selected) {
-      if (legacyFunction(call)?.literal === "mine.send") renameArgument(call, { from: "func", to: "m_name" }, context);
+      if (legacyFunction(call)?.literal === "mine.send")
+        renameArgument(call, { from: "func", to: "m_name" }, context);
     }
   },
 });

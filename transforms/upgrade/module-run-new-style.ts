@@ -1,4 +1,14 @@
-import { type Argument, covers, defineTransform, type Edit, edit, labelOf, portableYaml, type SaltTree, type StateCall } from "salt-codemod/transform";
+import {
+  type Argument,
+  covers,
+  defineTransform,
+  type Edit,
+  edit,
+  labelOf,
+  portableYaml,
+  type SaltTree,
+  type StateCall,
+} from "salt-codemod/transform";
 import { type Passed, passedTo } from "./legacy-arguments.ts";
 import { legacyFunction, MODULE_STATES, newStyleCalls } from "./module-calls.ts";
 import { argumentSharing } from "./referrers.ts";
@@ -18,7 +28,8 @@ export default defineTransform({
   example: {
     command: "salt-codemod apply module-run-new-style --unsafe",
     before: "restart:\n  module.run:\n    - name: service.restart\n    - m_name: nginx\n",
-    after: "restart:\n  module.run:\n    - name: service.restart\n    - service.restart:\n      - name: nginx\n",
+    after:
+      "restart:\n  module.run:\n    - name: service.restart\n    - service.restart:\n      - name: nginx\n",
   },
   limits: [
     "It converts a call with arguments only where it knows the signature: that of a common function of Salt's own.",
@@ -47,17 +58,20 @@ function conversion(call: StateCall, tree: SaltTree): Edit[] | string {
   const [, module] = /^(\w+)\.\w+$/.exec(name) ?? [];
   if (!module) return "it does not spell out one function";
   if (call.has("returner")) return "the new style cannot take `returner`";
-  if (call.args().some(({ item }) => call.sharersOf(item).length > 1)) return "another function shares its arguments";
+  if (call.args().some(({ item }) => call.sharersOf(item).length > 1))
+    return "another function shares its arguments";
   const given = call.args().filter((argument) => !STATE_KEYWORD.test(argument.name));
   const [first, ...rest] = given;
   if (!first) return [addCall(call, name)];
-  if (supplies(tree, "modules", module)) return `the tree has its own ${module} module, whose signatures are not known`;
+  if (supplies(tree, "modules", module))
+    return `the tree has its own ${module} module, whose signatures are not known`;
   if (!given.every(({ node }) => covers([node.context], call.name.context) && portableYaml(node)))
     return "Jinja or a comment among its arguments could not be moved";
   const passed = passedTo(name, given);
   if (typeof passed === "string") return passed;
   const items = passed.map(itemOf);
-  if (items.includes(undefined) || hasCommentInside(given, passed)) return "Jinja or a comment among its arguments could not be moved";
+  if (items.includes(undefined) || hasCommentInside(given, passed))
+    return "Jinja or a comment among its arguments could not be moved";
   return [first.replace(name, items.join("\n") || "[]"), ...rest.map((argument) => argument.remove())];
 }
 
@@ -79,6 +93,10 @@ function itemOf({ node, as }: Passed): string | undefined {
 
 /** Whether a comment stands between the parts of an `args` or `kwargs` that is taken apart. */
 function hasCommentInside(given: readonly Argument[], passed: readonly Passed[]): boolean {
-  const hashes = (nodes: readonly { source: string }[]): number => nodes.map(({ source }) => source).join().split("#").length;
+  const hashes = (nodes: readonly { source: string }[]): number =>
+    nodes
+      .map(({ source }) => source)
+      .join()
+      .split("#").length;
   return hashes(given.map(({ node }) => node)) > hashes(passed.map(({ node }) => node));
 }

@@ -10,7 +10,10 @@ export function readiness({ changes, diagnostics }: StepReport, release: string)
   const open = grave.filter(({ code }) => code !== CHANGES_BEHAVIOUR && code !== "unsafe");
   const lines = [
     ...group("Fixed", changes),
-    ...group("Of those, changes in behaviour", [...withCode(CHANGES_BEHAVIOUR), ...changes.filter(({ unsafe }) => unsafe)]),
+    ...group("Of those, changes in behaviour", [
+      ...withCode(CHANGES_BEHAVIOUR),
+      ...changes.filter(({ unsafe }) => unsafe),
+    ]),
     ...group("Optional, with --unsafe", withCode("unsafe")),
     ...group("Needs a person", open),
   ];
@@ -20,7 +23,11 @@ export function readiness({ changes, diagnostics }: StepReport, release: string)
 
 function group(title: string, found: readonly Counted[]): string[] {
   const byRule = new Map<string, string[]>();
-  for (const { transform, path } of found) byRule.set(transform, byRule.get(transform) ?? []).get(transform)?.push(path);
+  for (const { transform, path } of found)
+    byRule
+      .set(transform, byRule.get(transform) ?? [])
+      .get(transform)
+      ?.push(path);
   const rows = [...byRule]
     .sort(([a, some], [b, others]) => others.length - some.length || a.localeCompare(b))
     .map(([rule, paths]) => {

@@ -1,5 +1,8 @@
+import { jinjaRuleLoaders } from "./jinja/registry.ts";
+
 export const upgrades = {
   upgrade: () => import("./index.ts"),
+  ...jinjaRuleLoaders,
   "cmd-user-to-runas": () => import("./cmd-user-to-runas.ts"),
   "show-diff-to-show-changes": () => import("./show-diff-to-show-changes.ts"),
   "removed-modules": () => import("./removed-modules.ts"),

@@ -1,7 +1,9 @@
 import { defineTransform, labelOf } from "salt-codemod/transform";
 import { allOf, callTo, keyNamed } from "./mentions.ts";
 
-const CREATEUSER = { createuser: "went in 2019.2. It made a superuser: use `superuser` or `createroles`, whichever is meant" };
+const CREATEUSER = {
+  createuser: "went in 2019.2. It made a superuser: use `superuser` or `createroles`, whichever is meant",
+};
 const ADVICE: Record<string, Record<string, string>> = {
   "pip.installed": {
     mirrors: "fails with pip 7 or later. Use `index_url` or `extra_index_url`",

@@ -14,7 +14,8 @@ export default defineTransform({
   file({ path, template }, context) {
     for (const root of template.tags.flatMap(({ expressions }) => expressions)) {
       walkExpression(root, (part) => {
-        if (part.type === "Call") warnIfGone({ path, start: part.start }, "modules", saltFunction(part.callee), context);
+        if (part.type === "Call")
+          warnIfGone({ path, start: part.start }, "modules", saltFunction(part.callee), context);
       });
     }
   },
@@ -23,7 +24,8 @@ export default defineTransform({
 /** The module, or `module.function`, in `salt.module.function` or `salt['module.function']`. */
 function saltFunction(callee: Expression): string | undefined {
   const isSalt = (node: Expression): boolean => node.type === "Name" && node.name === "salt";
-  if (callee.type === "Item" && isSalt(callee.object) && callee.key.type === "Literal") return String(callee.key.value);
+  if (callee.type === "Item" && isSalt(callee.object) && callee.key.type === "Literal")
+    return String(callee.key.value);
   const module = callee.type === "Attribute" ? callee.object : undefined;
   return module?.type === "Attribute" && isSalt(module.object) ? module.name : undefined;
 }

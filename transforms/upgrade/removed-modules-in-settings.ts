@@ -25,7 +25,9 @@ export default defineTransform({
   since: "3008",
   plan(_, context) {
     const { tree, isTarget } = context;
-    for (const setting of daemonSettings(tree, ...Object.keys(LOADER_OF)).filter(({ path }) => isTarget(path))) {
+    for (const setting of daemonSettings(tree, ...Object.keys(LOADER_OF)).filter(({ path }) =>
+      isTarget(path),
+    )) {
       const loader = LOADER_OF[setting.name ?? ""] as Loader;
       for (const holder of [setting, ...setting.items]) {
         for (const name of [...holder.scalars, ...holder.entries.flatMap(({ key }) => key ?? [])])

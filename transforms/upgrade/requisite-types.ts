@@ -6,7 +6,8 @@ const MENTION = /(?:- |[{[,] ?|^ {5,})["']?[a-z_]\w*\.[a-z_]+["']?:[ \t]+(?!\[|\
 export default defineTransform({
   name: "requisite-types",
   summary: "Drop the function from a requisite's type",
-  description: "A requisite names a state's module alone. With `pkg.installed: nginx` in one, nothing compiles.",
+  description:
+    "A requisite names a state's module alone. With `pkg.installed: nginx` in one, nothing compiles.",
   example: {
     command: "salt-codemod apply requisite-types",
     before: "nginx:\n  service.running:\n    - require:\n      - pkg.installed: nginx\n",

@@ -1,4 +1,11 @@
-import { canCoexist, covers, type Edit, edit, type TransformContext, type YamlNode } from "salt-codemod/transform";
+import {
+  canCoexist,
+  covers,
+  type Edit,
+  edit,
+  type TransformContext,
+  type YamlNode,
+} from "salt-codemod/transform";
 import { behaviourNote } from "./behaviour.ts";
 
 export function retargeted(type: string): string {
@@ -26,7 +33,11 @@ export function retarget(
         const whole = holder !== list && holder.children.length === 1 ? holder : old;
         change(`remove expr_form from ${label}, which has tgt_type`, mark(edit.remove(whole)));
       } else {
-        refuse(old, "name-taken", `${label} has \`tgt_type\` in only some Jinja branches. Give the others \`tgt_type\` too, and remove \`expr_form\``);
+        refuse(
+          old,
+          "name-taken",
+          `${label} has \`tgt_type\` in only some Jinja branches. Give the others \`tgt_type\` too, and remove \`expr_form\``,
+        );
       }
     }
   }

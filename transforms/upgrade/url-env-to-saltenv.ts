@@ -15,7 +15,9 @@ export default defineTransform({
     before: "/etc/motd:\n  file.managed:\n    - source: salt://motd?env=dev\n",
     after: "/etc/motd:\n  file.managed:\n    - source: salt://motd?saltenv=dev\n",
   },
-  limits: ["It edits URLs that are written in a state's arguments, and not those in Jinja strings or in pillar."],
+  limits: [
+    "It edits URLs that are written in a state's arguments, and not those in Jinja strings or in pillar.",
+  ],
   since: "2017.7",
   mentions: /\?env=/,
   file(document, { change }) {
@@ -23,8 +25,12 @@ export default defineTransform({
       for (const argument of call.args().filter(({ name }) => !CONTENT.has(name))) {
         for (const node of argument.node.descendants()) {
           for (const url of node.key ? [node.key, ...node.scalars] : node.scalars) {
-            if (!url.text.startsWith("salt://") || !url.pattern.some((part) => part.includes("?env="))) continue;
-            const note = behaviourNote(url, `${labelOf(call)} will get ${url.text} from the environment that the URL names. Salt ignored \`?env=\`, so check that the file is there`);
+            if (!url.text.startsWith("salt://") || !url.pattern.some((part) => part.includes("?env=")))
+              continue;
+            const note = behaviourNote(
+              url,
+              `${labelOf(call)} will get ${url.text} from the environment that the URL names. Salt ignored \`?env=\`, so check that the file is there`,
+            );
             const made = argument.own(edit.replaceText(node, url, "?env=", "?saltenv="));
             change(`turn ?env= into ?saltenv= in ${labelOf(call)}`, made, { notes: [note] });
           }

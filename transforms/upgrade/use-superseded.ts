@@ -19,7 +19,11 @@ export default defineTransform({
       const items = setting.items.filter(({ scalar }) => scalar?.literal === "module.run");
       if (items.length === 0) continue;
       if (reader) {
-        info(setting, "setting-in-use", `Salt no longer needs \`use_superseded\` for module.run, but ${reader} reads it, so it stays`);
+        info(
+          setting,
+          "setting-in-use",
+          `Salt no longer needs \`use_superseded\` for module.run, but ${reader} reads it, so it stays`,
+        );
         continue;
       }
       const removed = items.length === setting.children.length ? [setting] : items;

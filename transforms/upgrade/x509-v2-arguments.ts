@@ -55,7 +55,10 @@ export default defineTransform({
   since: "3006",
   options: { to: releaseOption },
   select: { function: "x509.{private_key,certificate,csr}_managed" },
-  mentions: allOf(callTo("x509"), keyNamed(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS)),
+  mentions: allOf(
+    callTo("x509"),
+    keyNamed(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS),
+  ),
   file(document, context) {
     for (const call of document.selected) {
       const label = labelOf(call);
@@ -68,10 +71,16 @@ export default defineTransform({
         context.info(call, "not-x509-v2", message);
         continue;
       }
-      for (const leftover of leftovers) context.change(`remove ${leftover.name} from ${label}`, leftover.remove());
+      for (const leftover of leftovers)
+        context.change(`remove ${leftover.name} from ${label}`, leftover.remove());
       for (const [from, to] of names) {
         const [synonym] = names.find(([other, same]) => other !== from && same === to) ?? [];
-        if (synonym) context.refuse(call, "name-taken", `${label} has two old names for \`${to}\`. Keep one value, as \`${to}\``);
+        if (synonym)
+          context.refuse(
+            call,
+            "name-taken",
+            `${label} has two old names for \`${to}\`. Keep one value, as \`${to}\``,
+          );
         else renameArgument(call, { from, to, conflicts: true }, context);
       }
     }

@@ -27,12 +27,20 @@ export default defineTransform({
     for (const call of document.selected) {
       for (const key of call.args("public_key")) {
         if (key.value.endsWith(".key") || privateKeys.has(key.value))
-          warn(key, "x509-shape", `\`public_key\` in ${labelOf(call)} looks like a private key. If it is one, x509_v2 wants it as \`private_key\``);
+          warn(
+            key,
+            "x509-shape",
+            `\`public_key\` in ${labelOf(call)} looks like a private key. If it is one, x509_v2 wants it as \`private_key\``,
+          );
       }
       for (const revoked of call.args("revoked")) {
         const entries = revoked.node.items.flatMap((item) => item.entries);
         if (entries.some(({ name, items }) => name === "reason" || items.length > 0))
-          warn(revoked, "x509-shape", `\`revoked\` in ${labelOf(call)} has the old shape. Make each item a plain mapping, with any \`reason\` as \`extensions: {CRLReason: ...}\``);
+          warn(
+            revoked,
+            "x509-shape",
+            `\`revoked\` in ${labelOf(call)} has the old shape. Make each item a plain mapping, with any \`reason\` as \`extensions: {CRLReason: ...}\``,
+          );
       }
     }
   },

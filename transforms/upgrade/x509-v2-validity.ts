@@ -19,7 +19,8 @@ export default defineTransform({
   example: {
     command: "salt-codemod apply x509-v2-validity --to 3008 --unsafe",
     before: "/etc/pki/web.crt:\n  x509.certificate_managed:\n    - CN: web\n",
-    after: "/etc/pki/web.crt:\n  x509.certificate_managed:\n    - CN: web\n    - days_valid: 365\n    - days_remaining: 90\n",
+    after:
+      "/etc/pki/web.crt:\n  x509.certificate_managed:\n    - CN: web\n    - days_valid: 365\n    - days_remaining: 90\n",
   },
   limits: [ONLY_UNDER_V2, "It writes no `days_valid` beside `not_after`."],
   since: "3006",
@@ -36,7 +37,11 @@ export default defineTransform({
       const names = missing.map(([name]) => name).join(" and ");
       const sharing = argumentSharing(call, tree);
       if (sharing) {
-        info(call, "not-converted", `${labelOf(call)} was not given ${names}, whose defaults shrink in 3009: ${sharing}`);
+        info(
+          call,
+          "not-converted",
+          `${labelOf(call)} was not given ${names}, whose defaults shrink in 3009: ${sharing}`,
+        );
         continue;
       }
       const edits = missing.map(([name, days]) => call.addArg(name, days));
