@@ -1,10 +1,12 @@
 import { type Excerpts, excerpts } from "../report/excerpt.ts";
 import { ofSeverity, visible } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";
+import { watchReads } from "../run/disk/watch.ts";
 import type { Plan } from "../run/plan.ts";
 import { planRun, type Step } from "../run/planner.ts";
 import type { ProjectFile } from "../run/project-file.ts";
 import { writePlan } from "../run/write/commit.ts";
+import { staleMessage, WriteError } from "../run/write/error.ts";
 import { commitSteps, requireCleanRepository, requireTracked } from "../run/write/git.ts";
 import { withLock } from "../run/write/lock.ts";
 import { noteCutShort, settleCutShort } from "../run/write/recover.ts";
@@ -51,15 +53,19 @@ export async function applyToTree(place: Place, job: Job): Promise<Outcome> {
   const { dryRun, check, commit } = job.flags;
   if (dryRun || check) {
     warn(await noteCutShort(place.root));
-    return planTree(place, job);
+    return planTree(openSettings(place, job.flags), place.cwd, job);
   }
   // The lock covers the reading too, so that no plan is made from another run's half-written tree.
   return withLock(place.root, async () => {
     warn(await settleCutShort(place.root));
     if (commit) requireCleanRepository(place.root);
-    const outcome = await planTree(place, job);
+    const settings = openSettings(place, job.flags);
+    const { store, changed } = watchReads(settings.store);
+    const outcome = await planTree({ ...settings, store }, place.cwd, job);
     const { plan } = outcome;
     if (plan.files.length === 0) return outcome;
+    const stale = changed();
+    if (stale.length > 0) throw new WriteError(`${staleMessage(stale)}. Nothing was written`);
     if (commit) requireTracked(plan);
     let commits: string[] = [];
     const finish = (): void => {
@@ -70,11 +76,14 @@ export async function applyToTree(place: Place, job: Job): Promise<Outcome> {
   });
 }
 
-async function planTree(place: Place, { stepsFor, flags }: Job): Promise<Outcome> {
-  const settings = openSettings(place, flags);
+async function planTree(
+  settings: ReturnType<typeof openSettings>,
+  cwd: string,
+  { stepsFor, flags }: Job,
+): Promise<Outcome> {
   const plan = await planRun({
     ...settings,
-    steps: stepsFor(settings.project, place.cwd),
+    steps: stepsFor(settings.project, cwd),
     unsafe: flags.unsafe,
     review: flags.interactive ? terminalReviewer() : undefined,
     onProgress: progressBar(),

@@ -45,6 +45,18 @@ test.each([
   for (const id of IDS) expect(fleet.read(`${id}.sls`)).toBe(changed.includes(id) ? edited(id) : state(id));
 });
 
+test.each(["y", "n"])("a change and those it needs stand or fall together on %s", async (answer) => {
+  const fleet = tree({
+    "salt/top.sls": "base:\n  '*': [ssl]\n",
+    "salt/ssl.sls": "/etc/a.crt:\n  x509.certificate_managed:\n    - ca_server: ca\n",
+    "etc/master": "peer:\n  .*:\n    - x509.sign_remote_certificate\n",
+  });
+  const { screen } = await onTerminal(fleet, ["apply", "cert-ca-gate", "-i"], [`${answer}\n`]);
+  expect(screen).toContain("brings along:");
+  expect(fleet.read("salt/ssl.sls").includes("onlyif")).toBe(answer === "y");
+  expect(fleet.read("etc/master").includes("test.ping")).toBe(answer === "y");
+});
+
 test("during a review a second run is kept out, and a file edited meanwhile stops the write", async () => {
   const fleet = three();
   const meddle = () => {
@@ -56,6 +68,17 @@ test("during a review a second run is kept out, and a file edited meanwhile stop
   expect(status).toBe(2);
   expect(screen).toContain("a.sls changed on disk");
   expect([fleet.read("a.sls"), fleet.read("b.sls")]).toEqual(["# mine\n", state("b")]);
+});
+
+test("so does an edit to a file that was only read", async () => {
+  const fleet = tree({ "a.sls": state("a"), "b.sls": "b: test.nop\n" });
+  const meddle = () => {
+    writeFiles(fleet.root, { "b.sls": state("b") });
+    return "y\n";
+  };
+  const { status, screen } = await onTerminal(fleet, [...ADD, "-i"], [meddle]);
+  expect([status, fleet.read("a.sls")]).toEqual([2, state("a")]);
+  expect(screen).toContain("b.sls changed on disk");
 });
 
 test("a dry run is coloured unless NO_COLOR is set, and shows a file's escapes as text", async () => {

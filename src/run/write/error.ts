@@ -23,3 +23,7 @@ export function tolerate(...codes: string[]): (error: unknown) => undefined {
 export function some(paths: readonly string[]): string {
   return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
 }
+
+export function staleMessage(paths: readonly string[]): string {
+  return `${some(paths)} changed on disk since the run began: run it again`;
+}

@@ -2,7 +2,7 @@ import fs from "node:fs/promises";
 import { join } from "node:path";
 import { lineage } from "../disk/root.ts";
 import type { Plan, PlannedFile } from "../plan.ts";
-import { some, tolerate } from "./error.ts";
+import { some, staleMessage, tolerate } from "./error.ts";
 import {
   accessOf,
   type Content,
@@ -37,7 +37,7 @@ export async function prepare({ root, files, steps }: Plan): Promise<Transaction
     files.filter(({ kind }) => kind !== "create").map((file) => [file.from ?? file.path, file]),
   );
   const stale = paths.filter((path) => !isAsPlanned(found.get(path), sources.get(path)));
-  if (stale.length > 0) throw new Error(`${some(stale)} changed on disk since the run began: run it again`);
+  if (stale.length > 0) throw new Error(staleMessage(stale));
 
   await requireReplaceable(
     root,

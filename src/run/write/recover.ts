@@ -7,7 +7,8 @@ const ADVICE =
 
 /** What to tell someone who only reads a tree that is half written. Changes nothing. */
 export async function noteCutShort(root: string): Promise<string | undefined> {
-  const journal = await readJournal(root, "pending");
+  // A dry run must work for a user who has no state folder, as in many CI containers.
+  const journal = await readJournal(root, "pending").catch(() => undefined);
   return (
     journal &&
     `${account(journal, await survey(journal), "has not finished")}. If it was cut short: ${ADVICE}`
