@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { printableJson } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";
 import type { Plan } from "../run/plan.ts";
+import type { Profile } from "../run/profile.ts";
 import type { FileStore } from "../run/store.ts";
 import type { TreeSettings } from "../salt/tree.ts";
 import { UsageError } from "../transform/diagnostic.ts";
@@ -26,8 +27,7 @@ export interface VerifyFlags {
 
 interface Settings extends TreeSettings {
   readonly store: FileStore;
-  /** As the project file has them. */
-  readonly profiles?: unknown;
+  readonly profiles?: readonly Profile[];
 }
 
 const GROUP = "Verifying with Salt:";
@@ -153,7 +153,7 @@ async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<Verif
     stateRoots,
     pillarRoots,
     jinja,
-    profiles: chooseProfiles(settings.profiles, flags.profile ?? [], {
+    profiles: chooseProfiles(settings.profiles ?? [], flags.profile ?? [], {
       minion: flags.minion,
       grains,
       pillar,

@@ -18,8 +18,8 @@ function concerns(intent: StateIntent, state: State): boolean {
 
 /** Whether one of two keys lies under the other. The empty key is the whole pillar. */
 function overlap(claimed: string, key: string): boolean {
-  const steps = key === "" ? [] : key.split(":");
-  return claimed.split(":").every((step, index) => {
+  const [outer = [], steps = []] = [claimed, key].map((each) => (each === "" ? [] : each.split(":")));
+  return outer.every((step, index) => {
     const other = steps[index];
     return other === undefined || step === other || fnmatch(step).test(other);
   });

@@ -11,7 +11,6 @@ import { Claims } from "./claims.ts";
 import { comparePillar, compareUnits, pairUnits, reasonOf, type Unit, unitsOf } from "./compare-trees.ts";
 import { copyBaseline, copyPlanned, copyStore, withScratch } from "./copies.ts";
 import { Mask } from "./mask.ts";
-import { DATA_KEYS } from "./profiles.ts";
 import { Reach } from "./reach.ts";
 import { Renames } from "./renames.ts";
 import type { ProfileReport, Verification } from "./report.ts";
@@ -130,7 +129,7 @@ async function compile(
   const { store, python, jinja = {}, trust = false, timeout = 30 } = options;
   const given = { ...profile };
   const pillarPaths: string[] = [];
-  for (const key of DATA_KEYS) {
+  for (const key of ["grains", "pillar", "mocks", "config"] as const) {
     const path = profile[key];
     if (typeof path !== "string") continue;
     given[key] = resolve(store.root, path);

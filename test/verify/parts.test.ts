@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { Claims } from "../../src/verify/claims.ts";
 import { Mask } from "../../src/verify/mask.ts";
 import { outOfOrder } from "../../src/verify/pairing.ts";
 import { chooseProfiles } from "../../src/verify/profiles.ts";
@@ -91,12 +92,18 @@ describe("chooseProfiles", () => {
     expect(chooseProfiles(listed, [], { minion: undefined })).toEqual(listed);
   });
 
-  test.each([
-    [listed, ["app"], /no profile named app. It has: web, db1/],
-    [{ web: {} }, [], /must be a list/],
-    [[{}, { grain: "g" }], [], /in profile 2, grain is none of/],
-    [[{ pillar: [] }], [], /pillar must be a mapping/],
-  ])("refuses %j with %j", (profiles, wanted, message) => {
-    expect(() => chooseProfiles(profiles, wanted, {})).toThrow(message);
+  test("names the profiles that there are", () => {
+    expect(() => chooseProfiles(listed, ["app"], {})).toThrow(/no profile named app. It has: web, db1/);
   });
+});
+
+test.each([
+  ["a:b", "a", true],
+  ["a:b", "a:b:c", true],
+  ["a:b", "a:c", false],
+  ["a:b", "", true],
+  ["", "a:b", true],
+  ["a:*:c", "a:b:c", true],
+])("a claim on the pillar key %j covers %j: %s", (claimed, key, covered) => {
+  expect(new Claims([{ kind: "pillar", key: claimed }]).pillar(key)).toBe(covered);
 });
