@@ -1,6 +1,6 @@
 import type { Span } from "../jinja/ast.ts";
 import { MAX_DEPTH, SourceError } from "../jinja/source.ts";
-import { FILLER, FILLER_START } from "./filler.ts";
+import { FILLER_END, FILLER_START } from "./filler.ts";
 import type { View } from "./view.ts";
 
 /** One top-level entry of a view, with the comments and holes after it. It parses on its own. */
@@ -18,7 +18,8 @@ export interface Chunk {
   readonly masks: (Span & { readonly fill: string })[];
 }
 
-const HOLE = new RegExp(`((?:${FILLER.source}[ \\t]*)+?)(?:[ \\t]#.*)?$`, "my");
+const HOLE = new RegExp(`((?:${FILLER_START}\\w+${FILLER_END}[ \\t]*)+?)(?:[ \\t]#.*)?$`, "my");
+const NEXT_DASH = /\s*\n( *)- /y;
 const PLAIN_END = /:(?=[ \t\n]|$)|[ \t]#|\n|$/g;
 const WORD_END = /[ \t\n]|$/g;
 const SINGLE_QUOTED_END = /''|'/g;
@@ -90,6 +91,10 @@ class Scanner {
     const hole = character === FILLER_START ? find(HOLE, text, first) : null;
     if (hole) {
       const span = { start: first, end: first + (hole[1] ?? "").trimEnd().length };
+      if (this.#printsKey(span.end, column)) {
+        this.#chunk.masks.push({ start: span.end - 1, end: span.end, fill: ":" });
+        return this.#content(first);
+      }
       this.#chunk.holes.push({ ...span, column });
       this.#chunk.masks.push({ start, end: this.#lineEnd(first), fill: "\n" });
       if (column > this.#chunk.column) this.#chunk.contentEnd = span.end;
@@ -121,6 +126,22 @@ class Scanner {
       this.#owner = column;
     }
     return this.#content(this.#tokens(start, first));
+  }
+
+  /** Filler between a top-level key and a deeper list must print a key of its own, as in `id:` over `{{ function() }}`. */
+  #printsKey(end: number, column: number): boolean {
+    const { head, contentEnd, column: headColumn } = this.#chunk;
+    const followsHead =
+      head >= 0 &&
+      contentEnd === this.#lineEnd(head) &&
+      this.#text[contentEnd - 1] === ":" &&
+      this.#text[head] !== "-";
+    return (
+      followsHead &&
+      headColumn === 0 &&
+      column > 0 &&
+      (find(NEXT_DASH, this.#text, end)?.[1]?.length ?? 0) > column
+    );
   }
 
   #content(onLastLine: number): number {

@@ -1,11 +1,12 @@
 import type { Expression, TemplateNode } from "../jinja/ast.ts";
 import { shapeOf } from "../jinja/shape.ts";
-import { walkExpression } from "../jinja/walk.ts";
+import { ungrouped, walkExpression } from "../jinja/walk.ts";
 
 // Control characters: Salt's YAML loader rejects them, so no file that it can load holds one.
 export const FILLER_START = "\x01";
-const FILLER_END = "\x03";
-export const FILLER = new RegExp(`${FILLER_START}(\\w+)${FILLER_END}`, "g");
+export const FILLER_END = "\x03";
+/** The end mark is missing where a colon has taken its place. */
+export const FILLER = new RegExp(`${FILLER_START}(\\w+)${FILLER_END}?`, "g");
 
 /** Stands for text that Jinja prints. Equal tags get equal filler, before and after an edit. */
 export class Fillers {
@@ -33,13 +34,19 @@ export class Fillers {
 }
 
 function expressionOf(node: TemplateNode): Expression | undefined {
-  if (node.type === "Output") return node.expression;
+  if (node.type === "Output") return ungrouped(node.expression);
   return node.type === "Scope" && node.tag.name === "filter" ? node.tag.expressions[0] : undefined;
 }
+
+const isEmptyString = (expression: Expression): boolean =>
+  expression.type === "Literal" && expression.value === "";
 
 /** N where a node indents its own first line, as `x | indent(N, true)` does. */
 export function marginOf(node: TemplateNode): number {
   let filter = expressionOf(node);
+  // In `x | indent(6, true) if x else ''`, the other side prints nothing that could stand elsewhere.
+  if (filter?.type === "Conditional" && (!filter.alternate || isEmptyString(filter.alternate)))
+    filter = ungrouped(filter.consequent);
   while (filter?.type === "Filter" && filter.name !== "indent") filter = filter.operand;
   if (filter?.type !== "Filter") return 0;
   const { args } = filter;

@@ -69,6 +69,11 @@ export class Scalar extends Sighted<ScalarSyntax> {
     return this.sightings.some(({ syntax }) => syntax.text !== first.text);
   }
 
+  /** Each text that those tags give it. */
+  get variants(): string[] {
+    return [...new Set(this.sightings.map(({ syntax }) => this.file.fillers.restore(syntax.text)))];
+  }
+
   /** Without quotes, with `{{ }}` tags as they are written. */
   get text(): string {
     return this.varies ? this.source : this.file.fillers.restore(this.sightings[0].syntax.text);

@@ -1,7 +1,7 @@
 import type { Span } from "../jinja/ast.ts";
 import { combinedChoosers, coveringChoosers } from "./choices.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
-import type { Body } from "./context.ts";
+import type { Body, Fork } from "./context.ts";
 import { nodeId, Scalar, YamlNode } from "./node.ts";
 import type { ScalarSyntax, Syntax } from "./syntax.ts";
 import type { YamlTemplate } from "./template.ts";
@@ -49,6 +49,9 @@ export function layOut(file: YamlTemplate, body: Body): { renderings: Rendering[
   return { renderings, sections };
 }
 
+/** How many sections, from the last, are tried as the end of the file. */
+const LAST_SECTIONS = 8;
+
 /** One top-level entry, or several that share lines. It is parsed when first asked for. */
 export class Section {
   readonly start: number;
@@ -71,6 +74,23 @@ export class Section {
   get content(): Content {
     this.#content ??= new Content(this.#file, this.chunks, this.#combinations());
     return this.#content;
+  }
+
+  /** Views in which the forks after it print least, since it may then be the end of a file that has no final line break. */
+  get endings(): Rendering[] {
+    const { end } = this.#body;
+    const { sections } = this.#file.layoutOf(this.#body);
+    if (
+      this.limit === end ||
+      this.#file.source[end - 1] === "\n" ||
+      !sections.slice(-LAST_SECTIONS).includes(this)
+    )
+      return [];
+    return this.chunks.map(({ view, head, column }) => {
+      const choose = ({ branch, arms }: Fork): number =>
+        branch.start < this.end ? (view.choices.get(branch.start) ?? 0) : arms.length - 1;
+      return render(new View(this.#file, this.#body, choose, { start: view.sourceStart(head), end, column }));
+    });
   }
 
   /** The covering views show each arm once. These show how the arms in this section combine. */

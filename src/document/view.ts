@@ -46,6 +46,8 @@ export class View {
     this.window = window ?? { start, end: body.end, column: 0 };
     this.text = " ".repeat(this.window.column);
     this.#print(body.context.nodes, body.context);
+    // A macro's caller may go on with a blank line, which a `|+` scalar at its end would take in.
+    if (body.scope && this.window.end === body.end && !this.#lastPrinted) this.text += "\n";
   }
 
   segmentIndexAt(offset: number): number {

@@ -62,7 +62,7 @@ export function prependStatement(file: YamlTemplate, statement: string): Placeme
   }
   const start = Number(source.startsWith("\ufeff"));
   const leadingText = body[0]?.type === "Text" ? source.slice(start, body[0].end) : "";
-  const header = /^(?:#.*\r?\n)+\r?\n|^#!.*\r?\n/.exec(leadingText)?.[0] ?? "";
+  const header = /^(?:#.*\r?\n)+\r?\n|^(?:#(?:!|jinja2:).*\r?\n)+/.exec(leadingText)?.[0] ?? "";
   ways.push(line(start + header.length, `{% ${statement} %}\n\n`));
   return placement([], ...ways);
 }

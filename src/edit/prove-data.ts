@@ -42,7 +42,7 @@ export function dataMismatches(
         (spans[firstIndex(spans, ({ end }) => end > offset)]?.start ?? Infinity) <= offset;
       const local = spans
         .filter(({ start }) => folds.size === 0 || !moves.isReplaced(start))
-        .flatMap((section) => section.content.combinations);
+        .flatMap((section) => [...section.content.combinations, ...section.endings]);
       for (const [index, rendering] of [...local, ...before.layoutOf(body).renderings].entries()) {
         const old = folds.size > 0 ? withFolds(before, rendering, folds) : rendering;
         const { window, choices } = old.view;

@@ -31,6 +31,18 @@ type Trial = Attempt & { readonly unit: Unit };
 
 /** Places and proves groups of operations on one file. The operations of a group stand or fall together. */
 export function settle(file: YamlTemplate, groups: readonly (readonly Operation[])[]): Outcome[] {
+  const outcomes = settleTogether(file, groups);
+  // A wrong edit can show as a mismatch in its neighbour, so the unproved get a hearing without the rest.
+  const unproved = groups.filter((_, index) => outcomes[index] === UNPROVED);
+  if (unproved.length === 0 || !outcomes.some(({ kind }) => kind === "proved")) return outcomes;
+  const retried = settleTogether(file, unproved);
+  let next = 0;
+  return outcomes.map((outcome) =>
+    outcome === UNPROVED && retried[next++]?.kind === "proved" ? { kind: "deferred" } : outcome,
+  );
+}
+
+function settleTogether(file: YamlTemplate, groups: readonly (readonly Operation[])[]): Outcome[] {
   const failures = new Map<number, Outcome>();
   const units = new Map<string, Unit>();
   const unitsOfGroups = groups.map((operations, group) =>

@@ -101,7 +101,20 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
   }
   const files = checked.length === 1 ? (steps[0]?.files ?? []) : overlay.files;
   if (files.length === 0 && diagnostics.length === 0) requireSaltFiles(store);
+  diagnostics.push(...protectedTargets(store, checked[0]?.transform.name ?? ""));
   return { root: store.root, files, steps, diagnostics: distinct(diagnostics), scanned: searched.size };
+}
+
+/** One line for all the SLS files in the given paths that `--exclude` or `.gitignore` kept from being searched. */
+function protectedTargets(store: FileStore, transform: string): Diagnostic[] {
+  const [path, ...others] = store.paths.filter(
+    (each) => each.endsWith(".sls") && store.isTarget(each) && store.protection(each),
+  );
+  if (path === undefined) return [];
+  const more =
+    others.length > 0 ? `. So were ${others.length} more SLS files that are excluded or ignored` : "";
+  const message = `the file was left alone: it ${store.protection(path)}${more}`;
+  return [{ path, line: 1, column: 1, severity: "info", code: "excluded", transform, message }];
 }
 
 export function treeOf(files: Files, settings: TreeSettings): SaltTree {

@@ -42,7 +42,7 @@ export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): Sta
 
   for (const root of roots) {
     if (root.kind !== "entry" || DECLARATIONS.has(root.name ?? "")) continue;
-    if (root.name === "extend") for (const idNode of root.entries) state(idNode, true);
+    if (root.key?.variants.includes("extend")) for (const idNode of root.entries) state(idNode, true);
     else if (isFragment && lacksId(root)) declaration(root, undefined, false);
     else state(root, false);
   }

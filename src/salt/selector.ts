@@ -86,7 +86,7 @@ export class CompiledSelector {
         String.raw`${module}(?:\.|:\s+- )${name}`,
     );
     this.spelling = new RegExp(
-      String.raw`(?:^[ \t]*|: +|\{ *)["']?(?:${spellings.join("|")})["']?(?::|[ \t]*(?:#|\r?$))`,
+      String.raw`(?:^[^\S\n]*|:[^\S\n]+|\{ *)["']?(?:${spellings.join("|")})["']?(?::|[ \t]*(?:#|\r?$))`,
       "m",
     );
   }
@@ -142,7 +142,9 @@ export class CompiledSelector {
 
   #byArgument(call: StateCall): boolean | Doubt {
     const { arg } = this.selector;
-    return arg === undefined || call.has(arg) || hiddenArgument(call, arg);
+    if (arg === undefined) return true;
+    const isBlurred = call.args().some(({ node: { key } }) => key?.varies && key.variants.includes(arg));
+    return (call.has(arg) && !isBlurred) || hiddenArgument(call, arg);
   }
 }
 

@@ -43,6 +43,29 @@ export function masterSettings(files: Files, names: readonly string[]): YamlNode
     });
 }
 
+const HEADER = /^\ufeff?(?:#!(?!\/).*\r?\n)?#jinja2:(.*)/;
+
+/** `options` as a file's own `#jinja2: {...}` line overrides them. */
+export function withHeader(options: JinjaOptions, source: string): JinjaOptions {
+  const header = HEADER.exec(source);
+  let given: Record<string, unknown>;
+  try {
+    given = { ...(JSON.parse(header?.[1] ?? "{}") as object) };
+  } catch {
+    // Salt passes over a header that is not JSON.
+    return options;
+  }
+  const changed = Object.keys(given).find((name) => DELIMITERS[name]?.test(String(given[name])) === false);
+  if (changed) {
+    const message = `its #jinja2 line changes ${changed}, and only the standard delimiters can be read. Edit it by hand`;
+    throw new SourceError(message, source.indexOf("#jinja2:"), "changed-delimiters");
+  }
+  return {
+    trimBlocks: Boolean(given.trim_blocks ?? options.trimBlocks),
+    lstripBlocks: Boolean(given.lstrip_blocks ?? options.lstripBlocks),
+  };
+}
+
 export function isTrue(text: string | undefined): boolean {
   return /^(?:true|yes|on)$/i.test(text ?? "");
 }

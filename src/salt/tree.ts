@@ -2,14 +2,14 @@ import { posix } from "node:path";
 import type { Templating } from "../document/template.ts";
 import { SourceError } from "../jinja/source.ts";
 import { cannotBeState } from "./calls.ts";
-import { SaltDocument } from "./document.ts";
+import { isPrinted, SaltDocument } from "./document.ts";
 import { type Files, searchableText } from "./files.ts";
 import { templatesImportedByStates } from "./imported.ts";
 import { callsEverydayModule, callsKnownModule } from "./modules.ts";
 import { foldersOf, looksLikeJinja } from "./paths.ts";
 import { renderersOf } from "./renderers.ts";
 import { Roots } from "./roots.ts";
-import { type JinjaSettings, jinjaSettingsOf } from "./settings.ts";
+import { type JinjaSettings, jinjaSettingsOf, withHeader } from "./settings.ts";
 
 /**
  * `data`: an SLS file that holds no states. `template`: Jinja under another extension.
@@ -97,9 +97,12 @@ export class SaltTree implements Files {
 
   #templating(path: string): Templating {
     const { sls = {}, templates = {} } = this.jinja;
-    if (path.endsWith(".sls")) return renderersOf(this.read(path)).jinja && sls;
-    const agree = !sls.trimBlocks === !templates.trimBlocks && !sls.lstripBlocks === !templates.lstripBlocks;
-    return agree || this.isImportedByStates(path) ? sls : templates;
+    const source = this.read(path);
+    if (path.endsWith(".sls")) return renderersOf(source).jinja && withHeader(sls, source);
+
+    const own = withHeader(templates, source);
+    const agree = !sls.trimBlocks === !own.trimBlocks && !sls.lstripBlocks === !own.lstripBlocks;
+    return agree || this.isImportedByStates(path) ? sls : own;
   }
 
   isImportedByStates(path: string): boolean {
@@ -127,7 +130,7 @@ export class SaltTree implements Files {
   #isData(path: string): boolean {
     if (callsKnownModule(searchableText(this, path))) return false;
     const holdsData = (document: SaltDocument): boolean =>
-      document.roots().some(cannotBeState) &&
+      document.outline.bodies.filter(isPrinted).some((body) => document.roots(body).some(cannotBeState)) &&
       !document.calls.some((call) => callsKnownModule(` ${call.function}:`));
     return this.tryDocument(path, holdsData) ?? false;
   }

@@ -84,7 +84,7 @@ export interface Transform<Specs extends OptionSpecs = OptionSpecs, Fact = unkno
 
   /** The calls that `document.selected` holds. Files that cannot have one are skipped unparsed. */
   readonly select?: FromOptions<OptionValues<Specs>, Selector>;
-  /** Without `select`: only files whose text matches are parsed. */
+  /** Only files, and with `select` only states, whose text matches are parsed. */
   readonly mentions?: FromOptions<OptionValues<Specs>, RegExp>;
   /** Without `select`: which files to visit. By default, those that hold states. */
   files?(path: string, tree: SaltTree): boolean;

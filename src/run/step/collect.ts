@@ -114,8 +114,7 @@ function visit(
 
   const document = tree.document(path);
   if (!mendsIntegers) rejectLegacyIntegers(document);
-  const selection =
-    selector && select(document, selector, collector.prefilter ? selector.mention : undefined);
+  const selection = selector && select(document, selector, collector.prefilter ? mention : undefined);
   report(selection?.notes ?? []);
   if (selection?.calls.length === 0) return;
   document.selected = selection?.calls ?? [];
@@ -177,6 +176,6 @@ function partOf(transform: Transform, options: Options, collector: Collector): P
         });
     },
   };
-  const mention = selector?.mention ?? (typeof mentions === "function" ? mentions(options) : mentions);
+  const mention = (typeof mentions === "function" ? mentions(options) : mentions) ?? selector?.mention;
   return { transform, selector, mention, context, facts: [] };
 }
