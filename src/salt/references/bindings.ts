@@ -21,11 +21,14 @@ const MUTATORS = new Set(["append", "extend", "insert", "pop", "remove", "revers
 export class Bindings {
   readonly #byName = new Map<string, Binding[]>();
   readonly #mutated = new Set<string>();
+  /** How often each name is written in a tag. */
+  readonly #counts = new Map<string, number>();
 
   constructor({ body, tags, source }: Template) {
     this.#visit(body, source.length, source.length);
     for (const root of tags.flatMap((tag) => tag.expressions)) {
       walkExpression(root, (part) => {
+        if (part.type === "Name") this.#counts.set(part.name, (this.#counts.get(part.name) ?? 0) + 1);
         if (part.type === "Attribute" && part.object.type === "Name" && MUTATORS.has(part.name))
           this.#mutated.add(part.object.name);
       });
@@ -61,6 +64,11 @@ export class Bindings {
     const bindings = this.#byName.get(name) ?? [];
     this.#byName.set(name, bindings);
     bindings.push({ ...reach, value, isLoop });
+  }
+
+  /** Whether the template does more with a variable than set it. */
+  isRead(name: string): boolean {
+    return (this.#counts.get(name) ?? 0) > (this.#byName.get(name)?.length ?? 0);
   }
 
   /** The bindings that may hold at an offset, latest first, and whether one of them must. */

@@ -1,15 +1,18 @@
 import { posix } from "node:path";
 import type { Scalar, YamlNode } from "../../document/node.ts";
 import type { Expression } from "../../jinja/ast.ts";
-import { childrenOf, ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
+import { ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
 import type { StateCall } from "../call.ts";
 import { isPrinted, type SaltDocument } from "../document.ts";
 import type { Pattern } from "../intent.ts";
 import type { SaltTree } from "../tree.ts";
 import { Bindings } from "./bindings.ts";
+import { driftIn, type Variable } from "./drift.ts";
+import { HANDING, handedIn, handedTo, type Named } from "./invocations.ts";
 import type { StateNames } from "./naming.ts";
 import { ANYTHING, joinPatterns } from "./patterns.ts";
 import { type Phrase, phraseOf, type Reference, type Site } from "./phrase.ts";
+import { piecesOf } from "./pieces.ts";
 import { type Requisite, requisiteListsOf, targetsUnder } from "./requisites.ts";
 import { Evaluator } from "./values.ts";
 
@@ -32,6 +35,7 @@ export class References {
   readonly isPillar: boolean;
   readonly bindings: Bindings;
   readonly values: Evaluator;
+  readonly #printsYaml: boolean;
 
   constructor(document: SaltDocument, tree: SaltTree) {
     const { path } = document;
@@ -39,7 +43,10 @@ export class References {
     const root = pillarRoot ?? tree.stateRootOf(path);
     this.document = document;
     this.location = root === undefined ? undefined : posix.relative(`/${root}`, `/${path}`);
-    this.isPillar = pillarRoot !== undefined;
+    this.isPillar = pillarRoot !== undefined || tree.roleOf(path) === "pillar";
+    this.#printsYaml = path.endsWith(".sls")
+      ? tree.roleOf(path) !== "other"
+      : YAML_FILE.test(path) || tree.holdsStates(path);
     this.bindings = new Bindings(document.template);
     this.values = new Evaluator(this.bindings, this.location);
   }
@@ -104,7 +111,7 @@ export class References {
   #declarations(name: string): YamlNode[] {
     const { document } = this;
     const roots = document.outline.bodies
-      .filter(isPrinted)
+      .filter((body) => this.#printsYaml && isPrinted(body))
       .flatMap((body) => document.roots(body, RegExp(name)));
     return roots.filter((root) => root.name === name);
   }
@@ -137,9 +144,18 @@ export class References {
       .flatMap((list) => [list, ...list.items])
       .flatMap((node) => [...this.valuesOf(node), ...node.entries.flatMap(inEntry)])
       .map(({ site, target }) => {
-        const patterns = target.patterns.map((pattern) => absoluteSls(pattern, this.location));
+        const patterns = target.patterns.map((pattern) => this.absoluteSls(pattern));
         return { site, target, sls: phraseOf(target.path, target.start, target.text, patterns) };
       });
+  }
+
+  /** What a name in this file's `include` means: each leading dot climbs one level. */
+  absoluteSls([head = "", ...rest]: Pattern): Pattern {
+    const levels = head.search(/[^.]|$/);
+    if (levels === 0) return [head, ...rest];
+    const base = this.location?.split("/").slice(0, -levels);
+    const prefix = base ? [base.map((folder) => `${folder}.`).join("")] : ANYTHING;
+    return joinPatterns(prefix, [head.slice(levels), ...rest]);
   }
 
   /** The SLS names under the targets of a top file. */
@@ -171,18 +187,34 @@ export class References {
     return found;
   }
 
-  /** The scalars and Jinja strings that have `salt://` written in them. */
-  get urls(): Reference[] {
+  /** The nodes of every body, in the sections whose source matches. Other templates than YAML have none. */
+  nodes(mention: RegExp | undefined): YamlNode[] {
     const { document } = this;
-    const nodes = document.outline.bodies
-      .flatMap((body) => document.roots(body, /salt:\/\//))
-      .flatMap((root) => root.descendants());
-    const inYaml = [...new Set(nodes)].flatMap((node) =>
-      [...(node.key ? [node.key] : []), ...node.scalars]
-        .filter(({ pattern }) => pattern.some((part) => part.includes("salt://")))
-        .map((scalar) => this.at({ node, scalar })),
-    );
-    return [...inYaml, ...this.strings((text) => text.includes("salt://"))];
+    const bodies = this.#printsYaml ? document.outline.bodies : [];
+    const roots = bodies.flatMap((body) => document.roots(body, mention));
+    return [...new Set(roots.flatMap((root) => root.descendants()))];
+  }
+
+  /** The scalars and Jinja strings that hold a `salt://` URL. */
+  get urls(): Reference[] {
+    const inJinja = this.strings((text) => text.includes("salt://"));
+    const inYaml = this.nodes(inJinja.length > 0 ? undefined : /salt:\/\//)
+      .flatMap((node) => [...this.#keyOf(node), ...this.valuesOf(node)])
+      .filter(({ target }) => target.patterns.flat().some((part) => part.includes("salt://")));
+    return [...inYaml, ...inJinja];
+  }
+
+  /** What orchestrations, reactors, schedules, settings and calls such as `state.apply` are told to run. */
+  get invocations(): (Reference & { readonly kind: Named })[] {
+    const handed = this.nodes(HANDING).flatMap(handedIn);
+    for (const root of this.document.template.tags.flatMap((tag) => tag.expressions))
+      walkExpression(root, (part) => void handed.push(...handedTo(part)));
+    return handed.map(({ kind, site }) => ({ ...this.at(site), kind }));
+  }
+
+  /** The uses of variables that give something else in a file at `to` than at `from`. */
+  drift(from: string, to: string): Variable[] {
+    return driftIn(this, new Evaluator(this.bindings, from), new Evaluator(this.bindings, to));
   }
 
   /** The Jinja strings that `accept` takes, each with all that is concatenated or formatted into it. */
@@ -200,23 +232,6 @@ export class References {
   }
 }
 
+const YAML_FILE =
+  /(?:\.ya?ml|\.tst|(?:^|\/)(?:master|minion)(?:\.conf|\.d\/[^/]+)?|pillar\.example)(?:\.j2|\.jinja2?)?$/;
 const TOP_OPTIONS = new Set(["match", "order", "ignore_missing"]);
-
-/** The operands whose text becomes part of an expression's own. */
-function piecesOf(node: Expression): Expression[] {
-  if (node.type === "Binary") return "~+%".includes(node.operator) ? childrenOf(node) : [];
-  if (node.type === "Call")
-    return node.callee.type === "Attribute" ? piecesOf(node.callee).map(() => node.callee) : [];
-  if (node.type === "Attribute" || node.type === "Filter")
-    return node.name === "format" ? childrenOf(node).slice(0, 1) : [];
-  return node.type === "Group" ? [node.expression] : [];
-}
-
-/** What an item of `include` means in the file at `location`: each leading dot climbs one level. */
-export function absoluteSls([head = "", ...rest]: Pattern, location: string | undefined): Pattern {
-  const levels = head.search(/[^.]|$/);
-  if (levels === 0) return [head, ...rest];
-  const base = location?.split("/").slice(0, -levels);
-  const prefix = base ? [base.map((folder) => `${folder}.`).join("")] : ANYTHING;
-  return joinPatterns(prefix, [head.slice(levels), ...rest]);
-}

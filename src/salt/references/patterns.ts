@@ -28,6 +28,11 @@ export function widenGlob(glob: Pattern): Pattern {
   return glob.flatMap((part) => part.split(WILDCARD));
 }
 
+/** Whether a glob, which Jinja may print part of, could match a text. */
+export function couldMatch(glob: Pattern, text: string): boolean {
+  return glob.length === 1 ? fnmatch(text, glob.join("")) : couldPrint(widenGlob(glob), text);
+}
+
 /** Python's `fnmatch`, with which Salt matches IDs and SLS names: no braces, and `*` crosses slashes. */
 export function fnmatch(text: string, glob: string): boolean {
   let ends = [0];
@@ -48,3 +53,6 @@ function admits(token: string, character: string): boolean {
   const ranges = [...token.slice(isNegated ? 2 : 1, -1).matchAll(/([\s\S])(?:-([\s\S]))?/g)];
   return ranges.some(([, low = "", high = low]) => low <= character && character <= high) !== isNegated;
 }
+
+/** In a pattern written as one text, stands for what Jinja prints. */
+export const GAP = "\0";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Scalar } from "../../document/node.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import type { Pattern } from "../intent.ts";
@@ -15,7 +16,7 @@ const MOST_DEPTH = 200;
 const MOST_LENGTH = 4096;
 
 /** The variables that Salt derives from a file's path under its root. */
-export function locationVariables(location: string): Readonly<Record<string, string>> {
+function locationVariables(location: string): Readonly<Record<string, string>> {
   const folder = posix.dirname(location).replace(/^\.$/, "");
   const template = {
     tplfile: location,
@@ -38,13 +39,15 @@ export function locationVariables(location: string): Readonly<Record<string, str
 
 /** Works out what Jinja prints, as far as literals and the file's own location decide it. */
 export class Evaluator {
+  readonly location: string | undefined;
   readonly #bindings: Bindings;
   readonly #variables: Map<string, string>;
   readonly #known = new Map<Expression, readonly Value[]>();
   #depth = 0;
 
-  /** `location` is the file's path under its root. `rewritten` gives string literals other values. */
+  /** `location` is the file's path under its root. `rewritten` gives some expressions other values. */
   constructor(bindings: Bindings, location?: string, rewritten: ReadonlyMap<Expression, string> = new Map()) {
+    this.location = location;
     this.#bindings = bindings;
     this.#variables = new Map(Object.entries(location === undefined ? {} : locationVariables(location)));
     for (const [literal, text] of rewritten) this.#known.set(literal, [[text]]);
@@ -54,6 +57,17 @@ export class Evaluator {
   patterns(subject: Scalar | Expression): Pattern[] {
     if ("type" in subject) return this.#evaluate(subject).map(asText);
     return subject.parts ? this.concatenation(subject.parts) : [subject.pattern];
+  }
+
+  /** Whether literals and the location decide all of its value, be that a text or a list. */
+  knows(expression: Expression): boolean {
+    const isKnown = (value: Value): boolean =>
+      isList(value) ? value.items.every(isKnown) : value.length === 1;
+    return this.#evaluate(expression).every(isKnown);
+  }
+
+  agreesWith(other: Evaluator, expression: Expression): boolean {
+    return isDeepStrictEqual(this.#evaluate(expression), other.#evaluate(expression));
   }
 
   concatenation(parts: readonly (string | Expression)[]): Pattern[] {

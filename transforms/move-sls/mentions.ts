@@ -1,0 +1,49 @@
+import { posix } from "node:path";
+import { type Mention, mentionsOf, type SaltTree } from "salt-codemod/transform";
+import type { Draft } from "../refactoring/draft.ts";
+import type { Move } from "./move.ts";
+
+/** Text that leads up to the name of an SLS in the state tree. */
+const BEFORE_SLS =
+  /(?:\bstate\.(?:apply|sls|show_\w*sls|sls_exists|orch\w*|(?:sls_id|id_exists)\W+[^\s,]+)|run_state_tests|\b(?:sls|mods|exclude)["']?\s*[:=])[\s"'[(,]*(?:mods=)?(?:[\w.-]+,\s*)*$/;
+
+/** Reports the old name where it may be a reference that only Python, a script or some data holds. */
+export function reportMentions(move: Move, tree: SaltTree, draft: Draft): void {
+  const stem = move.from.replace(/(?:\/init)?\.sls$/, "");
+  const names = new Set(move.names.map(([from]) => from));
+  const root = posix.basename(posix.join(tree.root, move.root));
+
+  const isPath = (lead: string, word: string): boolean => {
+    const isUrl = lead === "salt://" && !move.isPillar;
+    const isInRepository = `/${lead}`.endsWith(`/${root}/`);
+    const isWhole = move.files.has(word) || (move.isFolder && move.located(word) !== word);
+    return isUrl || isInRepository ? isWhole : lead === "" && move.files.has(word);
+  };
+  const isSlsName = ({ path, above, before, after, within }: Mention, word: string): boolean => {
+    if (!move.isPillar && BEFORE_SLS.test(before)) return true;
+    const isQuoted = /["']$/.test(before) && /^[\w./-]*["']/.test(after);
+    const isItem = within === "text" && /^\s*- $/.test(before) && /^[\w./-]*\s*$/.test(after);
+    const isBroken = path.endsWith(".sls") && tree.tryDocument(path, () => true) === undefined;
+    if (isBroken || (path.endsWith(".sls") && tree.roleOf(path) === "other")) return isQuoted || isItem;
+    // A name without dots is most often a package, a service or a pillar key.
+    if (!word.includes("."))
+      return isItem && /(?:state_top|'\*'|"\*"|states|include):\s*(?:\n\s*- .*)*\s*$/.test(above);
+    return within === "jinja" ? isQuoted : !tree.holdsStates(path) && (isQuoted || isItem);
+  };
+
+  for (const mention of draft.unsettled(mentionsOf(tree, [stem, stem.replaceAll("/", ".")]))) {
+    const lead = /(?:salt:\/\/|[\w./-]*)$/.exec(mention.before)?.[0] ?? "";
+    const word = mention.text + (/^[\w./-]*[\w-]/.exec(mention.after)?.[0] ?? "");
+    const isName = lead === "" && names.has(word.replaceAll("/", "."));
+    const isCode = mention.within === "jinja" && !/["']$/.test(mention.before);
+    if (!isPath(lead, word) && !(isName && isSlsName(mention, word))) {
+      if (isName && !isCode && word.includes(".")) draft.note(mention, word);
+    } else if (mention.within === "prose") draft.note(mention, word);
+    else
+      draft.doubt(
+        mention,
+        "possible-reference",
+        `this may refer to \`${word}\`, and was left. If it does, change it by hand`,
+      );
+  }
+}

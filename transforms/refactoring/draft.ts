@@ -1,0 +1,109 @@
+import {
+  type Edit,
+  edit,
+  type Intent,
+  type Mention,
+  type Place,
+  type Reference,
+  References,
+  rewrite,
+  type SaltTree,
+  type Span,
+  type TransformContext,
+  type Wish,
+} from "salt-codemod/transform";
+
+type Reporter = Pick<TransformContext, "change" | "info" | "warn" | "refuse">;
+
+/** What `use` makes of a file's references, or nothing if the file is broken. */
+export function withReferences<T>(
+  tree: SaltTree,
+  path: string,
+  use: (references: References) => T,
+): T | undefined {
+  return tree.tryDocument(path, (document) => use(new References(document, tree)));
+}
+
+/** The files that may hold references: SLS files, templates under any name, and settings. */
+export function referringFiles(tree: SaltTree): string[] {
+  const mayRefer = /\{%|salt:\/\/|\bstate\.\w|^\s*(?:reactor|sls_list|top_file|state_top|master_tops):/m;
+  const others = tree.search(mayRefer, (path) => !/\.(?:sls|md|rst|py)$/.test(path));
+  return [...tree.paths.filter((path) => path.endsWith(".sls")), ...others];
+}
+
+/** One change across the whole tree, as it is gathered. Any doubt makes all of it unsafe. */
+export class Draft {
+  readonly #reporter: Reporter;
+  readonly #edits: Edit[] = [];
+  readonly #doubts = new Set<string>();
+  /** The text that is accounted for, by file. */
+  readonly #settled = new Map<string, Span[]>();
+  readonly #notedFiles = new Set<string>();
+  #isRefused = false;
+
+  constructor(reporter: Reporter) {
+    this.#reporter = reporter;
+  }
+
+  add(made: Edit): void {
+    this.#edits.push(made);
+  }
+
+  doubt({ path, start = 0 }: Place, code: string, message: string): void {
+    this.#doubts.add(`${path}:${start}`);
+    this.#reporter.warn({ path, start }, code, message);
+  }
+
+  refuse(at: Place, code: string, message: string): void {
+    this.#isRefused = true;
+    this.#reporter.refuse(at, code, message);
+  }
+
+  /** Marks references as understood, so that a search for the old name passes over them. */
+  settle(references: readonly Reference[]): void {
+    for (const { site, target } of references)
+      this.#cover(target.path, "scalar" in site ? site.scalar : site.expression);
+  }
+
+  #cover(path: string, { start, end }: Span): void {
+    const spans = this.#settled.get(path) ?? [];
+    this.#settled.set(path, spans);
+    spans.push({ start, end });
+  }
+
+  rewrite(references: References, wishes: readonly Wish[], location?: string): ReturnType<typeof rewrite> {
+    const rewriting = rewrite(references, wishes, location);
+    for (const made of rewriting.edits) this.add(made);
+    for (const span of rewriting.strings) this.#cover(references.document.path, span);
+    return rewriting;
+  }
+
+  /** The mentions that are in no reference. */
+  unsettled(mentions: readonly Mention[]): Mention[] {
+    return mentions.filter(
+      ({ path, start, end }) =>
+        !this.#settled.get(path)?.some((span) => span.start <= start && end <= span.end),
+    );
+  }
+
+  /** Points out the first place in each file where the old name is left, though Salt does not follow it there. */
+  note(mention: Mention, name: string): void {
+    if (this.#notedFiles.has(mention.path)) return;
+    this.#notedFiles.add(mention.path);
+    const message = `\`${name}\` is written here, though not as a reference, and was left. Change it if it should follow`;
+    this.#reporter.info(mention, "mention-left", message);
+  }
+
+  /** Asks for the change, which reports place in the file `first`. */
+  submit(description: string, first: string, intent: Intent): void {
+    const [head, ...rest] = this.#edits.toSorted(
+      (a, b) => Number(b.path === first) - Number(a.path === first),
+    );
+    if (this.#isRefused || !head) return;
+    const { size } = this.#doubts;
+    const unsafe = `${size === 1 ? "1 place needs" : `${size} places need`} checking by hand, as the warnings say`;
+    this.#reporter.change(description, [edit.intending(head, intent), ...rest], {
+      unsafe: size > 0 ? unsafe : undefined,
+    });
+  }
+}

@@ -1,0 +1,107 @@
+import {
+  fnmatch,
+  isGlob,
+  type Phrase,
+  type References,
+  type SaltTree,
+  type StateNames,
+} from "salt-codemod/transform";
+import { referringFiles, withReferences } from "../refactoring/draft.ts";
+
+export interface State extends StateNames {
+  readonly path: string;
+}
+
+export const couldBe = ({ patterns }: Phrase, text: string): boolean =>
+  patterns.some(([only, more]) => only === text && more === undefined);
+
+/** The states of a tree, and which files are applied together. */
+export class Survey {
+  readonly states: State[] = [];
+  readonly #tree: SaltTree;
+  /** From each file, and each target of a top file, to the files that it brings in; and back. */
+  readonly #includes = new Map<string, string[]>();
+  readonly #includers = new Map<string, string[]>();
+
+  constructor(tree: SaltTree) {
+    this.#tree = tree;
+    for (const path of referringFiles(tree)) {
+      if (tree.holdsStates(path) || tree.roleOf(path) === "top")
+        withReferences(tree, path, (each) => this.#read(each));
+    }
+  }
+
+  #read(references: References): void {
+    const { document } = references;
+    const { path } = document;
+    if (references.isPillar) return;
+    if (this.#tree.roleOf(path) === "top") {
+      for (const { matcher, target } of references.topEntries)
+        this.#link(`${path}:${matcher.start}`, this.#filesOf(target));
+      return;
+    }
+    for (const call of document.calls)
+      if (!call.inExtend) this.states.push({ ...references.namesOf(call), path });
+    for (const { sls } of references.includes) this.#link(path, this.#filesOf(sls));
+    for (const { target } of references.imports) {
+      const file = target.value === undefined ? undefined : this.#tree.resolveFile(path, target.value);
+      if (file) this.#link(path, [file]);
+    }
+  }
+
+  #filesOf({ path, patterns }: Phrase): string[] {
+    const tree = this.#tree;
+    return patterns.flatMap(([name = "", more]) => {
+      if (more !== undefined) return [];
+      if (!isGlob(name)) return tree.resolveSls(path, name) ?? [];
+      return tree.paths.filter((each) => each.endsWith(".sls") && fnmatch(tree.slsNameOf(each) ?? "", name));
+    });
+  }
+
+  #link(from: string, files: readonly string[]): void {
+    for (const file of files) {
+      addTo(this.#includes, from, file);
+      addTo(this.#includers, file, from);
+    }
+  }
+
+  /** A file with all that it includes. */
+  below(path: string): Set<string> {
+    return closure([path], this.#includes);
+  }
+
+  /** The files that some SLS, or some target of a top file, applies together with this one. */
+  around(path: string): Set<string> {
+    return closure(closure([path], this.#includers), this.#includes);
+  }
+
+  /** Of several files that define one ID, those that a reference in `path` may mean. */
+  nearest(path: string, definers: readonly string[]): readonly string[] {
+    if (definers.length < 2) return definers;
+    const root = this.#tree.stateRootOf(path);
+    const circles = [
+      () => new Set([path]),
+      () => this.below(path),
+      () => this.around(path),
+      () => new Set(definers.filter((each) => this.#tree.stateRootOf(each) === root)),
+    ];
+    for (const circle of circles) {
+      const members = circle();
+      const found = definers.filter((each) => members.has(each));
+      if (found.length > 0) return found;
+    }
+    return definers;
+  }
+}
+
+function addTo(lists: Map<string, string[]>, key: string, item: string): void {
+  const list = lists.get(key) ?? [];
+  lists.set(key, list);
+  list.push(item);
+}
+
+function closure(starts: Iterable<string>, edges: ReadonlyMap<string, readonly string[]>): Set<string> {
+  const reached = new Set(starts);
+  for (const each of reached) for (const next of edges.get(each) ?? []) reached.add(next);
+  return reached;
+}
