@@ -57,27 +57,11 @@ export class FileUpdate {
   }
 
   #topEntries(): References["topEntries"] {
-    return this.#tree.roleOf(this.#path) === "top" || this.#isNamedTop() ? this.#references.topEntries : [];
-  }
-
-  /** A top file under another name, for `state.top` or a top file's `include`. */
-  #isNamedTop(): boolean {
-    const isData =
-      this.#path.endsWith(".sls") && this.#tree.roleOf(this.#path) !== "other" && !this.#references.isPillar;
-    const { document } = this.#references;
-    return (
-      isData &&
-      /^base:/m.test(document.source) &&
-      document
-        .roots()
-        .some(
-          ({ name, entries }) =>
-            name === "base" &&
-            entries.every(({ items }) =>
-              items.every(({ scalar, entries: options }) => scalar || options[0]?.name === "match"),
-            ),
-        )
-    );
+    const { document, isPillar } = this.#references;
+    // For `state.top`, or a top file's `include`, it may have any name.
+    const hasTopShape = (): boolean =>
+      !isPillar && this.#references.nodes(/^base:/m)[0]?.name === "base" && document.calls.length === 0;
+    return this.#tree.roleOf(this.#path) === "top" || hasTopShape() ? this.#references.topEntries : [];
   }
 
   /** Includes, top files and imports look in the tree that their own file is in. */

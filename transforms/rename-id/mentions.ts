@@ -3,6 +3,7 @@ import { keepsName, type Rename } from "./rename.ts";
 
 /** Text that leads up to an ID, and never to a name. */
 const BEFORE_ID = /(?:sls_id|id_exists)\b[^\w]*(?:\w+=\W*)?(?:[\w-]+,)*$|^[^|]*_\|-$|exclude.*\bid\W*$/;
+const IN_MACRO_CALL = /(?:\{\{-?|\bcall)\s*(?!salt\b|pillar\b|grains\b)[\w.]+(?<!\.get)\([^()]*$/;
 const REQUISITE = /\b(?:require|watch|onchanges|onfail|prereq|listen|use)(?:_in|_any|_all)?\b/;
 
 /** Reports the old ID where it may be a reference that only Python, a script or some Jinja understands. */
@@ -15,6 +16,7 @@ export function reportMentions(rename: Rename): void {
     const key = /(\w+)["']?\s*[:=(]\s*["']?$/.exec(before)?.[1] ?? "";
     if (keys.some((each) => each === key.toLowerCase())) return true;
     if (isPython(path)) return isQuoted;
+    if (within === "jinja" && IN_MACRO_CALL.test(before)) return true;
     const heading = above.split("\n").findLast((line) => !/^\s*(?:- (?!.*:\s*$)|$)/.test(line)) ?? "";
     return REQUISITE.test(before) || (/^\s*- ["']?$/.test(before) && REQUISITE.test(heading));
   };

@@ -1,9 +1,10 @@
-import type { Scalar } from "../../document/node.ts";
+import type { Scalar, YamlNode } from "../../document/node.ts";
+import { placement } from "../../edit/operation.ts";
 import { yamlString } from "../../edit/quote.ts";
 import type { Expression, Span } from "../../jinja/ast.ts";
 import { jinjaString } from "../../jinja/quote.ts";
 import { ungrouped, walkExpression } from "../../jinja/walk.ts";
-import { type Edit, edit } from "../edit.ts";
+import { type Edit, edit, editAt } from "../edit.ts";
 import type { Pattern } from "../intent.ts";
 import { driftIn, type Variable } from "./drift.ts";
 import type { References } from "./index.ts";
@@ -206,17 +207,24 @@ class Rewriter {
       return parts;
     }
     const { node, scalar } = site;
-    if (node.scalar !== scalar || scalar.style === "block" || scalar.varies) return undefined;
+    if (scalar.style === "block" || scalar.varies) return undefined;
+    if (unknown.length === 0) {
+      this.#edits.push(overwritten(node, scalar, wanted));
+      return parts;
+    }
+    if (node.scalar !== scalar) return undefined;
     const quote = /^["']/.exec(scalar.source)?.[0] ?? "";
     const yaml = parts.map((part) => (typeof part === "string" ? part : `{{ ${code(part)} }}`)).join("");
-    this.#edits.push(
-      edit.setValue(
-        node,
-        unknown.length > 0 ? quote + yaml + quote : yamlString(wanted, scalar.style, node.inFlow),
-      ),
-    );
+    this.#edits.push(edit.setValue(node, quote + yaml + quote));
     return parts;
   }
+}
+
+/** Puts literal text in the place of a key or value, Jinja and all. */
+function overwritten(node: YamlNode, scalar: Scalar, to: string): Edit {
+  const { start, end, style, sightings } = scalar;
+  const effect = { kind: "text", scalar: start, from: sightings[0].syntax.text, to } as const;
+  return editAt(node, () => placement([effect], [{ start, end, text: yamlString(to, style, node.inFlow) }]));
 }
 
 function operandsOf(expression: Expression): Expression[] {
@@ -226,6 +234,9 @@ function operandsOf(expression: Expression): Expression[] {
     : [expression];
 }
 
+const startsWord = (text: string): boolean => /^[a-z\d]/i.test(text);
+const endsWord = (text: string): boolean => /[a-z\d]$/i.test(text);
+
 /** What `literal` could be changed to, if it is the part of `text` that keeps it from being `wanted`. */
 function variantsOf(literal: string, text: string, wanted: string): string[] {
   const segments = literal.split(/(%s|\{\}|\0)/);
@@ -234,7 +245,11 @@ function variantsOf(literal: string, text: string, wanted: string): string[] {
     for (let at = text.indexOf(segment); at >= 0 && segment; at = text.indexOf(segment, at + 1)) {
       const [head, tail] = [text.slice(0, at), text.slice(at + segment.length)];
       const middle = wanted.slice(head.length, wanted.length - tail.length);
-      if (middle && !middle.includes(GAP) && head + middle + tail === wanted)
+      // `{{ tplroot }}2.x` would give `web2.x`, but only by chance.
+      const isGlued =
+        (head && startsWord(middle) && !startsWord(segment)) ||
+        (tail && endsWord(middle) && !endsWord(segment));
+      if (middle && !middle.includes(GAP) && !isGlued && head + middle + tail === wanted)
         variants.push(segments.with(index, middle).join(""));
     }
     return variants;
