@@ -110,3 +110,21 @@ test("catches a transform that changes a state it did not claim", async () => {
   expect(lines(report)).toEqual(["!argument b backup", "argument a backup"]);
   expect(report.outcome).toBe("different");
 });
+
+test("verifies a rename and a move, for each profile of the project file", () => {
+  const { run, read } = treeWithSalt({
+    ".salt-codemod.yaml": "profiles:\n  - minion: web1\n  - {name: other, minion: db1}\n",
+    "salt/top.sls": "base:\n  'web*':\n    - web\n    - site\n",
+    "salt/web/init.sls":
+      "nginx:\n  pkg.installed: []\n/etc/nginx.conf:\n  file.managed:\n    - source: salt://web/nginx.conf\n",
+    "salt/web/nginx.conf": "",
+    "salt/site.sls":
+      "include:\n  - web\nsite:\n  test.nop:\n    - require:\n      - pkg: nginx\n      - sls: web\n",
+  });
+  const renamed = run(["apply", "rename-id", "--from", "nginx", "--to", "server", "--verify"]);
+  expect(renamed.stderr).toMatch(/for web1.*id was nginx.*for other.*2 differences, all accounted for/s);
+  const moved = run(["apply", "move-sls", "--from", "web", "--to", "http.nginx", "--profile", "web1"]);
+  expect(moved.stderr).toContain("3 differences, all accounted for");
+  expect([renamed.status, moved.status]).toEqual([0, 0]);
+  expect(read("salt/site.sls")).toContain("- pkg: server\n      - sls: http.nginx\n");
+});
