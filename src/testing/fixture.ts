@@ -1,9 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import glob from "fast-glob";
-import { parse, parseDocument } from "yaml";
+import { parseDocument } from "yaml";
+import { readOptions } from "../run/load/options.ts";
+import { readSettings } from "../run/load/settings-file.ts";
 import type { Plan } from "../run/plan.ts";
 import type { TreeSettings } from "../salt/tree.ts";
+import { UsageError } from "../transform/diagnostic.ts";
+import type { Transform } from "../transform/transform.ts";
 
 export type Tree = Readonly<Record<string, string>>;
 
@@ -25,6 +29,18 @@ export interface Fixture {
   readonly after: Tree;
 }
 
+const KEYS = [
+  "version",
+  "options",
+  "unsafe",
+  "paths",
+  "stateRoots",
+  "pillarRoots",
+  "jinja",
+  "diagnostics",
+  "messages",
+];
+
 export function readTree(folder: string): Tree {
   const paths = glob.sync("**", { cwd: folder, dot: true }).sort();
   return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
@@ -38,13 +54,35 @@ export function writeTree(folder: string, tree: Tree): void {
 }
 
 /** A fixture without `after/` expects no change. */
-export function readFixture(folder: string): Fixture {
-  const [settings, after] = [join(folder, "case.yaml"), join(folder, "after")];
-  const before = readTree(join(folder, "before"));
+export function readFixture(folder: string, transform: Transform): Fixture {
+  const [before, after] = [join(folder, "before"), join(folder, "after")];
+  const tree = readTree(before);
+  if (Object.keys(tree).length === 0) throw new UsageError(`${before} holds no files to start from`);
   return {
-    settings: (existsSync(settings) && (parse(readFileSync(settings, "utf8")) as CaseSettings | null)) || {},
-    before,
-    after: existsSync(after) ? readTree(after) : before,
+    settings: readCase(join(folder, "case.yaml"), transform),
+    before: tree,
+    after: existsSync(after) ? readTree(after) : tree,
+  };
+}
+
+function readCase(file: string, transform: Transform): CaseSettings {
+  if (!existsSync(file)) return {};
+  const entries = readSettings(file, relative(".", file), "the case").entries(KEYS);
+  const texts = (key: string): string[] | undefined =>
+    entries
+      .get(key)
+      ?.items()
+      .map((item) => item.text());
+  const options = entries.get("options");
+  return {
+    options: options && readOptions(options, transform, (name) => name),
+    unsafe: entries.get("unsafe")?.boolean(),
+    paths: texts("paths"),
+    stateRoots: texts("stateRoots"),
+    pillarRoots: texts("pillarRoots"),
+    jinja: entries.get("jinja")?.data() as CaseSettings["jinja"],
+    diagnostics: texts("diagnostics"),
+    messages: texts("messages"),
   };
 }
 
@@ -57,7 +95,8 @@ export function recordFixture(folder: string, plan: Plan, result: Tree): void {
   rmSync(join(folder, "after"), { recursive: true, force: true });
   if (plan.files.length > 0) writeTree(join(folder, "after"), result);
   const path = join(folder, "case.yaml");
-  const settings = parseDocument(existsSync(path) ? readFileSync(path, "utf8") : "");
+  // Under any other schema, an option such as `0644` would be written back as 644.
+  const settings = parseDocument(existsSync(path) ? readFileSync(path, "utf8") : "", { schema: "failsafe" });
   if (plan.diagnostics.length > 0) settings.set("diagnostics", diagnosticLines(plan));
   else if (settings.has("diagnostics")) settings.delete("diagnostics");
   if (settings.contents) writeFileSync(path, settings.toString({ lineWidth: 0 }));

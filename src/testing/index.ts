@@ -30,7 +30,7 @@ export async function checkFixture(
     typeof subject === "string"
       ? await (await import("../run/load/module.ts")).loadTransformFile(resolve(subject), subject)
       : subject;
-  const { settings, before } = readFixture(folder);
+  const { settings, before } = readFixture(folder, transform);
   const plan = (tree: Tree, prefilter = true): Promise<Plan> =>
     planRun({
       ...settings,
@@ -41,7 +41,7 @@ export async function checkFixture(
   const plain = new Expectations(folder, "as it is");
   const first = await plain.result(plan(before));
   if (update) recordFixture(folder, first, treeAfter(before, first));
-  const { after, settings: expected } = readFixture(folder);
+  const { after, settings: expected } = readFixture(folder, transform);
 
   for (const [expect, from, to] of [
     [plain, before, after],

@@ -3,10 +3,14 @@ import type { Transform } from "../../transform/transform.ts";
 import type { Setting } from "./settings-file.ts";
 import { suggestion } from "./suggest.ts";
 
-/** Options as a recipe or the project file spells them, `ping-timeout: 3`, checked against a transform. */
-export function readOptions(written: Setting, transform: Transform): Record<string, unknown> {
+/** Options checked against a transform. By default they are spelled as flags are: `ping-timeout: 3`. */
+export function readOptions(
+  written: Setting,
+  transform: Transform,
+  spell = (name: string): string => flagOf(name).slice(2),
+): Record<string, unknown> {
   const declared = new Map(
-    Object.entries(transform.options ?? {}).map(([name, spec]) => [flagOf(name).slice(2), { name, spec }]),
+    Object.entries(transform.options ?? {}).map(([name, spec]) => [spell(name), { name, spec }]),
   );
   const options: Record<string, unknown> = {};
   for (const [key, setting] of written.entries()) {

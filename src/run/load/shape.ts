@@ -1,6 +1,6 @@
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { OptionSpec } from "../../transform/options.ts";
-import type { Transform } from "../../transform/transform.ts";
+import type { Transform, TransformContext } from "../../transform/transform.ts";
 import { messageOf } from "../write/error.ts";
 
 const VISITORS = ["file", "scan", "plan"] as const;
@@ -28,7 +28,38 @@ export function checkedTransform(exported: unknown, shown: string): Transform {
     };
     return [[name, run]];
   });
-  return { ...transform, ...Object.fromEntries(guarded) };
+  const visitors = VISITORS.flatMap((name) => {
+    const hook = transform[name];
+    const run = (subject: unknown, context: TransformContext): unknown =>
+      hook && Reflect.apply(hook, transform, [subject, withCheckedAnswers(context)]);
+    return hook ? [[name, run]] : [];
+  });
+  return { ...transform, ...Object.fromEntries([...guarded, ...visitors]) };
+}
+
+function withCheckedAnswers(context: TransformContext): TransformContext {
+  const checked =
+    (name: "info" | "warn" | "refuse"): TransformContext["info"] =>
+    (at, code, message) => {
+      if (![at?.path, code, message].every(isText))
+        throw new TypeError(
+          `${name}() takes a place, a code and a message, as in ${name}(call, "no-owner", "...")`,
+        );
+      context[name](at, code, message);
+    };
+  return {
+    ...context,
+    info: checked("info"),
+    warn: checked("warn"),
+    refuse: checked("refuse"),
+    change(description, edits, settings) {
+      if (!isText(description) || ![edits].flat().every((edit) => edit?.operation))
+        throw new TypeError(
+          'change() takes a description and edits, as in change("add mode", call.addArg(...))',
+        );
+      context.change(description, edits, settings);
+    },
+  };
 }
 
 function problemWith(transform: Transform): string | undefined {
