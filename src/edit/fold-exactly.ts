@@ -5,7 +5,7 @@ import { walkNodes } from "../jinja/walk.ts";
 import { foldBranch } from "./jinja.ts";
 import type { Attempt, Placement } from "./operation.ts";
 import { joined } from "./spent.ts";
-import { applySplices, OffsetMap, type Splice } from "./splice.ts";
+import { applySplices, OffsetMap, type Splice, sorted } from "./splice.ts";
 
 /**
  * Folds `if`s in text that need not be YAML. It leaves out each whose going would change a printed byte,
@@ -25,7 +25,7 @@ export function foldExactly(
     effects.some((effect) => effect.kind === "fold" && effect.kept.length === 1) ? splices : [];
   for (let size = -1; size !== attempts.size; ) {
     size = attempts.size;
-    const altered = alteredText(file, joined([...attempts.values()].flatMap(erasures)));
+    const altered = sorted(harmful(file, joined([...attempts.values()].flatMap(erasures))));
     const isAtFault = ({ start, end }: Span): boolean =>
       (altered[firstIndex(altered, (span) => span.end >= start)]?.start ?? Infinity) <= end;
     for (const [branch, attempt] of attempts) if (erasures(attempt).some(isAtFault)) attempts.delete(branch);
@@ -35,14 +35,23 @@ export function foldExactly(
   );
 }
 
-/** The stretches between the tags that stay which print other text once `erased` is gone. */
-function alteredText(file: YamlTemplate, erased: readonly Span[]): Span[] {
+/** Those of `erased` whose going alters what the rest of the file prints. */
+function harmful(file: YamlTemplate, erased: readonly Span[]): Span[] {
   const splices = erased.map((span) => ({ ...span, text: "" }));
   const whole = [{ start: 0, end: file.source.length }];
   try {
     const after = new YamlTemplate(file.path, applySplices(file.source, splices), file.templating);
     const [was, is] = [stretches(file, new OffsetMap(splices)), stretches(after, new OffsetMap([]))];
-    return was.length === is.length ? was.filter(({ text }, index) => text !== is[index]?.text) : whole;
+    if (was.length !== is.length) return whole;
+    return was.flatMap((stretch, index) => {
+      const text = is[index]?.text ?? "";
+      if (text === stretch.text) return [];
+      // Tags trim only at the two ends of a stretch, so the erasure nearest that end is at fault.
+      const inside = (offset: number): number => firstIndex(erased, ({ start }) => start >= offset);
+      const keepsEnd = stretch.text.endsWith(text) || text.endsWith(stretch.text);
+      const erasures = erased.slice(inside(stretch.start), inside(stretch.end));
+      return [erasures.at(keepsEnd ? 0 : -1) ?? { start: 0, end: file.source.length }];
+    });
   } catch (error) {
     if (error instanceof SourceError) return whole;
     throw error;

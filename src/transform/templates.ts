@@ -1,3 +1,5 @@
 export { firstIndex } from "../jinja/source.ts";
 export { foldsIn } from "../salt/folds.ts";
-export { isRenderedByJinja } from "../salt/rendered.ts";
+export { indentUnder, padTag, trimLines } from "../salt/layout.ts";
+export { isRenderedByJinja, servedAs } from "../salt/rendered.ts";
+export { matchesIgnorePatterns } from "./gitignore.ts";

@@ -1,1 +1,1 @@
-export const lintFixes = {};
+export const lintFixes = { "lint-fix": () => import("./index.ts") };

@@ -5,11 +5,14 @@ import {
   edit,
   foldsIn,
   isRenderedByJinja,
+  type Note,
   type Span,
   ungrouped,
   walkExpression,
   walkNodes,
 } from "salt-codemod/transform";
+import { behaviourNote } from "../behaviour.ts";
+import { releaseOption } from "../release.ts";
 import { Code } from "./code.ts";
 import { trapIn } from "./version-traps.ts";
 import { VersionTests } from "./versions.ts";
@@ -33,19 +36,19 @@ export default defineTransform({
     "Where removing an `if` would change the whitespace that a template prints, its test becomes `true` or `false`.",
   ],
   since: "3001",
-  options: {
-    to: {
-      type: "string",
-      description: "The oldest Salt release that will render the tree",
-      choices: ["3006", "3007", "3008"],
-      default: "3006",
-    },
-  },
+  options: { to: releaseOption },
   files: isRenderedByJinja,
   mentions: /saltversion/,
   file(document, { options, tree, change, warn }) {
     const code = new Code(document);
     const tests = new VersionTests(code, Number(options.to));
+    const onAll = new VersionTests(code, Number(releaseOption.choices[0]));
+    const notesOn = (span: Span): Note[] => {
+      const isRecent = (part: Expression): boolean =>
+        part.type === "Compare" && tests.outcomeOf(part) !== onAll.outcomeOf(part);
+      const message = `a test that still matters before ${options.to} is gone. Upgrade every minion before you deploy this`;
+      return code.expressionsIn(span).some(isRecent) ? [behaviourNote(code.placeOf(span), message)] : [];
+    };
     const folds = new Map<Branch, (boolean | undefined)[]>();
     walkNodes(document.template.body, (node) => {
       if (node.type !== "If") return;
@@ -54,7 +57,8 @@ export default defineTransform({
     });
     const settled = new Set<Span | undefined>();
     for (const [branch, fold] of foldsIn(document, tree, folds)) {
-      change(`remove a version test that is settled from ${options.to} on`, fold);
+      const notes = branch.arms.flatMap(({ test }) => (test ? notesOn(test) : []));
+      change(`remove a version test that is settled from ${options.to} on`, fold, { notes });
       for (const [index, outcome] of (folds.get(branch) ?? []).entries())
         if (outcome !== undefined) settled.add(branch.arms[index]?.test);
     }
@@ -64,21 +68,39 @@ export default defineTransform({
       walkExpression(root, (expression) => {
         const trap = trapIn(expression, tests);
         if (trap) warn(code.placeOf(expression), "version-test", trap);
-        const simpler = trap ? undefined : simplified(code, tests, expression);
-        if (simpler === undefined) return !trap;
-        change(
-          `simplify a version test that is settled from ${options.to} on`,
-          edit.replaceExpression(document, expression, simpler),
-        );
-        return false;
+        return !trap;
       });
+      for (const [expression, simpler] of simplifications(code, tests, root)) {
+        const description = `simplify a version test that is settled from ${options.to} on`;
+        change(description, edit.replaceExpression(document, expression, simpler), {
+          notes: notesOn(expression),
+        });
+      }
     }
   },
 });
 
+/** The outermost parts of an expression that can be simpler, with their new code. */
+function simplifications(code: Code, tests: VersionTests, root: Expression): [Expression, string][] {
+  const found: [Expression, string][] = [];
+  walkExpression(root, (expression) => {
+    const simpler = simplified(code, tests, expression);
+    if (simpler !== undefined) found.push([expression, simpler]);
+    return simpler === undefined;
+  });
+  return found;
+}
+
 /** The code of an expression without its settled version tests, if it has any at its top. */
 function simplified(code: Code, tests: VersionTests, node: Expression): string | undefined {
-  const rest = (part: Expression): string => simplified(code, tests, part) ?? code.textOf(part);
+  const rest = (part: Expression): string => {
+    let [text, start] = ["", part.start];
+    for (const [inner, simpler] of simplifications(code, tests, part)) {
+      text += code.textOf({ start, end: inner.start }) + simpler;
+      start = inner.end;
+    }
+    return text + code.textOf({ start, end: part.end });
+  };
   const outcome = tests.outcomeOf(node);
   // `a and b` gives one of its operands, which only a test takes for true or false.
   const isCondition = isTested(code, node);

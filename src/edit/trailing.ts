@@ -1,0 +1,129 @@
+import type { Body } from "../document/context.ts";
+import { FILLER_START } from "../document/filler.ts";
+import type { Scalar } from "../document/node.ts";
+import type { Section } from "../document/section.ts";
+import type { YamlTemplate } from "../document/template.ts";
+import type { Span, Tag, Text } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
+import { walkExpression, walkNodes } from "../jinja/walk.ts";
+import { isLineStart, skipSpacesBack } from "./lines.ts";
+import type { Attempt, Placement } from "./operation.ts";
+import { settle } from "./settle.ts";
+
+/** Whitespace at the end of a line, and the way to remove it. There is none where it may be data. */
+export interface TrailingSpace extends Span {
+  readonly removal: Placement | undefined;
+}
+
+const TRAILING = /(?<![ \t])[ \t]+(?=\r?\n|$)/g;
+const BLOCK_HEADER = /(?:^|\s)[|>][-+\d]*(?:\s|\{)/;
+
+/** `isYaml` tells the bodies whose text is read as YAML. Every byte that the others print is kept. */
+export function trailingSpaces(file: YamlTemplate, isYaml: (body: Body) => boolean): TrailingSpace[] {
+  const texts: Text[] = [];
+  walkNodes(file.template.body, (node) => void (node.type === "Text" && texts.push(node)));
+  const { trimBlocks } = file.templating || {};
+  const surroundings = new Surroundings(file);
+
+  const proofFor = (span: Span): Attempt["proof"] | undefined => {
+    const tag = spanning(file.template.tags, span.start);
+    if (tag) return isInString(tag, span) ? undefined : "tags";
+    const { printed, start } = spanning(texts, span.start) as Text;
+    if (span.end <= printed.start || span.start >= printed.end) return "tags";
+    // Here it is all that keeps `trim_blocks` from taking the line break.
+    const before = span.start === start ? spanning(file.template.tags, start - 1) : undefined;
+    if (trimBlocks && before && before.kind !== "output") return undefined;
+    return isYaml(file.bodyAt(span.start)) && !surroundings.mayBeData(span) ? "data" : undefined;
+  };
+  const spaces = [...file.source.matchAll(TRAILING)].map(({ index, 0: { length } }): TrailingSpace => {
+    const span = { start: index, end: index + length };
+    const proof = proofFor(span);
+    const splices = [{ ...span, text: "" }];
+    return { ...span, removal: proof && { kind: "placement", attempts: [{ proof, splices, effects: [] }] } };
+  });
+  if (!BLOCK_HEADER.test(file.source)) return spaces;
+
+  // Whether a blank line counts in a block scalar depends on its width and the branch, so the proof decides.
+  const outcomes = settle(
+    file,
+    spaces.map(({ removal }) => (removal ? [removal] : [])),
+  );
+  return spaces.map((space, index) =>
+    outcomes[index]?.kind === "proved" ? space : { ...space, removal: undefined },
+  );
+}
+
+function spanning<T extends Span>(spans: readonly T[], offset: number): T | undefined {
+  const span = spans[firstIndex(spans, ({ end }) => end > offset)];
+  return span && span.start <= offset ? span : undefined;
+}
+
+function isInString(tag: Tag, { start, end }: Span): boolean {
+  let found = false;
+  const root = spanning(tag.expressions, start);
+  if (root) {
+    walkExpression(root, (part) => {
+      const holds = part.start < start && end < part.end;
+      found ||= holds && part.type === "Literal";
+      return holds;
+    });
+  }
+  return found;
+}
+
+/** Finds the whitespace that the proof would let go, but only because it cannot see all that is printed. */
+class Surroundings {
+  readonly #file: YamlTemplate;
+  readonly #scalars = new Map<Section, Scalar[]>();
+
+  constructor(file: YamlTemplate) {
+    this.#file = file;
+  }
+
+  mayBeData(span: Span): boolean {
+    const { source } = this.#file;
+    const section = this.#file.sectionAt(span.start);
+    if (!section) return this.#followsPrintedLines(span);
+    if (section.content.unseen.length > 0) return true;
+    const scalars = this.#scalarsIn(section);
+    const scalar = scalars[firstIndex(scalars, ({ start }) => start > span.start) - 1];
+    const isInside = scalar !== undefined && span.start <= scalar.end;
+    if (scalar?.style === "block") {
+      if (isInside && !source.slice(scalar.start, span.start).includes("\n")) return false;
+      if (isInside && !isLineStart(source, span.start) && !source.endsWith("%}", span.start)) return true;
+      // The first line sets the block's margin, and an expression may print any.
+      const { text } = scalar.sightings[0].syntax;
+      const isNear = isInside || !source.slice(scalar.end, span.start).trim();
+      if (isNear && text.trimStart().startsWith(FILLER_START)) return true;
+    }
+    if (isInside && scalar.style === "double" && source[span.start - 1] === "\\") return true;
+    return this.#followsPrintedLines(span);
+  }
+
+  #scalarsIn(section: Section): Scalar[] {
+    const scalars =
+      this.#scalars.get(section) ??
+      [...section.content.nodes.values()]
+        .flatMap((node) => (node.kind === "hole" ? [] : [node.key ?? [], node.scalars].flat()))
+        .sort((a, b) => a.start - b.start);
+    this.#scalars.set(section, scalars);
+    return scalars;
+  }
+
+  /** Whether it comes straight after a tag that prints whole lines, which may end in a block scalar. */
+  #followsPrintedLines({ start }: Span): boolean {
+    const { source, template } = this.#file;
+    for (let at = start - 1; at >= 0; at--) {
+      const tag = spanning(template.tags, at);
+      if (!tag && /\S/.test(source.charAt(at))) return false;
+      if (!tag) continue;
+      if (/^(?:include|endcall|endfilter)$/.test(tag.name)) return true;
+      if (tag.kind === "output") {
+        const isAlone = isLineStart(source, skipSpacesBack(source, tag.start));
+        return isAlone || /\|\s*(?:indent|yaml\s*\()/.test(source.slice(tag.start, tag.end));
+      }
+      at = tag.start;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Edit } from "salt-codemod/transform";
+import quoteFileModes from "../upgrade/quote-file-modes.ts";
+import { callsIn, defineLintRule, SLS } from "./rule.ts";
+
+const mentions = quoteFileModes.mentions as RegExp;
+
+export default defineLintRule({
+  ids: ["207", "208", "210"],
+  name: quoteFileModes.name,
+  summary: "Write file modes in quotes, with a leading zero",
+  reads: SLS,
+  mentions,
+  file(document, context) {
+    const { tree, applies, isExempt } = context;
+    const calls = callsIn(document, tree, mentions).filter(({ module }) => module === "file");
+    const modes = new Map(calls.flatMap((call) => call.args()).map((mode) => [mode.start, mode]));
+    document.selected = calls;
+    quoteFileModes.file?.(document, {
+      ...context,
+      info: (at, ...note) => void (applies("207", at) && context.info(at, ...note)),
+      change(description, made) {
+        const mode = modes.get((made as Edit).start);
+        const { style, literal = "" } = mode?.node.scalar ?? {};
+        if (!mode) return;
+        const isBare = style === "plain";
+        const quotes = isBare && (applies("207", mode) || (literal.startsWith("0") && applies("210", mode)));
+        // A zero in front of bare digits would break 210, so it brings quotes with it.
+        const pads = literal.length === 3 && applies("208", mode) && !(isBare && isExempt("207", mode));
+        if (pads || (quotes && literal.length > 3)) context.change(description, made);
+        else if (quotes) context.change(`quote the ${mode.name} ${literal}`, mode.setValue(`'${literal}'`));
+      },
+    });
+  },
+});

@@ -1,0 +1,64 @@
+import { labelOf, type Transform } from "salt-codemod/transform";
+import cmdQuietToLoglevel from "../upgrade/cmd-quiet-to-loglevel.ts";
+import cmdWaitToOnchanges from "../upgrade/cmd-wait-to-onchanges.ts";
+import oldDockerStates from "../upgrade/old-docker-states.ts";
+import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
+
+/** Runs a rule of `upgrade` on the state functions that salt-lint has a number for. */
+function onCalls(
+  rule: Pick<Transform, "name" | "summary" | "file">,
+  mentions: RegExp,
+  functions: Readonly<Record<number, string>>,
+  /** Whether `# noqa` counts on any line of the state, and not only on the function's. */
+  readsWholeState = false,
+): LintRule {
+  const ids = new Map(Object.entries(functions).map(([id, name]) => [name, id]));
+  return defineLintRule({
+    ids: [...ids.values()],
+    name: rule.name,
+    summary: rule.summary,
+    reads: SLS,
+    mentions,
+    file(document, context) {
+      document.selected = callsIn(document, context.tree, mentions).filter((call) => {
+        const { path, start, end, idNodes } = call;
+        const id = ids.get(call.function);
+        const lines = readsWholeState ? { path, start: idNodes[0]?.start ?? start, end } : { path, start };
+        return id && context.applies(id, lines);
+      });
+      rule.file?.(document, context);
+    },
+  });
+}
+
+export const cmdWait = onCalls(cmdWaitToOnchanges, /cmd\.wait\b|- wait\s/, { 213: "cmd.wait" });
+
+export const cmdQuiet = onCalls(cmdQuietToLoglevel, /\bquiet["']?\s*:/, { 901: "cmd.run" }, true);
+
+export const deprecatedStates = onCalls(
+  {
+    name: "deprecated-states",
+    summary: "Report the deprecated elasticsearch and virt states",
+    file({ selected }, { warn }) {
+      for (const call of selected) {
+        const message = `${labelOf(call)} is deprecated, and Salt 3008 does not ship its module. Rewrite it with the states of the ${call.module.split("_")[0]} extension`;
+        warn(call, "removed-state", message);
+      }
+    },
+  },
+  /elasticsearch_index|\bvirt[.:]/,
+  { 902: "elasticsearch_index.absent", 903: "virt.reverted", 904: "virt.saved", 905: "virt.unpowered" },
+);
+
+export const dockerStates = onCalls(oldDockerStates, /^[ \t]+docker(?:\.\w+:?|:)\s*(?:#|$)/m, {
+  906: "docker.absent",
+  907: "docker.image_absent",
+  908: "docker.image_present",
+  909: "docker.mod_watch",
+  910: "docker.network_absent",
+  911: "docker.network_present",
+  912: "docker.running",
+  913: "docker.stopped",
+  914: "docker.volume_absent",
+  915: "docker.volume_present",
+});

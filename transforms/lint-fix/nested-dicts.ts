@@ -1,0 +1,34 @@
+import { indentUnder, labelOf } from "salt-codemod/transform";
+import { callsIn, defineLintRule, SLS } from "./rule.ts";
+
+/** A key with no value, whose next line is not indented past it, or is Jinja. */
+const mentions = /^( +)- +(?:context|defaults):[ \t]*(?:#.*)?\r?\n(?:\s*[#{].*\n)*\s*?^\1 {1,3}[^\s#]/m;
+
+export default defineLintRule({
+  ids: ["219"],
+  name: "nested-dicts",
+  summary: "Indent the keys of `context` and `defaults` under it",
+  reads: SLS,
+  mentions,
+  file(document, { tree, applies, change, warn }) {
+    for (const call of callsIn(document, tree, /context|defaults/)) {
+      for (const argument of [...call.args("context"), ...call.args("defaults")]) {
+        const { node, item, name, path, start } = argument;
+        const keys = item.entries.filter((entry) => entry.start > start);
+        const isEmpty = node.children.length === 0 && node.scalars.length === 0 && !node.flow;
+        if (!isEmpty || !keys[0] || !applies("219", { path, start, end: keys[0].start })) continue;
+        const made = indentUnder(node);
+        const label = `${name} of ${labelOf(call)}`;
+        if (made) {
+          const names = keys.map(({ key }) => key?.text ?? "");
+          change(`indent the keys of ${label}`, argument.own(made, ...names), {
+            unsafe: "they are arguments of the state today, and one such as `mode` would stop applying to it",
+          });
+        } else {
+          const message = `the keys after ${label} are arguments of the state. Indent them by hand, with what Jinja prints among them`;
+          warn(argument, "under-indented", message);
+        }
+      }
+    }
+  },
+});

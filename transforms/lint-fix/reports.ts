@@ -1,0 +1,93 @@
+import { posix } from "node:path";
+import { Code, pathOf } from "../upgrade/jinja/code.ts";
+import { defineLintRule, type LintRule, SLS, SLS_OR_JINJA } from "./rule.ts";
+
+/** Reports the first line of a file that a pattern finds, and counts the others. */
+function reported(
+  id: string,
+  name: string,
+  reads: RegExp,
+  mentions: RegExp,
+  what: string,
+  advice: string,
+): LintRule {
+  return defineLintRule({
+    ids: [id],
+    name,
+    summary: `Report ${what}`,
+    reads,
+    mentions,
+    file({ path, source }, { applies, info }) {
+      const [first, ...more] = [...source.matchAll(new RegExp(`${mentions.source}.*`, `g${mentions.flags}`))]
+        .map(({ index }) => ({ path, start: index }))
+        .filter((place) => applies(id, place));
+      const others = more.length > 0 ? ` and on ${more.length} more of this file's lines` : "";
+      if (first) info(first, name, `left ${what} here${others} (${id}): ${advice}`);
+    },
+  });
+}
+
+export const tabs = reported(
+  "203",
+  "tabs",
+  SLS,
+  /\t/,
+  "tabs",
+  "in a value they are data, and elsewhere their width is a guess",
+);
+
+export const longLines = reported(
+  "204",
+  "long-lines",
+  SLS_OR_JINJA,
+  /^.{161}/mu,
+  "lines of over 160 characters",
+  "folding a line can change its value",
+);
+
+export const leadingZeros = reported(
+  "210",
+  "leading-zeros",
+  SLS,
+  /^(?![ \t]*- (?:dir_|file_)?mode:)[^:\n]+:[ \t]*0\d+[ \t]*(?:\{?#|\r?$)/m,
+  "numbers with a leading zero",
+  "Salt reads 010 as ten, and quotes would make it text",
+);
+
+export const irregularSpaces = reported(
+  "212",
+  "irregular-spaces",
+  SLS_OR_JINJA,
+  /(?:[\v\f\x85\xa0\u1680\u180e\u2000-\u200b\u2028\u2029\u202f\u205f\u3000]|(?!^)\ufeff)/,
+  "irregular spaces",
+  "a plain space in the place of one changes a value, or turns it into a mapping",
+);
+
+export const subscriptedGet = defineLintRule({
+  ids: ["211"],
+  name: "subscripted-get",
+  summary: "Report `pillar.get[...]` and `grains.get[...]`",
+  reads: SLS_OR_JINJA,
+  mentions: /(?:pillar|grains)\.get\s*\[/,
+  file(document, { applies, warn }) {
+    const code = new Code(document);
+    for (const expression of code.expressions) {
+      const name = expression.type === "Item" ? pathOf(expression.object)?.join(".") : undefined;
+      const at = code.placeOf(expression);
+      if ((name !== "pillar.get" && name !== "grains.get") || !applies("211", at)) continue;
+      const message = `\`${name}[...]\` looks nothing up. Write \`${name}('key')\` for one key, or \`salt['${name}']('a:b')\` for a path`;
+      warn(at, "subscripted-get", message);
+    }
+  },
+});
+
+export const dottedNames = defineLintRule({
+  ids: ["214"],
+  name: "dotted-sls-names",
+  summary: "Report SLS files with a dot in their name",
+  reads: /\.[^/]*\.sls$/,
+  file({ path }, { warn }) {
+    const message = `no top file or \`include\` can name ${posix.basename(path)}, since a dot there means a folder. Rename it, unless only Jinja imports it`;
+    warn({ path }, "dotted-sls-name", message);
+  },
+});

@@ -1,0 +1,32 @@
+import { padTag, servedAs, type Tag } from "salt-codemod/transform";
+import { defineLintRule, type LintRule, SLS_OR_JINJA } from "./rule.ts";
+
+/** `${#name}` in a shell script and `{#NAME}` in a Zabbix key, which Jinja takes for the start of a comment. */
+const ACCIDENTAL_COMMENT = /^\{#[\w.@*[\]]*\}/;
+
+function spacing(id: string, kind: Tag["kind"], example: string, mentions: RegExp): LintRule {
+  return defineLintRule({
+    ids: [id],
+    name: `${kind}-spacing`,
+    summary: `Put a space inside the delimiters of \`${example}\``,
+    reads: SLS_OR_JINJA,
+    mentions,
+    file(document, { tree, applies, change, warn }) {
+      const { path, source, template } = document;
+      if (servedAs(path, tree) === "copy") return;
+      for (const tag of template.tags) {
+        const edits = tag.kind === kind ? padTag(document, tag).filter((made) => applies(id, made)) : [];
+        if (edits.length === 0) continue;
+        if (ACCIDENTAL_COMMENT.test(source.slice(tag.start, tag.end))) {
+          const message =
+            "Jinja takes this `{#` for a comment, and drops all up to the next `#}`. If it is meant as text, put it in `{% raw %}`";
+          warn({ path, start: tag.start }, "accidental-comment", message);
+        } else change(`put spaces inside ${example}`, edits);
+      }
+    },
+  });
+}
+
+export const statementSpacing = spacing("202", "statement", "{% %}", /\{%(?![-+]? )|(?<! [-+]?)%\}/);
+export const outputSpacing = spacing("206", "output", "{{ }}", /\{\{(?![-+]? )|(?<! -?)\}\}/);
+export const commentSpacing = spacing("209", "comment", "{# #}", /\{#(?![-+]? )|(?<! [-+]?)#\}/);
