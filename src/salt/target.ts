@@ -1,6 +1,7 @@
+import { canCoexist } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
-import { fnmatch, isGlob } from "./references/patterns.ts";
+import { fnmatch, isGlob, overlap, widenGlob } from "./references/patterns.ts";
 
 /** What is known of a condition: `undefined` where it takes more than a minion's ID to tell. */
 type Known = boolean | undefined;
@@ -56,12 +57,21 @@ export class Target {
     return isMisread || !Object.hasOwn(ENGINES, matcher) ? undefined : [ENGINES[matcher] + text];
   }
 
-  /** The minions that it names one by one. */
-  get namedMinions(): string[] {
-    return (this.compound ?? []).flatMap((word) => {
-      if (word.startsWith("L@")) return word.slice(2).split(",");
-      return ENGINE.test(word) || OPERATOR.test(word) || isGlob(word) ? [] : [word];
-    });
+  /** The only minions that it can pick, where it names them one by one. */
+  get minions(): string[] | undefined {
+    const words = this.compound?.filter((word) => !/^(?:and|or|[()])$/.test(word));
+    const isOpen = (word: string): boolean =>
+      !word.startsWith("L@") && (word === "not" || ENGINE.test(word) || isGlob(word));
+    if (!words || words.some(isOpen)) return undefined;
+    return words.flatMap((word) => (word.startsWith("L@") ? word.slice(2).split(",") : word));
+  }
+
+  /** Whether one minion could match both. */
+  couldMeet(other: Target): boolean {
+    const [mine, theirs] = [this, other].map(({ compound: [word = "*", more] = [] }) =>
+      widenGlob([more || ENGINE.test(word) ? "*" : word]),
+    );
+    return canCoexist(this.node.context, other.node.context) && overlap(mine ?? [], theirs ?? []);
   }
 
   /** Whether it picks the minion with this ID, or `undefined` where that depends on more than the ID. */

@@ -1,6 +1,11 @@
 export { addSharedEntry, mergedMappings, portableEntries } from "../salt/anchors.ts";
 export { Enclosure } from "../salt/enclosure.ts";
 export { filesNamedBy } from "../salt/loads.ts";
+export type { MapExport } from "../salt/pillar/flow.ts";
+export { nestedIncludes } from "../salt/pillar/includes.ts";
+export { type Audience, type Layer, PillarLayers } from "../salt/pillar/layers.ts";
+export { pillarReads } from "../salt/pillar/reads.ts";
 export { Rosters } from "../salt/rosters.ts";
+export { masterSettings } from "../salt/settings.ts";
 export { type Target, targetsIn } from "../salt/target.ts";
 export { describePlace, readOrRefuse } from "./reading.ts";

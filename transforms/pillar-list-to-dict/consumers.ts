@@ -1,0 +1,143 @@
+import {
+  type Edit,
+  edit,
+  jinjaString,
+  type MapExport,
+  pillarReads,
+  type SaltTree,
+  type TransformContext,
+} from "salt-codemod/transform";
+
+const FLATTEN = "dictsort|map('last')|select|sum(start=[])";
+/** After a dot, Jinja takes these for the mapping's own methods. */
+const METHODS = /^(?:clear|copy|fromkeys|get|items|keys|pop|popitem|setdefault|update|values)$/;
+
+export interface Adaptation {
+  readonly edits: readonly Edit[];
+  /** Why some consumer may still get a mapping. */
+  readonly unsafe: string | undefined;
+}
+
+/** Makes the consumers of a key accept both forms, and refuses those that cannot. */
+export function adaptConsumers(
+  key: readonly string[],
+  areReady: boolean,
+  context: TransformContext,
+): Adaptation {
+  const { tree, refuse, warn } = context;
+  const name = key.join(":");
+  const { uses, maps, broken } = pillarReads(tree, key);
+  const reads = uses.filter(({ kind }) => kind === "read");
+  const isDirect = ({ routes }: (typeof uses)[number]): boolean => routes.includes(undefined);
+
+  const escapes = areReady ? [] : uses.filter((use) => use.kind === "escape" && isDirect(use));
+  for (const use of escapes)
+    warn(
+      use,
+      "unfollowed-value",
+      `\`${use.code}\` may carry ${name} to a consumer that expects a list. Check what becomes of it`,
+    );
+  for (const use of uses) {
+    if (use.kind === "index")
+      refuse(
+        use,
+        "indexed-list",
+        `\`${use.code}\` picks rows of ${name} by position, which merging does not keep. Loop over the rows instead`,
+      );
+    if (use.kind === "join")
+      refuse(
+        use,
+        "joined-list",
+        `this joins ${name} to another list, which it would not do with a mapping. Flatten it by hand first`,
+      );
+  }
+  const unreachable = areReady ? [] : [...broken.map((path) => ({ path })), ...namedOutsideJinja(tree, name)];
+  const remedy = "Make it accept a mapping of lists by hand, then pass --consumer-ready";
+  for (const place of unreachable)
+    refuse(
+      place,
+      "unadapted-consumer",
+      `this may read ${name}, but not in Jinja that can be edited. ${remedy}`,
+    );
+  if (!areReady && reads.length + unreachable.length === 0 && !uses.some(({ kind }) => kind === "index"))
+    refuse(
+      { path: "." },
+      "no-consumer",
+      `no consumer of ${name} was found, and one that expects a list would misread a mapping. ${remedy}`,
+    );
+
+  const direct = reads.filter((read) => isDirect(read) && !read.isTested);
+  const outermost = direct.filter((read, index) => {
+    const previous = direct[index - 1];
+    return previous?.path !== read.path || previous.end <= read.start;
+  });
+  const unflattened = maps.filter((map) => !flattens(tree, map));
+  return {
+    edits: [
+      ...outermost.map((read) =>
+        edit.replaceExpression(
+          tree.document(read.path),
+          read,
+          `${read.code}|${FLATTEN} if ${read.code} is mapping else ${read.code}`,
+        ),
+      ),
+      ...[...new Set(unflattened.map(({ path }) => path))].map((path) => {
+        const blocks = unflattened.filter((map) => map.path === path).map(flattening);
+        return edit.appendStatements(tree.document(path), `\n{# ${EXPLANATION} #}\n${blocks.join("\n")}`);
+      }),
+    ],
+    unsafe: escapes.length > 0 ? "the value goes where it cannot be followed" : undefined,
+  };
+}
+
+const EXPLANATION =
+  "Pillar may give named lists, which merge across files: join them in the order of their names";
+
+/** The expressions from a map's variable down to the list. */
+function chainOf({ name, rest }: MapExport): string[] {
+  const chain = [name];
+  for (const key of rest)
+    chain.push(
+      chain.at(-1) + (/^[a-z]\w*$/i.test(key) && !METHODS.test(key) ? `.${key}` : `[${jinjaString(key)}]`),
+    );
+  return chain;
+}
+
+function flattening(map: MapExport): string {
+  const chain = chainOf(map);
+  const tests = chain.slice(map.isCertain ? 1 : 0).map((each) => `${each} is mapping`);
+  const update = `${chain.at(-2)}.update({${jinjaString(map.rest.at(-1) ?? "")}: ${chain.at(-1)}|${FLATTEN}})`;
+  return `{% if ${tests.join(" and ")} %}\n  {% do ${update} %}\n{% endif %}`;
+}
+
+function flattens(tree: SaltTree, map: MapExport): boolean {
+  const { source, template } = tree.document(map.path);
+  const test = `${chainOf(map).at(-1)} is mapping`;
+  return template.body.some((node) => {
+    const text = node.type === "If" ? source.slice(node.start, node.end) : "";
+    return text.includes(test) && text.includes(".update(");
+  });
+}
+
+/** Where Salt itself is given the key, as by `contents_pillar` or a top file's target, or Python names it. */
+function namedOutsideJinja(tree: SaltTree, name: string): { path: string; start?: number }[] {
+  const escaped = name.replace(/\W/g, "\\$&");
+  const inPython = tree.search(
+    RegExp(`pillar.*["']${escaped}["':]`),
+    (path) => /(?:^|\/)_\w+\/.*\.py$/.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "other"),
+  );
+  const spelt = RegExp(`(?:^|@)${escaped}(?::|$)`);
+  const inYaml = tree
+    .search(RegExp(escaped), (path) => tree.holdsStates(path) || tree.roleOf(path) === "top")
+    .flatMap(
+      (path) =>
+        tree.tryDocument(path, (document) => document.roots().flatMap((root) => root.descendants())) ?? [],
+    )
+    .flatMap((node) => {
+      if (tree.roleOf(node.path) === "top")
+        return node.parents.length > 0 && node.key && /:/.test(node.key.text) ? [node.key] : [];
+      return node.name?.includes("pillar") ? node.descendants().flatMap(({ scalars }) => scalars) : [];
+    })
+    .filter(({ literal }) => literal?.split(" ").some((word) => spelt.test(word)));
+  return [...inPython.map((path) => ({ path })), ...inYaml];
+}
