@@ -144,13 +144,13 @@ async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<Verif
     import("../verify/profiles.ts"),
   ]);
   const { stateRoots, pillarRoots, jinja } = new SaltTree(settings.store, settings);
-  if (stateRoots.length === 0) throw new UsageError("cannot tell where the states start: give --state-root");
   const [grains, pillar, mocks] = [flags.grains, flags.pillarFile, flags.mocks].map(
     (path) => path && resolve(path),
   );
   return {
     store: settings.store,
-    stateRoots,
+    // Where no import or include shows the root, any folder above the files compiles them.
+    stateRoots: stateRoots.length > 0 ? stateRoots : [""],
     pillarRoots,
     jinja,
     profiles: chooseProfiles(settings.profiles ?? [], flags.profile ?? [], {

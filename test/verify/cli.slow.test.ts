@@ -8,7 +8,7 @@ import { scratch, writeFiles } from "../support/scratch.ts";
 import { lines, optionsFor, RELEASES } from "./support.ts";
 
 function treeWithSalt(files, release = "3008") {
-  const made = tree({ "salt/top.sls": "base: {}\n", ...files });
+  const made = tree(files);
   made.env.PATH = `${saltBin(release)}:${made.env.PATH}`;
   return made;
 }
