@@ -7,13 +7,14 @@ import {
   type StateCall,
 } from "salt-codemod/transform";
 import { reachedBy, referrersBy } from "./referrers.ts";
-import { soleWatchIn, toOnchangesIn } from "./watchers.ts";
+import { soleWatchIn, toOnchangesIn, WAITS } from "./watchers.ts";
 
 /** Beside `onchanges`, each of these means something other than it does beside `watch`. */
 const OWN_OBSTACLES = ["onchanges", "onchanges_any", "watch_any", "listen", "prereq", "use", "names"];
 const referrersTo = referrersBy(
   "watch_in",
   "onchanges_in",
+  "listen",
   "listen_in",
   "use_in",
   "require_any",
@@ -37,10 +38,10 @@ export default defineTransform({
   },
   limits: [
     "It leaves a state whose ID Jinja prints, or that has `onchanges`, `listen`, `prereq`, `use` or `names`.",
-    "It leaves a state that `extend`, `listen_in`, `onchanges_in`, `prereq` or an `_any` requisite could reach.",
+    "It leaves a state that `extend`, `listen`, `listen_in`, `onchanges_in`, `prereq` or an `_any` requisite could reach.",
   ],
   select: { function: "cmd.{wait,watch,wait_script}" },
-  mentions: /cmd\.wa|- (?:wait|wait_script|watch)\s*(?:$|#)|\[\s*wait/m,
+  mentions: WAITS,
   file(document, { tree, change, info }) {
     for (const call of document.selected) {
       const to = call.function === "cmd.wait_script" ? "cmd.script" : "cmd.run";

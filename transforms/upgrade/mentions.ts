@@ -12,3 +12,8 @@ export function keyNamed(...names: readonly string[]): RegExp {
 export function callTo(...modules: readonly string[]): RegExp {
   return new RegExp(String.raw`(?<![\w.-]|- )(?:${modules.join("|")})(?:\.[\w{]|["']?:)`);
 }
+
+/** The source of a pattern that matches just this text. */
+export function escaped(text: string): string {
+  return text.replace(/[^\w\s]/g, "\\$&");
+}

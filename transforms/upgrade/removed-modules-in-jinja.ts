@@ -1,4 +1,5 @@
-import { defineTransform, type Expression, walkExpression } from "salt-codemod/transform";
+import { defineTransform, isRenderedByJinja } from "salt-codemod/transform";
+import { Code } from "./jinja/code.ts";
 import { leftSalt, warnIfGone } from "./left-salt.ts";
 
 export default defineTransform({
@@ -10,22 +11,11 @@ export default defineTransform({
   limits: ["It cannot see which extensions are installed, or whether a condition guards the call."],
   since: "3008",
   mentions: new RegExp(String.raw`salt(?:\.|\[\s*["'])(?:${leftSalt("modules").join("|")})\.`),
-  files: (path) => /\.(?:sls|jinja2?|j2)$/.test(path),
-  file({ path, template }, context) {
-    for (const root of template.tags.flatMap(({ expressions }) => expressions)) {
-      walkExpression(root, (part) => {
-        if (part.type === "Call")
-          warnIfGone({ path, start: part.start }, "modules", saltFunction(part.callee), context);
-      });
+  files: isRenderedByJinja,
+  file(document, context) {
+    const code = new Code(document);
+    for (const part of code.expressions) {
+      if (part.type === "Call") warnIfGone(code.placeOf(part), "modules", code.saltFunctionOf(part), context);
     }
   },
 });
-
-/** The module, or `module.function`, in `salt.module.function` or `salt['module.function']`. */
-function saltFunction(callee: Expression): string | undefined {
-  const isSalt = (node: Expression): boolean => node.type === "Name" && node.name === "salt";
-  if (callee.type === "Item" && isSalt(callee.object) && callee.key.type === "Literal")
-    return String(callee.key.value);
-  const module = callee.type === "Attribute" ? callee.object : undefined;
-  return module?.type === "Attribute" && isSalt(module.object) ? module.name : undefined;
-}

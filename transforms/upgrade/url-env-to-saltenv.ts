@@ -20,8 +20,12 @@ export default defineTransform({
   ],
   since: "2017.7",
   mentions: /\?env=/,
-  file(document, { change }) {
+  file(document, { change, warn }) {
     for (const call of document.callsMentioning(/\?env=/)) {
+      if (call.id.startsWith("salt://") && call.id.includes("?env=") && !call.has("name")) {
+        const message = `Salt ignores \`?env=\` in the ID ${call.id}. Write \`?saltenv=\` there, and in the requisites that name it`;
+        warn(call, "url-in-id", message);
+      }
       for (const argument of call.args().filter(({ name }) => !CONTENT.has(name))) {
         for (const node of argument.node.descendants()) {
           for (const url of node.key ? [node.key, ...node.scalars] : node.scalars) {

@@ -5,27 +5,29 @@ import {
   type Requisite,
   type SaltTree,
   type StateCall,
-  type StateNames,
 } from "salt-codemod/transform";
-import { callTo } from "./mentions.ts";
+import { statesMentioning } from "./declared.ts";
+import { escaped } from "./mentions.ts";
 import { perTree } from "./per-tree.ts";
-import { PhraseIndex } from "./phrase-index.ts";
 import { documentOf, fromCalls, type Referrer, referencesOf } from "./referrers.ts";
 
-const commands = perTree((tree) => {
-  const index = new PhraseIndex<StateNames>();
-  const found = fromCalls(tree, callTo("cmd"), (call, references) =>
-    call.module === "cmd" && !call.inExtend ? [references.namesOf(call)] : [],
+export const WAITS = /cmd\.wa|- (?:wait|wait_script|watch)\s*(?:$|#)|\[\s*wait/m;
+
+/** The waiting commands, and every state that might share an ID or name with one. */
+const namesakes = perTree((tree) => {
+  const texts = fromCalls(tree, WAITS, (call) => [call.id, ...call.args("name").map(({ value }) => value)]);
+  const anyOfThem = [...new Set(texts)].filter(Boolean).map(escaped).join("|");
+  return statesMentioning(
+    tree,
+    new RegExp(`(?:^|name: )["']?(?:${anyOfThem})["']?:?[ \t]*(?:$|#)|${WAITS.source}`, "m"),
   );
-  for (const names of found) index.add([...names.ids, ...names.names], names);
-  return index;
 });
 
 /** The `watch_in` that a referrer stands for, if it names `wait` for certain and nothing else. */
 export function soleWatchIn(referrer: Referrer, wait: StateCall, tree: SaltTree): Requisite | undefined {
-  const { keyword, module, target } = referrer;
-  if (keyword !== "watch_in" || (module === undefined && wait.neighbours.length > 0)) return undefined;
-  const [named, another] = [...new Set(commands(tree).candidates([target]))].filter((names) => {
+  const { keyword, target } = referrer;
+  if (keyword !== "watch_in") return undefined;
+  const [named, another] = [...new Set(namesakes(tree).candidates([target]))].filter((names) => {
     const naming = couldName(referrer, names);
     return naming?.isCertain && !naming.isGlob;
   });

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { planRun } from "../../../src/run/planner.ts";
+import { memoryStore, treeAfter } from "../../../src/testing/memory.ts";
+import upgrade from "../../../transforms/upgrade/index.ts";
+import { upgrades } from "../../../transforms/upgrade/registry.ts";
+
+const run = (tree, options = {}, transform = upgrade, unsafe = false) =>
+  planRun({ store: memoryStore(tree), steps: [{ transform, options }], unsafe });
+
+test("every rule can be run by its own name", async () => {
+  const loaded = await Promise.all(Object.values(upgrades).map(async (load) => (await load()).default));
+  expect(loaded.map(({ name }) => name)).toEqual(Object.keys(upgrades));
+  expect(new Set(loaded)).toEqual(new Set([upgrade, ...upgrade.rules]));
+});
+
+const examples = [upgrade, ...upgrade.rules].filter(({ example }) => example?.before.includes(":\n  "));
+test.each(examples)("the example of $name is what it does", async (rule) => {
+  const { before, after } = rule.example;
+  const path = rule.plan ? "etc/master" : "a.sls";
+  const tree = { [path]: before };
+  expect(treeAfter(tree, await run(tree, {}, rule, true))[path]).toBe(after);
+});
+
+test("a rule that does not exist, or is too new for the release, is a usage error", async () => {
+  await expect(run({ "a.sls": "" }, { skip: ["cmd-usr"] })).rejects.toThrow('no rule "cmd-usr"');
+  await expect(run({ "a.sls": "" }, { to: 3006, only: ["removed-modules"] })).rejects.toThrow("from Salt 3008");
+});
+
+test("the summary groups by rule", async () => {
+  const { steps } = await run({
+    "a.sls": "a:\n  cmd.run: [user: app]\n  file.managed: [mode: 644]\n  npm.installed: []\n",
+    "b.sls": "b:\n  file.managed: [mode: 600]\n  module.run: [name: test.ping]\n",
+  });
+  expect(steps[0].epilogue).toEqual([
+    "Readiness for Salt 3008",
+    "  Fixed:",
+    "       2  quote-file-modes, in 2 files",
+    "       1  cmd-user-to-runas, in 1 file",
+    "  Of those, changes in behaviour:",
+    "       1  cmd-user-to-runas, in 1 file",
+    "  Optional, with --unsafe:",
+    "       1  module-run-new-style, in 1 file",
+    "  Needs a person:",
+    "       1  removed-modules, in 1 file",
+  ]);
+});
