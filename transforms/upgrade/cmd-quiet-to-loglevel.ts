@@ -13,7 +13,10 @@ export default defineTransform({
     before: "unseal:\n  cmd.run:\n    - quiet: True\n",
     after: "unseal:\n  cmd.run:\n    - output_loglevel: quiet\n",
   },
-  limits: ["It only warns where Jinja prints the value, or the state has another `output_loglevel`."],
+  limits: [
+    "It only warns where Jinja prints the value, or the state has another `output_loglevel`.",
+    "The output stays in the state's return. `hide_output: True` keeps it out of that.",
+  ],
   since: "3000",
   select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "quiet" },
   mentions: keyNamed("quiet"),

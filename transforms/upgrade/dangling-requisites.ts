@@ -87,11 +87,17 @@ function isInUnreadState(text: string, tree: SaltTree): boolean {
   const mention = new RegExp(escaped(text));
   return tree
     .search(mention, (path) => path.endsWith(".sls"))
-    .some((path) => tree.roleOf(path) === "other" || tree.tryDocument(path, (document) => document.unseen(document.main, mention).length) !== 0);
+    .some(
+      (path) =>
+        tree.roleOf(path) === "other" ||
+        tree.tryDocument(path, (document) => document.unseen(document.main, mention).length) !== 0,
+    );
 }
 
 /** An SLS under another top-level name may come from another repository, and a build may make one from a template. */
 function isMissingSls(name: string, from: string, tree: SaltTree): boolean {
   if (tree.slsNameOf(from)?.split(".")[0] !== name.split(".")[0] || tree.resolveSls(from, name)) return false;
-  return !["in", "j2", "jinja"].some((suffix) => tree.resolveFile(from, `${name.replaceAll(".", "/")}.sls.${suffix}`));
+  return !["in", "j2", "jinja"].some((suffix) =>
+    tree.resolveFile(from, `${name.replaceAll(".", "/")}.sls.${suffix}`),
+  );
 }

@@ -20,7 +20,9 @@ const byModule = perTree(() => new Map<string | undefined, PhraseIndex<StateName
 export function declaredIn(tree: SaltTree, module: string | undefined): PhraseIndex<StateNames> {
   const known = byModule(tree);
   const isWord = module !== undefined && /^\w+$/.test(module);
-  const mention = isWord ? new RegExp(String.raw`${callTo(module).source}|\n +["']?\{\{[^{}]*\}\}\.\w+["']?:`) : /^/;
+  const mention = isWord
+    ? new RegExp(String.raw`${callTo(module).source}|\n +["']?\{\{[^{}]*\}\}\.\w+["']?:`)
+    : /^/;
   const index = known.get(module) ?? statesMentioning(tree, mention);
   known.set(module, index);
   return index;

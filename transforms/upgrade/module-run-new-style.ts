@@ -77,7 +77,7 @@ function conversion(call: StateCall, tree: SaltTree): Edit[] | string {
 
 function addCall(call: StateCall, name: string): Edit {
   const [handle] = call.args("name");
-  const yaml = handle?.item.entries.length === 1 && handle.node.scalar && handle.item.source;
+  const yaml = handle?.item.entries.length === 1 && !handle.node.inFlow && handle.item.source;
   return yaml
     ? call.intending(edit.replace(handle.item, `${yaml}\n- ${name}: []`), name)
     : call.addArg(name, "[]");

@@ -16,5 +16,9 @@ test("the data on Salt's modules is what the script makes of the installed relea
   const { states, modules } = read(output, "removed-modules");
   const isGone = (list, name) => list.split(" ").includes(name);
   expect([isGone(states, "alternatives"), isGone(modules, "alternatives")]).toEqual([true, false]);
-  expect([isGone(states, "apt"), isGone(states, "aptpkg"), isGone(states, "debconf")]).toEqual([true, false, false]);
+  expect([isGone(states, "apt"), isGone(states, "aptpkg"), isGone(states, "debconf")]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 }, 120_000);

@@ -41,9 +41,11 @@ git:
 send:
   module.run: [name: mine.send, func: test.ping]
 seed:
-  module.run: [mine.send: [name: test.true]]
+  module.run: [mine.send: [name: test.version]]
 peers:
-  module.run: [name: mine.get, tgt: "role:web", m_fun: test.true, expr_form: grain]
+  module.run: [name: mine.get, tgt: "role:web", m_fun: test.version, expr_form: grain]
+`,
+  host: `
 host:
   ssh_known_hosts.present:
     - name: git.example.org
@@ -51,11 +53,10 @@ host:
     - enc: ssh-rsa
     - key: AAAA
     - hash_hostname: False
-    - test: True
 `,
   user: `
 user:
-  user.present: [name: daemon, gid_from_name: True, test: True]
+  user.present: [name: daemon, gid_from_name: True]
 `,
   modules: `
 changed: test.succeed_with_changes
@@ -96,34 +97,51 @@ certificate:
 `,
   settings: 'text:\n  test.configurable_test_state:\n    - comment: "a{% if true %}\n{% endif %}b"\n',
 };
-const CONFIG = { settings: "jinja_trim_blocks: True\nuse_superseded: [module.run]\n" };
+const CONFIG = {
+  user: "test: True\n",
+  host: "test: True\n",
+  settings: "jinja_trim_blocks: True\nuse_superseded: [module.run]\n",
+};
 
 describe.each(["3006", "3008"])("on Salt %s", (release) => {
-  let home;
-  let results;
+  let home = "";
+  let results = {};
   const warnings = {};
-  const both = (name, read) => ["old", "new"].map((side) => read(results[`${side}_${name}`], join(home, side)));
+  const both = (name, read) =>
+    ["old", "new"].map((side) => read(results[`${side}_${name}`], join(home, side)));
   const text = (name) => both("arguments", (_, out) => readFileSync(join(out, name), "utf8").trim());
   const outcome = (id) => both("arguments", (states) => states[id].result);
 
   beforeAll(async () => {
     home = mkdtempSync(join(tmpdir(), "salt-codemod-"));
-    writeFiles(home, { "base/motd": "base", "dev/motd": "dev", "top/inner": "", "old/secret": "old", "new/secret": "old" });
+    writeFiles(home, {
+      "base/motd": "base",
+      "dev/motd": "dev",
+      "top/inner": "",
+      "old/secret": "old",
+      "new/secret": "old",
+    });
     execFileSync("tar", ["cf", "a.tar", "top"], { cwd: home });
     const runs = {};
     for (const [name, source] of Object.entries(SLS)) {
       const before = { "a.sls": source, "etc/minion": V2 + (CONFIG[name] ?? "") };
-      const steps = [{ transform: upgrade, options: { to: release, skip: name === "arguments" ? ["module-run-new-style"] : [] } }];
+      const steps = [
+        {
+          transform: upgrade,
+          options: { to: release, skip: name === "arguments" ? ["module-run-new-style"] : [] },
+        },
+      ];
       const plan = await planRun({ store: memoryStore(before), steps, unsafe: true });
       warnings[name] = plan.diagnostics.map(({ code }) => code);
       for (const [side, tree] of Object.entries({ old: before, new: treeAfter(before, plan) })) {
-        writeFiles(home, { [`base/${side}_${name}.sls`]: tree["a.sls"].replaceAll("{{ out }}", join(home, side)) });
+        writeFiles(home, {
+          [`base/${side}_${name}.sls`]: tree["a.sls"].replaceAll("{{ out }}", join(home, side)),
+        });
         runs[`${side}_${name}`] = tree["etc/minion"];
       }
     }
     for (const side of ["old", "new"]) execFileSync("git", ["init", "-q", side], { cwd: home });
     results = python(new URL("apply.py", import.meta.url), { home, runs }, release);
-    if (process.env.DUMP) console.log(JSON.stringify(results));
   }, 300_000);
   afterAll(() => rmSync(home, { recursive: true, force: true }));
 
@@ -136,12 +154,15 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
   });
 
   test("quiet logged the output, and output_loglevel does not", () => {
-    expect(both("arguments", (states) => states.log.includes("hushed-42"))).toEqual([true, false]);
+    expect(both("arguments", (states) => states.log.includes("stdout: hushed-42"))).toEqual([true, false]);
   });
 
   test("a quoted mode is the same mode", () => {
     const mode = (name) => both("arguments", (_, out) => statSync(join(out, name)).mode & 0o7777);
-    expect([mode("mode"), mode("folder")]).toEqual([[0o640, 0o640], [0o2750, 0o2750]]);
+    expect([mode("mode"), mode("folder")]).toEqual([
+      [0o640, 0o640],
+      [0o2750, 0o2750],
+    ]);
   });
 
   test("serializer writes what formatter did", () => {
@@ -149,7 +170,10 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
   });
 
   test("?env= was ignored, and the argument env was not", () => {
-    expect([text("url"), text("env")]).toEqual([["base", "dev"], ["dev", "dev"]]);
+    expect([text("url"), text("env")]).toEqual([
+      ["base", "dev"],
+      ["dev", "dev"],
+    ]);
   });
 
   test("tar_options was ignored, and options is not", () => {
@@ -160,16 +184,20 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
     expect(outcome(id)).toEqual([false, true]);
   });
 
-  test("hash_hostname failed, and hash_known_hosts is taken", () => {
-    expect(outcome("host")).toEqual([false, null]);
+  test("hash_hostname stopped the run, and hash_known_hosts is taken", () => {
+    expect(results.old_host.errors).toContain("hash_hostname");
+    expect(results.new_host.host.comment).toContain("set to be added");
   });
 
   test("expr_form matched as a glob, and tgt_type matches the grain", () => {
-    expect(both("arguments", ({ peers }) => peers.changes.ret)).toEqual([{}, { minion: true }]);
+    expect(both("arguments", ({ peers }) => peers.changes.ret)).toEqual([
+      {},
+      { minion: expect.stringContaining(release) },
+    ]);
   });
 
-  test("gid_from_name failed, and gid is the user's group", () => {
-    expect(JSON.stringify(results.old_user)).toMatch(/gid_from_name.* invalid|unexpected keyword/);
+  test("gid_from_name stopped the run, and gid is the user's group", () => {
+    expect(results.old_user.errors).toContain("gid_from_name");
     expect(results.new_user.user.result).toBe(true);
   });
 
@@ -182,8 +210,15 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
   });
 
   test("onchanges runs the commands that watch ran", () => {
-    const ran = both("waits", (states) => Object.keys(states).filter((id) => states[id].changes?.stdout).sort());
-    expect(ran).toEqual([["fired", "pushed"], ["fired", "pushed"]]);
+    const ran = both("waits", (states) =>
+      Object.keys(states)
+        .filter((id) => states[id].changes?.stdout)
+        .sort(),
+    );
+    expect(ran).toEqual([
+      ["fired", "pushed"],
+      ["fired", "pushed"],
+    ]);
     expect(results.new_waits.unfired.comment).toContain("onchanges");
     expect(results.new_waits.unpushed.comment).toContain("onchanges");
   });
@@ -194,7 +229,10 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
 
   test("a dangling requisite is reported where it stops the whole run", () => {
     const stopsAll = results.old_dangling.first === undefined;
-    expect([stopsAll, warnings.dangling.includes("dangling-requisite")]).toEqual([release === "3008", release === "3008"]);
+    expect([stopsAll, warnings.dangling.includes("dangling-requisite")]).toEqual([
+      release === "3008",
+      release === "3008",
+    ]);
   });
 
   test("the new x509 names and the written validity give the same certificate", () => {
@@ -205,10 +243,15 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
     });
     expect(after).toEqual(["CN=web\nemailAddress=ops@example.org", 3072, 365]);
     expect(before).toEqual(after);
-    expect(readFileSync(join(home, "base/new_x509.sls"), "utf8")).toMatch(/keysize[\s\S]*MAIL[\s\S]*days_valid/);
+    expect(readFileSync(join(home, "base/new_x509.sls"), "utf8")).toMatch(
+      /keysize[\s\S]*MAIL[\s\S]*days_valid/,
+    );
   });
 
   test("the moved Jinja settings still trim blocks, without the warning", () => {
-    expect(both("settings", ({ text, log }) => [text.comment, log.includes("deprecated")])).toEqual([["ab", true], ["ab", false]]);
+    expect(both("settings", ({ text, log }) => [text.comment, log.includes("deprecated")])).toEqual([
+      ["ab", true],
+      ["ab", false],
+    ]);
   });
 });

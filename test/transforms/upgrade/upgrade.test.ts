@@ -23,7 +23,9 @@ test.each(examples)("the example of $name is what it does", async (rule) => {
 
 test("a rule that does not exist, or is too new for the release, is a usage error", async () => {
   await expect(run({ "a.sls": "" }, { skip: ["cmd-usr"] })).rejects.toThrow('no rule "cmd-usr"');
-  await expect(run({ "a.sls": "" }, { to: 3006, only: ["removed-modules"] })).rejects.toThrow("from Salt 3008");
+  await expect(run({ "a.sls": "" }, { to: 3006, only: ["removed-modules"] })).rejects.toThrow(
+    "from Salt 3008",
+  );
 });
 
 test("the summary groups by rule", async () => {
