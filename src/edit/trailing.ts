@@ -96,7 +96,7 @@ class Surroundings {
       const isNear = isInside || !source.slice(scalar.end, span.start).trim();
       if (isNear && text.trimStart().startsWith(FILLER_START)) return true;
     }
-    if (isInside && scalar.style === "double" && source[span.start - 1] === "\\") return true;
+    if (isInside && span.start < scalar.end && ["single", "double"].includes(scalar.style)) return true;
     return this.#followsPrintedLines(span);
   }
 

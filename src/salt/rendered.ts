@@ -8,21 +8,47 @@ const IMPORT =
   /\{%[-+]?\s*(?:from|import(?:_yaml|_json|_text)?|include|extends)\b((?:[^%]|%s)*?)(?:\s(?:import|as)\s|%\})/g;
 const JINJA_EXTENSION = /\.(?:jinja2?|j2)$/;
 
-interface Uses extends Served {
-  readonly imported: ReadonlySet<string>;
-}
+const ANY_SOURCE = /salt:\/\/|template["']?\s*:/;
+/**
+ * The few states that could fetch an SLS file, or copy a Jinja file: not those with `template: jinja` in
+ * the same run of arguments. Most questions need no others to be parsed.
+ */
+const ODD_SOURCE = new RegExp(
+  [
+    String.raw`\brecurse\b`,
+    String.raw`(?:salt://|source:).*\.sls\b`,
+    String.raw`(?:salt://|source:)(?=.*\.(?:jinja2?|j2)\b)(?!.*(?:\r?\n +- .*){0,9}?template: jinja)(?<!template: jinja(?:\r?\n +- .*){1,9})`,
+  ].join("|"),
+);
 
-const known = new WeakMap<SaltTree, Uses>();
+/** What one tree does with its files. Each part is worked out when first needed. */
+class Uses {
+  static readonly #known = new WeakMap<SaltTree, Uses>();
+  readonly odd: Served;
+  readonly #tree: SaltTree;
+  readonly #lookup: Lookup;
+  #rendered: ReadonlySet<string> | undefined;
 
-function usesOf(tree: SaltTree): Uses {
-  let uses = known.get(tree);
-  if (!uses) {
-    const lookup = new Lookup(tree);
-    const served = servedFiles(tree, lookup);
-    uses = { ...served, imported: importedFiles(tree, lookup, served) };
-    known.set(tree, uses);
+  static of(tree: SaltTree): Uses {
+    const uses = Uses.#known.get(tree) ?? new Uses(tree);
+    Uses.#known.set(tree, uses);
+    return uses;
   }
-  return uses;
+
+  private constructor(tree: SaltTree) {
+    this.#tree = tree;
+    this.#lookup = new Lookup(tree);
+    this.odd = servedFiles(tree, this.#lookup, ODD_SOURCE);
+  }
+
+  /** The sources with `template: jinja`, and all that any rendered file imports. */
+  get rendered(): ReadonlySet<string> {
+    if (!this.#rendered) {
+      const served = servedFiles(this.#tree, this.#lookup, ANY_SOURCE);
+      this.#rendered = new Set([...served.templates, ...importedFiles(this.#tree, this.#lookup, served)]);
+    }
+    return this.#rendered;
+  }
 }
 
 function importedFiles(tree: SaltTree, lookup: Lookup, { templates, copies }: Served): Set<string> {
@@ -58,12 +84,16 @@ function isJinjaSls(path: string, tree: SaltTree): boolean {
  */
 export function isRenderedByJinja(path: string, tree: SaltTree): boolean {
   if (path.endsWith(".sls")) return isJinjaSls(path, tree);
-  const { templates, copies, imported } = usesOf(tree);
-  return templates.has(path) || imported.has(path) || (JINJA_EXTENSION.test(path) && !copies.has(path));
+  const uses = Uses.of(tree);
+  return (JINJA_EXTENSION.test(path) && !uses.odd.copies.has(path)) || uses.rendered.has(path);
 }
 
-/** How states put a file on minions, if they do. A copy keeps every byte, so it counts first. */
-export function servedAs(path: string, tree: SaltTree): "copy" | "template" | undefined {
-  const { templates, copies } = usesOf(tree);
-  return copies.has(path) ? "copy" : templates.has(path) ? "template" : undefined;
+/** Whether a state copies an SLS or Jinja file to minions as it is, so that every byte of it counts. */
+export function isCopied(path: string, tree: SaltTree): boolean {
+  return Uses.of(tree).odd.copies.has(path);
+}
+
+/** Whether a state puts an SLS file on minions, rendered or not. */
+export function isServed(path: string, tree: SaltTree): boolean {
+  return isCopied(path, tree) || Uses.of(tree).odd.templates.has(path);
 }

@@ -17,7 +17,6 @@ export interface Served {
 
 const SOURCE_ARGUMENTS = ["source", "sources", "names"];
 const OWN_FOLDER = new Set(["slspath", "tpldir"]);
-const MENTION = /salt:\/\/|template["']?\s*:/;
 
 /** Looks files up by the end of their path, for names of which Jinja prints the start. */
 export class Lookup {
@@ -69,11 +68,12 @@ export class Lookup {
   }
 }
 
-export function servedFiles(tree: SaltTree, lookup: Lookup): Served {
+/** What the states whose source matches `mention` fetch. */
+export function servedFiles(tree: SaltTree, lookup: Lookup, mention: RegExp): Served {
   const [templates, copies, guessed] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  for (const path of tree.search(MENTION, (each) => each.endsWith(".sls") || tree.isImportedByStates(each))) {
+  for (const path of tree.search(mention, (each) => each.endsWith(".sls") || tree.isImportedByStates(each))) {
     if (!tree.holdsStates(path)) continue;
-    for (const call of tree.tryDocument(path, (document) => document.callsMentioning(MENTION)) ?? []) {
+    for (const call of tree.tryDocument(path, (document) => document.callsMentioning(mention)) ?? []) {
       const isJinja = rendersWithJinja(call);
       if (isJinja === undefined) continue;
       for (const pattern of sourcesOf(call).flatMap(namesIn)) {

@@ -1,6 +1,6 @@
 import {
   defineTransform,
-  isRenderedByJinja,
+  isCopied,
   type OptionValues,
   type Place,
   type SaltDocument,
@@ -36,6 +36,8 @@ interface Definition extends Pick<Transform, "name" | "summary"> {
   readonly ids: readonly string[];
   /** The paths that salt-lint checks it in. */
   readonly reads: RegExp;
+  /** It changes only how a file looks, which is no reason to change one that states copy as it is. */
+  readonly isLayout?: boolean;
   readonly mentions?: RegExp;
   file(document: SaltDocument, context: LintContext): void;
 }
@@ -51,7 +53,7 @@ export function isChosen(id: string, { only, skip }: Choice): boolean {
   return !idsIn(skip).includes(id) && (only.length === 0 || idsIn(only).includes(id));
 }
 
-export function defineLintRule({ ids, reads, file, ...rest }: Definition): LintRule {
+export function defineLintRule({ ids, reads, isLayout, file, ...rest }: Definition): LintRule {
   const transform = defineTransform({
     ...rest,
     summary: `${ids.length > 3 ? `${ids[0]} to ${ids.at(-1)}` : ids.join(", ")}: ${rest.summary}`,
@@ -59,7 +61,7 @@ export function defineLintRule({ ids, reads, file, ...rest }: Definition): LintR
     files: (path: string, tree: SaltTree) =>
       reads.test(path) &&
       ids.some((id) => isConfigured(id, path, tree)) &&
-      (path.endsWith(".sls") || isRenderedByJinja(path, tree)),
+      !((isLayout || !SLS.test(path)) && isCopied(path, tree)),
     file(document, context) {
       const { options, tree } = context;
       const isExempt: LintContext["isExempt"] = (id, at) =>

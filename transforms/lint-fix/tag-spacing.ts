@@ -1,4 +1,4 @@
-import { padTag, servedAs, type Tag } from "salt-codemod/transform";
+import { padTag, type Tag } from "salt-codemod/transform";
 import { defineLintRule, type LintRule, SLS_OR_JINJA } from "./rule.ts";
 
 /** `${#name}` in a shell script and `{#NAME}` in a Zabbix key, which Jinja takes for the start of a comment. */
@@ -10,10 +10,10 @@ function spacing(id: string, kind: Tag["kind"], example: string, mentions: RegEx
     name: `${kind}-spacing`,
     summary: `Put a space inside the delimiters of \`${example}\``,
     reads: SLS_OR_JINJA,
+    isLayout: true,
     mentions,
-    file(document, { tree, applies, change, warn }) {
+    file(document, { applies, change, warn }) {
       const { path, source, template } = document;
-      if (servedAs(path, tree) === "copy") return;
       for (const tag of template.tags) {
         const edits = tag.kind === kind ? padTag(document, tag).filter((made) => applies(id, made)) : [];
         if (edits.length === 0) continue;

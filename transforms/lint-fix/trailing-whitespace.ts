@@ -1,4 +1,4 @@
-import { servedAs, trimLines } from "salt-codemod/transform";
+import { trimLines } from "salt-codemod/transform";
 import { defineLintRule, SLS_OR_JINJA } from "./rule.ts";
 
 export default defineLintRule({
@@ -6,9 +6,9 @@ export default defineLintRule({
   name: "trailing-whitespace",
   summary: "Remove whitespace at the end of a line, unless it is data",
   reads: SLS_OR_JINJA,
+  isLayout: true,
   mentions: /[ \t]\r?$/m,
   file(document, { tree, applies, change, info }) {
-    if (servedAs(document.path, tree) === "copy") return;
     const spaces = trimLines(document, tree).filter((space) => applies("201", space));
     for (const { trim } of spaces) if (trim) change("remove trailing whitespace", trim);
     const [kept, ...more] = spaces.filter(({ trim }) => !trim);
