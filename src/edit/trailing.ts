@@ -1,5 +1,4 @@
 import type { Body } from "../document/context.ts";
-import { FILLER_START } from "../document/filler.ts";
 import type { Scalar } from "../document/node.ts";
 import type { Section } from "../document/section.ts";
 import type { YamlTemplate } from "../document/template.ts";
@@ -16,6 +15,8 @@ export interface TrailingSpace extends Span {
 }
 
 const TRAILING = /(?<![ \t])[ \t]+(?=\r?\n|$)/g;
+const MARGIN = /[|>][-+]?[ \t]*\r?\n( +)(?!\{[%#]|\{\{-)\S/y;
+const PRINTING = /^(?:include|print|endcall|endfilter)$/;
 const BLOCK_HEADER = /(?:^|\s)[|>][-+\d]*(?:\s|\{)/;
 
 /** `isYaml` tells the bodies whose text is read as YAML. Every byte that the others print is kept. */
@@ -43,13 +44,13 @@ export function trailingSpaces(file: YamlTemplate, isYaml: (body: Body) => boole
   });
   if (!BLOCK_HEADER.test(file.source)) return spaces;
 
-  // Whether a blank line counts in a block scalar depends on its width and the branch, so the proof decides.
+  // A block scalar can reach past the tags that follow it, in some branches. Only the proof sees that.
   const outcomes = settle(
     file,
     spaces.map(({ removal }) => (removal ? [removal] : [])),
   );
   return spaces.map((space, index) =>
-    outcomes[index]?.kind === "proved" ? space : { ...space, removal: undefined },
+    outcomes[index]?.kind === "refusal" ? { ...space, removal: undefined } : space,
   );
 }
 
@@ -75,6 +76,8 @@ function isInString(tag: Tag, { start, end }: Span): boolean {
 class Surroundings {
   readonly #file: YamlTemplate;
   readonly #scalars = new Map<Section, Scalar[]>();
+  /** The last answer of `#printedBefore`, so that a run of blank lines is crossed once. */
+  #last = { offset: 0, printed: 0 };
 
   constructor(file: YamlTemplate) {
     this.#file = file;
@@ -82,22 +85,23 @@ class Surroundings {
 
   mayBeData(span: Span): boolean {
     const { source } = this.#file;
+    const printed = this.#printedBefore(span.start);
     const section = this.#file.sectionAt(span.start);
-    if (!section) return this.#followsPrintedLines(span);
+    if (!section) return this.#endsPrintedLines(printed);
     if (section.content.unseen.length > 0) return true;
     const scalars = this.#scalarsIn(section);
     const scalar = scalars[firstIndex(scalars, ({ start }) => start > span.start) - 1];
     const isInside = scalar !== undefined && span.start <= scalar.end;
-    if (scalar?.style === "block") {
-      if (isInside && !source.slice(scalar.start, span.start).includes("\n")) return false;
-      if (isInside && !isLineStart(source, span.start) && !source.endsWith("%}", span.start)) return true;
-      // The first line sets the block's margin, and an expression may print any.
-      const { text } = scalar.sightings[0].syntax;
-      const isNear = isInside || !source.slice(scalar.end, span.start).trim();
-      if (isNear && text.trimStart().startsWith(FILLER_START)) return true;
+    if (scalar?.style === "block" && (isInside || printed <= scalar.end)) {
+      const firstBreak = source.indexOf("\n", scalar.start);
+      if (span.start < firstBreak || firstBreak < 0) return false;
+      // A blank line is empty up to the block's margin, which its first line sets unless Jinja prints that.
+      MARGIN.lastIndex = scalar.start;
+      const margin = MARGIN.exec(source)?.[1]?.length ?? 0;
+      if (!isLineStart(source, span.start) || span.end - span.start > margin) return true;
     }
     if (isInside && span.start < scalar.end && ["single", "double"].includes(scalar.style)) return true;
-    return this.#followsPrintedLines(span);
+    return this.#endsPrintedLines(printed);
   }
 
   #scalarsIn(section: Section): Scalar[] {
@@ -110,20 +114,25 @@ class Surroundings {
     return scalars;
   }
 
-  /** Whether it comes straight after a tag that prints whole lines, which may end in a block scalar. */
-  #followsPrintedLines({ start }: Span): boolean {
+  /** Where the last thing before an offset ends, of those that print more than whitespace. */
+  #printedBefore(offset: number): number {
     const { source, template } = this.#file;
-    for (let at = start - 1; at >= 0; at--) {
-      const tag = spanning(template.tags, at);
-      if (!tag && /\S/.test(source.charAt(at))) return false;
-      if (!tag) continue;
-      if (/^(?:include|endcall|endfilter)$/.test(tag.name)) return true;
-      if (tag.kind === "output") {
-        const isAlone = isLineStart(source, skipSpacesBack(source, tag.start));
-        return isAlone || /\|\s*(?:indent|yaml\s*\()/.test(source.slice(tag.start, tag.end));
-      }
-      at = tag.start;
+    let at = offset;
+    while (at > this.#last.offset) {
+      const tag = spanning(template.tags, at - 1);
+      if (tag ? tag.kind === "output" || PRINTING.test(tag.name) : /\S/.test(source.charAt(at - 1))) break;
+      at = tag?.start ?? at - 1;
     }
-    return false;
+    this.#last = { offset, printed: at > this.#last.offset ? at : this.#last.printed };
+    return this.#last.printed;
+  }
+
+  /** Whether a tag that prints whole lines ends at an offset. Its last may be in a block scalar. */
+  #endsPrintedLines(offset: number): boolean {
+    const { source, template } = this.#file;
+    const tag = spanning(template.tags, offset - 1);
+    if (tag?.kind !== "output") return tag !== undefined;
+    const isAlone = isLineStart(source, skipSpacesBack(source, tag.start));
+    return isAlone || /\|\s*(?:indent|yaml\s*\()/.test(source.slice(tag.start, tag.end));
   }
 }

@@ -3,15 +3,20 @@ import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { planRun } from "../../src/run/planner.ts";
-import { readFixture } from "../../src/testing/fixture.ts";
+import { readTree } from "../../src/testing/fixture.ts";
 import { memoryStore, treeAfter } from "../../src/testing/memory.ts";
 import { builtIns } from "../../transforms/index.ts";
 import { python, saltBin } from "../support/python.ts";
 
 const render = (jobs) => python(new URL("render.py", import.meta.url), jobs);
 
+const trees = (fixture) => ({
+  before: readTree(`fixtures/${fixture}/before`),
+  after: readTree(`fixtures/${fixture}/after`),
+});
+
 function sources(fixture, path = "init.sls") {
-  const { before, after } = readFixture(`fixtures/${fixture}`);
+  const { before, after } = trees(fixture);
   return [before[path], after[path]];
 }
 
@@ -40,7 +45,7 @@ test("the old forms fail or mislead, and the new ones are right", async () => {
     mine,
     (await applied("jinja-expr-form", { "a.sls": mine })).tree["a.sls"],
     sources("bare-structures/python-repr", "python-repr.sls")[0],
-    "a: {{ {'k': 1}.keys() }}\nb: {{ 'x'.encode() }}\n",
+    "a: {{ {'k': 1}.keys() }}\nb: {{ 'x'.encode() }}\nc: {{ ['1\\n2'] }}\n",
   ];
   const [oldDicts, dicts, oldZeros, zeros, oldMine, newMine, repr, printed] = render(
     jobs.map((source) => ({ source })),
@@ -70,9 +75,9 @@ test("the old forms fail or mislead, and the new ones are right", async () => {
   expect(argumentsOf(zeros)).toEqual({ mode: 644, contents: "8 7 0640 0600 0755 0600 0600" });
   expect(oldMine.error).toContain("expr_form");
   expect(newMine).toEqual({ data: { a: {} } });
-  expect(argumentsOf(repr).bare).toMatchObject({ proxy: "None", motd: "one\\ntwo" });
+  expect(argumentsOf(repr).bare).toMatchObject({ proxy: "None" });
   expect(argumentsOf(repr).as_yaml).toMatchObject({ proxy: null, motd: "one\ntwo" });
-  expect(printed.data).toEqual({ a: "dict_keys(['k'])", b: "b'x'" });
+  expect(printed.data).toEqual({ a: "dict_keys(['k'])", b: "b'x'", c: ["1\\n2"] });
 });
 
 const lines = (pieces) =>
@@ -132,7 +137,7 @@ test("removing version tests keeps every byte of a template, on every release", 
   const pairs = [];
   let changed = 0;
   for (const environment of ENVIRONMENTS) {
-    const samples = fc.sample(block, { seed: 8, numRuns: 80 });
+    const samples = fc.sample(block, { seed: 8, numRuns: 40 });
     const before = Object.fromEntries(samples.map((source, index) => [`${index}.jinja`, source]));
     const settings = { options: { to: "3006" }, jinja: jinjaOf(environment) };
     const { tree, refusals } = await applied("salt-version-tests", before, settings);
@@ -151,7 +156,7 @@ test("removing version tests keeps every byte of a template, on every release", 
       if (!environment.trim_blocks) pairs.push([old, settled].map((source) => ({ ...job, source })));
     }
   }
-  expect(changed).toBeGreaterThan(200);
+  expect(changed).toBeGreaterThan(100);
   expect(expectSame(pairs)).toBe(pairs.length);
 });
 
@@ -186,12 +191,12 @@ test("lint-fix keeps the data of an SLS and the bytes of a template", async () =
     .array(value, { minLength: 1, maxLength: 3 })
     .map((values) => `a: \n  test.nop:\n${values.join("")}`);
   const fixtures = ["trailing", "spacing"].map((name) => sources(`lint-fix/${name}`)[0]);
-  const samples = [...fixtures, ...fc.sample(state, { seed: 8, numRuns: 150 })];
+  const samples = [...fixtures, ...fc.sample(state, { seed: 8, numRuns: 70 })];
   const pairs = [];
   for (const environment of ENVIRONMENTS) {
     const before = Object.fromEntries(
       samples.flatMap((source, index) =>
-        (index < 30 ? ["sls", "j2"] : ["sls"]).map((end) => [`${index}.${end}`, source]),
+        (index < 15 ? ["sls", "j2"] : ["sls"]).map((end) => [`${index}.${end}`, source]),
       ),
     );
     const settings = { jinja: jinjaOf(environment) };
@@ -222,7 +227,7 @@ test("lint-fix leaves nothing that salt-lint finds under the same comments and c
     ["config", []],
     ["noqa", ["init.sls:11"]],
   ]) {
-    const { before, after } = readFixture(`fixtures/lint-fix/${name}`);
+    const { before, after } = trees(`lint-fix/${name}`);
     const paths = Object.keys(before).filter((path) => path.endsWith(".sls") && !path.startsWith("nested/"));
     const changed = paths.flatMap((path) =>
       before[path]

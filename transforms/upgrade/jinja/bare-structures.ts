@@ -16,7 +16,7 @@ export default defineTransform({
   summary: "Report mappings and lists that are printed into YAML without a filter",
   description:
     "`{{ conf }}` prints a structure as Python writes it, which is nearly YAML: `None` turns into the text " +
-    "`None`, a line break into `\\n`, and a backslash into two. `| yaml` keeps the values and sorts the keys; " +
+    "`None`, a line break in a list into `\\n`, and a backslash into two. `| yaml` keeps the values and sorts the keys; " +
     "`| json` also turns integer keys into strings. That choice is yours, so this rule only reports.",
   limits: [
     "It sees a structure only where the same file shows one: a literal, a default of `{}`, or loaded data.",
@@ -37,7 +37,7 @@ export default defineTransform({
     for (const scalar of nodes.flatMap(({ kind, scalars }) => (kind === "hole" ? [] : scalars))) {
       if (scalar.style !== "plain" || !scalar.expression || !risky.has(scalar.expression)) continue;
       const message =
-        "this prints a structure as Python writes it, so `None`, line breaks and backslashes in it are altered. " +
+        "this prints a structure as Python writes it, which alters `None`, backslashes and some line breaks. " +
         "Add `| yaml`, or `| json` if its keys are all strings";
       warn(scalar, "bare-structure", message);
     }
