@@ -27,6 +27,7 @@ class Uses {
   readonly odd: Served;
   readonly #tree: SaltTree;
   readonly #lookup: Lookup;
+  #all: Served | undefined;
   #rendered: ReadonlySet<string> | undefined;
 
   static of(tree: SaltTree): Uses {
@@ -41,12 +42,14 @@ class Uses {
     this.odd = servedFiles(tree, this.#lookup, ODD_SOURCE);
   }
 
+  get all(): Served {
+    this.#all ??= servedFiles(this.#tree, this.#lookup, ANY_SOURCE);
+    return this.#all;
+  }
+
   /** The sources with `template: jinja`, and all that any rendered file imports. */
   get rendered(): ReadonlySet<string> {
-    if (!this.#rendered) {
-      const served = servedFiles(this.#tree, this.#lookup, ANY_SOURCE);
-      this.#rendered = new Set([...served.templates, ...importedFiles(this.#tree, this.#lookup, served)]);
-    }
+    this.#rendered ??= new Set([...this.all.templates, ...importedFiles(this.#tree, this.#lookup, this.all)]);
     return this.#rendered;
   }
 }
@@ -88,9 +91,10 @@ export function isRenderedByJinja(path: string, tree: SaltTree): boolean {
   return (JINJA_EXTENSION.test(path) && !uses.odd.copies.has(path)) || uses.rendered.has(path);
 }
 
-/** Whether a state copies an SLS or Jinja file to minions as it is, so that every byte of it counts. */
+/** Whether a state copies a file to minions as it is, so that every byte of it counts. */
 export function isCopied(path: string, tree: SaltTree): boolean {
-  return Uses.of(tree).odd.copies.has(path);
+  const uses = Uses.of(tree);
+  return (path.endsWith(".sls") || JINJA_EXTENSION.test(path) ? uses.odd : uses.all).copies.has(path);
 }
 
 /** Whether a state puts an SLS file on minions, rendered or not. */

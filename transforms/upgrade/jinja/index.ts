@@ -5,6 +5,7 @@ import leadingZeroIntegers from "./leading-zero-integers.ts";
 import python2DictMethods from "./python2-dict-methods.ts";
 import python2Values from "./python2-values.ts";
 import saltVersionTests from "./salt-version-tests.ts";
+import unclaimedTemplates from "./unclaimed-templates.ts";
 
 export const jinjaRules: readonly Transform[] = [
   leadingZeroIntegers,
@@ -13,4 +14,5 @@ export const jinjaRules: readonly Transform[] = [
   jinjaExprForm,
   saltVersionTests,
   bareStructures,
+  unclaimedTemplates,
 ];

@@ -18,7 +18,7 @@ export default defineTransform({
   },
   limits: [
     "It follows a view through `set` within one file, but not into a macro or another file.",
-    "It misses a template whose `source` or `template` comes wholly from data, unless the name ends in `.jinja`, `.jinja2` or `.j2`.",
+    "It leaves a template whose `source` comes wholly from data, unless the name ends in `.jinja`, `.jinja2` or `.j2`. `unclaimed-templates` reports those.",
   ],
   since: "3001",
   files: isRenderedByJinja,

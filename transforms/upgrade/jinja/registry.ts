@@ -5,4 +5,5 @@ export const jinjaRuleLoaders = {
   "jinja-expr-form": () => import("./jinja-expr-form.ts"),
   "salt-version-tests": () => import("./salt-version-tests.ts"),
   "bare-structures": () => import("./bare-structures.ts"),
+  "unclaimed-templates": () => import("./unclaimed-templates.ts"),
 };
