@@ -1,0 +1,66 @@
+// The linter keeps imports running one way. This holds its patterns to the order of the folders.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { scratch } from "../support/scratch.ts";
+
+const PURE = ["src/jinja", "src/document", "src/edit", "src/salt", "src/transform"];
+const ORDER = [...PURE, "transforms", "src/run", "src/verify", "src/report", "src/testing", "src/cli"];
+
+function mayImport(from, to) {
+  if (from === "transforms") return to === from;
+  if (to === "transforms") return ["src/testing", "src/cli"].includes(from);
+  return ORDER.indexOf(to) <= ORDER.indexOf(from);
+}
+
+/** The files in which Biome finds that the rule is broken. */
+function flagged(rule, files) {
+  const root = scratch({ ...files, "biome.json": readFileSync("biome.json", "utf8"), ".gitignore": "/dist\n" });
+  const args = [resolve("node_modules/.bin/biome"), "lint", "--reporter=github", "--max-diagnostics=none"];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: root, encoding: "utf8" });
+  const found = stdout.matchAll(new RegExp(`/${rule},file=([^,]+)`, "g"));
+  return [...found].map(([, path]) => relative(root, resolve(root, path))).sort();
+}
+
+test("each folder may import only what comes before it", () => {
+  const cases = ORDER.flatMap((from) =>
+    [from, `${from}/inner`].flatMap((folder) => {
+      const specifier = (path) => relative(folder, path).replace(/^(?!\.)/, "./");
+      return [
+        ...ORDER.map((to) => [specifier(`${to}/deep/a.ts`), mayImport(from, to)]),
+        [specifier("src/index.ts"), mayImport(from, "src/testing")],
+        ...["node:fs", "node:fs/promises", "node:child_process"].map((name) => [
+          name,
+          ORDER.indexOf(from) > PURE.length,
+        ]),
+        ["yaml", from !== "transforms"],
+        ["node:path", true],
+      ].flatMap(([name, allowed]) =>
+        Object.entries({
+          value: `import { a } from "${name}";`,
+          type: `import type { A } from "${name}";`,
+          export: `export * from "${name}";`,
+          lazy: `await import("${name}");`,
+        }).map(([form, text]) => ({
+          path: `${folder}/${form}-${name.replace(/\W/g, "_")}.ts`,
+          text,
+          allowed,
+        })),
+      );
+    }),
+  );
+  const files = Object.fromEntries(cases.map(({ path, text }) => [path, text]));
+  const forbidden = cases.filter(({ allowed }) => !allowed).map(({ path }) => path);
+  expect(flagged("noRestrictedImports", files)).toEqual(forbidden.sort());
+});
+
+test("files may form a cycle through types, but not through values", () => {
+  const files = {
+    "src/salt/a.ts": 'import { b } from "./b.ts";\nexport const a = () => b;\n',
+    "src/salt/b.ts": 'import { a } from "./a.ts";\nexport const b = () => a;\n',
+    "src/salt/c.ts": 'import { d } from "./d.ts";\nexport type C = string;\nexport const c = d;\n',
+    "src/salt/d.ts": 'import type { C } from "./c.ts";\nexport const d: C = "";\n',
+  };
+  expect(flagged("noImportCycles", files)).toEqual(["src/salt/a.ts", "src/salt/b.ts"]);
+});
