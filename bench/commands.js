@@ -10,7 +10,7 @@ const AST_GREP_VERSION = "0.51.3";
 const unexpected = (status, expected) => (expected.includes(status) ? undefined : `exited with ${status}`);
 
 /** Exit code 3 is a finished run with some refusals, which most real trees give. */
-export function productFault({ status, stdout }) {
+function productFault({ status, stdout }) {
   return unexpected(status, [0, 3]) ?? (stdout.startsWith("diff --git ") ? undefined : "edited nothing");
 }
 
