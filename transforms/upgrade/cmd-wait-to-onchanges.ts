@@ -81,6 +81,8 @@ function conversion(call: StateCall, to: string, tree: SaltTree): Edit[] | strin
   ];
   const triggers = watches.map(({ node }) => node.context);
   for (const referrer of referrersTo(call, tree)) {
+    // A listener does not trigger the command, so one that only might name it is no obstacle.
+    if (referrer.keyword === "listen" && referrer.target.value === undefined) continue;
     const watchIn = soleWatchIn(referrer, call, tree);
     const moved = watchIn && toOnchangesIn(watchIn);
     if (!moved) return reachedBy(referrer);
