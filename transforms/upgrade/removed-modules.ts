@@ -1,11 +1,18 @@
 import { defineTransform, type StateCall, type TransformContext } from "salt-codemod/transform";
 import { leftSalt, warnIfGone } from "./left-salt.ts";
+import { allOf } from "./mentions.ts";
 import { legacyFunction, newStyleCalls } from "./module-calls.ts";
 
-const oneOf = (...names: readonly string[]): string => `(?:${[...new Set(names)].join("|")})`;
-const FUNCTION = String.raw`${oneOf(...leftSalt("states"), ...leftSalt("modules"), ...leftSalt("runners"))}\.[a-z_{]`;
-const SPLIT_FORM = String.raw`${oneOf(...leftSalt("states"))}["']?:\s*(?:[-[#]|\{[%#])`;
-const MENTION = new RegExp(String.raw`(?:^[ \t]*|[-:{[,] )["']?(?:${FUNCTION}|${SPLIT_FORM})`, "m");
+const STATE = new RegExp(
+  String.raw`(?:\n +|[:{] ?)["']?(?:${leftSalt("states").join("|")})(?:\.[\w{]|["']?:\s*(?:[-[#]|\{[%#]))`,
+);
+const CALL = allOf(
+  /\bmodule(?:\.(?:run|wa)|["']?:\s*(?:\[|- (?:run|wa)))|\bsalt(?:\.|:\s+- )runner/,
+  new RegExp(
+    String.raw`(?:\n|[:[{-] ?)["']?(?:${[...leftSalt("modules"), ...leftSalt("runners")].join("|")})\.|^\w+\.`,
+  ),
+);
+const MENTION = new RegExp(`${STATE.source}|${CALL.source}`);
 
 export default defineTransform({
   name: "removed-modules",

@@ -1,7 +1,11 @@
 import { defineTransform, edit, labelOf } from "salt-codemod/transform";
+import { allOf, keyNamed } from "./mentions.ts";
 import { referencesOf } from "./referrers.ts";
 
-const MENTION = /(?:- |[{[,] ?|^ {5,})["']?[a-z_]\w*\.[a-z_]+["']?:[ \t]+(?!\[|\{\}|#)\S/m;
+const MENTION = allOf(
+  keyNamed(String.raw`(?:require|watch|onchanges|onfail|prereq|listen|use)\w*`),
+  /(?:- |[{[,] ?|\n {5,})["']?[a-z_]\w*\.[a-z_]+["']?:[ \t]+(?!\[|\{\}|#)\S/,
+);
 
 export default defineTransform({
   name: "requisite-types",
