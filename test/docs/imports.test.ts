@@ -16,7 +16,11 @@ function mayImport(from, to) {
 
 /** The files in which Biome finds that the rule is broken. */
 function flagged(rule, files) {
-  const root = scratch({ ...files, "biome.json": readFileSync("biome.json", "utf8"), ".gitignore": "/dist\n" });
+  const root = scratch({
+    ...files,
+    "biome.json": readFileSync("biome.json", "utf8"),
+    ".gitignore": "/dist\n",
+  });
   const args = [resolve("node_modules/.bin/biome"), "lint", "--reporter=github", "--max-diagnostics=none"];
   const { stdout } = spawnSync(process.execPath, args, { cwd: root, encoding: "utf8" });
   const found = stdout.matchAll(new RegExp(`/${rule},file=([^,]+)`, "g"));
