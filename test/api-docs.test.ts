@@ -1,0 +1,49 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { edit } from "../src/transform/index.ts";
+
+const read = (path) => readFileSync(path, "utf8");
+
+/** From the source, since types are not there to be listed at run time. */
+function exportsOf(path) {
+  const source = read(path);
+  const captures = (pattern) => [...source.matchAll(pattern)].map(([, captured]) => captured);
+  return [
+    ...captures(/^export \* from "(.+)"/gm).flatMap((other) => exportsOf(join(dirname(path), other))),
+    ...captures(/^export (?:type )?\{([^}]*)\}/gm).flatMap((list) => list.match(/\w+(?=\s*(?:,|$))/g) ?? []),
+    ...captures(/^export (?:async )?(?:function|const|class|interface|type) (\w+)/gm),
+  ];
+}
+
+function undocumented(names) {
+  const code = read("docs/api.md")
+    .replace(/^```.*?^```/gms, "")
+    .match(/`[^`]+`/g)
+    .join("");
+  return names.filter((name) => !new RegExp(`\`(?:new )?${name}[\`(.]`).test(code));
+}
+
+test.each(["src/index.ts", "src/transform/index.ts", "src/testing/index.ts"])(
+  "the reference has every export of %s",
+  async (entry) => {
+    const names = exportsOf(entry);
+    expect(names).toEqual(
+      expect.arrayContaining(Object.keys(await import(/* @vite-ignore */ join(process.cwd(), entry)))),
+    );
+    expect(undocumented(names)).toEqual([]);
+  },
+);
+
+test("the reference has every edit", () => {
+  expect(undocumented(Object.keys(edit).map((name) => `edit.${name}`))).toEqual([]);
+});
+
+test.each(["api.md", "recipes.md", "writing-transforms.md"])(
+  "the examples in %s are the files that the tests run",
+  (page) => {
+    const shown = [...read(`docs/${page}`).matchAll(/^<!-- (examples\/\S+) -->\n```\w+\n(.*?)^```$/gms)];
+    expect(shown).not.toEqual([]);
+    for (const [, path, code] of shown) expect(code, path).toBe(read(path));
+  },
+);
