@@ -33,7 +33,7 @@ interface LoadedStep extends Step {
   readonly at?: Setting;
 }
 
-const RECIPE = /\.ya?ml$/;
+const RECIPE = /\.ya?ml$/i;
 const MODULE = /\.[cm]?[jt]s$/;
 
 /** Loads what `apply` is given: a built-in's name, or the path of a transform or a recipe. */

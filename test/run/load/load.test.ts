@@ -70,7 +70,7 @@ steps:
     const recipe =
       "steps:\n  - ./mine.ts: &o { team-name: 1.10, loud: yes, tries: 3, only: x }\n  - ./mine.ts: *o\n";
     const options = { teamName: "1.10", loud: true, tries: 3, only: ["x"] };
-    expect(await stepsOf("r.yml", { "r.yml": recipe, "mine.ts": MINE })).toMatchObject([
+    expect(await stepsOf("R.YML", { "R.YML": recipe, "mine.ts": MINE })).toMatchObject([
       { options },
       { options },
     ]);
