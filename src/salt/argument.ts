@@ -58,6 +58,12 @@ export class Argument {
     return this.node.scalar?.literal;
   }
 
+  /** Whether its value is written as YAML's null. */
+  get isNull(): boolean {
+    const { scalar } = this.node;
+    return scalar?.style === "plain" && /^(?:~|null|Null|NULL)$/.test(scalar.text);
+  }
+
   /** Whether one render can print both. */
   coexistsWith(other: Argument): boolean {
     return canCoexist(this.node.context, other.node.context, this.call.name.context);
@@ -148,6 +154,8 @@ export class Argument {
   addItem(value: string, position: "first" | "last" = "last"): Edit {
     const { node } = this;
     const [{ syntax }] = node.sightings;
+    if (this.isNull || (syntax.flow?.opener === "{" && node.children.length === 0))
+      return this.setValue(itemSnippet(value));
     // A lone expression may print a list, so it cannot be made an item.
     const isSingle =
       node.entries.length > 0 ||
@@ -192,6 +200,7 @@ function sameValue(a: YamlNode, b: YamlNode): boolean {
     node.children.length === 0 ? node.sightings[0].syntax.flow?.opener : undefined;
   return (
     scalars(a) === scalars(b) &&
+    a.sightings[0].syntax.tag === b.sightings[0].syntax.tag &&
     isEmpty(a) === isEmpty(b) &&
     a.children.length === b.children.length &&
     a.children.every((child, index) => {

@@ -16,6 +16,6 @@ export function renderersOf(source: string): Renderers {
   const names = (ALIASES[line] ?? line).split("|").map((part) => part.trim().split(/\s/)[0] ?? "");
   return {
     jinja: names.includes("jinja"),
-    yaml: names.includes("yaml") && names.every((name) => NEUTRAL.has(name)),
+    yaml: names.indexOf("yaml") > names.lastIndexOf("jinja") && names.every((name) => NEUTRAL.has(name)),
   };
 }

@@ -1,52 +1,83 @@
 import type { Span } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
 
 interface Ignored extends Span {
   /** The transforms that it is for. None means all. */
   readonly names: readonly string[];
 }
 
-const COMMENT =
-  /(\{#[-+]?|#)[ \t]*salt-codemod:[ \t]*ignore(-file)?(?![\w-])[ \t]*\[?((?:[\w][\w-]*(?:[, \t]+|(?=[^\w-]|$)))*)/g;
-/** Lines that neither begin nor end what a comment covers. */
-const NEUTRAL_LINE = /^\s*(?:#|\{#|\{%|$)/;
+const COMMENT = /(?:\{#[-+]?\s*|#[ \t]*)salt-codemod:[ \t]*ignore(-file)?(?!\w|-\w)[ \t]*\[?([\w, \t-]*)/g;
+/** A reason may follow the names: after a dash, or from the first two plain words in a row. */
+const REASON = /(?<![\w-])(?:-|[a-z]+[ \t]+[a-z]+(?![\w-])).*/i;
+/** A line, which takes in the whole of each Jinja tag or comment that starts on it. */
+const LINE = /(?:[^\n{]+|\{%.*?%\}|\{#.*?#\}|\{\{.*?\}\}|\{)*\n?/sy;
+const JINJA = /\{%.*?%\}|\{#.*?#\}|\{\{.*?\}\}/gs;
+const EMPTY_LINE = /^\s*(?:\{#.*?#\}\s*)?(?:#|---|$)/s;
+const BLOCK_START = /^\s*\{%[-+]?\s*(if|for|macro|call|filter|with|block)\b/;
 
 /** Tells whether an ignore comment in `source` covers an offset, for any of these transforms. */
 export function ignoreComments(source: string): (offset: number, transforms: readonly string[]) => boolean {
   const ranges: Ignored[] = source.includes("salt-codemod:")
-    ? [...source.matchAll(COMMENT)].map(({ index, 2: wholeFile, 3: names = "" }) => ({
+    ? [...source.matchAll(COMMENT)].map(({ index, 1: wholeFile, 2: words = "" }) => ({
         ...(wholeFile ? { start: 0, end: Infinity } : coveredBy(source, index)),
-        names: names.split(/[, \t]+/).filter(Boolean),
+        names: words.replace(REASON, "").match(/[\w-]+/g) ?? [],
       }))
     : [];
+  // For each name, its ranges in order, each stretched to the furthest end so far.
+  const reaches = new Map<string, Span[]>();
+  for (const { start, end, names } of ranges.sort((a, b) => a.start - b.start)) {
+    for (const name of names.length > 0 ? names : [""]) {
+      const spans = reaches.get(name) ?? [];
+      reaches.set(name, spans);
+      spans.push({ start, end: Math.max(end, spans.at(-1)?.end ?? 0) });
+    }
+  }
   return (offset, transforms) =>
-    ranges.some(
-      ({ start, end, names }) =>
-        start <= offset &&
-        offset < end &&
-        (names.length === 0 || names.some((name) => transforms.includes(name))),
-    );
+    ["", ...transforms].some((name) => {
+      const spans = reaches.get(name) ?? [];
+      return offset < (spans[firstIndex(spans, ({ start }) => start > offset) - 1]?.end ?? 0);
+    });
 }
 
-/** The comment's line or, if it is alone there, the next one; and all that is indented under that. */
+/** The comment's line or, if it is alone there, the next one; and the Jinja block or indented lines that this opens. */
 function coveredBy(source: string, comment: number): Span {
   const start = source.lastIndexOf("\n", comment) + 1;
-  const lines = /.*(?:\r?\n|$)/gy;
-  lines.lastIndex = start;
-  const next = (): string => lines.exec(source)?.[0] ?? "";
+  let at = start;
+  const next = (): string => {
+    LINE.lastIndex = at;
+    const line = LINE.exec(source)?.[0] ?? "";
+    at += line.length;
+    return line.replace(/^\ufeff/, "");
+  };
   let head = next();
-  if (!source.slice(start, comment).trim()) {
-    do head = next();
-    while (head && /^\s*(?:#|\{#|$)/.test(head));
-  }
-  let end = lines.lastIndex;
-  if (NEUTRAL_LINE.test(head)) return { start, end };
+  while (head && EMPTY_LINE.test(head)) head = next();
+  const block = BLOCK_START.exec(head)?.[1];
+  if (block) return { start, end: Math.max(at, blockEnd(source, block, at - head.length)) };
+  let end = at;
+  if (!holdsYaml(head)) return { start, end };
   const column = head.search(/\S/);
   const isKey = !/^\s*- /.test(head);
   for (let line = next(); line; line = next()) {
-    if (NEUTRAL_LINE.test(line)) continue;
     const indent = line.search(/\S/);
-    if (indent < column || (indent === column && !(isKey && /^\s*- /.test(line)))) break;
-    end = lines.lastIndex;
+    const isUnder = indent > column || (indent === column && isKey && /^\s*- /.test(line));
+    if (isUnder) end = at;
+    else if (holdsYaml(line)) break;
   }
   return { start, end };
+}
+
+/** Lines of nothing but Jinja and comments stand at any column, so they do not end what a comment covers. */
+function holdsYaml(line: string): boolean {
+  return !/^\s*(?:#|$)/.test(line.replace(JINJA, ""));
+}
+
+function blockEnd(source: string, name: string, from: number): number {
+  const tags = new RegExp(String.raw`\{#.*?#\}|\{%[-+]?\s*((?:end)?${name})\b`, "gs");
+  tags.lastIndex = from;
+  let depth = 0;
+  for (const { index, 0: text, 1: tag } of source.matchAll(tags)) {
+    if (tag) depth += tag === name ? 1 : -1;
+    if (depth === 0) return index + text.length;
+  }
+  return source.length;
 }

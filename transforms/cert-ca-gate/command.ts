@@ -10,6 +10,12 @@ export function isBareWord(text: string | undefined): text is string {
 }
 
 export function codeFor(scalar: Scalar, call: StateCall): string {
+  if (scalar.pattern.some((part) => part.includes("\n")))
+    throw new Obstacle(
+      scalar,
+      "line-break",
+      "this value holds a line break, which the gate cannot. Write it on one line",
+    );
   const code = jinjaCodeOf(scalar, call);
   if (code !== undefined) return code;
   throw new Obstacle(

@@ -1,5 +1,6 @@
 import {
   type Argument,
+  canCoexist,
   covers,
   type Edit,
   edit,
@@ -38,8 +39,15 @@ function gatesOf(call: StateCall): { onlyif: Argument; node: YamlNode; text: str
 const isPlainGate = ({ text }: { text: string }): boolean =>
   /^(?:\{\{ \(')?test ! -f /.test(text) && text.split("||").length === 2;
 
-export function isGated(call: StateCall): boolean {
-  return gatesOf(call).length > 0;
+/** Whether a branch that has this `ca_server` has a gate. */
+export function isGated(server: Argument): boolean {
+  return gatesOf(server.call).some(({ node }) => canCoexist(node.context, server.node.context));
+}
+
+/** Salt takes an empty, null or false value as no value. */
+export function isSet(argument: Argument): boolean {
+  const isFalse = argument.node.scalar?.style === "plain" && /^(?:false|no|off)$/i.test(argument.value);
+  return argument.value !== "" && !argument.isNull && !isFalse;
 }
 
 export function needsStricterGate(call: StateCall): boolean {
@@ -91,10 +99,11 @@ function commandFor(
 ): Piece[] {
   const path = shellWord(certificate, call);
   if (!requireValidCert) return ["test ! -f ", path, " || ", probe.piece];
-  const key = [...call.args("private_key"), ...call.args("public_key")].find((each) =>
-    each.accompanies(anchor),
+  const key = [...call.args("private_key"), ...call.args("public_key")].find(
+    (each) => isSet(each) && each.accompanies(anchor),
   );
-  if (!key || key.value.includes("-----BEGIN")) {
+  // The text of a key must not end up on a command line.
+  if (!key || /-----BEGIN|\n|^\w+:\/\//.test(key.value)) {
     throw new Obstacle(
       call,
       "no-key",

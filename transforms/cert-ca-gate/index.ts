@@ -5,7 +5,7 @@ import {
   type Note,
   UsageError,
 } from "salt-codemod/transform";
-import { type GateOptions, gateEdits, isGated, needsStricterGate, sitesOf } from "./gate.ts";
+import { type GateOptions, gateEdits, isGated, isSet, needsStricterGate, sitesOf } from "./gate.ts";
 import { hazardOf } from "./hazards.ts";
 import { Obstacle } from "./obstacle.ts";
 import { allowPing } from "./peer.ts";
@@ -111,7 +111,7 @@ web_crt:
     const options: GateOptions = context.options;
     return (context.isTarget(document.path) ? document.selected : []).flatMap((call) => {
       const label = call.id || "this state";
-      const servers = call.args("ca_server").filter(({ value }) => !/^(?:null|~|)$/.test(value));
+      const servers = call.args("ca_server").filter(isSet);
       if (servers.length === 0) {
         if (call.hiddenArguments.length > 0)
           context.warn(
@@ -125,11 +125,12 @@ web_crt:
       }
       const gated = { servers: servers.map(({ literal }) => literal) };
       const isUpgrade = options.requireValidCert && needsStricterGate(call);
-      if (isGated(call) && !isUpgrade) return [gated];
+      const ungated = servers.filter((server) => !isGated(server));
+      if (ungated.length === 0 && !isUpgrade) return [gated];
       try {
-        const hazard = isUpgrade ? undefined : hazardOf(call, context.tree);
+        const hazard = ungated.length === 0 ? undefined : hazardOf(call, context.tree);
         if (hazard) throw hazard;
-        const sites = sitesOf(call, servers).map((site) => ({
+        const sites = sitesOf(call, isUpgrade ? servers : ungated).map((site) => ({
           ...site,
           probe: probeFor(site.server, document, context),
         }));

@@ -17,6 +17,7 @@ interface Grant {
   readonly item: YamlNode;
 }
 
+const SIGN = "x509.sign_remote_certificate";
 const WAYS_OUT =
   "Name the config with --master-config, or permit test.ping yourself and pass --peer-configured";
 /** Caller keys are regexes: a compound matcher there matches no minion. */
@@ -69,6 +70,14 @@ function mayPing(
   return covers(contexts, signing.item.context);
 }
 
+/** Whether Jinja prints permissions here, for a caller that is not seen to sign or ping. */
+function couldHideSigning(node: YamlNode, grants: readonly Grant[]): boolean {
+  const isPrinted = node.kind === "hole" || node.scalars.some(({ expression }) => expression);
+  const isSettled = (grant: Grant): boolean =>
+    node.parents.includes(grant.list) && (permits(grant, SIGN) || permits(grant, "test.ping"));
+  return isPrinted && !grants.some(isSettled);
+}
+
 /**
  * Lets each caller that may sign ping the CA too. Returns the keys of the changes that gates need.
  * `gatesExist` says that some are in place already, and need the permission whatever else is changed.
@@ -80,6 +89,7 @@ export function allowPing(
     tree,
     options: { masterConfig },
     change,
+    warn,
   }: TransformContext<{ readonly masterConfig: string | undefined }>,
 ): string[] | Obstacle {
   if (masterConfig && !tree.has(masterConfig))
@@ -101,13 +111,22 @@ export function allowPing(
         `this file's \`peer\` block is repeated, or is not valid Jinja and YAML. Mend it. Or else: ${WAYS_OUT}`,
       );
     }
-    grantsByFile.set(path, blocks?.flatMap(grantsIn) ?? []);
+    const grants = blocks?.flatMap(grantsIn) ?? [];
+    grantsByFile.set(path, grants);
+    const printed = blocks
+      ?.flatMap((peer) => peer.descendants())
+      .find((node) => couldHideSigning(node, grants));
+    if (printed) {
+      const message =
+        "Jinja prints part of this `peer` block. If that permits signing, permit test.ping there too, or gated certificates are not renewed";
+      warn(printed, "hidden-peer", message);
+    }
   }
 
   const keys: string[] = [];
   let maySign = false;
   for (const [path, grants] of grantsByFile) {
-    const signings = grants.filter((grant) => permits(grant, "x509.sign_remote_certificate"));
+    const signings = grants.filter((grant) => permits(grant, SIGN));
     maySign ||= signings.length > 0;
     // Drop-ins merge with each other.
     const merged = [...grantsByFile].flatMap(([other, more]) =>

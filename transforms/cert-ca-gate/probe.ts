@@ -122,6 +122,13 @@ function macroProbe(server: Argument, document: SaltDocument, context: Context):
       "unknown-root",
       `--macro-file ${path} is not under its state root, ${root}. Name a file there`,
     );
+  const isInTheWay = (other: string): boolean => other.startsWith(`${path}/`) || path.startsWith(`${other}/`);
+  if (path === document.path || (context.options.macroFile && (!name || context.tree.paths.some(isInTheWay))))
+    throw new Obstacle(
+      server,
+      "bad-macro-file",
+      `it cannot import the macro from ${path}. Give --macro-file a file of its own, such as ${posix.join(root, "ca_reachable.jinja")}`,
+    );
   return {
     piece,
     edits: [edit.prependStatement(document, `from ${jinjaString(name)} import ca_reachable`)],

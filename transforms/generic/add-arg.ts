@@ -1,5 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/transform";
-import { baseHas } from "./extended.ts";
+import { baseHas, leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
@@ -33,7 +33,7 @@ export default defineTransform({
           "set-by-base",
           `the state that ${call.id} extends sets \`${arg}\`, which this would override`,
         );
-      } else {
+      } else if (!leavesToBase(call, context)) {
         context.change(`add ${arg} to ${labelOf(call)}`, call.addArg(arg, value), {
           notes: hiddenArgumentNotes(call, arg),
         });

@@ -1,10 +1,7 @@
 import { covers, defineTransform, labelOf } from "salt-codemod/transform";
-import { baseHas } from "./extended.ts";
+import { APPENDED_BY_EXTEND, baseHas, leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
-import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
-
-/** The only lists that an `extend` adds to. It replaces any other. */
-const APPENDED_BY_EXTEND = /^(?:(?:require|watch|onchanges|onfail)(?:_any)?|onfail_all|prereq|listen)$/;
+import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
   name: "add-item",
@@ -18,13 +15,15 @@ export default defineTransform({
   limits: [
     "Where only some Jinja branches have the list, it appends there and warns about the others.",
     "It refuses a list that one Jinja expression prints.",
+    "An `extend` gets no new list that would replace its base's, nor a requisite that its base gets too.",
   ],
   options: { ...selectorOptions, arg: argOption, value: valueOption },
-  check: checkOptions,
+  check: checkItemOptions,
   select: (options) => selectorFrom(options),
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
+      if (leavesToBase(call, context)) continue;
       const description = `add ${value.trim().split("\n")[0]} to ${arg} of ${labelOf(call)}`;
       if (!call.has(arg)) {
         if (!APPENDED_BY_EXTEND.test(arg) && baseHas(call, arg, context.tree)) {

@@ -1,24 +1,102 @@
-import { couldPrint, type SaltTree, type StateCall } from "salt-codemod/transform";
+import {
+  couldPrint,
+  type Pattern,
+  type SaltTree,
+  type StateCall,
+  type TransformContext,
+} from "salt-codemod/transform";
+
+/** The only lists that an `extend` adds to. It replaces any other. */
+export const APPENDED_BY_EXTEND =
+  /^(?:(?:require|watch|onchanges|onfail)(?:_any)?|onfail_all|prereq|listen)$/;
+
+/** A state under one of the things that an `extend` can know it by: its ID, or else its `name`. */
+interface Base {
+  readonly text: string;
+  readonly pattern: Pattern;
+  readonly id: string;
+  readonly path: string;
+  readonly function: string;
+  readonly args: readonly string[];
+}
+
+interface Bases {
+  readonly byText: Map<string, Base[]>;
+  readonly literal: Base[];
+  readonly templated: Base[];
+}
+
+const known = new WeakMap<SaltTree, Map<string, Bases>>();
+
+function basesIn(call: StateCall): Base[] {
+  if (call.inExtend) return [];
+  const { id, path, idPattern } = call;
+  const state = { id, path, function: call.function, args: call.args().map(({ name }) => name) };
+  const names = call.args("name").flatMap(({ node }) => node.scalars);
+  return [{ text: id, pattern: idPattern }, ...names].map(({ text, pattern }) => ({
+    ...state,
+    text,
+    pattern,
+  }));
+}
+
+function basesMentioning(word: string, tree: SaltTree): Bases {
+  const mention = new RegExp(word.replace(/[^\w\s]/g, "\\$&"));
+  const bases: Bases = { byText: new Map(), literal: [], templated: [] };
+  for (const path of tree.search(mention).filter((each) => tree.holdsStates(each))) {
+    const calls = tree.tryDocument(path, (document) => document.callsMentioning(mention)) ?? [];
+    for (const base of calls.flatMap(basesIn)) {
+      const namesakes = bases.byText.get(base.text) ?? [];
+      namesakes.push(base);
+      bases.byText.set(base.text, namesakes);
+      bases[base.pattern.length === 1 ? "literal" : "templated"].push(base);
+    }
+  }
+  return bases;
+}
+
+/** The states that `call` could extend, of those whose source has `word`. */
+function basesOf(call: StateCall, word: string, tree: SaltTree): Base[] {
+  if (!call.inExtend) return [];
+  const byWord = known.get(tree) ?? new Map<string, Bases>();
+  const bases = byWord.get(word) ?? basesMentioning(word, tree);
+  known.set(tree, byWord.set(word, bases));
+  // Text that is all Jinja could be anything, which says nothing.
+  const couldBe = (pattern: Pattern, text: string): boolean =>
+    pattern.some(Boolean) && couldPrint(pattern, text);
+  const printed =
+    call.idPattern.length === 1
+      ? bases.templated.filter(({ pattern }) => couldBe(pattern, call.id))
+      : bases.literal.filter(({ text }) => couldBe(call.idPattern, text));
+  return [...(bases.byText.get(call.id) ?? []), ...printed].filter((base) =>
+    base.function.startsWith(`${call.module}.`),
+  );
+}
 
 /** Whether a state that `call` extends has an argument. Setting it in the `extend` would override that. */
 export function baseHas(call: StateCall, name: string, tree: SaltTree): boolean {
-  if (!call.inExtend) return false;
-  const longestPart = call.idPattern.reduce((longest, part) =>
-    part.length > longest.length ? part : longest,
+  return basesOf(call, name, tree).some(({ args }) => args.includes(name));
+}
+
+/** Says so if the state that `call` extends gets the same requisite in this run, so that both would give it twice. */
+export function leavesToBase(
+  call: StateCall,
+  {
+    options: { arg, where },
+    tree,
+    isTarget,
+    info,
+  }: TransformContext<{ arg: string; where: readonly string[] }>,
+): boolean {
+  if (call.has(arg) || !APPENDED_BY_EXTEND.test(arg) || where.length > 0) return false;
+  const bases = basesOf(call, call.function.split(".").at(-1) ?? "", tree);
+  const isPickedToo = (base: Base): boolean =>
+    base.id === call.id && base.function === call.function && isTarget(base.path);
+  if (bases.length === 0 || !bases.every(isPickedToo)) return false;
+  info(
+    call,
+    "set-by-base",
+    `the edit goes to the state that ${call.id} extends, as Salt joins their \`${arg}\``,
   );
-  const mention = new RegExp((longestPart || call.id).replace(/[^\w\s]/g, "\\$&"));
-  const isBase = (other: StateCall): boolean =>
-    !other.inExtend &&
-    other.module === call.module &&
-    other.has(name) &&
-    (other.id === call.id ||
-      (other.idPattern.length === 1 && couldPrint(call.idPattern, other.id)) ||
-      (call.idPattern.length === 1 && couldPrint(other.idPattern, call.id)));
-  return tree
-    .search(mention)
-    .some(
-      (path) =>
-        tree.holdsStates(path) &&
-        tree.tryDocument(path, (document) => document.callsMentioning(mention).some(isBase)),
-    );
+  return true;
 }

@@ -41,6 +41,11 @@ export function selectorFrom(options: SelectorValues, arg?: string): Selector {
     if (name === undefined) throw new UsageError(`--where takes NAME=VALUE, not "${condition}"`);
     return [name, value];
   });
+  const repeated = where.find(([name], index) => where.findIndex(([other]) => other === name) < index);
+  if (repeated)
+    throw new UsageError(
+      `--where names ${repeated[0]} twice, and a call must meet every --where. Run once for each value`,
+    );
   return { function: options.function, id: options.id, where: Object.fromEntries(where), arg };
 }
 
@@ -56,4 +61,10 @@ export function checkOptions(
   const problem = options.value === undefined ? undefined : valueProblem(options.value);
   if (problem)
     throw new UsageError(`--value is not one YAML value: ${problem}. If it is text, put it in YAML quotes`);
+}
+
+export function checkItemOptions(options: SelectorValues & { readonly value: string }): void {
+  checkOptions(options);
+  if (/^\s*(?:-\s|-?$)/.test(options.value))
+    throw new UsageError("--value takes one item without its dash, such as 'pkg: nginx'");
 }

@@ -1,5 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/transform";
-import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
+import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
   name: "remove-item",
@@ -13,7 +13,7 @@ export default defineTransform({
   },
   limits: ["It refuses where the list would be empty in some branches and not in others."],
   options: { ...selectorOptions, arg: argOption, value: valueOption },
-  check: checkOptions,
+  check: checkItemOptions,
   select: (options) => selectorFrom(options, options.arg),
   file(document, { options: { arg, value }, change, warn }) {
     for (const call of document.selected) {

@@ -1,4 +1,5 @@
 import { defineTransform, labelOf, UsageError } from "salt-codemod/transform";
+import { hiddenArgumentNotes } from "./hidden.ts";
 import { nameChangeNotes } from "./left-behind.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
@@ -30,7 +31,8 @@ export default defineTransform({
         continue;
       }
       const edits = renamed.map((argument) => argument.rename(to));
-      change(`rename ${arg} to ${to} in ${labelOf(call)}`, edits, { notes: nameChangeNotes(call, arg) });
+      const notes = [...nameChangeNotes(call, arg), ...hiddenArgumentNotes(call, to)];
+      change(`rename ${arg} to ${to} in ${labelOf(call)}`, edits, { notes });
     }
   },
 });

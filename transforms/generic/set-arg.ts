@@ -1,4 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/transform";
+import { leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes } from "./hidden.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
@@ -15,13 +16,15 @@ export default defineTransform({
   options: { ...selectorOptions, arg: argOption, value: valueOption },
   check: checkOptions,
   select: (options) => selectorFrom(options),
-  file(document, { options: { arg, value }, change }) {
+  file(document, context) {
+    const { arg, value } = context.options;
     for (const call of document.selected) {
+      if (leavesToBase(call, context)) continue;
       const existing = call.args(arg);
       const edits = call.alwaysHas(arg)
         ? existing.filter((argument) => !argument.is(value)).map((argument) => argument.setValue(value))
         : [call.addArg(arg, value), ...existing.map((argument) => argument.remove())];
-      change(`set ${arg} of ${labelOf(call)}`, edits, { notes: hiddenArgumentNotes(call, arg) });
+      context.change(`set ${arg} of ${labelOf(call)}`, edits, { notes: hiddenArgumentNotes(call, arg) });
     }
   },
 });
