@@ -9,7 +9,7 @@ const STATE = new RegExp(
 const CALL = allOf(
   /\bmodule(?:\.(?:run|wa)|["']?:\s*(?:\[|- (?:run|wa)))|\bsalt(?:\.|:\s+- )runner/,
   new RegExp(
-    String.raw`(?:\n|[:[{-] ?)["']?(?:${[...leftSalt("modules"), ...leftSalt("runners")].join("|")})\.|^\w+\.`,
+    String.raw`(?:\n|[:[{-] ?)["']?(?:${[...leftSalt("modules"), ...leftSalt("runners")].join("|")})\.|^\ufeff?\w+\.`,
   ),
 );
 const MENTION = new RegExp(`${STATE.source}|${CALL.source}`);

@@ -2,7 +2,7 @@ import type { SaltTree } from "salt-codemod/transform";
 import { perTree } from "./per-tree.ts";
 
 const MODULE_FILE = /(?:^|\/)_([a-z]+)\/(\w+)(?:\/__init__)?\.py$/;
-const VIRTUAL_NAME = /^(?:__virtualname__\s*=|def __virtual__\(\):\s+return)\s*["'](\w+)["']/gm;
+const VIRTUAL_NAME = /^\ufeff?(?:__virtualname__\s*=|def __virtual__\(\):\s+return)\s*["'](\w+)["']/gm;
 
 const suppliedModules = perTree((tree) => {
   const isModule = (path: string): boolean => MODULE_FILE.test(path);

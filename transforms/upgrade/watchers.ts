@@ -19,7 +19,7 @@ const namesakes = perTree((tree) => {
   const anyOfThem = [...new Set(texts)].filter(Boolean).map(escaped).join("|");
   return statesMentioning(
     tree,
-    new RegExp(`(?:^|name: )["']?(?:${anyOfThem})["']?:?[ \t]*(?:$|#)|${WAITS.source}`, "m"),
+    new RegExp(`(?:^\ufeff?|name: +)["']?(?:${anyOfThem})(?![\\w-])|${WAITS.source}`, "m"),
   );
 });
 
