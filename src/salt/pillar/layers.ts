@@ -48,10 +48,18 @@ export class PillarLayers {
     this.#includesWin = isTrue(
       masterSettings(tree, ["pillar_includes_override_sls"]).at(-1)?.scalar?.literal,
     );
-    for (const [root, [path = ""]] of groupBy(paths, (each) => tree.pillarRootOf(each))) {
+    const topless: string[][] = [];
+    for (const [root, own] of groupBy(paths, (path) => tree.pillarRootOf(path))) {
       const top = root === undefined ? undefined : tree.find(posix.join(root, "top.sls"));
-      const isRead = top && tree.tryDocument(top, (document) => this.#read(new References(document, tree)));
-      if (!isRead) this.unseen.push({ path: top ?? path, start: 0 });
+      if (!top) topless.push(own);
+      else if (!tree.tryDocument(top, (document) => this.#read(new References(document, tree))))
+        this.unseen.push({ path: top, start: 0 });
+    }
+    // A file that is alone under its root, as a formula's test pillar is, has nothing to be merged with.
+    const listed = new Set(this.order);
+    for (const own of topless) {
+      const [path, other] = own.filter((each) => !listed.has(each));
+      if (path && other) this.unseen.push({ path, start: 0 });
     }
   }
 
