@@ -6,6 +6,7 @@ import type { Span, Tag } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { walkNodes } from "../jinja/walk.ts";
 import { type Edit, edit } from "./edit.ts";
+import { leadingHoles } from "./top-level-holes.ts";
 
 /** A stretch of a template that a Jinja block can be written around. */
 export class Enclosure implements Span {
@@ -48,7 +49,7 @@ export class Enclosure implements Span {
     );
   }
 
-  /** The top-level nodes that start in it. Absent if some of it is not valid YAML. */
+  /** The top-level nodes that start in it. Absent if it prints something that is not among them. */
   get roots(): YamlNode[] | undefined {
     const [{ file, body }] = this.#nodes;
     const all = file.sections(body);
@@ -59,7 +60,8 @@ export class Enclosure implements Span {
         firstIndex(all, ({ start }) => start >= this.end),
       )
       .map(({ content }) => content);
-    if (contents.some(({ unseen }) => unseen.some((span) => this.holds(span)))) return undefined;
+    const hidden = [...leadingHoles(file, body), ...contents.flatMap(({ unseen }) => unseen)];
+    if (hidden.some((place) => this.holds(place))) return undefined;
     return contents.flatMap(({ roots }) => roots).filter((root) => this.holds(root));
   }
 

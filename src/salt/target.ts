@@ -2,6 +2,7 @@ import { canCoexist } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import { fnmatch, isGlob, overlap, widenGlob } from "./references/patterns.ts";
+import { type Hole, topLevelHoles } from "./top-level-holes.ts";
 
 /** What is known of a condition: `undefined` where it takes more than a minion's ID to tell. */
 type Known = boolean | undefined;
@@ -89,6 +90,16 @@ export function targetsIn(top: YamlTemplate): Target[] {
     .flatMap((environment) => environment.entries.map((node) => new Target(node, environment)));
 }
 
+/** Where a top file brings in targets that cannot be seen. */
+export function hiddenTargetsIn(top: YamlTemplate): Hole[] {
+  const printed = top
+    .roots()
+    .flatMap((root): Hole[] =>
+      root.name === "include" ? [root] : root.key ? [...root.holes, ...root.scalars] : [],
+    );
+  return [...topLevelHoles(top), ...printed];
+}
+
 function matchesWord(word: string, id: string): Known {
   if (word.startsWith("L@")) return word.slice(2).split(",").includes(id);
   if (!word.startsWith("E@")) return ENGINE.test(word) ? undefined : fnmatch(id, word);
@@ -125,6 +136,6 @@ function evaluate(words: readonly string[], test: (word: string) => Known): Know
     return decided(values, true);
   }
   const value = either();
-  // Salt matches nothing with a target that it cannot read.
-  return at === words.length && value;
+  // Salt matches nothing with a target that it cannot read, and it takes `not not` for `not and not`.
+  return at === words.length && !` ${words.join(" ")} `.includes(" not not ") && value;
 }

@@ -7,5 +7,6 @@ export { type Audience, type Layer, PillarLayers } from "../salt/pillar/layers.t
 export { pillarReads } from "../salt/pillar/reads.ts";
 export { Rosters } from "../salt/rosters.ts";
 export { masterSettings } from "../salt/settings.ts";
-export { type Target, targetsIn } from "../salt/target.ts";
+export { hiddenTargetsIn, type Target, targetsIn } from "../salt/target.ts";
+export { topLevelHoles } from "../salt/top-level-holes.ts";
 export { describePlace, readOrRefuse } from "./reading.ts";

@@ -1,4 +1,4 @@
-import { couldName, type Phrase, type StateCall } from "salt-codemod/transform";
+import { couldName, isGlob, type Phrase, type StateCall } from "salt-codemod/transform";
 import type { Candidate, Objection } from "./candidates.ts";
 import { conditionOf } from "./modules.ts";
 import { addTo, keyOf, type Link, type Survey } from "./survey.ts";
@@ -28,7 +28,7 @@ export class Consequences {
       const { value } = link.target;
       addTo(this.#byOwner, link.from, link);
       if (link.module === "sls") this.#toSls.push(link);
-      else addTo(this.#byTarget, value === undefined || /[*?[]/.test(value) ? undefined : value, link);
+      else addTo(this.#byTarget, value === undefined || isGlob(value) ? undefined : value, link);
     }
     for (const candidate of candidates) {
       const found = [

@@ -40,7 +40,9 @@ export class Survey {
     const { tree, warn } = context;
     this.#context = context;
     const suspects = new Set(tree.search(mention));
-    for (const path of tree.paths.filter((each) => tree.holdsStates(each) || tree.roleOf(each) === "other")) {
+    const isOtherRenderer = (path: string): boolean =>
+      tree.roleOf(path) === "other" && tree.pillarRootOf(path) === undefined;
+    for (const path of tree.paths.filter((each) => tree.holdsStates(each) || isOtherRenderer(each))) {
       const hidden = tree.holdsStates(path)
         ? tree.tryDocument(path, (document) => this.#read(document))
         : undefined;
@@ -65,7 +67,8 @@ export class Survey {
       this.links.push({ keyword: "extend", module, target, from: keyOf(path, call.start) });
     for (const call of document.calls.filter(({ inExtend }) => !inExtend)) {
       const { ids, names } = references.namesOf(call);
-      for (const { value } of [...ids, ...names]) this.#names.add(`${call.module} ${value}`).add(` ${value}`);
+      for (const name of [...ids, ...names].map(identityOf))
+        this.#names.add(`${call.module} ${name}`).add(` ${name}`);
       for (const name of packagesOf(call, references)) addTo(this.#packages, path, name);
     }
     this.#includes.set(
@@ -83,7 +86,7 @@ export class Survey {
 
   /** Whether some state is spelt just as a link names it. */
   resolves({ module = "", target }: Link): boolean {
-    return target.value !== undefined && this.#names.has(`${module} ${target.value}`);
+    return this.#names.has(`${module} ${identityOf(target)}`);
   }
 
   /** The SLS files that may print the states of a file. */
@@ -125,6 +128,11 @@ export class Survey {
     const staying = calls.filter((call) => !vanishes(call)).map(({ name }) => name.context);
     return !covers(staying, own?.name.context ?? document.main.context);
   }
+}
+
+/** The same Jinja, written twice in one file, is taken to print the same. */
+function identityOf({ value, path, text }: Phrase): string {
+  return value ?? `${path}\n${text.replace(/\s/g, "")}`;
 }
 
 function closure(first: string, next: (path: string) => readonly string[]): string[] {

@@ -7,6 +7,7 @@ import {
   type SaltTree,
   type TransformContext,
 } from "salt-codemod/transform";
+import { escaped } from "./setters.ts";
 
 const FLATTEN = "dictsort|map('last')|select|sum(start=[])";
 /** After a dot, Jinja takes these for the mapping's own methods. */
@@ -121,14 +122,14 @@ function flattens(tree: SaltTree, map: MapExport): boolean {
 
 /** Where Salt itself is given the key, as by `contents_pillar` or a top file's target, or Python names it. */
 function namedOutsideJinja(tree: SaltTree, name: string): { path: string; start?: number }[] {
-  const escaped = name.replace(/\W/g, "\\$&");
+  const word = escaped(name);
   const inPython = tree.search(
-    RegExp(`pillar.*["']${escaped}["':]`),
+    RegExp(`pillar.*["']${word}["':]`),
     (path) => /(?:^|\/)_\w+\/.*\.py$/.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "other"),
   );
-  const spelt = RegExp(`(?:^|@)${escaped}(?::|$)`);
+  const spelt = RegExp(`(?:^|@)${word}(?::|$)`);
   const inYaml = tree
-    .search(RegExp(escaped), (path) => tree.holdsStates(path) || tree.roleOf(path) === "top")
+    .search(RegExp(word), (path) => tree.holdsStates(path) || tree.roleOf(path) === "top")
     .flatMap(
       (path) =>
         tree.tryDocument(path, (document) => document.roots().flatMap((root) => root.descendants())) ?? [],

@@ -1,12 +1,16 @@
 import {
   couldPrint,
   covers,
+  filesNamedBy,
+  type JinjaContext,
   mergedMappings,
   nestedIncludes,
   type Place,
+  References,
   readOrRefuse,
   type SaltDocument,
   type TransformContext,
+  topLevelHoles,
   type YamlNode,
 } from "salt-codemod/transform";
 
@@ -28,18 +32,22 @@ const BY_HAND = "Spell the list out, or turn it into a mapping of named lists by
 
 /** Finds the files that set the key, and refuses each place that cannot be converted. */
 export function settersOf(key: readonly string[], context: TransformContext): Setter[] {
-  const { tree, refuse, warn } = context;
+  const { tree, refuse } = context;
   const isPillar = (path: string): boolean =>
-    path.endsWith(".sls") &&
-    (tree.roleOf(path) === "pillar" ||
-      (tree.roleOf(path) === "other" && tree.pillarRootOf(path) !== undefined));
-  const spells = (path: string, parts: readonly string[]): boolean =>
-    tree.search(spelling(parts), (each) => each === path).length > 0;
+    tree.roleOf(path) === "pillar" || tree.pillarRootOf(path) !== undefined;
+  const holders = key.map(
+    (word) => new Set(tree.search(RegExp(`(?<![\\w-])${escaped(word)}(?![\\w-])`), isPillar)),
+  );
+  /** Whether some files hold, between them, each word of the key from `depth` on. */
+  const spell = (paths: readonly string[], depth = 0): boolean =>
+    holders.slice(depth).every((holding) => paths.some((path) => holding.has(path)));
 
   for (const { sls, key: under } of nestedIncludes(tree)) {
-    const rest = key.slice(under.split(":").length);
     const included = tree.resolveSls(sls.path, sls.value ?? "");
-    if (`${key.join(":")}:`.startsWith(`${under}:`) && (!included || spells(included, rest)))
+    if (
+      `${key.join(":")}:`.startsWith(`${under}:`) &&
+      (!included || spell([included], under.split(":").length))
+    )
       refuse(
         sls,
         "nested-include",
@@ -47,27 +55,32 @@ export function settersOf(key: readonly string[], context: TransformContext): Se
       );
   }
 
-  const naming = new Set(tree.search(spelling(key.slice(-1)), isPillar));
-  for (const path of tree.search(spelling(key.slice(0, 1)), (each) => isPillar(each) && !naming.has(each))) {
-    const [place] =
-      tree.tryDocument(path, (document) => find(document, key).hidden.filter(({ depth }) => depth > 0)) ?? [];
-    if (place)
-      warn(
-        place.at,
-        "hidden-value",
-        `Jinja prints pillar here. If that sets ${key.join(":")}, convert it by hand: a list and a mapping do not merge`,
+  const loaders = new Set(tree.search(/\{%\W*(?:from|import|include)/, isPillar));
+  const paths = tree.paths.filter((path) => path.endsWith(".sls") && tree.roleOf(path) !== "top");
+  return paths.flatMap((path) => {
+    if (spell([path]))
+      return readOrRefuse(path, context, (document) => setterIn(document, key, true, context)) ?? [];
+    if (!loaders.has(path) && !holders[0]?.has(path) && !holders.at(-1)?.has(path)) return [];
+    const read = (document: SaltDocument): Setter | undefined => {
+      const loaded = new References(document, tree).imports.flatMap(({ target }) =>
+        filesNamedBy(tree, target),
       );
-  }
-  return [...naming].flatMap((path) => {
-    if (tree.roleOf(path) === "other" && !spells(path, key)) return [];
-    return readOrRefuse(path, context, (document) => setterIn(document, key, context)) ?? [];
+      return setterIn(document, key, spell([path, ...loaded]), context);
+    };
+    return (tree.roleOf(path) === "pillar" && tree.tryDocument(path, read)) || [];
   });
 }
 
-/** Matches a text that holds each of these words. */
-function spelling(words: readonly string[]): RegExp {
-  const escaped = words.map((word) => word.replace(/\W/g, "\\$&"));
-  return RegExp(`^${escaped.map((word) => `(?=.*?(?<![\\w-])${word}(?![\\w-]))`).join("")}`, "s");
+/** A text as a regular expression that matches it alone. */
+export function escaped(text: string): string {
+  return text.replace(/\W/g, "\\$&");
+}
+
+function alwaysPrinted(nodes: readonly YamlNode[], where: JinjaContext): boolean {
+  return covers(
+    nodes.map(({ context }) => context),
+    where,
+  );
 }
 
 /** The entries that have the key, and the places on the way where Jinja could print it. */
@@ -76,35 +89,40 @@ function find(
   key: readonly string[],
 ): { entries: YamlNode[]; hidden: { at: Place; depth: number }[] } {
   const hidden: { at: Place; depth: number }[] = [];
-  let children = document.roots();
+  let children = document.roots().filter(({ kind }) => kind !== "hole");
+  if (!children.some(({ name, context }) => name === key[0] && !context.fork))
+    for (const at of topLevelHoles(document)) hidden.push({ at, depth: 0 });
   let entries: YamlNode[] = [];
   for (const [depth, name] of key.entries()) {
     const couldBe = (node: YamlNode): boolean =>
       node.kind === "hole" || (!!node.key && node.name === undefined && couldPrint(node.key.pattern, name));
     const printed = entries.flatMap(mergedMappings).flatMap(({ scalars }) => scalars);
-    for (const at of [...children.filter(couldBe), ...printed.filter(({ literal }) => literal === undefined)])
-      hidden.push({ at, depth });
     entries = [...new Set(children.filter((node) => node.name === name))];
+    // Salt rejects a key that is printed twice, so Jinja cannot print one that is spelt out beside it.
+    const rivals = children.filter((node) => couldBe(node) && !alwaysPrinted(entries, node.context));
+    for (const at of [...rivals, ...printed.filter(({ literal }) => literal === undefined)])
+      hidden.push({ at, depth });
     children = entries.flatMap(mergedMappings).flatMap((mapping) => mapping.children);
   }
   return { entries, hidden };
 }
 
+/** `isSpelt`: the words of the key stand in the file, or in those that it loads. */
 function setterIn(
   document: SaltDocument,
   key: readonly string[],
-  { refuse }: TransformContext,
+  isSpelt: boolean,
+  { refuse, warn }: TransformContext,
 ): Setter | undefined {
   const { entries, hidden } = find(document, key);
   const name = key.join(":");
-  const hasParent = spelling(key).test(document.source);
-  const isSpeltOut = covers(
-    entries.map(({ context }) => context),
-    document.main.context,
-  );
-  // Salt rejects a key that is printed twice, so what is always spelt out cannot be hidden too.
-  for (const { at } of isSpeltOut || !hasParent ? [] : hidden)
-    refuse(at, "hidden-value", `Jinja prints pillar here that could set ${name}. ${BY_HAND}`);
+  for (const { at, depth } of hidden) {
+    const doubt = `Jinja prints pillar here that could set ${name}`;
+    if (isSpelt) refuse(at, "hidden-value", `${doubt}. ${BY_HAND}`);
+    else if (depth > 0)
+      warn(at, "hidden-value", `${doubt}. If it does, convert it by hand: a list and a mapping do not merge`);
+  }
+  const isSpeltOut = alwaysPrinted(entries, document.main.context);
   if (entries.length === 0) return undefined;
 
   const isBlank = ({ literal }: { literal: string | undefined }): boolean =>

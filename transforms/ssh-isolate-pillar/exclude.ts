@@ -1,6 +1,7 @@
 import {
   canCoexist,
   edit,
+  hiddenTargetsIn,
   readOrRefuse,
   type Target,
   type TransformContext,
@@ -26,21 +27,17 @@ export function excludeInTop(path: string, hosts: readonly Host[], context: Tran
       );
   }
   const top = readOrRefuse(path, context, (document) => ({
-    roots: document.roots(),
+    hidden: hiddenTargetsIn(document),
     targets: targetsIn(document),
   }));
   if (!top || ids.size === 0) return;
   warn({ path }, "top-is-not-enough", NOT_ENOUGH);
-  for (const root of top.roots) {
-    for (const place of root.kind === "hole" || root.name === "include"
-      ? [root]
-      : [...root.holes, ...root.scalars])
-      refuse(
-        place,
-        "hidden-targets",
-        "this brings in targets that cannot be seen. Exclude the hosts there by hand",
-      );
-  }
+  for (const place of top.hidden)
+    refuse(
+      place,
+      "hidden-targets",
+      "this brings in targets that cannot be seen. Exclude the hosts there by hand",
+    );
 
   const keys = new Map<string, Target[]>();
   const claim = (target: Target, text: string): boolean => {

@@ -5,6 +5,7 @@ import {
   References,
   readOrRefuse,
   type TransformContext,
+  topLevelHoles,
   type YamlNode,
 } from "salt-codemod/transform";
 
@@ -18,11 +19,7 @@ export interface Host {
 export function hostsIn(path: string, glob: string | undefined, context: TransformContext): Host[] {
   const { tree, info, refuse } = context;
   const hostAt = (node: YamlNode, references: References): Host | undefined => {
-    if (!node.key) {
-      const reason =
-        node.kind === "hole" ? "Jinja prints hosts here that cannot be seen" : "this is not a host";
-      return void refuse(node, "hidden-hosts", `${reason}. Set an empty pillar_roots in minion_opts by hand`);
-    }
+    if (!node.key) return undefined;
     const id = references.phrase(node.key);
     const isPicked = glob === undefined || picks(glob, id);
     if (isPicked === undefined)
@@ -42,6 +39,12 @@ export function hostsIn(path: string, glob: string | undefined, context: Transfo
   };
   const hosts = readOrRefuse(path, context, (roster) => {
     const references = new References(roster, tree);
+    for (const place of [...topLevelHoles(roster), ...roster.roots().filter(({ kind }) => kind === "item")])
+      refuse(
+        place,
+        "hidden-hosts",
+        "no host is spelt out here. Give each an empty pillar_roots in minion_opts by hand",
+      );
     return roster.roots().flatMap((node) => hostAt(node, references) ?? []);
   });
   return hosts ?? [];

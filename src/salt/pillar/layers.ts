@@ -4,7 +4,7 @@ import { References } from "../references/index.ts";
 import { phraseMatches } from "../references/naming.ts";
 import type { Phrase, Reference } from "../references/phrase.ts";
 import { isTrue, masterSettings } from "../settings.ts";
-import { type Target, targetsIn } from "../target.ts";
+import { hiddenTargetsIn, type Target, targetsIn } from "../target.ts";
 import type { SaltTree } from "../tree.ts";
 import { includers, includesOf, nestingKeyOf } from "./includes.ts";
 
@@ -65,11 +65,8 @@ export class PillarLayers {
 
   #read(references: References): true {
     const { document } = references;
-    const hiding = document.roots().flatMap((root) => root.descendants());
-    for (const { start } of [
-      ...hiding.filter(({ kind, name }) => kind === "hole" || name === "include"),
-      ...document.unseen(),
-    ])
+    const printed = targetsIn(document).flatMap(({ node }) => [...node.holes, ...node.scalars]);
+    for (const { start } of [...hiddenTargetsIn(document), ...printed, ...document.unseen()])
       this.unseen.push({ path: document.path, start });
 
     const entries = groupBy(references.topEntries, ({ matcher }) => matcher);

@@ -1,3 +1,4 @@
+import { looksLikeJinja } from "../paths.ts";
 import { References } from "../references/index.ts";
 import type { SaltTree } from "../tree.ts";
 import { distinct, Flow, type Held, type MapExport, type Surroundings, type Variables } from "./flow.ts";
@@ -47,14 +48,13 @@ export function pillarReads(tree: SaltTree, key: readonly string[]): PillarReads
     const found = inFile(path, (flow) => {
       const handoffs = handoffsOf(flow, around);
       for (const { template, variables } of handoffs) if (give(template, variables)) pending.add(template);
-      for (const { via } of [
-        ...flow.variablesAt(flow.references.document.source.length - 0.5).values(),
-      ].flat())
+      for (const { via } of [...flow.variablesAt(flow.references.document.source.length).values()].flat())
         if (via) maps.set(`${via.path} ${via.name}`, via);
       return usesIn(flow, key, new Set(handoffs.flatMap(({ printer }) => printer ?? [])));
     });
     if (found) uses.set(path, found);
-    else if (templates.has(path) && tree.read(path).includes(key.at(-1) ?? "")) broken.add(path);
+    else if (templates.has(path) && looksLikeJinja(path) && tree.read(path).includes(key.at(-1) ?? ""))
+      broken.add(path);
   }
   const all = [...uses.values()].flat();
   for (const via of all.flatMap(({ routes }) => routes)) if (via) maps.set(`${via.path} ${via.name}`, via);
