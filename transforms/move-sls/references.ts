@@ -1,16 +1,9 @@
 import { posix } from "node:path";
 import type { Pattern, Reference, References, SaltTree, Wish, YamlNode } from "salt-codemod/transform";
 import { type Draft, withReferences } from "../refactoring/draft.ts";
+import { Imports } from "./imports.ts";
 import type { Move } from "./move.ts";
-import {
-  followEach,
-  followFile,
-  followSls,
-  followUrls,
-  type Outcome,
-  relativeFile,
-  relativeSls,
-} from "./targets.ts";
+import { followEach, followFile, followSls, followUrls, type Outcome, relativeSls } from "./targets.ts";
 
 type Follow = (value: Pattern) => Outcome;
 
@@ -80,8 +73,9 @@ export class FileUpdate {
         "node" in entry.site && entry.site.node !== entry.matcher ? entry.site.node.name : undefined;
       this.#follow(entry, (value) => followSls(move, value), own ?? entry.environment.name);
     }
+    const imports = new Imports(move, this.#tree, this.#from, this.#to);
     for (const each of this.#references.imports) {
-      this.#follow(each, (value) => this.#followImport(value));
+      this.#follow(each, imports.next(each.target.value));
       if (each.withContext && each.target.value !== undefined) this.#checkContext(each, each.target.value);
     }
   }
@@ -135,22 +129,6 @@ export class FileUpdate {
     const outcome = followSls(move, absolute);
     if (from === to && outcome.value.join() === absolute.join()) return { ...outcome, value };
     return { ...outcome, value: relativeSls(outcome.value, to, move.isPillar ? 1 : Infinity) };
-  }
-
-  #followImport(value: Pattern): Outcome {
-    const [move, from, to] = [this.#move, this.#from, this.#to];
-    const [head = "", ...rest] = value;
-    if (!/^\.\.?\//.test(head)) return followFile(move, value);
-    if (from === undefined || to === undefined) return { value };
-    const location = posix.join(posix.dirname(from), head);
-    const outcome = followFile(move, [location, ...rest]);
-    const [moved = ""] = outcome.value;
-    if (posix.join(posix.dirname(to), head) === moved) return { ...outcome, value };
-    // After a relative import, Salt leaves `tpldir` at the importer's folder, which is now another.
-    const readsFolder =
-      move.has(location) &&
-      /tpl(?:dir|dot)|["']\.\.?\//.test(this.#tree.read(this.#tree.find(move.pathOf(location)) ?? ""));
-    return readsFolder ? outcome : { ...outcome, value: relativeFile(outcome.value, to) };
   }
 
   /** A template that is given this file's context takes `sls` and `tpldir` from it. */

@@ -81,8 +81,8 @@ export function relativeSls([head = "", ...rest]: Pattern, location: string, mos
   return [head, ...rest];
 }
 
-/** A path as an import in the file at `location` would write it with `./` or `../`. */
-export function relativeFile(path: Pattern, location: string): Pattern {
-  const relative = posix.relative(posix.dirname(`/${location}`), `/${path.join(GAP)}`);
+/** A path as an import from `folder` would write it with `./` or `../`. */
+export function relativeFile(path: Pattern, folder: string): Pattern {
+  const relative = posix.relative(`/${folder}`, `/${path.join(GAP)}`);
   return (relative.startsWith("../") ? relative : `./${relative}`).split(GAP);
 }
