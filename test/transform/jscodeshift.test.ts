@@ -176,6 +176,13 @@ test.each([
   ],
   [editing((root, j) => root.find(j.State).addArg("a", "b")), "addArg() is for StateCall, not State"],
   [editing((root, j) => root.find(j.StateCall).addArg("a", true)), "the name and value of a must be strings"],
+  [editing((root, j) => root.find(j.StateArgument).setValue("[a")), '"[a", for mode, is not one YAML value'],
+  [
+    editing((root, j) => root.find(j.StateArgument).addItem("{{ a")),
+    '"{{ a", for mode, is not one YAML value',
+  ],
+  [editing((root, j) => root.find(j.Argument)), "there is no j.Argument"],
+  [editing((_, j) => j("{% if")), "the text given to j() does not parse"],
   [async (file) => file.source, "it must return toSource()"],
 ])("fails clearly on what it cannot write (%#)", async (fn, message) => {
   await expect(run(fn)).rejects.toThrow(`mine failed on a.sls: ${message}`);

@@ -33,7 +33,7 @@ function visit(
   const holdsStates = context.tree.holdsStates(path);
   const drafts: Draft[] = [];
   const j = jscodeshiftWith((text) => {
-    const parsed = text === source ? document : new SaltDocument(path, text, document.templating);
+    const parsed = text === source ? document : reparsed(document, text);
     if (selects && parsed !== document) throw new TypeError("with select, j() takes only file.source");
     const draft = new Draft(parsed, selects ? parsed.selected : holdsStates ? parsed.calls : []);
     drafts.push(draft);
@@ -48,6 +48,15 @@ function visit(
   }
   if (holdsStates && !selects && drafts.length > 0) warnOfUnseen(document, context);
   submit(result ?? source, drafts, document, context);
+}
+
+function reparsed({ path, templating }: SaltDocument, text: string): SaltDocument {
+  try {
+    return new SaltDocument(path, text, templating);
+  } catch (cause) {
+    // A `SourceError` would be put down to the file.
+    throw new Error(`the text given to j() does not parse: ${(cause as Error).message}`, { cause });
+  }
 }
 
 function submit(

@@ -71,7 +71,13 @@ export function jscodeshiftWith(parse: (source: string) => { root: unknown; prin
     return Object.assign(core(draft.root), { toSource: () => draft.print() });
   }
   const types = Object.fromEntries(Object.keys(FIELDS).map((name) => [name, namedTypes[name]]));
-  return Object.assign(j, types, { match: core.match, registerMethods: core.registerMethods });
+  return new Proxy(Object.assign(j, types, { match: core.match, registerMethods: core.registerMethods }), {
+    get(target, name) {
+      // `find(undefined)` would silently find nothing.
+      if (name in target || !/^[A-Z][a-z]/.test(String(name))) return Reflect.get(target, name);
+      throw new TypeError(`there is no j.${String(name)}. The types are ${Object.keys(types).join(", ")}`);
+    },
+  });
 }
 
 function printsOnlyFiles(): never {

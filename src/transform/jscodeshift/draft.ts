@@ -1,5 +1,6 @@
 import type { Operation } from "../../edit/operation.ts";
 import { settle } from "../../edit/settle.ts";
+import { valueProblem } from "../../edit/snippet.ts";
 import { applySplices, sorted } from "../../edit/splice.ts";
 import type { Argument } from "../../salt/argument.ts";
 import type { StateCall } from "../../salt/call.ts";
@@ -129,6 +130,10 @@ function wishesOf(node: CallNode, call: StateCall, originals: ReadonlyMap<Argume
       throw new TypeError(
         `the name and value of ${each.name} must be strings of YAML, such as "True" or "'0644'"`,
       );
+    for (const yaml of each.value === argument?.value ? each.addedItems : [each.value]) {
+      const problem = valueProblem(yaml);
+      if (problem) throw new TypeError(`"${yaml}", for ${each.name}, is not one YAML value: ${problem}`);
+    }
     if (each.addedItems.length > 0 && each.value !== argument?.value)
       throw new TypeError(`${each.name} is given both a value and items: put the items in the value`);
     if (argument) wishes.push(...argumentWishes(each, argument));
