@@ -5,8 +5,9 @@ import type { Chunk } from "./chunks.ts";
 import { type Body, type Outline, outlineOf } from "./context.ts";
 import { Fillers } from "./filler.ts";
 import { offsetOfId, type YamlNode } from "./node.ts";
+import { parseChunk } from "./parse-chunk.ts";
 import { layOut, type Rendering, type Section, type Unseen } from "./section.ts";
-import { type ChunkSyntax, parseChunk } from "./syntax.ts";
+import type { ChunkSyntax } from "./syntax.ts";
 
 /** How a file is rendered. `false` where Jinja does not render it, so that `{{` is text. */
 export type Templating = JinjaOptions | false;

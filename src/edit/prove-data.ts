@@ -5,7 +5,8 @@ import type { YamlTemplate } from "../document/template.ts";
 import { View } from "../document/view.ts";
 import type { Span } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
-import { type Data, dataOf, differences, Expectation } from "./data.ts";
+import { type Data, findDifferences } from "./data.ts";
+import { Expectation } from "./expectation.ts";
 import type { Effect } from "./operation.ts";
 import { OffsetMap, type Splice } from "./splice.ts";
 
@@ -101,8 +102,7 @@ function compare(
   const mismatches: Span[] = [];
   let run: { start: number; expected: Data[]; actual: Data[] } | undefined;
   const endRun = (end: number): void => {
-    for (const span of run ? differences(run.expected, run.actual, { start: run.start, end }) : [])
-      mismatches.push(span);
+    if (run) findDifferences(run.expected, run.actual, { start: run.start, end }, mismatches);
     run = undefined;
   };
   for (const [index, chunk] of oldChunks.entries()) {
@@ -124,9 +124,8 @@ function compare(
       mismatches.push({ start, end });
       continue;
     }
-    const actual = roots.flatMap((each) => each?.children.map(dataOf) ?? []);
-    run.expected = run.expected.concat(expected);
-    run.actual = run.actual.concat(actual);
+    for (const data of expected) run.expected.push(data);
+    for (const each of roots) for (const data of each?.children ?? []) run.actual.push(data);
     if (run.expected.length === run.actual.length && successors[index + 1]?.length !== 0) endRun(end);
   }
   endRun(oldChunks[0]?.view.window.end ?? 0);

@@ -41,10 +41,13 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
   const searched = new Set<string>();
   const diagnostics: Diagnostic[] = [];
   const steps: PlannedStep[] = [];
-  const isTarget = (path: string): boolean => {
+  const protectedPaths = new Set<string>();
+  const isGiven = (path: string): boolean => {
     const origin = overlay.originOf(path);
-    return origin === undefined || (store.isTarget(origin) && store.protection(origin) === undefined);
+    return origin === undefined || store.isTarget(origin);
   };
+  const isTarget = (path: string): boolean =>
+    isGiven(path) && store.protection(overlay.originOf(path) ?? path) === undefined;
 
   for (const { transform, options, summary } of checked) {
     const own = new Overlay(overlay.snapshot());
@@ -58,7 +61,9 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
         options,
         unsafe: settings.unsafe ?? false,
         prefilter: settings.prefilter ?? true,
+        isGiven,
         isTarget,
+        onProtected: (path) => protectedPaths.add(path),
         protection: (path) => store.protection(path),
         review: settings.review,
         onProgress: settings.onProgress,
@@ -101,18 +106,24 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
   }
   const files = checked.length === 1 ? (steps[0]?.files ?? []) : overlay.files;
   if (files.length === 0 && diagnostics.length === 0) requireSaltFiles(store);
-  diagnostics.push(...protectedTargets(store, checked[0]?.transform.name ?? ""));
-  return { root: store.root, files, steps, diagnostics: distinct(diagnostics), scanned: searched.size };
+  diagnostics.push(...protectedTargets([...protectedPaths], store, checked[0]?.transform.name ?? ""));
+  return {
+    root: store.root,
+    files,
+    steps,
+    diagnostics: distinct(diagnostics),
+    scanned: searched.size - protectedPaths.size,
+  };
 }
 
-/** One line for all the SLS files in the given paths that `--exclude` or `.gitignore` kept from being searched. */
-function protectedTargets(store: FileStore, transform: string): Diagnostic[] {
-  const [path, ...others] = store.paths.filter(
-    (each) => each.endsWith(".sls") && store.isTarget(each) && store.protection(each),
-  );
+/** One line for all the files that could hold targets, and that `--exclude` or `.gitignore` protects. */
+function protectedTargets(
+  [path, ...others]: readonly string[],
+  store: FileStore,
+  transform: string,
+): Diagnostic[] {
   if (path === undefined) return [];
-  const more =
-    others.length > 0 ? `. So were ${others.length} more SLS files that are excluded or ignored` : "";
+  const more = others.length > 0 ? `. So were ${others.length} more files that are excluded or ignored` : "";
   const message = `the file was left alone: it ${store.protection(path)}${more}`;
   return [{ path, line: 1, column: 1, severity: "info", code: "excluded", transform, message }];
 }

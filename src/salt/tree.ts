@@ -85,6 +85,11 @@ export class SaltTree implements Files {
     return document;
   }
 
+  /** @internal Drops a parsed file while it is still cheap to collect. */
+  release(path: string): void {
+    this.#documents.delete(path);
+  }
+
   /** What `use` makes of a file, or nothing if the file is broken. */
   tryDocument<T>(path: string, use: (document: SaltDocument) => T): T | undefined {
     try {

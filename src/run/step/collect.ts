@@ -16,7 +16,11 @@ export interface Finding extends Note {
 
 export interface Collector {
   readonly tree: SaltTree;
+  /** Whether the paths that the user gave take a file in. It is a target if it may also be written. */
+  isGiven(path: string): boolean;
   isTarget(path: string): boolean;
+  /** A file in the given paths could hold a target, and must not be written. */
+  onProtected(path: string): void;
   /** False makes every file and state be parsed, which must change nothing but the time taken. */
   readonly prefilter: boolean;
   onChange(change: Change): void;
@@ -50,56 +54,56 @@ export function collect(
   const searched: string[] = [];
   const visited = visitors.length === 0 ? [] : (!looksAcrossFiles && paths) || tree.paths;
 
-  visited.forEach((path, index) => {
+  for (const [index, path] of visited.entries()) {
+    const isGiven = collector.isGiven(path);
     const interested = visitors.filter(
-      ({ transform: each }) =>
-        (each.scan || collector.isTarget(path)) &&
-        (each.files?.(path, tree) ?? (looksLikeJinja(path) || mayBeImported(path, tree))),
+      (part) =>
+        (isGiven || part.transform.scan) && (part.transform.files?.(path, tree) ?? mayHoldStates(path, tree)),
     );
-    if (interested.length === 0) return;
-    const isTarget = collector.isTarget(path);
-    if (isTarget) searched.push(path);
+    if (interested.length === 0) continue;
+    if (isGiven) searched.push(path);
     try {
-      for (const part of interested) visit(part, path, isTarget, mendsIntegers, collector);
+      for (const part of interested) visit(part, path, mendsIntegers, collector);
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
-      const isNamed =
-        isTarget && (path.endsWith(".sls") || error.code !== "not-utf8" || tree.isImportedByStates(path));
-      const message = `the file was left alone: ${error.message}`;
-      if (isNamed)
+      const { code, offset, message } = error;
+      if (
+        collector.isTarget(path) &&
+        (path.endsWith(".sls") || code !== "not-utf8" || tree.isImportedByStates(path))
+      ) {
+        const at = { path, start: offset };
         collector.onFinding({
-          at: { path, start: error.offset },
+          at,
           severity: "error",
-          code: error.code,
-          message,
+          code,
+          message: `the file was left alone: ${message}`,
           transform: transform.name,
         });
+      }
     }
     collector.onFileDone(path, index + 1, visited.length);
-  });
+    if (!looksAcrossFiles) tree.release(path);
+  }
   for (const { transform: each, facts, context } of parts)
     guarded(each, "while planning", () => each.plan?.(facts, context));
   return visitors.length === 0
-    ? tree.paths.filter((path) => path.endsWith(".sls") && collector.isTarget(path))
+    ? tree.paths.filter((path) => path.endsWith(".sls") && collector.isGiven(path))
     : searched;
 }
 
 /** Most files are plainly not templates, which spares a search for imports in a run on one file. */
-function mayBeImported(path: string, tree: SaltTree): boolean {
+function mayHoldStates(path: string, tree: SaltTree): boolean {
+  if (looksLikeJinja(path)) return true;
   return !/\.(?:md|rst|py|png|svg|json|js|ts|go|rb)$/.test(path) && tree.isImportedByStates(path);
 }
 
 function visit(
   { transform, selector, mention, context, facts }: Part,
   path: string,
-  isTarget: boolean,
   mendsIntegers: boolean,
   collector: Collector,
 ): void {
   const { tree } = collector;
-  const report = (notes: readonly Note[]): void => {
-    if (isTarget) for (const note of notes) collector.onFinding({ ...note, transform: transform.name });
-  };
   if (mention && !mention.test(tree.read(path))) {
     if (
       collector.prefilter ||
@@ -107,6 +111,12 @@ function visit(
     )
       return;
   }
+  const isTarget = collector.isTarget(path);
+  if (!isTarget && collector.isGiven(path)) collector.onProtected(path);
+  if (!isTarget && !transform.scan) return;
+  const report = (notes: readonly Note[]): void => {
+    if (isTarget) for (const note of notes) collector.onFinding({ ...note, transform: transform.name });
+  };
   if ((selector || !transform.files) && !tree.holdsStates(path)) {
     if (selector && isTarget) report(passedOver(tree, path, selector));
     return;

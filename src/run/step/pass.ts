@@ -11,7 +11,9 @@ export interface PassSettings extends Rules {
   readonly transform: Transform;
   readonly options: Options;
   readonly prefilter: boolean;
+  isGiven(path: string): boolean;
   isTarget(path: string): boolean;
+  onProtected(path: string): void;
   readonly review: Reviewer | undefined;
   readonly onProgress: ((done: number, total: number) => void) | undefined;
   readonly madeKeys: ReadonlySet<string>;

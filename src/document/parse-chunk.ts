@@ -1,0 +1,52 @@
+import { firstIndex } from "../jinja/source.ts";
+import type { Chunk } from "./chunks.ts";
+import { parseSimple } from "./parse-simple.ts";
+import { parseYaml } from "./parse-yaml.ts";
+import { type ChunkSyntax, type Syntax, syntax } from "./syntax.ts";
+
+export function parseChunk(chunk: Chunk): ChunkSyntax {
+  const text = masked(chunk);
+  const { root, error } =
+    parseSimple(text) ?? parseYaml(text, (offset) => chunk.view.sourceStart(chunk.from + offset));
+  if (error) return { error };
+  for (const { start, end, column } of chunk.holes) {
+    const hole = syntax("hole", start - chunk.from, column, start - chunk.from, false);
+    hole.end = end - chunk.from;
+    hole.scalar = {
+      start: hole.start,
+      end: hole.end,
+      style: "plain",
+      text: chunk.view.text.slice(start, end),
+    };
+    adopt(root, hole);
+  }
+  return { root };
+}
+
+function masked({ view, from, to, masks }: Chunk): string {
+  let text = "";
+  let at = from;
+  for (const { start, end, fill } of masks.toSorted((a, b) => a.start - b.start)) {
+    text += view.text.slice(at, start) + fill.repeat(end - start);
+    at = end;
+  }
+  return text + view.text.slice(at, to);
+}
+
+/** Gives a hole to the deepest node above it that it is indented under. */
+function adopt(parent: Syntax, hole: Syntax): void {
+  const position = firstIndex(parent.children, (child) => child.start > hole.start);
+  let above = position - 1;
+  while (parent.children[above]?.kind === "hole") above--;
+  const node = parent.children[above];
+  if (node && !node.inFlow && holds(node, hole.column)) adopt(node, hole);
+  else parent.children.splice(position, 0, hole);
+  parent.end = Math.max(parent.end, hole.end);
+}
+
+function holds(node: Syntax, column: number): boolean {
+  if (column !== node.column || node.kind !== "entry") return column > node.column;
+  // A list may stand in its key's own column.
+  const first = node.children[0];
+  return first ? first.kind !== "entry" && first.column === column : !node.scalar && !node.flow;
+}
