@@ -101,8 +101,8 @@ export class Expectation {
         effect.scalar === undefined ||
         (old.scalar && chunk.view.sourceStart(chunk.from + old.scalar.start) === effect.scalar)
       ) {
-        const { scalar, flow, children } = withOldValue(this.#snippet(effect.yaml)[0] ?? UNMATCHABLE, data);
-        data = { ...data, scalar, flow, children };
+        const written = withOldValue(this.#snippet(effect.yaml)[0] ?? UNMATCHABLE, data);
+        data = { ...written, kind, key: data.key, source };
       }
     }
     return [data];
@@ -137,7 +137,6 @@ function shows(node: Syntax, chunk: Chunk, id: number, depth: number): boolean {
 }
 
 function withOldValue(written: Data, old: Data): Data {
-  if (written.scalar?.text === OLD_VALUE)
-    return { ...written, scalar: old.scalar, flow: old.flow, children: old.children };
+  if (written.scalar?.text === OLD_VALUE) return { ...old, kind: written.kind, key: written.key };
   return { ...written, children: written.children.map((child) => withOldValue(child, old)) };
 }

@@ -7,6 +7,22 @@ import { type Effect, insertAt, type Placement, placement } from "./operation.ts
 import { joined } from "./spent.ts";
 import type { Splice } from "./splice.ts";
 
+function tagsNear({ template: { tags } }: YamlTemplate, { start, end }: Span): readonly Tag[] {
+  return tags.slice(
+    firstIndex(tags, (tag) => tag.end > start),
+    firstIndex(tags, (tag) => tag.start >= end),
+  );
+}
+
+export function isInsideTag(file: YamlTemplate, span: Span): boolean {
+  return tagsNear(file, span).some(({ start, end }) => start <= span.start && span.end <= end);
+}
+
+/** Whether a splice writes, changes or removes a tag other than a comment. */
+export function touchesCode(file: YamlTemplate, splice: Splice): boolean {
+  return /\{[{%]/.test(splice.text) || tagsNear(file, splice).some(({ kind }) => kind !== "comment");
+}
+
 /** Puts `code` in the place of an expression, in brackets if precedence calls for them. */
 export function replaceExpression({ start, end }: Span, code: string): Placement {
   const effects: Effect[] = [{ kind: "expression", span: { start, end }, code }];

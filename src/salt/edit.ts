@@ -6,8 +6,10 @@ import {
   appendStatements,
   foldBranch,
   guardSpan,
+  isInsideTag,
   prependStatement,
   replaceExpression,
+  touchesCode,
 } from "../edit/jinja.ts";
 import { type Attempt, type Operation, ROOT, refusal } from "../edit/operation.ts";
 import { yamlString } from "../edit/quote.ts";
@@ -83,6 +85,10 @@ function spliced(file: YamlTemplate, proof: Attempt["proof"], splices: readonly 
   });
 }
 
+function misplaced(file: YamlTemplate, splices: readonly Splice[], what: string): Edit {
+  return inFile(file, splices[0]?.start ?? 0, refusal("unproved", `it changes text that is ${what}`));
+}
+
 /** Edits to any YAML or Jinja. A `value` is YAML source: it may be several lines long and hold Jinja. */
 export const edit = {
   /** Adds an item to the list that is the value of `parent`. */
@@ -155,10 +161,16 @@ export const edit = {
     inFile(file, file.source.length, appendStatements(file, code)),
 
   /** Splices inside tags that leave each tag's meaning as it was. */
-  reformatTags: (file: YamlTemplate, splices: readonly Splice[]): Edit => spliced(file, "tags", splices),
+  reformatTags: (file: YamlTemplate, splices: readonly Splice[]): Edit =>
+    splices.every((splice) => isInsideTag(file, splice))
+      ? spliced(file, "tags", splices)
+      : misplaced(file, splices, "outside a tag"),
 
   /** Splices outside tags that leave the data of every valid view as it was. */
-  reformatYaml: (file: YamlTemplate, splices: readonly Splice[]): Edit => spliced(file, "data", splices),
+  reformatYaml: (file: YamlTemplate, splices: readonly Splice[]): Edit =>
+    splices.some((splice) => touchesCode(file, splice))
+      ? misplaced(file, splices, "Jinja code")
+      : spliced(file, "data", splices),
 
   /** Splices that are only checked to parse. The report says so. */
   raw: (file: YamlTemplate, splices: readonly Splice[]): Edit => spliced(file, "syntax", splices),

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
+import { firstIndex } from "../../jinja/source.ts";
 import type { Edit } from "../../salt/edit.ts";
 import { searchableText } from "../../salt/files.ts";
+import { foldersOf } from "../../salt/paths.ts";
 import type { SaltTree } from "../../salt/tree.ts";
 import { ignoreComments } from "../../transform/ignore.ts";
 import type { Change, Note, Place, Transform } from "../../transform/transform.ts";
@@ -55,6 +57,11 @@ export class Screen {
     };
   }
 
+  #isFolder(path: string): boolean {
+    const { paths } = this.#rules.tree;
+    return paths[firstIndex(paths, (each) => each >= `${path}/`)]?.startsWith(`${path}/`) ?? false;
+  }
+
   #obstacleTo(edit: Edit, change: Change): { code: string; reason: string } | undefined {
     const { tree, protection } = this.#rules;
     const { operation, path, sharing } = edit;
@@ -64,7 +71,9 @@ export class Screen {
       if (posix.isAbsolute(added) || posix.normalize(added) !== added || added.startsWith("../")) {
         return { code: "bad-path", reason: `${added} is not a plain path inside the tree` };
       }
-      if (tree.has(added)) return { code: "file-exists", reason: `${added} exists already` };
+      const inTheWay =
+        [added, ...foldersOf(added)].find((each) => tree.has(each)) ?? (this.#isFolder(added) && added);
+      if (inTheWay) return { code: "file-exists", reason: `${inTheWay} exists already` };
     }
     if (operation.kind !== "create" && !tree.has(path))
       return { code: "no-such-file", reason: `${path} does not exist` };
