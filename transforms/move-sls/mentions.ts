@@ -27,8 +27,13 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Draft): void {
     if (isBroken || (path.endsWith(".sls") && tree.roleOf(path) === "other")) return isQuoted || isItem;
     // A name without dots is most often a package, a service or a pillar key.
     if (!word.includes("."))
-      return isItem && /(?:state_top|'\*'|"\*"|states|include):\s*(?:\n\s*- .*)*\s*$/.test(above);
-    return within === "jinja" ? isQuoted : !tree.holdsStates(path) && (isQuoted || isItem);
+      return (
+        isItem &&
+        /(?:state_top|'\*'|"\*"|states|include):[ \t]*\r?\n(?:[ \t]*(?:(?:- |\{%|#).*)?\r?\n)*$/.test(above)
+      );
+    // A Jinja string reaches Salt only through a templated reference, and that is a doubt already.
+    if (within === "jinja") return isQuoted && draft.hasDoubts;
+    return isItem || (isQuoted && !tree.holdsStates(path));
   };
 
   for (const mention of draft.unsettled(mentionsOf(tree, [stem, stem.replaceAll("/", ".")]))) {

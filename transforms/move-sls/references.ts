@@ -53,14 +53,18 @@ export class FileUpdate {
     const { document, isPillar } = this.#references;
     // For `state.top`, or a top file's `include`, it may have any name.
     const hasTopShape = (): boolean =>
-      !isPillar && this.#references.nodes(/^base:/m)[0]?.name === "base" && document.calls.length === 0;
+      !isPillar &&
+      this.#references.nodes(/^base:/m)[0]?.name === "base" &&
+      document.calls.every(({ form }) => form === "module");
     return this.#tree.roleOf(this.#path) === "top" || hasTopShape() ? this.#references.topEntries : [];
   }
 
   /** Includes, top files and imports look in the tree that their own file is in. */
   #followOwnTree(): void {
     const move = this.#move;
-    for (const include of this.#references.includes) {
+    // In a master's or a minion's settings, `include` names other settings.
+    const isSls = this.#path.endsWith(".sls") || this.#tree.isImportedByStates(this.#path);
+    for (const include of isSls ? this.#references.includes : []) {
       const environment = "node" in include.site && !move.isPillar ? include.site.node.name : undefined;
       this.#follow(
         include,
@@ -101,7 +105,7 @@ export class FileUpdate {
       else if (each.kind === "folder") follow(each, (value) => followEach(value, /^[^:]+/g, file));
     }
     for (const node of move.isPillar ? [] : references.nodes(/reactor|master_tops/)) {
-      if (node.name === "master_tops" && node.children.length > 0)
+      if (node.name === "master_tops" && node.entries.some(({ name }) => name))
         this.#draft.doubt(
           node,
           "outside-tree",
@@ -147,7 +151,8 @@ export class FileUpdate {
 
   #follow(reference: Reference, follow: Follow, environment?: string): void {
     const { target } = reference;
-    this.#draft.settle([reference]);
+    // Wrong indentation runs the items of a list together. The search for the old name must see those.
+    if (!target.text.includes(" - ")) this.#draft.settle([reference]);
     const outcomes = target.patterns.map(follow);
     const changes = outcomes.some(
       ({ value }, index) => value.join("\0") !== target.patterns[index]?.join("\0"),

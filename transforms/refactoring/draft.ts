@@ -28,7 +28,8 @@ export function withReferences<T>(
 export function referringFiles(tree: SaltTree): string[] {
   const mayRefer = /\{%|salt:\/\/|\bstate\.\w|^\s*(?:reactor|sls_list|top_file|state_top|master_tops):/m;
   const others = tree.search(mayRefer, (path) => !/\.(?:sls|md|rst|py)$/.test(path));
-  return [...tree.paths.filter((path) => path.endsWith(".sls")), ...others];
+  const imported = tree.paths.filter((path) => tree.isImportedByStates(path));
+  return [...new Set([...tree.paths.filter((path) => path.endsWith(".sls")), ...imported, ...others])];
 }
 
 /** One change across the whole tree, as it is gathered. Any doubt makes all of it unsafe. */
@@ -52,6 +53,10 @@ export class Draft {
   doubt({ path, start = 0 }: Place, code: string, message: string): void {
     this.#doubts.add(`${path}:${start}`);
     this.#reporter.warn({ path, start }, code, message);
+  }
+
+  get hasDoubts(): boolean {
+    return this.#doubts.size > 0;
   }
 
   refuse(at: Place, code: string, message: string): void {
@@ -80,10 +85,12 @@ export class Draft {
 
   /** The mentions that are in no reference. */
   unsettled(mentions: readonly Mention[]): Mention[] {
-    return mentions.filter(
-      ({ path, start, end }) =>
-        !this.#settled.get(path)?.some((span) => span.start <= start && end <= span.end),
-    );
+    const masks = new Map<string, Uint8Array>();
+    return mentions.filter(({ path, start }) => {
+      const mask = masks.get(path) ?? maskOf(this.#settled.get(path) ?? []);
+      masks.set(path, mask);
+      return !mask[start];
+    });
   }
 
   /** Points out the first place in each file where the old name is left, though Salt does not follow it there. */
@@ -106,4 +113,10 @@ export class Draft {
       unsafe: size > 0 ? unsafe : undefined,
     });
   }
+}
+
+function maskOf(spans: readonly Span[]): Uint8Array {
+  const mask = new Uint8Array(spans.reduce((last, { end }) => Math.max(last, end), 0));
+  for (const { start, end } of spans) mask.fill(1, start, end);
+  return mask;
 }

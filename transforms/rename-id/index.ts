@@ -1,4 +1,4 @@
-import { couldPrint, defineTransform, UsageError } from "salt-codemod/transform";
+import { couldPrint, defineTransform, mentionsOf, UsageError } from "salt-codemod/transform";
 import { Draft, referringFiles, withReferences } from "../refactoring/draft.ts";
 import { checkCollisions } from "./definitions.ts";
 import { reportMentions } from "./mentions.ts";
@@ -82,13 +82,19 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
     );
     const rename: Rename = { from, to, tree, survey, draft, renamed, files, rivals, namesakes };
     checkCollisions(rename);
-    for (const path of new Set([...files, ...referringFiles(tree)])) {
+    const mentions = mentionsOf(tree, [from]);
+    const concerned = new Set([
+      ...files,
+      ...survey.indirect,
+      ...[...mentions, ...mentionsOf(tree, [to, "sls_id", "id_exists", "exclude"])].map(({ path }) => path),
+    ]);
+    for (const path of referringFiles(tree).filter((each) => concerned.has(each))) {
       withReferences(tree, path, (references) => {
         renameIn(references, rename);
         if (tree.holdsStates(path)) doubtHiddenRequisites(references, rename);
       });
     }
-    reportMentions(rename);
+    reportMentions(mentions, rename);
     draft.submit(`rename ${from} to ${to}`, first, { kind: "rename-id", from, to, paths: files });
   },
 });

@@ -1,4 +1,4 @@
-import { type Mention, mentionsOf } from "salt-codemod/transform";
+import type { Mention } from "salt-codemod/transform";
 import { keepsName, type Rename } from "./rename.ts";
 
 /** Text that leads up to an ID, and never to a name. */
@@ -7,11 +7,12 @@ const IN_MACRO_CALL = /(?:\{\{-?|\bcall)\s*(?!salt\b|pillar\b|grains\b)[\w.]+(?<
 const REQUISITE = /\b(?:require|watch|onchanges|onfail|prereq|listen|use)(?:_in|_any|_all)?\b/;
 
 /** Reports the old ID where it may be a reference that only Python, a script or some Jinja understands. */
-export function reportMentions(rename: Rename): void {
+export function reportMentions(mentions: readonly Mention[], rename: Rename): void {
   const { from, tree, renamed, draft } = rename;
   const staysAsName = renamed.every((state) => keepsName(state, from));
   const keys = ["id", ...renamed.flatMap(({ module }) => module ?? [])];
   const looksLikeRequisite = ({ path, above, before, after, isQuoted, within }: Mention): boolean => {
+    if (/^ {0,2}$/.test(before) && /^:\s*$/.test(after)) return isUnread(path);
     if (!isQuoted && (within === "jinja" || !/^\s*(?:$|[,\]}#])/.test(after))) return false;
     const key = /(\w+)["']?\s*[:=(]\s*["']?$/.exec(before)?.[1] ?? "";
     if (keys.some((each) => each === key.toLowerCase())) return true;
@@ -24,7 +25,7 @@ export function reportMentions(rename: Rename): void {
   const isUnread = (path: string): boolean =>
     path.endsWith(".sls") && (isPython(path) || tree.tryDocument(path, () => true) === undefined);
 
-  for (const mention of draft.unsettled(mentionsOf(tree, [from]))) {
+  for (const mention of draft.unsettled(mentions)) {
     const isLive = mention.within !== "prose";
     // Under another renderer it may be an `exclude` or an `extend`, which a name does not satisfy.
     const mayBeRequisite = (!staysAsName || isUnread(mention.path)) && looksLikeRequisite(mention);

@@ -32,6 +32,10 @@ export function renameIn(references: References, rename: Rename): void {
   const defined = rename.files.includes(path) ? renameDefinitions(references, rename) : [];
   draft.settle([...requisites, ...extended, ...exact, ...returnKeys, ...defined]);
 
+  // As an argument, `- user: nginx` only looks like a requisite.
+  for (const { node, literal } of holdsStates ? references.document.calls.flatMap((call) => call.args()) : [])
+    if (literal === from) draft.settle(references.valuesOf(node));
+
   const following = [
     ...defined,
     ...requisites.filter((requisite) => requisite.module !== "sls" && followsRequisite(requisite, rename)),
@@ -161,10 +165,11 @@ function doubtIfOpen(target: Phrase, module: string | undefined, rename: Rename)
   if (rename.renamed.filter(isOfModule(module)).every((state) => keepsName(state, from))) return false;
   // It is spelt like the ID or name of a state, and so means that one. A lone variable says that only within a file.
   const isLoneVariable = /^\{\{\s*\w+\s*\}\}$/.test(target.text);
-  const isTaken = survey.states.some(
-    (state) =>
-      (!isLoneVariable || state.path === target.path) && couldName({ module, target }, state)?.isCertain,
-  );
+  const isTaken = survey.speltLike(target).some((state) => {
+    if (isLoneVariable && state.path !== target.path) return false;
+    const naming = couldName({ module, target }, state);
+    return naming?.isCertain && !(naming.by === "id" && rename.renamed.includes(state));
+  });
   if (!isTaken) draft.doubt(target, "templated-reference", couldGive(target, from));
   return false;
 }

@@ -18,7 +18,10 @@ export const couldBe = ({ patterns }: Phrase, text: string): boolean =>
 /** The states of a tree, and which files are applied together. */
 export class Survey {
   readonly states: State[] = [];
+  /** The files with a glob or Jinja in a reference, which may name an ID that they do not spell out. */
+  readonly indirect = new Set<string>();
   readonly #tree: SaltTree;
+  readonly #bySpelling = new Map<string, State[]>();
   /** From each file, and each target of a top file, to the files that it brings in; and back. */
   readonly #includes = new Map<string, string[]>();
   readonly #includers = new Map<string, string[]>();
@@ -40,8 +43,16 @@ export class Survey {
         this.#link(`${path}:${matcher.start}`, this.#filesOf(target));
       return;
     }
-    for (const call of document.calls)
-      if (!call.inExtend) this.states.push({ ...references.namesOf(call), path });
+    for (const call of document.calls.filter(({ inExtend }) => !inExtend)) {
+      const state = { ...references.namesOf(call), path };
+      this.states.push(state);
+      for (const { text } of [...state.ids, ...state.names])
+        addTo(this.#bySpelling, text.replace(/\s/g, ""), state);
+    }
+    const isIndirect = [...references.requisites, ...references.extends].some(
+      ({ target }) => target.text !== target.value || isGlob(target.text),
+    );
+    if (isIndirect || references.hiddenRequisites.length > 0) this.indirect.add(path);
     for (const { sls } of references.includes) this.#link(path, this.#filesOf(sls));
     for (const { target } of references.imports) {
       const file = target.value === undefined ? undefined : this.#tree.resolveFile(path, target.value);
@@ -63,6 +74,11 @@ export class Survey {
       addTo(this.#includes, from, file);
       addTo(this.#includers, file, from);
     }
+  }
+
+  /** The states with an ID or a name that is written as this is, spaces aside. */
+  speltLike({ text }: Phrase): readonly State[] {
+    return this.#bySpelling.get(text.replace(/\s/g, "")) ?? [];
   }
 
   /** A file with all that it includes. */
@@ -94,7 +110,7 @@ export class Survey {
   }
 }
 
-function addTo(lists: Map<string, string[]>, key: string, item: string): void {
+function addTo<T>(lists: Map<string, T[]>, key: string, item: T): void {
   const list = lists.get(key) ?? [];
   lists.set(key, list);
   list.push(item);

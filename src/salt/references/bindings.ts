@@ -20,7 +20,8 @@ const MUTATORS = new Set(["append", "extend", "insert", "pop", "remove", "revers
 /** The variables of a template, by name. */
 export class Bindings {
   readonly #byName = new Map<string, Binding[]>();
-  readonly #mutated = new Set<string>();
+  /** The calls that change a list in place: what each appends, or `undefined` if it does anything else. */
+  readonly #mutations = new Map<string, (Expression | undefined)[]>();
   /** How often each name is written in a tag. */
   readonly #counts = new Map<string, number>();
 
@@ -29,8 +30,12 @@ export class Bindings {
     for (const root of tags.flatMap((tag) => tag.expressions)) {
       walkExpression(root, (part) => {
         if (part.type === "Name") this.#counts.set(part.name, (this.#counts.get(part.name) ?? 0) + 1);
-        if (part.type === "Attribute" && part.object.type === "Name" && MUTATORS.has(part.name))
-          this.#mutated.add(part.object.name);
+        if (part.type !== "Call" || part.callee.type !== "Attribute") return;
+        const { object, name } = part.callee;
+        if (object.type !== "Name" || !MUTATORS.has(name)) return;
+        const mutations = this.#mutations.get(object.name) ?? [];
+        this.#mutations.set(object.name, mutations);
+        mutations.push(name === "append" ? part.args[0]?.value : undefined);
       });
     }
   }
@@ -66,6 +71,17 @@ export class Bindings {
     bindings.push({ ...reach, value, isLoop });
   }
 
+  /** All that a variable may hold, if it is only ever set to lists that are written out, and appended to. */
+  itemsOf(name: string): Expression[] | undefined {
+    const written = this.#byName
+      .get(name)
+      ?.flatMap<Expression | undefined>(({ value, isLoop }) =>
+        value?.type === "List" && !isLoop ? value.items : [undefined],
+      );
+    const items = [...(written ?? [undefined]), ...(this.#mutations.get(name) ?? [])];
+    return items.every((item) => item !== undefined) ? items : undefined;
+  }
+
   /** Whether the template does more with a variable than set it. */
   isRead(name: string): boolean {
     return (this.#counts.get(name) ?? 0) > (this.#byName.get(name)?.length ?? 0);
@@ -78,7 +94,7 @@ export class Bindings {
     for (let index = firstIndex(all, ({ visible }) => visible.start > offset) - 1; index >= 0; index--) {
       const binding = all[index] as Binding;
       if (offset >= binding.visible.end) continue;
-      bindings.push(this.#mutated.has(name) ? { ...binding, value: undefined } : binding);
+      bindings.push(this.#mutations.has(name) ? { ...binding, value: undefined } : binding);
       if (offset < binding.certainUntil) return { bindings, isCertain: true };
     }
     return { bindings, isCertain: false };

@@ -13,6 +13,7 @@ import type { StateNames } from "./naming.ts";
 import { ANYTHING, joinPatterns } from "./patterns.ts";
 import { type Phrase, phraseOf, type Reference, type Site } from "./phrase.ts";
 import { piecesOf } from "./pieces.ts";
+import { itemsOf, itemsPrintedBy } from "./printed.ts";
 import { type Requisite, requisiteListsOf, targetsUnder } from "./requisites.ts";
 import { Evaluator } from "./values.ts";
 
@@ -65,6 +66,14 @@ export class References {
   /** The scalar value of a node, in each branch. */
   valuesOf(node: YamlNode): Reference[] {
     return node.scalars.map((scalar) => this.at({ node, scalar }));
+  }
+
+  /** As `valuesOf`, with the items of a list that Jinja prints whole. */
+  #namesIn(node: YamlNode): Reference[] {
+    const at = (expression: Expression): Reference => this.at({ expression });
+    if (node.kind === "hole") return itemsPrintedBy(node, this.bindings).map(at);
+    const printed = node.kind === "entry" ? node.scalar?.expression : undefined;
+    return (printed && itemsOf(printed, this.bindings)?.map(at)) || this.valuesOf(node);
   }
 
   #keyOf(node: YamlNode): Reference[] {
@@ -141,8 +150,8 @@ export class References {
     const inEntry = (entry: YamlNode): Reference[] =>
       this.isPillar ? this.#keyOf(entry) : this.valuesOf(entry);
     return this.#declarations("include")
-      .flatMap((list) => [list, ...list.items])
-      .flatMap((node) => [...this.valuesOf(node), ...node.entries.flatMap(inEntry)])
+      .flatMap((list) => [list, ...list.items, ...list.holes])
+      .flatMap((node) => [...this.#namesIn(node), ...node.entries.flatMap(inEntry)])
       .map(({ site, target }) => {
         const patterns = target.patterns.map((pattern) => this.absoluteSls(pattern));
         return { site, target, sls: phraseOf(target.path, target.start, target.text, patterns) };
@@ -161,7 +170,7 @@ export class References {
   /** The SLS names under the targets of a top file. */
   get topEntries(): (Reference & { readonly environment: YamlNode; readonly matcher: YamlNode })[] {
     const under = (node: YamlNode): Reference[] => [
-      ...this.valuesOf(node),
+      ...this.#namesIn(node),
       ...node.children.filter(({ name }) => !TOP_OPTIONS.has(name ?? "")).flatMap(under),
     ];
     return this.document

@@ -102,13 +102,18 @@ function valuesIn(node: YamlNode, kind: Named | undefined): Handed[] {
 /** In a Jinja call such as `salt['state.sls_id']('a', 'b')` or `salt.state.apply(mods='b')`. */
 export function handedTo(call: Expression): Handed[] {
   if (call.type !== "Call") return [];
-  const called = dottedName(call.callee).replace(/^(?:__)?salt(?:__)?\./, "");
+  const called = calledBy(call);
   const signature = SIGNATURES.get(called);
   if (!signature) return [];
   return call.args.flatMap(({ keyword, value }, index) => {
     const kind = kindOf(called, keyword ?? signature[index]);
     return kind ? expressionsIn(value, kind) : [];
   });
+}
+
+/** The Salt function that a Jinja call runs, however it is spelt. */
+export function calledBy({ callee }: Extract<Expression, { type: "Call" }>): string {
+  return dottedName(callee).replace(/^(?:__)?salt(?:__)?\./, "");
 }
 
 function dottedName(node: Expression): string {

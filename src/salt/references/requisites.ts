@@ -42,7 +42,7 @@ export function requisiteListsOf(call: StateCall): RequisiteList[] {
 
 /** The targets under a keyword, in the list form or the mapping form. */
 export function targetsUnder(list: YamlNode): Pick<Requisite, "module" | "site" | "item">[] {
-  return list.children.flatMap((child) =>
+  return [...list.items, ...list.entries].flatMap((child) =>
     [child, ...(child.kind === "item" ? child.entries : [])].flatMap((node) => {
       const module = node.name === "id" ? undefined : node.name?.split(".")[0];
       const item = child.entries.length > 1 ? node : child;

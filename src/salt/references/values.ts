@@ -4,14 +4,25 @@ import type { Scalar } from "../../document/node.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import type { Pattern } from "../intent.ts";
 import type { Bindings } from "./bindings.ts";
+import { calledBy } from "./invocations.ts";
+import {
+  asText,
+  combine,
+  dirname,
+  FILTERS,
+  isList,
+  itemOf,
+  METHODS,
+  MOST_ALTERNATIVES,
+  type Operation,
+  percent,
+  sizeOf,
+  type Value,
+} from "./operations.ts";
 import { ANYTHING, joinPatterns } from "./patterns.ts";
-
-type List = { readonly items: readonly Value[] };
-type Value = Pattern | List;
 
 const UNKNOWN: readonly Value[] = [ANYTHING];
 /** Past these, a value counts as unknown. */
-const MOST_ALTERNATIVES = 64;
 const MOST_DEPTH = 200;
 const MOST_LENGTH = 4096;
 
@@ -123,6 +134,11 @@ export class Evaluator {
             : values.map(asText).reduce(joinPatterns),
         );
       case "Call":
+        if (calledBy(node) === "file.dirname")
+          return this.#apply(
+            node.args.map(({ value }) => value),
+            dirname,
+          );
         return node.callee.type === "Attribute"
           ? this.#call(METHODS.get(node.callee.name), node.callee.object, node.args)
           : UNKNOWN;
@@ -153,86 +169,3 @@ export class Evaluator {
     return values.length > 0 ? values : UNKNOWN;
   }
 }
-
-type Operation = (values: Value[]) => Value | undefined;
-
-const isList = (value: Value | undefined): value is List => !!value && "items" in value;
-const asText = (value: Value): Pattern => (isList(value) ? ANYTHING : value);
-const exact = (value: Value | undefined): string | undefined =>
-  value && !isList(value) && value.length === 1 ? value[0] : undefined;
-const sizeOf = (value: Value): number =>
-  isList(value) ? value.items.reduce((sum, item) => sum + sizeOf(item), 1) : value.join(" ").length;
-
-/** Applies an operation to each way of picking one value from each list. */
-function combine(choices: readonly (readonly Value[])[], operation: Operation): readonly Value[] {
-  let picks: Value[][] = [[]];
-  for (const values of choices) {
-    const [only] = values;
-    if (only && values.length === 1) for (const pick of picks) pick.push(only);
-    else if (picks.length * values.length > MOST_ALTERNATIVES) for (const pick of picks) pick.push(ANYTHING);
-    else picks = picks.flatMap((pick) => values.map((value) => [...pick, value]));
-  }
-  return picks.map((pick) => operation(pick) ?? ANYTHING);
-}
-
-function integerOf(node: Expression | undefined): number | undefined {
-  if (node?.type === "Literal") return typeof node.value === "number" ? node.value : undefined;
-  const magnitude = node?.type === "Unary" && node.operator === "-" ? integerOf(node.operand) : undefined;
-  return magnitude && -magnitude;
-}
-
-function itemOf(object: Value | undefined, key: Expression): Value | undefined {
-  if (!isList(object)) return undefined;
-  const index = integerOf(key);
-  if (index !== undefined) return object.items.at(index);
-  if (key.type !== "Slice" || key.bounds[2] || key.bounds.some((end) => end && integerOf(end) === undefined))
-    return undefined;
-  return { items: object.items.slice(integerOf(key.bounds[0]), integerOf(key.bounds[1])) };
-}
-
-/** Puts values in the places of a format's `marker`. Any `other` directive makes the result unknown. */
-function fill([format, ...values]: readonly Value[], marker: string, other: RegExp): Value | undefined {
-  const pieces = exact(format)?.split(marker);
-  if (pieces?.length !== values.length + 1 || pieces.some((piece) => other.test(piece))) return undefined;
-  return pieces.flatMap((piece, index) => [[piece], asText(values[index] ?? [""])]).reduce(joinPatterns);
-}
-
-function percent([format = ANYTHING, values = ANYTHING]: Value[]): Value | undefined {
-  return fill([format, ...(isList(values) ? values.items : [values])], "%s", /%/);
-}
-
-function join([list, separator = [""]]: (Value | undefined)[]): Value | undefined {
-  if (!isList(list)) return undefined;
-  return list.items
-    .flatMap((item, index) => (index === 0 ? [item] : [separator, item]))
-    .map(asText)
-    .reduce(joinPatterns, [""]);
-}
-
-function replace(values: Value[]): Value | undefined {
-  const [text, from, to] = values.map(exact);
-  if (values.length !== 3 || text === undefined || !from || to === undefined) return undefined;
-  return [text.split(from).join(to)];
-}
-
-function split(values: Value[]): Value | undefined {
-  const [text, separator] = values.map(exact);
-  if (values.length !== 2 || text === undefined || !separator) return undefined;
-  return { items: text.split(separator).map((item) => [item]) };
-}
-
-const METHODS = new Map<string, Operation>([
-  ["split", split],
-  ["replace", replace],
-  ["join", ([separator, list]) => join([list, separator])],
-  ["format", (values) => fill(values, "{}", /[{}]/)],
-]);
-
-const FILTERS = new Map<string, Operation>([
-  ["replace", replace],
-  ["join", join],
-  ["format", (values) => fill(values, "%s", /%/)],
-  ["string", ([text]) => text],
-  ["first", ([list]) => (isList(list) ? list.items[0] : undefined)],
-  ["last", ([list]) => (isList(list) ? list.items.at(-1) : undefined)],
-]);
