@@ -76,12 +76,37 @@ export function statesNamedBy(argument: Argument, tree: SaltTree): StateCall[] {
     .map(({ call }) => call);
 }
 
+/** The x509 states, filed so that a certificate is not compared with every one of them. */
+interface Index {
+  readonly extensions: Relative[];
+  /** Under each ID and name that is known, and under `undefined` if Jinja has a say in one. */
+  readonly keys: Map<string | undefined, Relative[]>;
+}
+
+const indexes = new WeakMap<SaltTree, Index>();
+
+function indexOf(tree: SaltTree): Index {
+  const known = indexes.get(tree);
+  if (known) return known;
+  const index: Index = { extensions: [], keys: new Map() };
+  for (const relative of callsMentioning(X509, tree)) {
+    const { call, names } = relative;
+    if (call.inExtend) index.extensions.push(relative);
+    if (call.function !== "x509.private_key_managed") continue;
+    for (const { value } of [...names.ids, ...names.names]) {
+      const keys = index.keys.get(value) ?? [];
+      keys.push(relative);
+      index.keys.set(value, keys);
+    }
+  }
+  indexes.set(tree, index);
+  return index;
+}
+
 export function extensionsOf(call: StateCall, tree: SaltTree): StateCall[] {
   const names = referencesOf(call, tree).namesOf(call);
-  return callsMentioning(X509, tree)
-    .filter(
-      (other) => other.call.inExtend && other.names.ids.some((id) => naming(other.names.module, id, names)),
-    )
+  return indexOf(tree)
+    .extensions.filter((other) => other.names.ids.some((id) => naming(other.names.module, id, names)))
     .map((other) => other.call);
 }
 
@@ -91,12 +116,15 @@ export function keysOf(call: StateCall, tree: SaltTree): StateCall[] {
   const paths = [...call.args("private_key"), ...call.args("public_key")].flatMap(({ node }) =>
     references.valuesOf(node),
   );
-  const keys = callsMentioning(X509, tree).filter(
-    (other) => other.call.function === "x509.private_key_managed",
+  const filed = indexOf(tree).keys;
+  const candidates = paths.flatMap(({ target: { value } }) =>
+    value === undefined ? [...filed.values()] : [filed.get(value) ?? [], filed.get(undefined) ?? []],
   );
+  const keys = [...new Set(candidates.flat())];
   const matching = (how: string): StateCall[] =>
     keys
       .filter(({ names }) => paths.some(({ target }) => naming(undefined, target, names) === how))
       .map((key) => key.call);
-  return matching("certain").length > 0 ? matching("certain") : matching("possible");
+  const certain = matching("certain");
+  return certain.length > 0 ? certain : matching("possible");
 }
