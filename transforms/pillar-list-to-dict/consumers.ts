@@ -1,9 +1,12 @@
 import {
+  couldPrint,
   type Edit,
   edit,
   jinjaString,
   type MapExport,
+  type Place,
   pillarReads,
+  References,
   type SaltTree,
   type TransformContext,
 } from "salt-codemod/transform";
@@ -22,6 +25,7 @@ export interface Adaptation {
 /** Makes the consumers of a key accept both forms, and refuses those that cannot. */
 export function adaptConsumers(
   key: readonly string[],
+  converted: ReadonlySet<string>,
   areReady: boolean,
   context: TransformContext,
 ): Adaptation {
@@ -52,14 +56,16 @@ export function adaptConsumers(
         `this joins ${name} to another list, which it would not do with a mapping. Flatten it by hand first`,
       );
   }
-  const unreachable = areReady ? [] : [...broken.map((path) => ({ path })), ...namedOutsideJinja(tree, name)];
+  const unreachable = areReady
+    ? []
+    : [
+        ...broken.map((path) => ({ path })),
+        ...namedOutsideJinja(tree, name),
+        ...loadersOf(tree, converted, key),
+      ];
   const remedy = "Make it accept a mapping of lists by hand, then pass --consumer-ready";
   for (const place of unreachable)
-    refuse(
-      place,
-      "unadapted-consumer",
-      `this may read ${name}, but not in Jinja that can be edited. ${remedy}`,
-    );
+    refuse(place, "unadapted-consumer", `this may read ${name}, in a way that cannot be adapted. ${remedy}`);
   if (!areReady && reads.length + unreachable.length === 0 && !uses.some(({ kind }) => kind === "index"))
     refuse(
       { path: "." },
@@ -141,4 +147,17 @@ function namedOutsideJinja(tree: SaltTree, name: string): { path: string; start?
     })
     .filter(({ literal }) => literal?.split(" ").some((word) => spelt.test(word)));
   return [...inPython.map((path) => ({ path })), ...inYaml];
+}
+
+/** The tags that load a converted file as data, past the pillar, in files that mention the list. */
+function loadersOf(tree: SaltTree, converted: ReadonlySet<string>, key: readonly string[]): Place[] {
+  const mentioning = new Set(tree.search(RegExp(escaped(key.at(-1) ?? ""))));
+  const isConverted = (pattern: readonly string[]): boolean =>
+    pattern.at(-1)?.endsWith(".sls") === true &&
+    [...converted].some((path) => couldPrint(["", `/${pattern[0]}`, ...pattern.slice(1)], `/${path}`));
+  return tree
+    .search(/import_yaml/, (path) => mentioning.has(path))
+    .flatMap((path) => tree.tryDocument(path, (document) => new References(document, tree).imports) ?? [])
+    .filter(({ tag, target }) => tag === "import_yaml" && target.patterns.some(isConverted))
+    .map(({ target }) => target);
 }

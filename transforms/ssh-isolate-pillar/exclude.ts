@@ -50,7 +50,9 @@ export function excludeInTop(path: string, hosts: readonly Host[], context: Tran
 
   for (const target of top.targets) {
     const { node, text, compound, matcher } = target;
-    const excluded = [...ids].filter((id) => target.matches(id) !== false).join(",");
+    const excluded = [...new Set(target.minions ?? ids)]
+      .filter((id) => ids.has(id) && target.matches(id) !== false)
+      .join(",");
     if (!excluded) continue;
     const cannot = (code: string, reason: string): void =>
       refuse(node, code, `cannot exclude ${excluded} from ${text}: ${reason}. Rewrite it by hand`);

@@ -38,9 +38,7 @@ export function pillarReads(tree: SaltTree, key: readonly string[]): PillarReads
     },
   };
 
-  const isConsumer = (path: string): boolean =>
-    !NEVER_RENDERED.test(path) && tree.pillarRootOf(path) === undefined && tree.roleOf(path) !== "pillar";
-  const templates = new Set(tree.search(/\{[{%]/, isConsumer));
+  const templates = new Set(tree.search(/\{[{%]/, (path) => !NEVER_RENDERED.test(path)));
   const pending = new Set(tree.search(/pillar|config\W+get|import/, (path) => templates.has(path)));
   const maps = new Map<string, MapExport>();
   for (const path of pending) {
