@@ -4,9 +4,12 @@ import {
   edit,
   jinjaString,
   type MapExport,
+  type Pattern,
   type Place,
   pillarReads,
+  type Reference,
   References,
+  type SaltDocument,
   type SaltTree,
   type TransformContext,
 } from "salt-codemod/transform";
@@ -149,15 +152,19 @@ function namedOutsideJinja(tree: SaltTree, name: string): { path: string; start?
   return [...inPython.map((path) => ({ path })), ...inYaml];
 }
 
-/** The tags that load a converted file as data, past the pillar, in files that mention the list. */
+/** Where Jinja loads a converted file as data, past the pillar, in a file that mentions the list. */
 function loadersOf(tree: SaltTree, converted: ReadonlySet<string>, key: readonly string[]): Place[] {
   const mentioning = new Set(tree.search(RegExp(escaped(key.at(-1) ?? ""))));
-  const isConverted = (pattern: readonly string[]): boolean =>
-    pattern.at(-1)?.endsWith(".sls") === true &&
-    [...converted].some((path) => couldPrint(["", `/${pattern[0]}`, ...pattern.slice(1)], `/${path}`));
+  // The name may be a deployed path, of which only the last folder and the file can be compared.
+  const isConverted = ([head = "", ...rest]: Pattern): boolean => {
+    const end = `/${head.split("/").slice(-2).join("/")}`;
+    return [...converted].some((path) => couldPrint(["", end, ...rest], `/${path}`));
+  };
+  const namesIn = (document: SaltDocument): Reference[] =>
+    new References(document, tree).strings((text) => text.endsWith(".sls"));
   return tree
-    .search(/import_yaml/, (path) => mentioning.has(path))
-    .flatMap((path) => tree.tryDocument(path, (document) => new References(document, tree).imports) ?? [])
-    .filter(({ tag, target }) => tag === "import_yaml" && target.patterns.some(isConverted))
-    .map(({ target }) => target);
+    .search(/import_yaml|slsutil\W+renderer/, (path) => mentioning.has(path))
+    .flatMap((path) => tree.tryDocument(path, namesIn) ?? [])
+    .map(({ target }) => target)
+    .filter(({ patterns }) => patterns.some(isConverted));
 }

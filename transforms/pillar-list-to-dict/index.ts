@@ -45,8 +45,8 @@ It changes nothing if:
 - a consumer picks rows by position, or joins the list to a default one;
 - \`pillar_source_merging_strategy\` would not merge mappings;
 - targets need contradictory orders;
-- no consumer is found, or one cannot be adapted: Python, \`contents_pillar\`, a top file's target, or an
-  \`import_yaml\` of the pillar file. \`--consumer-ready\` lifts this one.`,
+- no consumer is found, or one cannot be adapted: Python, \`contents_pillar\`, a top file's target, or Jinja
+  that loads the pillar file itself. \`--consumer-ready\` lifts this one.`,
   example: {
     command: "salt-codemod apply pillar-list-to-dict --key postgres:acls --consumer-ready",
     before: "postgres:\n  acls:\n    - [local, shop, shop]\n",
