@@ -17,12 +17,12 @@ const BLOCK_START = /^\s*\{%[-+]?\s*(if|for|macro|call|filter|with|block)\b/;
 
 /** Tells whether an ignore comment in `source` covers an offset, for any of these transforms. */
 export function ignoreComments(source: string): (offset: number, transforms: readonly string[]) => boolean {
-  const ranges: Ignored[] = source.includes("salt-codemod:")
-    ? [...source.matchAll(COMMENT)].map(({ index, 1: wholeFile, 2: words = "" }) => ({
-        ...(wholeFile ? { start: 0, end: Infinity } : coveredBy(source, index)),
-        names: words.replace(REASON, "").match(/[\w-]+/g) ?? [],
-      }))
-    : [];
+  if (!source.includes("salt-codemod:")) return () => false;
+  const text = source.replace(/\r(?!\n)/g, "\n");
+  const ranges: Ignored[] = [...text.matchAll(COMMENT)].map(({ index, 1: wholeFile, 2: words = "" }) => ({
+    ...(wholeFile ? { start: 0, end: Infinity } : coveredBy(text, index)),
+    names: words.replace(REASON, "").match(/[\w-]+/g) ?? [],
+  }));
   // For each name, its ranges in order, each stretched to the furthest end so far.
   const reaches = new Map<string, Span[]>();
   for (const { start, end, names } of ranges.sort((a, b) => a.start - b.start)) {

@@ -59,3 +59,7 @@ test("an ignored refusal is no longer an error", async () => {
   const { notes } = await run("# salt-codemod: ignore\na:\n  file.managed: {{ args }}\n");
   expect(notes).toEqual(["a.sls:3 info ignored"]);
 });
+
+test("a lone carriage return ends a line too", async () => {
+  expect(reached(await run(`# salt-codemod: ignore\n${a}${b}`.replaceAll("\n", "\r")))).toEqual(["b"]);
+});
