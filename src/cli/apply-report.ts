@@ -1,6 +1,6 @@
 import { jsonReport } from "../report/json.ts";
 import { renderPatch } from "../report/patch.ts";
-import { renderDiagnostics, renderDiff, renderSummary } from "../report/text.ts";
+import { diagnosticsToShow, renderDiagnostics, renderDiff, renderSummary } from "../report/text.ts";
 import { printableJson, visible } from "../report/words.ts";
 import { within } from "../run/disk/root.ts";
 import type { ApplyFlags, Outcome } from "./apply-tree.ts";
@@ -25,7 +25,7 @@ export function printText({ plan, written, sources, commits }: Outcome, { dryRun
   if (dryRun)
     print(process.stdout.isTTY ? renderDiff(plan.files, paintFor(process.stdout)) : renderPatch(plan.files));
   const style = styleFor(process.stderr, plan.root);
-  tell(renderDiagnostics(plan.diagnostics, sources, style) + renderSummary(plan, written, style));
+  tell(renderDiagnostics(diagnosticsToShow(plan), sources, style) + renderSummary(plan, written, style));
   tell(commits.map((commit) => `Committed ${visible(commit)}\n`).join(""));
 }
 

@@ -4,12 +4,17 @@ import type { YamlTemplate } from "./template.ts";
 
 /** The most nodes that one value may have once its aliases are expanded. */
 const MOST_EXPANDED_NODES = 1_000_000;
-const ALIAS = /(?<=[\s[{,])\*[\w-]+/g;
+const ANCHOR = /&[\w-]+/g;
+const ALIAS = /\*[\w-]+/g;
 
 /** Throws on an alias bomb. Nothing here expands aliases, but Salt would. */
 export function checkAliases(file: YamlTemplate): void {
-  const names = file.source.includes("&") ? new Set(file.source.match(ALIAS)) : new Set();
-  if (names.size < 2) return;
+  const anchors = new Set(file.source.match(ANCHOR));
+  if (
+    anchors.size < 2 ||
+    new Set(file.source.match(ALIAS)?.filter((alias) => anchors.has(`&${alias.slice(1)}`))).size < 2
+  )
+    return;
   const sizes = new Map<string, number>();
   const measure = (node: YamlNode): number => {
     let size = 1;

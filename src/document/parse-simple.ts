@@ -3,9 +3,9 @@ import { MAX_DEPTH } from "../jinja/source.ts";
 import { blockScalar, type ChunkSyntax, type ScalarSyntax, type Syntax, syntax } from "./syntax.ts";
 
 const SCALAR =
-  /(?:[^\s,[\]{}#&*!|>'"%@`?:-]|-(?=\S))(?:[^ :\n]|:(?=[^ \n])| +(?=[^ #:\n]))*|'[^'\n]*'|"[^"\\\n]*"/y;
+  /(?:[^\s,[\]{}#&*!|>'"%@`?:-]|-(?=\S))(?:[^ :\n]|:(?=[^ \n])| +(?=[^ #:\n]))*|'[^'\n]*(?:''[^'\n]*)*'|"[^"\\\n]*(?:\\["\\nt][^"\\\n]*)*"/y;
 const LINE_END = /(?: +#.*| *)(?:\n|$)/y;
-const BLOCK_HEADER = /[|>][-+]?(?=\n( +)\S)/y;
+const BLOCK_HEADER = /[|>][-+]?(?=\n+( +)\S)/y;
 const BLANK_LINES = /(?: *(?:#.*)?(?:\n|$))*/y;
 
 function matchAt(pattern: RegExp, text: string, at: number): number {
@@ -64,8 +64,8 @@ export function parseSimple(text: string): ChunkSyntax | undefined {
       if (scalar) {
         top.scalar = scalar;
         top.end = scalar.end;
-      } else if (text.startsWith("[]", at)) {
-        top.flow = { start: at, end: at + 2, opener: "[" };
+      } else if (text.startsWith("[]", at) || text.startsWith("{}", at)) {
+        top.flow = { start: at, end: at + 2, opener: text.charAt(at) };
         top.end = at + 2;
       } else next = readBlock(text, at, top);
       if (next < 0 && (top.scalar || top.flow)) next = matchAt(LINE_END, text, top.end);
@@ -91,12 +91,10 @@ function scalarAt(text: string, start: number): ScalarSyntax | undefined {
   const end = matchAt(SCALAR, text, start);
   if (end < 0 || text.startsWith("---", start) || text.startsWith("...", start)) return undefined;
   const style = text[start] === "'" ? "single" : text[start] === '"' ? "double" : "plain";
-  return {
-    start,
-    end,
-    style,
-    text: style === "plain" ? text.slice(start, end) : text.slice(start + 1, end - 1),
-  };
+  const source = text.slice(start, end);
+  if (style === "plain") return { start, end, style, text: source };
+  const token = { type: `${style}-quoted-scalar`, offset: start, indent: 0, source } as const;
+  return { start, end, style, text: CST.resolveAsScalar(token).value };
 }
 
 /** Gives `node` the block scalar at `start`, and returns the offset of the line after it, or else -1. */
@@ -106,13 +104,15 @@ function readBlock(text: string, start: number, node: Syntax): number {
   if (!header || margin.length <= node.column) return -1;
   const bodyStart = start + header.length + 1;
   let end = bodyStart;
+  let endsInSpaces = false;
   for (; end < text.length; end = text.indexOf("\n", end) + 1 || text.length) {
     const first = skipSpaces(text, end);
-    // Lines of spaces alone are content or not by rules that are left to `yaml`.
-    if (first > end && isBlank(text, first) && (first - end > margin.length || header.endsWith("+")))
-      return -1;
-    if (!isBlank(text, first) && first - end < margin.length) break;
+    if (isBlank(text, first)) endsInSpaces ||= first - end > (header.endsWith("+") ? 0 : margin.length);
+    else if (first - end < margin.length) break;
+    else endsInSpaces = false;
   }
+  // Last lines of spaces alone are content or not by rules that are left to `yaml`.
+  if (endsInSpaces) return -1;
   const token: CST.BlockScalar = {
     type: "block-scalar",
     offset: start,

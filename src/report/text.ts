@@ -35,6 +35,21 @@ export function renderDiagnostics(
     .join("");
 }
 
+/** How many warnings of one rule, and how many files, are listed for a run that has its own summary. */
+const SAMPLE = { warnings: 3, files: 20 };
+
+const hasEpilogue = (plan: Plan): boolean => plan.steps.some(({ epilogue }) => epilogue.length > 0);
+
+/** The diagnostics to print in full: every error, and where a summary counts the rest, a few of each kind. */
+export function diagnosticsToShow(plan: Plan): readonly Diagnostic[] {
+  const seen = new Map<string, number>();
+  return plan.diagnostics.filter(({ severity, transform, code }) => {
+    const kind = `${transform} ${code}`;
+    seen.set(kind, (seen.get(kind) ?? 0) + 1);
+    return severity === "error" || !hasEpilogue(plan) || (seen.get(kind) ?? 0) <= SAMPLE.warnings;
+  });
+}
+
 function renderDiagnostic(
   diagnostic: Diagnostic,
   excerpt: Excerpt | undefined,
@@ -56,7 +71,8 @@ function renderDiagnostic(
 
 /** What changed, what was refused, and what the transforms have to add. */
 export function renderSummary(plan: Plan, written: boolean, { paint, shown }: TextStyle): string {
-  const lines = plan.files.map(({ kind, from, path, changes }) => {
+  const listed = hasEpilogue(plan) && plan.files.length > SAMPLE.files ? [] : plan.files;
+  const lines = listed.map(({ kind, from, path, changes }) => {
     const name = visible((from === undefined ? "" : `${shown(from)} -> `) + shown(path));
     return `  ${VERBS[kind]} ${name}${changes.length > 1 ? paint("dim", ` (${changes.length} changes)`) : ""}`;
   });
@@ -66,7 +82,13 @@ export function renderSummary(plan: Plan, written: boolean, { paint, shown }: Te
   const warnings = ofSeverity(plan.diagnostics, "warning").length;
   if (refused > 0)
     lines.push(paint("red", `Refused ${count(refused, "target")}: each error above needs a person.`));
-  if (warnings > 0)
+  const unshown = plan.diagnostics.length - diagnosticsToShow(plan).length;
+  if (unshown > 0) {
+    const more = `${count(unshown, "more diagnostic")} of the same kinds`;
+    lines.push(
+      paint("yellow", `Not shown: ${more}. Run a rule by its own name, or pass --format json, to see all.`),
+    );
+  } else if (warnings > 0)
     lines.push(paint("yellow", `Read the ${count(warnings, "warning")} above before you deploy.`));
   return `${lines.join("\n")}\n`;
 }

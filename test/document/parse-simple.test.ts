@@ -11,6 +11,8 @@ const word = fc.oneof(
     "",
     "a  b",
     "'a''b'",
+    '"a\\"b"',
+    "|\n\n        a\n          \n        b",
     '"a\\n"',
     "a :",
     "a: b",

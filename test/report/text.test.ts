@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { excerpts } from "../../src/report/excerpt.ts";
 import { painter } from "../../src/report/paint.ts";
-import { renderDiagnostics, renderDiff, renderSummary } from "../../src/report/text.ts";
+import { diagnosticsToShow, renderDiagnostics, renderDiff, renderSummary } from "../../src/report/text.ts";
 import { printableJson } from "../../src/report/words.ts";
 import { ESCAPES, sample } from "./sample.ts";
 
@@ -48,4 +48,23 @@ test("a long line is cut around the column", () => {
   const diagnostic = { path: "a", line: 1, column: 1001 };
   const found = excerpts([diagnostic], { read: () => "a".repeat(1000) + "b".repeat(1000) });
   expect(found.get(diagnostic)).toEqual({ lead: `…${"a".repeat(70)}`, rest: `${"b".repeat(70)}…` });
+});
+
+test("a run with a summary of its own shows every error, and three warnings of each kind", () => {
+  const diagnostic = (severity, line) => ({
+    path: "a.sls",
+    line,
+    column: 1,
+    severity,
+    code: severity,
+    transform: "rule",
+    message: "",
+  });
+  const diagnostics = ["warning", "error"].flatMap((severity) =>
+    [1, 2, 3, 4, 5].map((line) => diagnostic(severity, line)),
+  );
+  expect(diagnosticsToShow({ diagnostics, steps: [{ epilogue: [] }] })).toHaveLength(10);
+  expect(diagnosticsToShow({ diagnostics, steps: [{ epilogue: ["Summary"] }] })).toEqual(
+    diagnostics.toSpliced(3, 2),
+  );
 });
