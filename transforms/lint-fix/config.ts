@@ -2,31 +2,31 @@ import { posix } from "node:path";
 import { matchesIgnorePatterns, type SaltTree, UsageError, type YamlNode } from "salt-codemod/transform";
 import { perTree } from "../upgrade/per-tree.ts";
 
-/** Whether a rule applies to a path, which is relative to the config's folder. */
+/** Whether a rule applies to a file. */
 type Config = (id: string, path: string) => boolean;
 
 const JINJA_RULES = ["202", "206", "209", "211"];
 
-const configsOf = perTree((tree) => {
-  const paths = tree.paths.filter((path) => posix.basename(path) === ".salt-lint");
-  return new Map(
-    paths.map((path) => [posix.dirname(path), { path, config: undefined as Config | undefined }]),
-  );
-});
+const configsOf = perTree(() => new Map<string, Config>());
 
 /** Whether salt-lint, run in the folder of the nearest `.salt-lint`, would check a file against a rule. */
 export function isConfigured(id: string, path: string, tree: SaltTree): boolean {
-  const configs = configsOf(tree);
-  if (configs.size === 0) return true;
-  let folder = posix.dirname(path);
-  while (folder !== "." && !configs.has(folder)) folder = posix.dirname(folder);
-  const nearest = configs.get(folder);
-  if (!nearest) return true;
-  nearest.config ??= readConfig(nearest.path, tree);
-  return nearest.config(id, folder === "." ? path : path.slice(folder.length + 1));
+  return configFor(posix.dirname(path), tree)(id, path);
 }
 
-function readConfig(path: string, tree: SaltTree): Config {
+function configFor(folder: string, tree: SaltTree): Config {
+  const configs = configsOf(tree);
+  let config = configs.get(folder);
+  if (!config) {
+    const path = tree.find(posix.join(folder, ".salt-lint"));
+    if (path) config = readConfig(path, folder, tree);
+    else config = folder === "." ? () => true : configFor(posix.dirname(folder), tree);
+    configs.set(folder, config);
+  }
+  return config;
+}
+
+function readConfig(path: string, folder: string, tree: SaltTree): Config {
   const roots = tree.tryDocument(path, (file) => (file.unseen().length === 0 ? file.roots() : undefined));
   if (!roots || roots.some(({ kind }) => kind !== "entry"))
     throw new UsageError(`${path} is not a YAML mapping, so what it exempts cannot be told. Mend it first`);
@@ -42,7 +42,8 @@ function readConfig(path: string, tree: SaltTree): Config {
       matchesIgnorePatterns(rule.get("ignore")[0]?.scalar?.text ?? ""),
     ]),
   );
-  return (id, file) => {
+  return (id, target) => {
+    const file = folder === "." ? target : target.slice(folder.length + 1);
     const names = [id, id.startsWith("9") ? "deprecation" : "formatting"];
     if (JINJA_RULES.includes(id)) names.push("jinja");
     return (

@@ -49,7 +49,7 @@ export const leadingZeros = reported(
   "210",
   "leading-zeros",
   SLS,
-  /^(?![ \t]*- (?:dir_|file_)?mode:)[^:\n]+:[ \t]*0\d+[ \t]*(?:\{?#|\r?$)/m,
+  /:(?=[ \t]*0\d+[ \t]*(?:\{?#|\r?$))(?<=^[^:\n]+:)(?<!- (?:dir_|file_)?mode:)/m,
   "numbers with a leading zero",
   "Salt reads 010 as ten, and quotes would make it text",
 );
