@@ -23,6 +23,7 @@ The change is unsafe if a glob would match differently, if the move changes an I
     "It refuses to replace a file, or to put `a.sls` beside `a/init.sls`, which it would hide.",
     "Command lines in scripts and states are reported, and not edited.",
     "A templated URL or import is taken to name an SLS file only if the end of it is written out.",
+    "A name that `tplroot` or `tpldir` can no longer give is written out in full.",
     "It cannot see references outside the tree, such as those in `master_tops` or in another repository.",
   ],
   options: {

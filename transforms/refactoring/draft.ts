@@ -95,7 +95,7 @@ export class Draft {
 
   /** Points out the first place in each file where the old name is left, though Salt does not follow it there. */
   note(mention: Mention, name: string): void {
-    if (this.#notedFiles.has(mention.path)) return;
+    if (this.#notedFiles.has(mention.path) || /changelog/i.test(mention.path)) return;
     this.#notedFiles.add(mention.path);
     const message = `\`${name}\` is written here, though not as a reference, and was left. Change it if it should follow`;
     this.#reporter.info(mention, "mention-left", message);

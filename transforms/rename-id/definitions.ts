@@ -36,6 +36,24 @@ export function keepName(call: StateCall, { target }: Reference, { from, draft }
   const name = key?.literal === undefined ? yamlString(from) : key.source;
   // Salt takes the last of two, so a `name` that only some branches print still wins.
   const goesFirst = call.form === "entry" || call.has("name") || call.hiddenArguments.length > 0;
+  if (call.node.children[0]?.kind === "hole") {
+    // Nothing can be put before arguments that Jinja prints.
+    const message = `Jinja prints the first arguments of ${call.function}`;
+    if (call.has("name"))
+      draft.refuse(
+        call,
+        "hidden-arguments",
+        `${message}. Give it a \`name\` in every branch, and run this again`,
+      );
+    else
+      draft.doubt(
+        call,
+        "hidden-arguments",
+        `${message}. Check that \`name\` is not among them: the added one would win`,
+      );
+    draft.add({ ...call.addArg("name", name), intents: [] });
+    return;
+  }
   draft.add(
     goesFirst
       ? edit.addItem(call.node, `name: ${name}`, { first: true, beside: call.holder })

@@ -27,6 +27,7 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
     "It refuses an ID that Jinja builds from pillar, grains or a macro's arguments.",
     "It refuses a new ID that is applied together with the renamed one. One that is defined elsewhere makes the change unsafe.",
     "A templated requisite that is spelt like some state's ID or name is taken to mean that state.",
+    "An ID such as `{{ sls }}-conf` is written out in full if the new one does not start the same way.",
     "It cannot see references outside the tree, such as those in external pillar or in another repository.",
   ],
   options: {

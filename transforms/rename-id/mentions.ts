@@ -32,7 +32,7 @@ export function reportMentions(mentions: readonly Mention[], rename: Rename): vo
     if (isLive && (mayBeRequisite || BEFORE_ID.test(mention.before))) {
       const message = `this may refer to the ID \`${from}\`, and was left. If it does, change it by hand`;
       draft.doubt(mention, "possible-reference", message);
-    } else if (!staysAsName && /[^a-z]/i.test(from) && !/[./]$/.test(mention.before))
+    } else if (!isLive && !staysAsName && /[^a-z]/i.test(from) && !/[./]$/.test(mention.before))
       draft.note(mention, from);
   }
 }
