@@ -25,6 +25,7 @@ run(process.execPath, [
   "false",
   "--declaration",
   "--emitDeclarationOnly",
+  "--stripInternal",
   "--outDir",
   "dist/types",
 ]);
