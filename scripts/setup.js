@@ -8,6 +8,11 @@ export function run(command, args, options = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+/** Installs the npm packages on a fresh clone. What npm prints goes to standard error. */
+export function installPackages() {
+  if (!existsSync("node_modules/vitest")) run("npm", ["ci", "--include=dev"], { stdio: ["ignore", 2, 2] });
+}
+
 /** Installs the packages pinned for a Salt release into `.venv/<release>`, unless they are there. */
 export function installSalt(release) {
   const pins = `test/requirements/salt-${release}.txt`;

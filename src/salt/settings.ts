@@ -3,6 +3,7 @@ import { YamlTemplate } from "../document/template.ts";
 import type { JinjaOptions } from "../jinja/ast.ts";
 import { locator, SourceError } from "../jinja/source.ts";
 import type { Files } from "./files.ts";
+import { renderersOf } from "./renderers.ts";
 
 /** The Jinja environments that Salt renders with: `jinja_sls_env` and `jinja_env`. */
 export interface JinjaSettings {
@@ -70,6 +71,12 @@ export function isTrue(text: string | undefined): boolean {
   return /^(?:true|yes|on)$/i.test(text ?? "");
 }
 
+function unsupported({ path, file, start }: YamlNode, problem: string): UnsupportedSetting {
+  const advice =
+    "If this config does not render this tree, give the tree's own Jinja settings in .salt-codemod.yaml";
+  return new UnsupportedSetting(`${path}:${locator(file.source)(start).line}: ${problem}. ${advice}`);
+}
+
 export function jinjaSettingsOf(files: Files): JinjaSettings {
   const settings = masterSettings(files, [
     "jinja_env",
@@ -77,18 +84,25 @@ export function jinjaSettingsOf(files: Files): JinjaSettings {
     "jinja_trim_blocks",
     "jinja_lstrip_blocks",
   ]);
+  const renderer = masterSettings(files, ["renderer"]).find(({ scalar }) => {
+    const { jinja, yaml } = renderersOf(`#!${scalar?.literal}`);
+    return scalar?.literal !== undefined && !(jinja && yaml);
+  });
+  if (renderer)
+    throw unsupported(
+      renderer,
+      `the default renderer is ${renderer.scalar?.text}, and only jinja|yaml can be read`,
+    );
   const environment = (name: string): JinjaOptions => {
     const entries = settings.filter((node) => node.name === name).flatMap((node) => node.entries);
     const changed = entries.find(
       (entry) => DELIMITERS[entry.name ?? ""]?.test(entry.scalar?.text ?? "") === false,
     );
-    if (changed) {
-      const { line } = locator(changed.file.source)(changed.start);
-      throw new UnsupportedSetting(
-        `${changed.path}:${line}: ${name} changes Jinja's ${changed.name}, and only the standard delimiters can be read. ` +
-          "If this config does not render this tree, give the tree's own Jinja settings in .salt-codemod.yaml",
+    if (changed)
+      throw unsupported(
+        changed,
+        `${name} changes Jinja's ${changed.name}, and only the standard delimiters can be read`,
       );
-    }
     const isOn = (option: string): boolean =>
       [...entries, ...settings].some(
         (node) => (node.name === option || node.name === `jinja_${option}`) && isTrue(node.scalar?.literal),
