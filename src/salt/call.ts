@@ -5,6 +5,7 @@ import { yamlString } from "../edit/quote.ts";
 import { scalarToEntry } from "../edit/replace.ts";
 import { itemSnippet } from "../edit/snippet.ts";
 import { Argument, argumentYaml } from "./argument.ts";
+import type { SaltDocument } from "./document.ts";
 import { type Edit, edit, editAt, insertion } from "./edit.ts";
 import type { Intent, Pattern } from "./intent.ts";
 
@@ -58,6 +59,10 @@ export class StateCall implements CallParts {
 
   get path(): string {
     return this.node.path;
+  }
+
+  get document(): SaltDocument {
+    return this.node.file as SaltDocument;
   }
 
   get start(): number {

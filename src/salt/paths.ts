@@ -1,10 +1,9 @@
-import { posix } from "node:path";
-
 /** The folders that hold a path, innermost first. The tree's root is `.`. */
 export function foldersOf(path: string): string[] {
   const folders: string[] = [];
-  for (let folder = path; folder !== "." && folder !== "/"; folders.push(folder))
-    folder = posix.dirname(folder);
+  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1))
+    folders.push(path.slice(0, end));
+  if (path !== ".") folders.push(".");
   return folders;
 }
 

@@ -17,6 +17,7 @@ export class Roots {
   readonly #given: { readonly state: readonly string[]; readonly pillar: readonly string[] };
   readonly #tops: Set<string>;
   readonly #pillarRoots = new Map<string, string | undefined>();
+  readonly #stateRoots = new Map<string, string | undefined>();
   #marked: Set<string> | undefined;
   #votes: Map<string, number> | undefined;
   #configured: Record<"file_roots" | "pillar_roots", string[]> | undefined;
@@ -31,7 +32,7 @@ export class Roots {
   }
 
   pillarRootOf(path: string): string | undefined {
-    const folder = posix.dirname(path);
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
     if (!this.#pillarRoots.has(folder)) this.#pillarRoots.set(folder, this.#findPillarRoot(foldersOf(path)));
     return this.#pillarRoots.get(folder);
   }
@@ -55,6 +56,12 @@ export class Roots {
 
   /** Absent where the evidence is too thin: a wrong root would break every import that is written. */
   stateRootOf(path: string): string | undefined {
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    if (!this.#stateRoots.has(folder)) this.#stateRoots.set(folder, this.#findStateRoot(path));
+    return this.#stateRoots.get(folder);
+  }
+
+  #findStateRoot(path: string): string | undefined {
     const folders = foldersOf(path);
     if (this.#given.state.length > 0) return folders.find((folder) => this.#given.state.includes(folder));
     if (this.pillarRootOf(path) !== undefined) return undefined;

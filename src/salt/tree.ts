@@ -38,6 +38,8 @@ export class SaltTree implements Files {
   readonly #texts = new Map<string, string>();
   readonly #roles = new Map<string, Role>();
   readonly #documents = new Map<string, SaltDocument>();
+  readonly #searches = new Map<string, string[]>();
+  #jinjaPaths: string[] | undefined;
   #pathSet: Set<string> | undefined;
   #imported: Set<string> | undefined;
   #rootLists: { state: string[]; pillar: string[] } | undefined;
@@ -70,8 +72,13 @@ export class SaltTree implements Files {
   }
 
   /** The paths, of those that `accept` takes, whose text matches. By default SLS files and templates. */
-  search(mention: RegExp, accept: (path: string) => boolean = looksLikeJinja): string[] {
-    return this.paths.filter((path) => accept(path) && mention.test(searchableText(this, path)));
+  search(mention: RegExp, accept?: (path: string) => boolean): string[] {
+    const matches = (path: string): boolean => mention.test(searchableText(this, path));
+    if (accept) return this.paths.filter((path) => accept(path) && matches(path));
+    this.#jinjaPaths ??= this.paths.filter(looksLikeJinja);
+    const found = this.#searches.get(String(mention)) ?? this.#jinjaPaths.filter(matches);
+    this.#searches.set(String(mention), found);
+    return [...found];
   }
 
   /** Throws a `SourceError` if the file is broken. */

@@ -8,10 +8,21 @@ import {
   type StateNames,
 } from "salt-codemod/transform";
 
-interface Relative {
+/** A call that may matter to a certificate. Most turn out not to, so what it refers to is worked out late. */
+class Relative {
   readonly call: StateCall;
-  readonly references: References;
-  readonly names: StateNames;
+  readonly #tree: SaltTree;
+  #names: StateNames | undefined;
+
+  constructor(call: StateCall, tree: SaltTree) {
+    this.call = call;
+    this.#tree = tree;
+  }
+
+  get names(): StateNames {
+    this.#names ??= referencesOf(this.call, this.#tree).namesOf(this.call);
+    return this.#names;
+  }
 }
 
 const USES = /\buse(?:_in)?["']?:/;
@@ -22,12 +33,9 @@ const found = new WeakMap<SaltTree, Map<RegExp, Relative[]>>();
 function callsMentioning(mention: RegExp, tree: SaltTree): Relative[] {
   const known = found.get(tree) ?? new Map<RegExp, Relative[]>();
   const inFile = (path: string): Relative[] | undefined =>
-    tree.tryDocument(path, (document) => {
-      const references = new References(document, tree);
-      return document
-        .callsMentioning(mention)
-        .map((call) => ({ call, references, names: references.namesOf(call) }));
-    });
+    tree.tryDocument(path, (document) =>
+      document.callsMentioning(mention).map((call) => new Relative(call, tree)),
+    );
   const relatives =
     known.get(mention) ??
     tree.search(mention).flatMap((path) => (tree.holdsStates(path) && inFile(path)) || []);
@@ -35,8 +43,7 @@ function callsMentioning(mention: RegExp, tree: SaltTree): Relative[] {
   return relatives;
 }
 
-const referencesOf = (call: StateCall, tree: SaltTree): References =>
-  new References(tree.document(call.path), tree);
+const referencesOf = (call: StateCall, tree: SaltTree): References => References.of(call.document, tree);
 
 /** Whether a reference names a state for certain, only possibly, or not at all. */
 function naming(
@@ -56,12 +63,19 @@ function naming(
   return match ? (match.isCertain ? "certain" : "possible") : undefined;
 }
 
+function mayNameCertificate({ node }: Argument): boolean {
+  return node
+    .descendants()
+    .some(({ scalars, name }) => scalars.length > 0 && (name === undefined || /^(?:id$|x509)/.test(name)));
+}
+
 /** The `use` or `use_in` arguments that could name a call. */
 export function requisitesNaming(call: StateCall, keyword: string, tree: SaltTree): Argument[] {
   const names = referencesOf(call, tree).namesOf(call);
   return callsMentioning(USES, tree)
     .filter((other) => other.call.path !== call.path || other.call.start !== call.start)
-    .flatMap((other) => other.references.requisitesOf(other.call))
+    .filter((other) => other.call.args(keyword).some(mayNameCertificate))
+    .flatMap((other) => referencesOf(other.call, tree).requisitesOf(other.call))
     .filter((requisite) => requisite.keyword === keyword && naming(requisite.module, requisite.target, names))
     .map(({ argument }) => argument);
 }
@@ -90,10 +104,10 @@ function indexOf(tree: SaltTree): Index {
   if (known) return known;
   const index: Index = { extensions: [], keys: new Map() };
   for (const relative of callsMentioning(X509, tree)) {
-    const { call, names } = relative;
+    const { call } = relative;
     if (call.inExtend) index.extensions.push(relative);
     if (call.function !== "x509.private_key_managed") continue;
-    for (const { value } of [...names.ids, ...names.names]) {
+    for (const { value } of [...relative.names.ids, ...relative.names.names]) {
       const keys = index.keys.get(value) ?? [];
       keys.push(relative);
       index.keys.set(value, keys);

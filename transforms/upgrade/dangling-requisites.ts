@@ -2,13 +2,12 @@ import {
   couldName,
   defineTransform,
   type Phrase,
-  type References,
+  References,
   type Requisite,
   type SaltTree,
 } from "salt-codemod/transform";
 import { declaredIn, modulesWithAnyName } from "./declared.ts";
 import { escaped, keyNamed } from "./mentions.ts";
-import { referencesOf } from "./referrers.ts";
 
 /** The `_in` forms, `listen` and `use` find their targets by looser rules, which 3008 did not change. */
 const FORWARD = "(?:require|watch|onchanges|onfail|prereq)(?:_any|_all)?";
@@ -36,7 +35,7 @@ export default defineTransform({
       const mention = hasMissingSls ? keyNamed(FORWARD) : doubtful;
       if (!mention.test(source) || !tree.holdsStates(path)) continue;
       tree.tryDocument(path, (document) => {
-        const references = referencesOf(document, tree);
+        const references = References.of(document, tree);
         for (const requisite of document
           .callsMentioning(mention)
           .flatMap((call) => references.requisitesOf(call))) {

@@ -1,8 +1,8 @@
-import type { SaltTree, StateNames } from "salt-codemod/transform";
+import { References, type SaltTree, type StateNames } from "salt-codemod/transform";
 import { callTo } from "./mentions.ts";
 import { perTree } from "./per-tree.ts";
 import { PhraseIndex } from "./phrase-index.ts";
-import { fromCalls, referencesOf } from "./referrers.ts";
+import { fromCalls } from "./referrers.ts";
 
 /** The names of the states, in the whole tree, whose source mentions something. */
 export function statesMentioning(tree: SaltTree, mention: RegExp): PhraseIndex<StateNames> {
@@ -45,7 +45,7 @@ export function modulesWithAnyName(tree: SaltTree): string[] {
     if (modules.every((module) => open.has(module)) || !tree.holdsStates(path)) continue;
     tree.tryDocument(path, (document) => {
       for (const call of document.callsMentioning(mention)) {
-        const { module, ids, names } = referencesOf(document, tree).namesOf(call);
+        const { module, ids, names } = References.of(document, tree).namesOf(call);
         const patterns = [...ids, ...names].flatMap((phrase) => phrase.patterns);
         if (
           module &&

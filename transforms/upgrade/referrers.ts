@@ -17,18 +17,6 @@ export interface Referrer {
   readonly target: Phrase;
 }
 
-const known = new WeakMap<SaltDocument, References>();
-
-export function referencesOf(document: SaltDocument, tree: SaltTree): References {
-  const references = known.get(document) ?? new References(document, tree);
-  known.set(document, references);
-  return references;
-}
-
-export function documentOf(call: StateCall): SaltDocument {
-  return call.node.file as SaltDocument;
-}
-
 /** What `read` makes of each call whose state mentions something, in the whole tree. */
 export function fromCalls<T>(
   tree: SaltTree,
@@ -36,7 +24,7 @@ export function fromCalls<T>(
   read: (call: StateCall, references: References) => T[],
 ): T[] {
   const inFile = (document: SaltDocument): T[] =>
-    document.callsMentioning(mention).flatMap((call) => read(call, referencesOf(document, tree)));
+    document.callsMentioning(mention).flatMap((call) => read(call, References.of(document, tree)));
   return tree
     .search(mention)
     .flatMap((path) => (tree.holdsStates(path) && tree.tryDocument(path, inFile)) || []);
@@ -58,7 +46,7 @@ export function referrersBy(...keywords: readonly string[]): (call: StateCall, t
     return index;
   });
   return (call, tree) => {
-    const names = referencesOf(documentOf(call), tree).namesOf(call);
+    const names = References.of(call.document, tree).namesOf(call);
     const sls = tree.slsNameOf(call.path) ?? "";
     const file = { path: call.path, start: 0, text: sls, patterns: [[sls]], value: sls };
     const candidates = new Set(indexOf(tree).candidates([...names.ids, ...names.names, file]));

@@ -1,6 +1,5 @@
-import { defineTransform, edit, labelOf } from "salt-codemod/transform";
+import { defineTransform, edit, labelOf, References } from "salt-codemod/transform";
 import { allOf, keyNamed } from "./mentions.ts";
-import { referencesOf } from "./referrers.ts";
 
 const MENTION = allOf(
   keyNamed(String.raw`(?:require|watch|onchanges|onfail|prereq|listen|use)\w*`),
@@ -20,7 +19,7 @@ export default defineTransform({
   mentions: MENTION,
   file(document, { tree, change }) {
     for (const call of document.callsMentioning(MENTION)) {
-      for (const { argument, module, site } of referencesOf(document, tree).requisitesOf(call)) {
+      for (const { argument, module, site } of References.of(document, tree).requisitesOf(call)) {
         const { key, name } = site.node;
         if (!key || !module || !name?.includes(".")) continue;
         const made = argument.own(edit.replaceText(site.node, key, name, module));

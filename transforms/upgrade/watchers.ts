@@ -2,6 +2,7 @@ import {
   couldName,
   covers,
   type Edit,
+  References,
   type Requisite,
   type SaltTree,
   type StateCall,
@@ -9,7 +10,7 @@ import {
 import { statesMentioning } from "./declared.ts";
 import { escaped } from "./mentions.ts";
 import { perTree } from "./per-tree.ts";
-import { documentOf, fromCalls, type Referrer, referencesOf } from "./referrers.ts";
+import { fromCalls, type Referrer } from "./referrers.ts";
 
 export const WAITS = /cmd\.wa|- (?:wait|wait_script|watch)\s*(?:$|#)|\[\s*wait/m;
 
@@ -33,11 +34,11 @@ export function soleWatchIn(referrer: Referrer, wait: StateCall, tree: SaltTree)
   });
   if (another || named?.ids[0]?.path !== wait.path || named.ids[0].start !== wait.idNodes[0]?.key?.start)
     return undefined;
-  const document = target.path === wait.path ? documentOf(wait) : tree.document(target.path);
+  const document = target.path === wait.path ? wait.document : tree.document(target.path);
   const [requisite, shared] = document
     .callsMentioning(/watch_in/)
     .filter(({ node }) => node.start <= target.start && target.start < node.end)
-    .flatMap((call) => referencesOf(document, tree).requisitesOf(call))
+    .flatMap((call) => References.of(document, tree).requisitesOf(call))
     .filter((each) => each.target.start === target.start);
   return shared ? undefined : requisite;
 }

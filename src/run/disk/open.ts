@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import type { FileStore } from "../store.ts";
 import { excludeFilter, type Filter, gitignoreFilter } from "./filters.ts";
 import { listTree, NEVER_LISTED } from "./list.ts";
@@ -63,7 +63,7 @@ export function openTreeAt(root: string, options: TreeOptions, projectExclude: r
     root,
     paths: listing.paths,
     links,
-    read: (path) => readText(join(root, path)),
+    read: (path) => readText(`${root}/${path}`),
     protection,
     isTarget,
   };

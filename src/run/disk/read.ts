@@ -1,14 +1,30 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { SourceError } from "../../jinja/source.ts";
 
 const MAX_MEGABYTES = 16;
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+/** One buffer serves every read. It holds a byte more than the limit, so no file needs a `stat`. */
+const buffer = Buffer.allocUnsafeSlow(MAX_MEGABYTES * 2 ** 20 + 1);
+
+function readUpToLimit(file: string): Buffer {
+  const descriptor = openSync(file, "r");
+  try {
+    let length = 0;
+    for (let count = 1; count > 0 && length < buffer.length; length += count) {
+      count = readSync(descriptor, buffer, length, buffer.length - length, null);
+    }
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** A file's text, with its byte-order mark. Throws a `SourceError` if it cannot be had. */
 export function readText(file: string): string {
-  let bytes: Buffer | undefined;
+  let bytes: Buffer;
   try {
-    if (statSync(file).size <= MAX_MEGABYTES * 2 ** 20) bytes = readFileSync(file);
+    bytes = readUpToLimit(file);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new SourceError(
@@ -17,7 +33,7 @@ export function readText(file: string): string {
       "unreadable",
     );
   }
-  if (!bytes) {
+  if (bytes.length === buffer.length) {
     const message = `the file is over the limit of ${MAX_MEGABYTES} MB: split it, or edit it by hand`;
     throw new SourceError(message, 0, "too-large");
   }

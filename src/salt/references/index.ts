@@ -38,6 +38,15 @@ export class References {
   readonly values: Evaluator;
   readonly #printsYaml: boolean;
 
+  static readonly #known = new WeakMap<SaltDocument, References>();
+
+  /** The same object for as long as the document lives, so that nothing is worked out twice. */
+  static of(document: SaltDocument, tree: SaltTree): References {
+    const references = References.#known.get(document) ?? new References(document, tree);
+    References.#known.set(document, references);
+    return references;
+  }
+
   constructor(document: SaltDocument, tree: SaltTree) {
     const { path } = document;
     const pillarRoot = tree.pillarRootOf(path);
