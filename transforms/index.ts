@@ -1,12 +1,12 @@
 import type { Transform } from "salt-codemod/transform";
 import { lintFixes } from "./lint-fix/registry.ts";
-import { migrations } from "./migrations.ts";
-import { refactorings } from "./refactorings.ts";
 import { upgrades } from "./upgrade/registry.ts";
 
 const loaders: Record<string, () => Promise<{ default: Transform }>> = {
   "cert-ca-gate": () => import("./cert-ca-gate/index.ts"),
-  ...migrations,
+  "guard-missing-binary": () => import("./guard-missing-binary/index.ts"),
+  "pillar-list-to-dict": () => import("./pillar-list-to-dict/index.ts"),
+  "ssh-isolate-pillar": () => import("./ssh-isolate-pillar/index.ts"),
   "add-arg": () => import("./generic/add-arg.ts"),
   "set-arg": () => import("./generic/set-arg.ts"),
   "remove-arg": () => import("./generic/remove-arg.ts"),
@@ -14,7 +14,8 @@ const loaders: Record<string, () => Promise<{ default: Transform }>> = {
   "add-item": () => import("./generic/add-item.ts"),
   "remove-item": () => import("./generic/remove-item.ts"),
   "rename-function": () => import("./generic/rename-function.ts"),
-  ...refactorings,
+  "rename-id": () => import("./rename-id/index.ts"),
+  "move-sls": () => import("./move-sls/index.ts"),
   ...upgrades,
   ...lintFixes,
 };

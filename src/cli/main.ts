@@ -50,9 +50,7 @@ for (const register of [
   register(program);
 }
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) process.exitCode = reportFailure(error);
   else if (error.exitCode !== 0) process.exitCode = EXIT.failed;
-}
+});

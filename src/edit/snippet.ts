@@ -25,7 +25,7 @@ function tidied(value: string): string {
 
 /** Whether a value is a list or mapping that must start on a line of its own. */
 function blockKindOf(value: string): YamlNode["kind"] | undefined {
-  if (/^(?:[[|>]|\{[^{%#])/.test(value)) return undefined;
+  if (/^(?:[[|>]|\{[^{%#])/.test(value) || !/[:-]/.test(value)) return undefined;
   return parseSnippet(value)
     .roots()
     .find((node) => node.kind !== "hole" && !node.inFlow)?.kind;

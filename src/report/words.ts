@@ -31,7 +31,8 @@ export function printableJson(value: unknown, indent?: number): string {
 }
 
 export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
+  // `toLocaleString` would load the locale data, which takes longer than a small run.
+  return `${String(number).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 export function ofSeverity(diagnostics: readonly Diagnostic[], wanted: Severity): Diagnostic[] {

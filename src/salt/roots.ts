@@ -49,6 +49,9 @@ export class Roots {
       return this.#isConfigured(top, "pillar_roots") && !this.#isConfigured(top, "file_roots")
         ? top
         : undefined;
+    // In `pillar/dev/top.sls` beside `pillar/base/`, each folder is a root.
+    const child = named && !top ? folders[folders.indexOf(named) - 1] : undefined;
+    if (child && [...this.#tops].some((other) => posix.dirname(other) === named)) return child;
     if (!named || !top || top === named || isUnder(named, top)) return top ?? named;
     // Under a state top file, `pillar/` may as well be a folder of states: each file's content decides.
     return undefined;

@@ -2,27 +2,49 @@ export type { Context as JinjaContext } from "../document/context.ts";
 export { canCoexist, covers } from "../document/logic.ts";
 export type { Scalar, YamlNode } from "../document/node.ts";
 export { readsAsString, yamlString } from "../edit/quote.ts";
+export { portableYaml } from "../edit/relocate.ts";
 export { valueProblem } from "../edit/snippet.ts";
 export type { Splice } from "../edit/splice.ts";
 export type { Branch, Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
 export { jinjaString } from "../jinja/quote.ts";
+export { firstIndex } from "../jinja/source.ts";
 export { ungrouped, walkExpression, walkNodes } from "../jinja/walk.ts";
+export { addSharedEntry, mergedMappings, portableEntries } from "../salt/anchors.ts";
 export type { Argument } from "../salt/argument.ts";
 export { bindingsOf, jinjaCodeOf } from "../salt/bindings.ts";
 export type { StateCall } from "../salt/call.ts";
+export { daemonSettings } from "../salt/daemon-settings.ts";
 export type { SaltDocument } from "../salt/document.ts";
 export { type Edit, edit } from "../salt/edit.ts";
+export { Enclosure } from "../salt/enclosure.ts";
+export { foldsIn } from "../salt/folds.ts";
 export { couldPrint, type Intent, type Pattern } from "../salt/intent.ts";
+export { indentUnder, padTag, trimLines } from "../salt/layout.ts";
+export { filesNamedBy } from "../salt/loads.ts";
+export type { MapExport } from "../salt/pillar/flow.ts";
+export { nestedIncludes } from "../salt/pillar/includes.ts";
+export { type Audience, type Layer, PillarLayers } from "../salt/pillar/layers.ts";
+export { pillarReads } from "../salt/pillar/reads.ts";
+export { References } from "../salt/references/index.ts";
+export { type Mention, mentionsOf } from "../salt/references/mentions.ts";
+export { couldName, type Naming, phraseMatches, type StateNames } from "../salt/references/naming.ts";
+export { couldMatch, fnmatch, isGlob } from "../salt/references/patterns.ts";
+export type { Phrase, Reference } from "../salt/references/phrase.ts";
+export type { Requisite } from "../salt/references/requisites.ts";
+export { rewrite, type Wish } from "../salt/references/rewrite.ts";
+export { isCopied, isRenderedByJinja } from "../salt/rendered.ts";
+export { Rosters } from "../salt/rosters.ts";
 export { matchesGlob, type Selector } from "../salt/selector.ts";
-export { isTrue } from "../salt/settings.ts";
+export { isTrue, masterSettings } from "../salt/settings.ts";
+export { hiddenTargetsIn, type Target, targetsIn } from "../salt/target.ts";
+export { topLevelHoles } from "../salt/top-level-holes.ts";
 export type { Role, SaltTree } from "../salt/tree.ts";
-export * from "./configuration.ts";
 export { type Diagnostic, type Severity, UsageError } from "./diagnostic.ts";
+export { matchesIgnorePatterns } from "./gitignore.ts";
 export type { OptionSpec, OptionSpecs, OptionValues } from "./options.ts";
 export { type CallQuery, queryCalls, type TextQuery } from "./query.ts";
-export * from "./references.ts";
+export { describePlace, readOrRefuse } from "./reading.ts";
 export { labelOf } from "./selection.ts";
-export * from "./templates.ts";
 export {
   type ChangeSettings,
   defineTransform,
@@ -32,4 +54,3 @@ export {
   type Transform,
   type TransformContext,
 } from "./transform.ts";
-export * from "./upgrading.ts";

@@ -1,5 +1,5 @@
 import { couldPrint, type Intent } from "../salt/intent.ts";
-import { fnmatch } from "./requisites.ts";
+import { fnmatch } from "../salt/references/patterns.ts";
 import { addTo, type State } from "./states.ts";
 
 export type StateIntent = Extract<Intent, { id: unknown }>;
@@ -21,7 +21,7 @@ function overlap(claimed: string, key: string): boolean {
   const [outer = [], steps = []] = [claimed, key].map((each) => (each === "" ? [] : each.split(":")));
   return outer.every((step, index) => {
     const other = steps[index];
-    return other === undefined || step === other || fnmatch(step).test(other);
+    return other === undefined || step === other || fnmatch(other, step);
   });
 }
 

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { isGlob } from "../salt/references/patterns.ts";
 import type { Claims } from "./claims.ts";
 import { type Run, RunComparison } from "./compare-states.ts";
 import { pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
 import type { Difference, Finding } from "./report.ts";
-import { graphOf, isGlob, Targets } from "./requisites.ts";
+import { graphOf, Targets } from "./requisites.ts";
 import type { Compilation, Result } from "./run-driver.ts";
 import { type Side, slsName } from "./side.ts";
 import { isMapping, statesOf } from "./states.ts";

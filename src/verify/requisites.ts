@@ -1,23 +1,5 @@
+import { fnmatch, isGlob } from "../salt/references/patterns.ts";
 import { addTo, type Reference, type State } from "./states.ts";
-
-export const isGlob = (text: string): boolean => /[*?[]/.test(text);
-
-/** A pattern of Python's `fnmatch`, in which `*` also matches a slash. */
-export function fnmatch(pattern: string): RegExp {
-  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const source = pattern.replace(
-    /\*+|\[(!?)(?<!\[(?=!))(.[^\]]*)\]|./gs,
-    (token, negated, members?: string) => {
-      if (members === undefined) return token.startsWith("*") ? ".*" : token === "?" ? "." : literal(token);
-      // A range that runs backwards matches nothing in Python, and is an error in a RegExp.
-      const ranges = [...members.matchAll(/(.)(?:-(.))?/gs)].map(([, low = "", high = low]) =>
-        low > high ? "" : [low, high].map((end) => (end === "-" ? "\\-" : literal(end))).join("-"),
-      );
-      return `[${negated ? "^" : ""}${ranges.join("")}]`;
-    },
-  );
-  return new RegExp(`^${source}$`, "s");
-}
 
 /** Finds the states that a reference names. Salt 3006 does that only while it runs them. */
 export class Targets {
@@ -42,8 +24,7 @@ export class Targets {
   of({ requisite, module = "id", target }: Reference): readonly State[] {
     const texts = this.#byKey.get(module) ?? new Map<string, State[]>();
     if (!isGlob(target) || /^(listen|use)|_in$/.test(requisite)) return texts.get(target) ?? [];
-    const glob = fnmatch(target);
-    return [...texts].flatMap(([text, states]) => (glob.test(text) ? states : []));
+    return [...texts].flatMap(([text, states]) => (fnmatch(text, target) ? states : []));
   }
 }
 

@@ -1,11 +1,11 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { fnmatch } from "../../src/salt/references/patterns.ts";
 import { Claims } from "../../src/verify/claims.ts";
 import { Mask } from "../../src/verify/mask.ts";
 import { outOfOrder } from "../../src/verify/pairing.ts";
 import { chooseProfiles } from "../../src/verify/profiles.ts";
 import { Renames } from "../../src/verify/renames.ts";
-import { fnmatch } from "../../src/verify/requisites.ts";
 import { findSaltPython } from "../../src/verify/salt-python.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -45,7 +45,7 @@ test.each([
   ["[a-]", "-", true],
   ["a[", "a[", true],
 ])("fnmatch %s against %s", (pattern, text, matches) => {
-  expect(fnmatch(pattern).test(text)).toBe(matches);
+  expect(fnmatch(text, pattern)).toBe(matches);
 });
 
 test("outOfOrder blames the fewest", () => {

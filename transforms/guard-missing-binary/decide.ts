@@ -1,6 +1,7 @@
 import { describePlace, type TransformContext } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 import type { Candidate, Wrap } from "./candidates.ts";
-import { addTo, keyOf } from "./survey.ts";
+import { keyOf } from "./survey.ts";
 
 /** For each candidate, those that name it and so must vanish with it. */
 type Dependents = ReadonlyMap<Candidate, readonly Candidate[]>;

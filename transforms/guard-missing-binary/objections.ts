@@ -1,7 +1,8 @@
 import { couldName, isGlob, type Phrase, type StateCall } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 import type { Candidate, Objection } from "./candidates.ts";
 import { conditionOf } from "./modules.ts";
-import { addTo, keyOf, type Link, type Survey } from "./survey.ts";
+import { keyOf, type Link, type Survey } from "./survey.ts";
 
 /** Finds what would break if candidates vanished, and adds it to their objections. */
 export class Consequences {

@@ -8,6 +8,7 @@ import {
   type StateCall,
   type TransformContext,
 } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 
 /** A requisite, or a key under `extend`. */
 export interface Link {
@@ -19,10 +20,6 @@ export interface Link {
 }
 
 export const keyOf = (path: string, start: number): string => `${path}:${start}`;
-
-export function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
-}
 
 /** What the states of a tree rely on. It is plain data. */
 export class Survey {

@@ -6,6 +6,7 @@ import {
   type SaltTree,
   type StateNames,
 } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 import { referringFiles, withReferences } from "../refactoring/draft.ts";
 
 export interface State extends StateNames {
@@ -108,12 +109,6 @@ export class Survey {
     }
     return definers;
   }
-}
-
-function addTo<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key) ?? [];
-  lists.set(key, list);
-  list.push(item);
 }
 
 function closure(starts: Iterable<string>, edges: ReadonlyMap<string, readonly string[]>): Set<string> {
