@@ -35,8 +35,8 @@ export function renderDiagnostics(
     .join("");
 }
 
-/** How many warnings of one rule, and how many files, are listed for a run that has its own summary. */
-const SAMPLE = { warnings: 3, files: 20 };
+/** How many notes of one kind are listed; and for a run that has its own summary, how many warnings and files. */
+const SAMPLE = { notes: 20, warnings: 3, files: 20 };
 
 const hasEpilogue = (plan: Plan): boolean => plan.steps.some(({ epilogue }) => epilogue.length > 0);
 
@@ -46,7 +46,8 @@ export function diagnosticsToShow(plan: Plan): readonly Diagnostic[] {
   return plan.diagnostics.filter(({ severity, transform, code }) => {
     const kind = `${transform} ${code}`;
     seen.set(kind, (seen.get(kind) ?? 0) + 1);
-    return severity === "error" || !hasEpilogue(plan) || (seen.get(kind) ?? 0) <= SAMPLE.warnings;
+    const most = hasEpilogue(plan) ? SAMPLE.warnings : severity === "info" ? SAMPLE.notes : Infinity;
+    return severity === "error" || (seen.get(kind) ?? 0) <= most;
   });
 }
 
@@ -85,10 +86,9 @@ export function renderSummary(plan: Plan, written: boolean, { paint, shown }: Te
   const unshown = plan.diagnostics.length - diagnosticsToShow(plan).length;
   if (unshown > 0) {
     const more = `${count(unshown, "more diagnostic")} of the same kinds`;
-    lines.push(
-      paint("yellow", `Not shown: ${more}. Run a rule by its own name, or pass --format json, to see all.`),
-    );
-  } else if (warnings > 0)
+    lines.push(paint("yellow", `Not shown: ${more}. --format json or html has them all.`));
+  }
+  if (warnings > 0 && !hasEpilogue(plan))
     lines.push(paint("yellow", `Read the ${count(warnings, "warning")} above before you deploy.`));
   return `${lines.join("\n")}\n`;
 }

@@ -63,7 +63,19 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
         prefilter: settings.prefilter ?? true,
         isGiven,
         isTarget,
-        onProtected: (path) => protectedPaths.add(path),
+        onProtected(path) {
+          const message = `the file could hold a target, and was left alone: it ${store.protection(path)}`;
+          found.push({
+            path,
+            line: 1,
+            column: 1,
+            severity: "info",
+            code: "excluded",
+            transform: transform.name,
+            message,
+          });
+          protectedPaths.add(path);
+        },
         protection: (path) => store.protection(path),
         review: settings.review,
         onProgress: settings.onProgress,
@@ -106,7 +118,6 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
   }
   const files = checked.length === 1 ? (steps[0]?.files ?? []) : overlay.files;
   if (files.length === 0 && diagnostics.length === 0) requireSaltFiles(store);
-  diagnostics.push(...protectedTargets([...protectedPaths], store, checked[0]?.transform.name ?? ""));
   return {
     root: store.root,
     files,
@@ -114,18 +125,6 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
     diagnostics: distinct(diagnostics),
     scanned: searched.size - protectedPaths.size,
   };
-}
-
-/** One line for all the files that could hold targets, and that `--exclude` or `.gitignore` protects. */
-function protectedTargets(
-  [path, ...others]: readonly string[],
-  store: FileStore,
-  transform: string,
-): Diagnostic[] {
-  if (path === undefined) return [];
-  const more = others.length > 0 ? `. So were ${others.length} more files that are excluded or ignored` : "";
-  const message = `the file was left alone: it ${store.protection(path)}${more}`;
-  return [{ path, line: 1, column: 1, severity: "info", code: "excluded", transform, message }];
 }
 
 export function treeOf(files: Files, settings: TreeSettings): SaltTree {

@@ -1,3 +1,4 @@
+import { canCoexist } from "../document/logic.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
 import { type CallParts, StateCall } from "./call.ts";
 import { isKnownModule } from "./modules.ts";
@@ -65,6 +66,15 @@ export function cannotBeState(root: YamlNode): boolean {
     root.entries.some((entry) => {
       const words = entry.items.flatMap(({ scalars }) => scalars.filter(isLiteral));
       const isDotted = entry.key?.text.includes(".");
+      // As in a top file: `'web*':`, or several names in one list.
+      const isOddKey = entry.name !== undefined && entry.name !== "<<" && !/^[\w.-]+$/.test(entry.name);
+      if (
+        isOddKey ||
+        words.some(
+          (word, index) => index > 0 && canCoexist(word.context, (words[index - 1] as Scalar).context),
+        )
+      )
+        return true;
       return (
         entry.entries.length > 0 ||
         entry.scalars.some(isLiteral) ||

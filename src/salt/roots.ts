@@ -43,8 +43,13 @@ export class Roots {
     );
     if (given || this.#given.pillar.length > 0)
       return given && this.#given.pillar.includes(given) ? given : undefined;
-    const named = folders.findLast((folder) => PILLAR_FOLDER.test(folder === "." ? this.#tree.root : folder));
     const top = folders.find((folder) => this.#tops.has(folder));
+    // A repository may be called `salt-and-pillar`, so its own name counts only for a top file at its root.
+    const named = folders.findLast((folder) =>
+      PILLAR_FOLDER.test(
+        folder === "." && (top ?? ".") === "." && this.#tops.size < 2 ? this.#tree.root : folder,
+      ),
+    );
     if (top && !named)
       return this.#isConfigured(top, "pillar_roots") && !this.#isConfigured(top, "file_roots")
         ? top

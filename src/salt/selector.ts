@@ -56,7 +56,7 @@ function globMatcher(glob: string): (pattern: Pattern, text: string) => boolean 
   };
 }
 
-const TEMPLATED_FUNCTION = String.raw`\}\}[\w.]*["']?:(?<=^[ \t]+["']?[\w.]*\{\{.{0,500})|\}\}\.\w*\{[{%]`;
+const TEMPLATED_FUNCTION = String.raw`\}\}[\w.]*["']?:(?<=^[ \t]+["']?[\w.]*\{\{.{0,500})[ \t]*(?:[[#]|\{[%#]|\s*\n\s*[-{#])|\}\}\.\w*\{[{%]`;
 const ANY_FUNCTION = String.raw`[\w}]\.[\w{]|^\s*- \w+\s*$|\[\w`;
 
 export class CompiledSelector {

@@ -27,6 +27,7 @@ class Relative {
 
 const USES = /\buse(?:_in)?["']?:/;
 const X509 = /x509/;
+const KEYS_AND_EXTENDS = /private_key_managed|extend["']?:(?=[\s\S]*x509)/;
 const found = new WeakMap<SaltTree, Map<RegExp, Relative[]>>();
 
 /** The calls of the whole tree, in states whose source matches. */
@@ -103,7 +104,7 @@ function indexOf(tree: SaltTree): Index {
   const known = indexes.get(tree);
   if (known) return known;
   const index: Index = { extensions: [], keys: new Map() };
-  for (const relative of callsMentioning(X509, tree)) {
+  for (const relative of callsMentioning(KEYS_AND_EXTENDS, tree)) {
     const { call } = relative;
     if (call.inExtend) index.extensions.push(relative);
     if (call.function !== "x509.private_key_managed") continue;
