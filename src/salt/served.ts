@@ -83,6 +83,7 @@ export function servedFiles(tree: SaltTree, lookup: Lookup, mention: RegExp): Se
         for (const file of lookup.files(path, pattern, call.function === "file.recurse")) set.add(file);
       }
     }
+    tree.release(path);
   }
   for (const path of guessed) if (!copies.has(path)) templates.add(path);
   return { templates, copies };

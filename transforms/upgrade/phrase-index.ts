@@ -1,8 +1,8 @@
-import type { Phrase } from "salt-codemod/transform";
+import { isGlob, type Phrase } from "salt-codemod/transform";
 
 /** The text of a phrase that can match nothing but itself. */
 function exactly({ value }: Phrase): string | undefined {
-  return value === undefined || /[*?[]/.test(value) ? undefined : value;
+  return value === undefined || isGlob(value) ? undefined : value;
 }
 
 /** Files things under phrases, so that a look-up need not compare with every one. */

@@ -17,14 +17,15 @@ export interface Referrer {
   readonly target: Phrase;
 }
 
-/** What `read` makes of each call whose state mentions something, in the whole tree. */
+/** What `read` makes of each call whose state mentions something, in the whole tree. It must be plain data. */
 export function fromCalls<T>(
   tree: SaltTree,
   mention: RegExp,
   read: (call: StateCall, references: References) => T[],
 ): T[] {
   const inFile = (document: SaltDocument): T[] =>
-    document.callsMentioning(mention).flatMap((call) => read(call, References.of(document, tree)));
+    // A copy, since a slice of a parsed text keeps all of that text in memory.
+    structuredClone(document.callsMentioning(mention).flatMap((call) => read(call, References.of(document, tree))));
   return tree
     .search(mention)
     .flatMap((path) => (tree.holdsStates(path) && tree.tryDocument(path, inFile)) || []);
