@@ -8,6 +8,8 @@ export default defineLintRule({
   ids: ["207", "208", "210"],
   name: quoteFileModes.name,
   summary: "Write file modes in quotes, with a leading zero",
+  description:
+    "It writes `mode: 640` as `mode: '0640'`, from the digits in the source. It takes only `mode`, `dir_mode` and `file_mode` that are arguments of `file` states.",
   reads: SLS,
   mentions,
   file(document, context) {

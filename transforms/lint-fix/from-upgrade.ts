@@ -6,7 +6,7 @@ import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
 
 /** Runs a rule of `upgrade` on the state functions that salt-lint has a number for. */
 function onCalls(
-  rule: Pick<Transform, "name" | "summary" | "file">,
+  rule: Pick<Transform, "name" | "summary" | "description" | "file">,
   mentions: RegExp,
   functions: Readonly<Record<number, string>>,
   /** Whether `# noqa` counts on any line of the state, and not only on the function's. */
@@ -17,6 +17,7 @@ function onCalls(
     ids: [...ids.values()],
     name: rule.name,
     summary: rule.summary,
+    description: rule.description ?? rule.summary,
     reads: SLS,
     mentions,
     file(document, context) {
@@ -39,6 +40,7 @@ export const deprecatedStates = onCalls(
   {
     name: "deprecated-states",
     summary: "Report the deprecated elasticsearch and virt states",
+    description: "Salt 3008 ships neither module, so these states must be rewritten for an extension.",
     file({ selected }, { warn }) {
       for (const call of selected) {
         const message = `${labelOf(call)} is deprecated, and Salt 3008 does not ship its module. Rewrite it with the states of the ${call.module.split("_")[0]} extension`;

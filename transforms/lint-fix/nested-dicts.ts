@@ -8,6 +8,8 @@ export default defineLintRule({
   ids: ["219"],
   name: "nested-dicts",
   summary: "Indent the keys of `context` and `defaults` under it",
+  description:
+    "Keys that line up with `context` or `defaults` are arguments of the state, and not its contents. Indenting them is unsafe, since one such as `mode` stops applying to the file.",
   reads: SLS,
   mentions,
   file(document, { tree, applies, change, warn }) {

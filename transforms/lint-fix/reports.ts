@@ -15,6 +15,7 @@ function reported(
     ids: [id],
     name,
     summary: `Report ${what}`,
+    description: `It notes the first in each file, and changes nothing: ${advice}.`,
     reads,
     mentions,
     file({ path, source }, { applies, info }) {
@@ -67,6 +68,8 @@ export const subscriptedGet = defineLintRule({
   ids: ["211"],
   name: "subscripted-get",
   summary: "Report `pillar.get[...]` and `grains.get[...]`",
+  description:
+    "Square brackets after `get` look nothing up. A person must choose the call, since `pillar.get('a:b')` reads one key and `salt['pillar.get']('a:b')` a path.",
   reads: SLS_OR_JINJA,
   mentions: /(?:pillar|grains)\.get\s*\[/,
   file(document, { applies, warn }) {
@@ -85,6 +88,7 @@ export const dottedNames = defineLintRule({
   ids: ["214"],
   name: "dotted-sls-names",
   summary: "Report SLS files with a dot in their name",
+  description: "A dot in an SLS name means a folder, so no top file or `include` can name such a file.",
   reads: /\.[^/]*\.sls$/,
   file({ path }, { warn }) {
     const message = `no top file or \`include\` can name ${posix.basename(path)}, since a dot there means a folder. Rename it, unless only Jinja imports it`;

@@ -8,6 +8,7 @@ function typo(id: string, misspelt: string, meant: string, unsafe: string): Lint
     ids: [id],
     name: `misspelt-${meant}`,
     summary: `Correct a misspelt \`${meant}\``,
+    description: `It also corrects the \`_in\` and \`_any\` forms, unless the state has the right spelling too. The change is unsafe: ${unsafe}.`,
     reads: SLS,
     mentions,
     file(document, { tree, applies, change, warn }) {

@@ -32,7 +32,7 @@ export interface LintRule extends Transform {
   readonly ids: readonly string[];
 }
 
-interface Definition extends Pick<Transform, "name" | "summary"> {
+interface Definition extends Pick<Transform, "name" | "summary" | "description"> {
   readonly ids: readonly string[];
   /** The paths that salt-lint checks it in. */
   readonly reads: RegExp;

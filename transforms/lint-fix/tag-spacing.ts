@@ -9,6 +9,8 @@ function spacing(id: string, kind: Tag["kind"], example: string, mentions: RegEx
     ids: [id],
     name: `${kind}-spacing`,
     summary: `Put a space inside the delimiters of \`${example}\``,
+    description:
+      "It pads only real tags, so raw blocks and strings stay as they are. A `-` or `+` stays against its delimiter.",
     reads: SLS_OR_JINJA,
     isLayout: true,
     mentions,

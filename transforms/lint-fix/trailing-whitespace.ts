@@ -5,6 +5,8 @@ export default defineLintRule({
   ids: ["201"],
   name: "trailing-whitespace",
   summary: "Remove whitespace at the end of a line, unless it is data",
+  description:
+    "It keeps whitespace that is part of a block scalar or of the text that a template prints, and notes it once for each file.",
   reads: SLS_OR_JINJA,
   isLayout: true,
   mentions: /[ \t]\r?$/m,

@@ -11,7 +11,11 @@ import { declaredIn, hasAnyName } from "./declared.ts";
 import { escaped, keyNamed } from "./mentions.ts";
 
 /** The `_in` forms, `listen` and `use` find their targets by looser rules, which 3008 did not change. */
-const FORWARD = ["require", "watch", "onchanges", "onfail", "prereq"].flatMap((keyword) => [keyword, `${keyword}_any`, `${keyword}_all`]);
+const FORWARD = ["require", "watch", "onchanges", "onfail", "prereq"].flatMap((keyword) => [
+  keyword,
+  `${keyword}_any`,
+  `${keyword}_all`,
+]);
 const mentions = keyNamed(...FORWARD);
 
 export default defineTransform({
@@ -28,7 +32,7 @@ export default defineTransform({
   since: "3008",
   mentions,
   file(document, { tree, warn }) {
-    const references = References.of(document, tree);
+    const references = new References(document, tree);
     for (const call of document.callsMentioning(mentions)) {
       for (const requisite of references.requisitesOf(call)) {
         const { keyword, module, target } = requisite;

@@ -46,14 +46,16 @@ export const hasAnyName = perModule((tree, module): boolean => {
     [...state.ids, ...state.names].some(({ patterns }) =>
       patterns.some((parts) => parts.length > 1 && parts.join("") === ""),
     );
-  return tree.search(MENTIONS_PRINTED_NAME).some(
-    (path) =>
-      mention.test(tree.read(path)) &&
-      tree.holdsStates(path) &&
-      tree.tryDocument(path, (document) =>
-        document
-          .callsMentioning(mention)
-          .some((call) => !call.inExtend && isOpen(References.of(document, tree).namesOf(call))),
-      ),
-  );
+  return tree
+    .search(MENTIONS_PRINTED_NAME)
+    .some(
+      (path) =>
+        mention.test(tree.read(path)) &&
+        tree.holdsStates(path) &&
+        tree.tryDocument(path, (document) =>
+          document
+            .callsMentioning(mention)
+            .some((call) => !call.inExtend && isOpen(References.of(document, tree).namesOf(call))),
+        ),
+    );
 });

@@ -23,9 +23,11 @@ export function fromCalls<T>(
   mention: RegExp,
   read: (call: StateCall, references: References) => T[],
 ): T[] {
-  const inFile = (document: SaltDocument): T[] =>
+  const inFile = (document: SaltDocument): T[] => {
+    const references = new References(document, tree);
     // A copy, since a slice of a parsed text keeps all of that text in memory.
-    structuredClone(document.callsMentioning(mention).flatMap((call) => read(call, References.of(document, tree))));
+    return structuredClone(document.callsMentioning(mention).flatMap((call) => read(call, references)));
+  };
   return tree
     .search(mention)
     .flatMap((path) => (tree.holdsStates(path) && tree.tryDocument(path, inFile)) || []);
