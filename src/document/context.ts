@@ -38,6 +38,8 @@ export interface Body {
 export interface Outline {
   readonly bodies: readonly Body[];
   readonly forks: ReadonlyMap<Branch, Fork>;
+  /** In the order of their ends. */
+  readonly loops: readonly Branch[];
 }
 
 const INLINE_SCOPES = new Set(["raw", "with", "block", "autoescape", "profile"]);
@@ -56,6 +58,7 @@ export function printsUnknownText(node: TemplateNode): boolean {
 export function outlineOf(template: Template): Outline {
   const bodies: Body[] = [];
   const forks = new Map<Branch, Fork>();
+  const loops: Branch[] = [];
   const askers = new Map<string, { fork: Fork; test: SharedTest }[]>();
   // Equal text is the same question only while the names in it keep their values.
   const generations = new Map<string, number>();
@@ -91,6 +94,7 @@ export function outlineOf(template: Template): Outline {
       fork.prints = visit(arm.body, context) || fork.prints;
       variables.forEach(rebind);
     });
+    if (branch.type === "For") loops.push(branch);
     return fork.prints;
   }
 
@@ -117,7 +121,7 @@ export function outlineOf(template: Template): Outline {
   for (const group of askers.values()) {
     if (group.length > 1) for (const { fork, test } of group) fork.sharedTests.push(test);
   }
-  return { bodies, forks };
+  return { bodies, forks, loops };
 }
 
 function withoutNegation(condition: Expression): { expression: Expression; answer: boolean } {

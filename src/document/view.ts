@@ -17,6 +17,8 @@ export interface Segment extends Span {
 /** The part of a body to render. `column` is where its first character stands. */
 export interface Window extends Span {
   readonly column: number;
+  /** The offset of a loop that takes two turns, where any other takes one. */
+  readonly repeated?: number;
 }
 
 export interface Renderable {
@@ -90,6 +92,7 @@ export class View {
         const arm = fork.arms[this.#choose(fork)] as Context;
         this.choices.set(node.start, arm.index);
         this.#print(arm.nodes, arm);
+        if (node.start === this.window.repeated && arm.index === 0) this.#print(arm.nodes, arm);
       } else if (node.type === "Scope" && isInline(node)) this.#print(node.body, context);
       else if (printsUnknownText(node)) this.#printFiller(node, context);
     }

@@ -1,6 +1,7 @@
 import type { Chunk } from "../document/chunks.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
 
 /** The source between a hole and the content printed above it. The hole may continue that content. */
 export interface Gap extends Span {
@@ -50,7 +51,8 @@ export function isOpenEnded(node: YamlNode): boolean {
 
 /** Whether the next content after an offset is text that no view shows as valid YAML. */
 export function isUnseenNext(parent: YamlNode, offset: number): boolean {
-  const next = parent.children.find((child) => child.start >= offset)?.start ?? Infinity;
+  const next =
+    parent.children[firstIndex(parent.children, ({ start }) => start >= offset)]?.start ?? Infinity;
   const unseen = parent.file.sectionAt(parent.start)?.content.unseen ?? [];
   return unseen.some(({ start }) => start >= offset && start < next);
 }

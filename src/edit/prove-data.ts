@@ -1,5 +1,6 @@
 import type { Chunk } from "../document/chunks.ts";
 import type { Body, Fork } from "../document/context.ts";
+import { seamsOf } from "../document/seams.ts";
 import { type Rendering, render, type Section } from "../document/section.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import { View } from "../document/view.ts";
@@ -33,6 +34,10 @@ export function dataMismatches(
     if (section) sections.add(section);
   }
 
+  const isEdited = ({ start, end }: Span): boolean =>
+    !moves.isReplaced(start) &&
+    (splices[firstIndex(splices, (splice) => splice.start > start)]?.start ?? Infinity) < end;
+
   const mismatches: Span[] = [];
   for (const newForksTaken of writesForks ? [true, false] : [true]) {
     const expectation = new Expectation(before, effects, newForksTaken);
@@ -44,22 +49,35 @@ export function dataMismatches(
       const local = spans
         .filter(({ start }) => folds.size === 0 || !moves.isReplaced(start))
         .flatMap((section) => [...section.content.combinations, ...section.endings]);
-      for (const [index, rendering] of [...local, ...before.layoutOf(body).renderings].entries()) {
-        const old = folds.size > 0 ? withFolds(before, rendering, folds) : rendering;
-        const { window, choices } = old.view;
+      const counterpart = ({ window, choices }: View, isLocal: boolean): readonly Chunk[] => {
         const choose = ({ branch, arms }: Fork): number => {
           if (moves.isWritten(branch.start)) return newForksTaken ? 0 : arms.length - 1;
           const offset = moves.backward(branch.start);
           const choice = choices.get(offset) ?? 0;
           return Math.max(0, folds.get(offset)?.indexOf(choice) ?? Math.min(choice, arms.length - 1));
         };
-        const moved =
-          index < local.length
-            ? { ...window, start: moves.forward(window.start), end: moves.forward(window.end) }
-            : undefined;
-        const { chunks } = render(new View(after, newBody, choose, moved));
+        const [start, end, repeated] = [window.start, window.end, window.repeated ?? -1].map((offset) =>
+          moves.forward(offset),
+        ) as [number, number, number];
+        return render(
+          new View(
+            after,
+            newBody,
+            choose,
+            isLocal ? { start, end, repeated, column: window.column } : undefined,
+          ),
+        ).chunks;
+      };
+      for (const [index, rendering] of [...local, ...before.layoutOf(body).renderings].entries()) {
+        const old = folds.size > 0 ? withFolds(before, rendering, folds) : rendering;
+        const chunks = counterpart(old.view, index < local.length);
         for (const span of compare(before, old.chunks, chunks, moves, expectation, isTouched))
           mismatches.push(span);
+      }
+      for (const section of folds.size > 0 || writesForks ? [] : spans) {
+        for (const { view, chunks } of seamsOf(before, section, isEdited)) {
+          compareWhole(before, chunks, counterpart(view, true), expectation, section, mismatches);
+        }
       }
     }
   }
@@ -130,4 +148,30 @@ function compare(
   }
   endRun(oldChunks[0]?.view.window.end ?? 0);
   return mismatches;
+}
+
+/** For a view that prints some source twice, so that chunks cannot be paired by where they come from. */
+function compareWhole(
+  file: YamlTemplate,
+  oldChunks: readonly Chunk[],
+  newChunks: readonly Chunk[],
+  expectation: Expectation,
+  around: Span,
+  mismatches: Span[],
+): void {
+  const expected: Data[] = [];
+  for (const chunk of oldChunks) {
+    const { root } = file.parse(chunk);
+    if (!root || root.scalar) return;
+    for (const data of expectation.of(root, chunk)) expected.push(data);
+  }
+  const roots = newChunks.map((chunk) => file.parse(chunk).root);
+  if (roots.some((root) => !root || root.scalar)) mismatches.push(around);
+  else
+    findDifferences(
+      expected,
+      roots.flatMap((root) => root?.children ?? []),
+      around,
+      mismatches,
+    );
 }

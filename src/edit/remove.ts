@@ -31,11 +31,12 @@ export function placeRemoval(
   const claims = first.parents[0]?.id ?? ROOT;
   if (first.inFlow) return { ...placement(effects, flowCuts(nodes)), claims };
 
+  const leaving = new Set(nodes);
   const brackets = first.kind === "item" ? "[]" : "{}";
   const fillers: Splice[] = [];
   const replaced = new Set<YamlNode>();
   for (const parent of refilled ? [] : new Set(nodes.flatMap((node) => node.parents))) {
-    const staying = parent.children.filter((child) => !nodes.includes(child));
+    const staying = parent.children.filter((child) => !leaving.has(child));
     if (staying.length === 0 && !parent.flow) {
       fillers.push(insertAt(parent.indicatorEnd, ` ${brackets}`));
       effects.push({ kind: "empty", node: parent.id, brackets });
@@ -56,7 +57,7 @@ export function placeRemoval(
 
   const { source } = first.file;
   const doomed = joined(nodes.filter((node) => !replaced.has(node)).flatMap(printedBy));
-  const spent = nodes.flatMap((node) => spentTags(node.body.context.nodes, doomed, node, source));
+  const spent = spentTags(first.body.context.nodes, doomed, joined(nodes), source);
   for (const node of replaced) {
     const padding = node.column > (node.parents[0]?.column ?? 0) ? "" : "  ";
     fillers.push({ start: node.start, end: node.end, text: padding + brackets });

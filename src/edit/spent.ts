@@ -37,16 +37,19 @@ export function printedBy(node: YamlNode): Span[] {
   });
 }
 
-/** The Jinja blocks and comments that serve no purpose once the `doomed` source is gone. */
+/** The Jinja blocks and comments that serve no purpose once the `doomed` source, inside `hulls`, is gone. */
 export function spentTags(
   nodes: readonly TemplateNode[],
   doomed: readonly Span[],
-  hull: Span,
+  hulls: readonly Span[],
   source: string,
 ): Span[] {
   const isDoomed = (offset: number): boolean =>
     (doomed[firstIndex(doomed, ({ end }) => end > offset)]?.start ?? Infinity) <= offset;
-  const isInHull = ({ start, end }: Span): boolean => start >= hull.start && end <= hull.end;
+  const hullFrom = (offset: number): Span =>
+    hulls[firstIndex(hulls, ({ end }) => end > offset)] ?? { start: Infinity, end: Infinity };
+  const isInHull = ({ start, end }: Span): boolean =>
+    start >= hullFrom(start).start && end <= hullFrom(start).end;
 
   function isSpent(node: TemplateNode, inSpentLoop: boolean): boolean {
     if (node.type === "Text") {
@@ -67,9 +70,10 @@ export function spentTags(
 
   const spent: Span[] = [];
   function collect(body: readonly TemplateNode[]): void {
-    for (let at = firstIndex(body, ({ end }) => end > hull.start); at < body.length; at++) {
+    for (let at = firstIndex(body, ({ end }) => end > (hulls[0]?.start ?? 0)); at < body.length; at++) {
       const node = body[at] as TemplateNode;
-      if (node.start >= hull.end) break;
+      if (hullFrom(node.start).start === Infinity) break;
+      if (hullFrom(node.start).start >= node.end) continue;
       if (node.type !== "Text" && isSpent(node, false)) spent.push({ start: node.start, end: node.end });
       else bodiesOf(node).forEach(collect);
     }

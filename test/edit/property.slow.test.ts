@@ -71,15 +71,24 @@ test("random edits to generated files are exact in every branch", {
     const loaded = python(new URL("render.py", import.meta.url), { templates, contexts: CONTEXTS });
     cases.forEach((each, index) => {
       const fault = faultIn(each, loaded[2 * index], loaded[2 * index + 1], tally);
-      if (fault) faults.push({ fault, ...each });
+      if (fault) faults.push({ fault, ...each, isSound: loaded[2 * index].every(callsOf) });
     });
     tally.files += cases.length;
   } while (Date.now() < deadline);
 
   const describe = ({ fault, edit, glob, jinja, source, after }) =>
     `${edit.name} ${JSON.stringify({ glob, ...edit.options, ...jinja })}: ${fault}\n${source}\n----\n${after}`;
-  const shortest = faults.sort((a, b) => a.source.length - b.source.length).slice(0, 4);
+  const shortest = faults
+    .sort((a, b) => b.isSound - a.isSound || a.source.length - b.source.length)
+    .slice(0, 4);
+  if (SECONDS)
+    console.log(
+      tally,
+      "faults",
+      faults.length,
+      "in sound files",
+      faults.filter((each) => each.isSound).length,
+    );
   expect(faults.length, shortest.map(describe).join("\n====\n")).toBe(0);
   expect(tally.edited).toBeGreaterThan(2 * tally.reported);
-  if (SECONDS) console.log(tally);
 });
