@@ -1,8 +1,10 @@
 import { posix } from "node:path";
+import type { SaltDocument } from "salt-codemod/transform";
 import { Code, pathOf } from "../upgrade/jinja/code.ts";
+import { MODE_ARGUMENTS } from "../upgrade/quote-file-modes.ts";
 import { defineLintRule, type LintRule, SLS, SLS_OR_JINJA } from "./rule.ts";
 
-/** Reports the first line of a file that a pattern finds, and counts the others. */
+/** Reports the first line of a file that `find`, or else the pattern, finds, and counts the others. */
 function reported(
   id: string,
   name: string,
@@ -10,6 +12,10 @@ function reported(
   mentions: RegExp,
   what: string,
   advice: string,
+  find = ({ source }: SaltDocument): { start: number }[] =>
+    [...source.matchAll(new RegExp(`${mentions.source}.*`, `g${mentions.flags}`))].map(({ index }) => ({
+      start: index,
+    })),
 ): LintRule {
   return defineLintRule({
     ids: [id],
@@ -18,9 +24,9 @@ function reported(
     description: `It notes the first in each file, and changes nothing: ${advice}.`,
     reads,
     mentions,
-    file({ path, source }, { applies, info }) {
-      const [first, ...more] = [...source.matchAll(new RegExp(`${mentions.source}.*`, `g${mentions.flags}`))]
-        .map(({ index }) => ({ path, start: index }))
+    file(document, { applies, info }) {
+      const [first, ...more] = find(document)
+        .map(({ start }) => ({ path: document.path, start }))
         .filter((place) => applies(id, place));
       const others = more.length > 0 ? ` and on ${more.length} more of this file's lines` : "";
       if (first) info(first, name, `left ${what} here${others} (${id}): ${advice}`);
@@ -46,13 +52,22 @@ export const longLines = reported(
   "folding a line can change its value",
 );
 
+const mentionsZero = /:[ \t]+0\d+[ \t]*(?:\{?#|\r?$)/m;
+
 export const leadingZeros = reported(
   "210",
   "leading-zeros",
   SLS,
-  /:(?=[ \t]*0\d+[ \t]*(?:\{?#|\r?$))(?<=^[^:\n]+:)(?<!- (?:dir_|file_)?mode:)/m,
+  mentionsZero,
   "numbers with a leading zero",
   "Salt reads 010 as ten, and quotes would make it text",
+  (document) =>
+    document.outline.bodies
+      .flatMap((body) => document.roots(body, mentionsZero))
+      .flatMap((root) => root.descendants())
+      .filter(({ key, name = "" }) => key && !MODE_ARGUMENTS.includes(name))
+      .flatMap(({ scalars }) => scalars)
+      .filter(({ style, text }) => style === "plain" && /^0\d+$/.test(text)),
 );
 
 export const irregularSpaces = reported(

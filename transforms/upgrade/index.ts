@@ -17,6 +17,7 @@ import { jinjaRules } from "./jinja/index.ts";
 import jinjaEnvironmentSettings from "./jinja-environment-settings.ts";
 import mineSendFunc from "./mine-send-func.ts";
 import moduleRunNewStyle from "./module-run-new-style.ts";
+import oldArgumentsInNames from "./old-arguments-in-names.ts";
 import oldDockerStates from "./old-docker-states.ts";
 import pipWithoutBinEnv from "./pip-without-bin-env.ts";
 import pkgrepoAptKey from "./pkgrepo-apt-key.ts";
@@ -39,6 +40,7 @@ const rules = [
   ...jinjaRules,
   cmdUserToRunas,
   showDiffToShowChanges,
+  oldArgumentsInNames,
   removedModules,
   removedModulesInJinja,
   removedModulesInSettings,

@@ -1,6 +1,6 @@
 import { defineTransform, labelOf, yamlString } from "salt-codemod/transform";
 
-const MODE_ARGUMENTS = ["mode", "dir_mode", "file_mode"];
+export const MODE_ARGUMENTS = ["mode", "dir_mode", "file_mode"];
 const OCTAL = /^0*([0-7]{3,4})$/;
 
 export default defineTransform({

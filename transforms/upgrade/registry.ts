@@ -22,6 +22,7 @@ export const upgrades = {
   "gid-from-name": () => import("./gid-from-name.ts"),
   "expr-form-in-states": () => import("./expr-form-in-states.ts"),
   "expr-form-in-reactors": () => import("./expr-form-in-reactors.ts"),
+  "old-arguments-in-names": () => import("./old-arguments-in-names.ts"),
   "old-docker-states": () => import("./old-docker-states.ts"),
   "quote-file-modes": () => import("./quote-file-modes.ts"),
   "formatter-to-serializer": () => import("./formatter-to-serializer.ts"),

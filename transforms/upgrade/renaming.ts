@@ -1,4 +1,5 @@
 import { covers, labelOf, type StateCall, type TransformContext } from "salt-codemod/transform";
+import { baseHas } from "../generic/extended.ts";
 import { behaviourNote } from "./behaviour.ts";
 
 interface Renaming {
@@ -14,13 +15,16 @@ interface Renaming {
 export function renameArgument(
   call: StateCall,
   { from, to, conflicts, effect }: Renaming,
-  { change, refuse }: Pick<TransformContext, "change" | "refuse">,
+  { tree, change, refuse }: Pick<TransformContext, "tree" | "change" | "refuse">,
 ): void {
   const label = labelOf(call);
   for (const old of call.args(from)) {
     const rivals = call.args(to).filter((other) => other.coexistsWith(old));
     const contexts = rivals.map(({ node }) => node.context);
-    if (rivals.length === 0) {
+    if (rivals.length === 0 && baseHas(call, to, tree)) {
+      const message = `the state that ${call.id} extends has \`${to}\`, which this \`${from}\` would override once renamed. Rename it if that is meant, or else remove it`;
+      refuse(old, "name-taken", message);
+    } else if (rivals.length === 0) {
       const notes = effect ? [behaviourNote(old, `${label} ${effect(old.value)}`)] : [];
       change(`rename ${from} to ${to} in ${label}`, old.rename(to), { notes });
     } else if (conflicts) {

@@ -6,8 +6,8 @@ export default defineTransform({
   name: "show-diff-to-show-changes",
   summary: "Keep the contents of secret files out of job returns",
   description:
-    "`file.managed` and `file.serialize` ignore `show_diff: False`, and print the file's changes, secrets " +
-    "included. This rule renames it to `show_changes`. Where that is there already, it drops `show_diff`.",
+    "`file.managed`, `file.recurse` and `file.serialize` ignore `show_diff: False`, and print the changes, " +
+    "secrets included. This rule renames it to `show_changes`. Where that is there already, it drops `show_diff`.",
   example: {
     command: "salt-codemod apply show-diff-to-show-changes",
     before: "/etc/app/token:\n  file.managed:\n    - show_diff: False\n",
@@ -15,7 +15,7 @@ export default defineTransform({
   },
   limits: ["Diffs that were printed before stay in the job cache and in logs."],
   since: "2018.3",
-  select: { function: "file.{managed,serialize}", arg: "show_diff" },
+  select: { function: "file.{managed,serialize,recurse}", arg: "show_diff" },
   mentions: keyNamed("show_diff"),
   file(document, context) {
     for (const call of document.selected)

@@ -16,6 +16,10 @@ const SLS = {
   arguments: `
 who:
   cmd.run: [name: id -un, cwd: /, user: nobody]
+each:
+  cmd.run: [cwd: /, names: [id -un: [user: nobody]]]
+secrets:
+  file.recurse: [name: {{ out }}/secrets, source: "salt://secrets", show_diff: False]
 secret:
   file.managed: [name: {{ out }}/secret, contents: hunter2, show_diff: False]
 mode:
@@ -118,6 +122,9 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
       "base/motd": "base",
       "dev/motd": "dev",
       "top/inner": "",
+      "base/secrets/a": "hunter2",
+      "old/secrets/a": "old",
+      "new/secrets/a": "old",
       "old/secret": "old",
       "new/secret": "old",
     });
@@ -147,10 +154,15 @@ describe.each(["3006", "3008"])("on Salt %s", (release) => {
 
   test.runIf(process.getuid() === 0)("user ran a command as root, and runas does not", () => {
     expect(both("arguments", ({ who }) => who.changes.stdout)).toEqual(["root", "nobody"]);
+    expect(both("arguments", ({ each }) => each.changes.stdout)).toEqual(["root", "nobody"]);
   });
 
   test("show_diff printed the secret, and show_changes does not", () => {
     expect(both("arguments", ({ secret }) => secret.changes.diff.includes("hunter2"))).toEqual([true, false]);
+    expect(both("arguments", ({ secrets }) => JSON.stringify(secrets).includes("hunter2"))).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test("quiet logged the output, and output_loglevel does not", () => {
