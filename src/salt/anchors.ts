@@ -5,26 +5,42 @@ import { entrySnippet } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
 import type { Edit } from "./edit.ts";
 
-const anchorsByFile = new WeakMap<YamlTemplate, Map<string, YamlNode>>();
+interface Links {
+  /** The node that has each anchor. */
+  readonly anchors: ReadonlyMap<string, YamlNode>;
+  /** From such a node to those whose value is an alias of it. */
+  readonly aliases: ReadonlyMap<YamlNode, ReadonlySet<YamlNode>>;
+}
 
-function anchorsIn(file: YamlTemplate): Map<string, YamlNode> {
-  const anchors =
-    anchorsByFile.get(file) ??
-    new Map(
-      file
-        .roots(file.main, /&/)
-        .flatMap((root) => root.descendants())
-        .flatMap((node) =>
-          node.sightings.flatMap(({ syntax }) => (syntax.anchor ? [[syntax.anchor, node]] : [])),
-        ),
-    );
-  anchorsByFile.set(file, anchors);
-  return anchors;
+const linksByFile = new WeakMap<YamlTemplate, Links>();
+
+function linksIn(file: YamlTemplate): Links {
+  const known = linksByFile.get(file);
+  if (known) return known;
+  const anchors = new Map<string, YamlNode>();
+  const aliases = new Map<YamlNode, Set<YamlNode>>();
+  const nodes = file.source.includes("&") ? file.roots(file.main, /[&*]/) : [];
+  const all = nodes.flatMap((root) => root.descendants());
+  for (const node of all)
+    for (const { syntax } of node.sightings) if (syntax.anchor) anchors.set(syntax.anchor, node);
+  for (const node of all) {
+    for (const { style, text } of node.scalars) {
+      const named = style === "alias" && anchors.get(text);
+      if (named) aliases.set(named, (aliases.get(named) ?? new Set<YamlNode>()).add(node));
+    }
+  }
+  linksByFile.set(file, { anchors, aliases });
+  return { anchors, aliases };
+}
+
+/** The nodes whose value is an alias of this one's. */
+export function aliasesOf(node: YamlNode): YamlNode[] {
+  return [...(linksIn(node.file).aliases.get(node) ?? [])];
 }
 
 /** The node that spells out a node's value: itself, or the one that its alias names. */
-function unaliased(node: YamlNode): YamlNode {
-  return (node.scalar?.style === "alias" && anchorsIn(node.file).get(node.scalar.text)) || node;
+export function unaliased(node: YamlNode): YamlNode {
+  return (node.scalar?.style === "alias" && linksIn(node.file).anchors.get(node.scalar.text)) || node;
 }
 
 /** The mappings that a node's value takes its entries from, through aliases and `<<`. The first wins. */

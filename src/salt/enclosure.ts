@@ -5,6 +5,7 @@ import { tagsIn } from "../edit/replace.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { walkNodes } from "../jinja/walk.ts";
+import { aliasesOf } from "./anchors.ts";
 import { type Edit, edit } from "./edit.ts";
 import { leadingHoles } from "./top-level-holes.ts";
 
@@ -98,6 +99,14 @@ export class Enclosure implements Span {
       },
     );
     return found;
+  }
+
+  /** An alias outside it, of an anchor in it: YAML rejects an alias whose anchor was skipped. */
+  get strandedAlias(): YamlNode | undefined {
+    return this.#nodes
+      .flatMap((node) => node.descendants())
+      .flatMap(aliasesOf)
+      .find((alias) => !this.holds(alias));
   }
 
   /** Whether a line of Jinja follows it whose output could continue its last node. */

@@ -53,3 +53,10 @@ test("--all renames each definition", async () => {
   const plan = await run("rename-id", before, { from: "repo", to: "source", all: true });
   expect([plan.files.length, plan.diagnostics]).toEqual([3, []]);
 });
+
+test("move-sls follows a URL that is marked as literal", async () => {
+  const motd = (folder) => `/etc/motd:\n  file.managed:\n    - source: salt://|${folder}/motd\n`;
+  const before = { "salt/web/motd": "Hello\n", "salt/motd.sls": motd("web") };
+  const plan = await run("move-sls", before, { from: "web", to: "www" });
+  expect(treeAfter(before, plan)).toEqual({ "salt/www/motd": "Hello\n", "salt/motd.sls": motd("www") });
+});

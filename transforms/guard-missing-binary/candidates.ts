@@ -130,11 +130,15 @@ function objectionTo(
   keepsItsId: boolean,
 ): Objection | undefined {
   const at = { path, start };
-  const { sideEffect } = enclosure;
+  const { sideEffect, strandedAlias } = enclosure;
   if (!isExact)
     return { at, code: "shared-lines", message: "it shares Jinja blocks or arguments with another state" };
   if (!keepsItsId)
     return { at, code: "empty-id", message: "its ID could be left with no function, which Salt rejects" };
+  if (strandedAlias) {
+    const message = "this alias would lose its anchor, and the whole file would fail to load";
+    return { at: { path, start: strandedAlias.start }, code: "anchor-in-use", message };
+  }
   if (sideEffect) {
     const message = `this \`${sideEffect.name}\` would be skipped with it, and may matter later`;
     return { at: { path, start: sideEffect.start }, code: "side-effect", message };

@@ -24,6 +24,9 @@ function binariesFound(test: Expression, outcome: boolean, references: Reference
     return binariesFound(node.operand, !outcome, references);
   if (node.type === "Binary" && node.operator === (outcome ? "and" : "or"))
     return [node.left, node.right].flatMap((operand) => binariesFound(operand, outcome, references));
+  // `cmd.which` gives a path or none. `cmd.has_exec` never gives none, so that test says nothing of it.
+  if (node.type === "Test" && node.name === "none" && /\bwhich\b/.test(references.phrase(node.operand).text))
+    return outcome === node.negated ? binariesFound(node.operand, true, references) : [];
   if (node.type === "Name") {
     const [binding, other] = references.bindings.at(node.name, node.start).bindings;
     return binding?.value && !binding.isLoop && !other

@@ -29,6 +29,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
 
 - a requisite or an \`extend\` names it, unless the state that has the requisite vanishes with it;
 - it has a \`require_in\` or the like, on a state of another module;
+- it holds a YAML anchor that another state uses;
 - its SLS is required, and could be left with no state;
 - its SLS, or one that it includes, installs the binary's package. Jinja runs first, so the state would be skipped until
   the next run. A \`require\` on the package is the remedy there.
@@ -56,6 +57,8 @@ ${TABLE.join("\n")}`,
     },
   },
   check({ module: modules, binary }) {
+    if (binary?.trim() === "")
+      throw new UsageError("guard-missing-binary: --binary takes a name such as git");
     for (const module of modules) {
       if (!/^\w+$/.test(module))
         throw new UsageError(`guard-missing-binary: --module takes a name such as git, not "${module}"`);
@@ -64,7 +67,7 @@ ${TABLE.join("\n")}`,
   },
   select: ({ module }) => ({ function: module.length > 1 ? `{${module.join()}}.*` : `${module[0]}.*` }),
   scan(document, { tree, options, isTarget, info }): Found[] {
-    const references = new References(document, tree);
+    const references = References.of(document, tree);
     const needs = new Map(options.module.map((module) => [module, needsOf(module, options.binary)]));
     const unguarded = new Map<StateCall, Needs>();
     const guards: [string, string][] = [];

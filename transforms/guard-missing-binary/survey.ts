@@ -57,7 +57,7 @@ export class Survey {
   #read(document: SaltDocument): { start: number }[] {
     const { tree } = this.#context;
     const { path } = document;
-    const references = new References(document, tree);
+    const references = References.of(document, tree);
     for (const { keyword, module, target, call } of references.requisites)
       this.links.push({ keyword, module, target, from: keyOf(path, call.start) });
     for (const { module, target, call } of references.extends)

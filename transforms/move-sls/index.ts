@@ -76,6 +76,12 @@ The change is unsafe if a glob would match differently, if the move changes an I
     const moved = new Set([...move.files.keys()].map((location) => move.pathOf(location)));
     for (const [old, location] of move.files)
       draft.add(edit.moveFile(move.pathOf(old), move.pathOf(location)));
+    if ([move.from, move.to].includes("top.sls"))
+      draft.doubt(
+        { path: move.pathOf(move.from) },
+        "top-file",
+        "Salt takes `top.sls` for the top file, so this changes what every minion gets. Check `state_top` on the master",
+      );
     for (const link of tree.links) {
       if (link.some((path) => `${path}/`.startsWith(`${move.pathOf(move.from)}/`)))
         draft.doubt(

@@ -11,13 +11,18 @@ const BEFORE_SLS =
 export function reportMentions(move: Move, tree: SaltTree, draft: Draft): void {
   const stem = move.from.replace(/(?:\/init)?\.sls$/, "");
   const names = new Set(move.names.map(([from]) => from));
+  const folders = new Set(
+    move.isFolder ? [...move.files.keys()].map((location) => posix.dirname(location)) : [],
+  );
   const root = posix.basename(posix.join(tree.root, move.root));
 
   const isPath = (lead: string, word: string): boolean => {
     const isUrl = lead === "salt://" && !move.isPillar;
     const isInRepository = `/${lead}`.endsWith(`/${root}/`);
     const isWhole = move.files.has(word) || (move.isFolder && move.located(word) !== word);
-    return isUrl || isInRepository ? isWhole : lead === "" && move.files.has(word);
+    // A folder's name alone is most often a package, a service or a pillar key.
+    const isSpelt = move.files.has(word) || (word.includes("/") && folders.has(word));
+    return isUrl || isInRepository ? isWhole : lead === "" && isSpelt;
   };
   const isSlsName = ({ path, above, before, after, within }: Mention, word: string): boolean => {
     if (!move.isPillar && BEFORE_SLS.test(before)) return true;

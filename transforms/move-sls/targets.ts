@@ -58,7 +58,7 @@ export function followEach(pattern: Pattern, parts: RegExp, follow: (part: Patte
 
 /** A text with `salt://` URLs in it. `copiesFolders` is for the source of `file.recurse`. */
 export function followUrls(move: Move, pattern: Pattern, copiesFolders: boolean): Outcome {
-  return followEach(pattern, /(?<=salt:\/\/+)[^\s/"'?,;|)\]][^\s"'?,;|)\]]*/g, (path) => {
+  return followEach(pattern, /(?<=salt:\/\/+\|?)[^\s/"'?,;|)\]][^\s"'?,;|)\]]*/g, (path) => {
     const outcome = followFile(move, path);
     const folder = `${path.join(GAP).replace(/\/$/, "")}/`;
     const [held, holds] = [move.from, move.to].map((location) => location.startsWith(folder));

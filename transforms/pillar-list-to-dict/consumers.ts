@@ -161,7 +161,7 @@ function loadersOf(tree: SaltTree, converted: ReadonlySet<string>, key: readonly
     return [...converted].some((path) => couldPrint(["", end, ...rest], `/${path}`));
   };
   const namesIn = (document: SaltDocument): Reference[] =>
-    new References(document, tree).strings((text) => text.endsWith(".sls"));
+    References.of(document, tree).strings((text) => text.endsWith(".sls"));
   return tree
     .search(/import_yaml|slsutil\W+renderer/, (path) => mentioning.has(path))
     .flatMap((path) => tree.tryDocument(path, namesIn) ?? [])

@@ -56,7 +56,8 @@ It changes nothing if:
     "Pillar from outside the tree, such as `ext_pillar`, is not converted. Where a list meets a mapping, the later one wins.",
     "It converts every pillar file that sets the key, whatever paths are given.",
     "Targets that depend on grains are taken to overlap, so the warnings may show rows that no real minion gains.",
-    "Where a mapping above the key is printed whole or passed to a macro, with no map file on the way, the change needs `--unsafe`.",
+    "Where a mapping above the key is printed whole or passed to a macro, with no map file on the way, the change needs `--unsafe`. So it does where the key is handed to a macro, to `pillar.item` or to a variable that stands for `pillar.get`.",
+    "A loop over the whole pillar, or a template that prints all of it, is not seen.",
   ],
   options: {
     key: { type: "string", required: true, description: "The pillar key of the list", placeholder: "a:b" },

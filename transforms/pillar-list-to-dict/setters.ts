@@ -62,7 +62,7 @@ export function settersOf(key: readonly string[], context: TransformContext): Se
       return readOrRefuse(path, context, (document) => setterIn(document, key, true, context)) ?? [];
     if (!loaders.has(path) && !holders[0]?.has(path) && !holders.at(-1)?.has(path)) return [];
     const read = (document: SaltDocument): Setter | undefined => {
-      const loaded = new References(document, tree).imports.flatMap(({ target }) =>
+      const loaded = References.of(document, tree).imports.flatMap(({ target }) =>
         filesNamedBy(tree, target),
       );
       return setterIn(document, key, spell([path, ...loaded]), context);

@@ -21,7 +21,7 @@ export function withReferences<T>(
   path: string,
   use: (references: References) => T,
 ): T | undefined {
-  return tree.tryDocument(path, (document) => use(new References(document, tree)));
+  return tree.tryDocument(path, (document) => use(References.of(document, tree)));
 }
 
 /** The files that may hold references: SLS files, templates under any name, and settings. */

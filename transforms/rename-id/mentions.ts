@@ -6,6 +6,14 @@ const BEFORE_ID = /(?:sls_id|id_exists)\b[^\w]*(?:\w+=\W*)?(?:[\w-]+,)*$|^[^|]*_
 const IN_MACRO_CALL = /(?:\{\{-?|\bcall)\s*(?!salt\b|pillar\b|grains\b)[\w.]+(?<!\.get)\([^()]*$/;
 const REQUISITE = /\b(?:require|watch|onchanges|onfail|prereq|listen|use)(?:_in|_any|_all)?\b/;
 
+/** Whether text ends in a key of plain data, like a map file's `pkg:`. A requisite is an item, or lies under its keyword. */
+function isSetting(lead: string): boolean {
+  const upToKey = /^(.*\W|)\w+["']?\s*:\s*["']?$/s.exec(lead)?.[1]?.replace(/\s*["']?$/, "");
+  if (upToKey === undefined || /(?:-|[-[(,=]\s*\{)$/.test(upToKey)) return false;
+  const heading = upToKey.split("\n").findLast((line) => /[:{]\s*$/.test(line)) ?? "";
+  return !REQUISITE.test(heading);
+}
+
 /** Reports the old ID where it may be a reference that only Python, a script or some Jinja understands. */
 export function reportMentions(mentions: readonly Mention[], rename: Rename): void {
   const { from, tree, renamed, draft } = rename;
@@ -15,8 +23,9 @@ export function reportMentions(mentions: readonly Mention[], rename: Rename): vo
     if (/^ {0,2}$/.test(before) && /^:\s*$/.test(after)) return isUnread(path);
     if (!isQuoted && (within === "jinja" || !/^\s*(?:$|[,\]}#])/.test(after))) return false;
     const key = /(\w+)["']?\s*[:=(]\s*["']?$/.exec(before)?.[1] ?? "";
-    if (keys.some((each) => each === key.toLowerCase())) return true;
-    if (isPython(path)) return isQuoted;
+    const isTyped = keys.some((each) => each === key.toLowerCase());
+    if (isPython(path)) return isTyped || isQuoted;
+    if (isTyped && !isSetting(above + before)) return true;
     if (within === "jinja" && IN_MACRO_CALL.test(before)) return true;
     const heading = above.split("\n").findLast((line) => !/^\s*(?:- (?!.*:\s*$)|$)/.test(line)) ?? "";
     return REQUISITE.test(before) || (/^\s*- ["']?$/.test(before) && REQUISITE.test(heading));

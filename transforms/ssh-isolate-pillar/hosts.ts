@@ -38,7 +38,7 @@ export function hostsIn(path: string, glob: string | undefined, context: Transfo
     return { node, ids: id.patterns.every(({ length }) => length === 1) ? id.patterns.flat() : undefined };
   };
   const hosts = readOrRefuse(path, context, (roster) => {
-    const references = new References(roster, tree);
+    const references = References.of(roster, tree);
     for (const place of [...topLevelHoles(roster), ...roster.roots().filter(({ kind }) => kind === "item")])
       refuse(
         place,

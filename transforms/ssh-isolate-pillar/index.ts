@@ -34,6 +34,7 @@ That alone does not stop the leak: any target that is added later lets it in aga
   },
   limits: [
     "A host that relies on its own `/srv/pillar` loses it. Leave it out with `--host` or an ignore comment.",
+    "With `salt-ssh --relenv`, Salt 3008 replaces a host's `pillar_roots` with the controller's, so whatever the host has at those paths still leaks. `relenv: True` in the roster or in `roster_defaults` gets a warning.",
     "Only flat YAML rosters are read. Hosts and options that an expression, a macro or an `include` prints are refused.",
     "`web1: {{ value }}` is expanded only under `--unsafe`, since the value could be a mapping as well as an address.",
     "`--exclude-in-top` refuses nodegroup targets, targets that Jinja prints, and values with a space, which a compound target cannot hold. It cannot exclude a host whose ID Jinja takes from anything but a literal.",

@@ -5,6 +5,7 @@ import {
   covers,
   type Edit,
   edit,
+  isTrue,
   mergedMappings,
   portableEntries,
   type Scalar,
@@ -34,6 +35,11 @@ export function isolate(host: YamlNode, setup: Setup, context: TransformContext)
     const message = `cannot isolate ${id}: ${edits.reason}. Give it an empty pillar_roots in minion_opts by hand`;
     context.refuse(host, edits.code, message);
     return;
+  }
+  const [relenv] = [host, ...setup.defaults].flatMap((each) => entriesOf(each, "relenv"));
+  if (isTrue(relenv?.scalar?.literal)) {
+    const message = `under relenv, salt-ssh gives ${id} the controller's pillar_roots in the place of its own, so whatever the host has at those paths still leaks`;
+    context.warn(host, "relenv", message);
   }
   const { scalar } = host;
   const isOpaque = scalar?.style === "plain" && scalar.expression;
@@ -127,8 +133,12 @@ function placesWithout(options: readonly YamlNode[], host: YamlNode): YamlNode[]
   return alwaysPrinted(taken, host) ? taken.slice(options.length) : undefined;
 }
 
+/** In the place of anything but a mapping, such as a bare `pillar_roots:` or `[]`, Salt uses its default. */
 function isEmpty(roots: YamlNode): boolean {
-  return roots.descendants().every(({ kind, scalars }) => kind === "entry" && scalars.length === 0);
+  const isMapping = roots.entries.length > 0 || roots.file.source[roots.flow?.start ?? -1] === "{";
+  return (
+    isMapping && roots.descendants().every(({ kind, scalars }) => kind === "entry" && scalars.length === 0)
+  );
 }
 
 function expanded(address: Scalar, options: string): string {

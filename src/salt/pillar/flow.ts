@@ -1,7 +1,6 @@
 import type { Expression, Statement } from "../../jinja/ast.ts";
 import { walkExpression, walkNodes } from "../../jinja/walk.ts";
 import { filesNamedBy } from "../loads.ts";
-import { Bindings } from "../references/bindings.ts";
 import type { References } from "../references/index.ts";
 import type { SaltTree } from "../tree.ts";
 import { carriedBy, isWholePillar, mergeInto, type Step, stepOf } from "./steps.ts";
@@ -38,7 +37,6 @@ export class Flow {
   readonly references: References;
   readonly #around: Surroundings;
   readonly #given: Variables;
-  readonly #bindings: Bindings;
   /** The `set` and import tags, by the offset at which what they bind begins to hold. */
   readonly #statements = new Map<number, Statement>();
   readonly #merges = new Map<string, { end: number; value: Expression }[]>();
@@ -50,10 +48,7 @@ export class Flow {
     this.references = references;
     this.#around = around;
     this.#given = given;
-    const { template } = references.document;
-    const { body, tags, source } = template;
-    // One more line, so that even what the last tag binds holds at the end of the file.
-    this.#bindings = new Bindings({ ...template, source: `${source}\n` });
+    const { body, tags } = references.document.template;
     walkNodes(body, (node) => {
       if (node.type === "Set" || node.type === "Import") this.#statements.set(node.end, node);
       if (node.type === "Set" && node.target.type === "Name") this.#names.add(node.target.name);
@@ -88,7 +83,12 @@ export class Flow {
       if (via || depth === 0 || depth === key.length) return { depth, via };
       return {
         depth,
-        via: { path, name, rest: key.slice(depth), isCertain: this.#bindings.at(name, end).isCertain },
+        via: {
+          path,
+          name,
+          rest: key.slice(depth),
+          isCertain: this.references.bindings.at(name, end).isCertain,
+        },
       };
     };
     return new Map(
@@ -129,7 +129,7 @@ export class Flow {
   }
 
   #bindersOf(name: string, offset: number): { statements: Statement[]; isCertain: boolean } {
-    const { bindings, isCertain } = this.#bindings.at(name, offset);
+    const { bindings, isCertain } = this.references.bindings.at(name, offset);
     return {
       statements: bindings.flatMap(({ visible }) => this.#statements.get(visible.start) ?? []),
       isCertain,

@@ -22,7 +22,7 @@ export function includers(tree: SaltTree): string[] {
 
 export function includesOf(tree: SaltTree, path: string): SlsReference[] {
   if (!searchableText(tree, path).includes("include")) return [];
-  return tree.tryDocument(path, (document) => new References(document, tree).includes) ?? [];
+  return tree.tryDocument(path, (document) => References.of(document, tree).includes) ?? [];
 }
 
 export function nestingKeyOf({ site }: Reference): string | undefined {

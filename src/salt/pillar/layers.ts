@@ -52,7 +52,7 @@ export class PillarLayers {
     for (const [root, own] of groupBy(paths, (path) => tree.pillarRootOf(path))) {
       const top = root === undefined ? undefined : tree.find(posix.join(root, "top.sls"));
       if (!top) topless.push(own);
-      else if (!tree.tryDocument(top, (document) => this.#read(new References(document, tree))))
+      else if (!tree.tryDocument(top, (document) => this.#read(References.of(document, tree))))
         this.unseen.push({ path: top, start: 0 });
     }
     // A file that is alone under its root, as a formula's test pillar is, has nothing to be merged with.

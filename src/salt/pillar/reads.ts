@@ -25,7 +25,7 @@ export function pillarReads(tree: SaltTree, key: readonly string[]): PillarReads
   const broken = new Set<string>();
   const inFile = <T>(path: string, use: (flow: Flow) => T): T | undefined =>
     tree.tryDocument(path, (document) =>
-      use(new Flow(new References(document, tree), around, given.get(path))),
+      use(new Flow(References.of(document, tree), around, given.get(path))),
     );
   const around: Surroundings = {
     tree,
@@ -39,7 +39,9 @@ export function pillarReads(tree: SaltTree, key: readonly string[]): PillarReads
   };
 
   const templates = new Set(tree.search(/\{[{%]/, (path) => !NEVER_RENDERED.test(path)));
-  const pending = new Set(tree.search(/pillar|config\W+get|import/, (path) => templates.has(path)));
+  const pending = new Set(
+    tree.search(/pillar|config\W+(?:get|option)|import/, (path) => templates.has(path)),
+  );
   const maps = new Map<string, MapExport>();
   for (const path of pending) {
     pending.delete(path);

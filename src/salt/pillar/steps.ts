@@ -45,7 +45,9 @@ export function stepOf(node: Expression): Step | undefined {
   if (node.type === "Item") return { object: node.object, key: node.key, isPath: false };
   if (node.type !== "Call" && node.type !== "Filter") return undefined;
   const [key] = argument(node.args, 0, "key");
-  if (!key) return undefined;
+  const isOtherDelimiter = ({ keyword, value }: CallArgument): boolean =>
+    keyword === "delimiter" && !(value.type === "Literal" && value.value === ":");
+  if (!key || node.args.some(isOtherDelimiter)) return undefined;
   if (node.type === "Filter")
     return node.name === "traverse" && node.operand ? { object: node.operand, key, isPath: true } : undefined;
   if (READERS.test(functionOf(node))) return { object: undefined, key, isPath: true };

@@ -9,7 +9,8 @@ export interface PillarUse extends Span {
   readonly path: string;
   /**
    * `read`: a look-up that gives the value. `index`: a look-up of one of its items. `join`: a merge that joins it to
-   * another list. `escape`: a mapping above it goes where it cannot be followed, or a key that Jinja builds could be it.
+   * another list. `escape`: a mapping above it goes where it cannot be followed, a key that Jinja builds could be it,
+   * or its key is handed to a call that is not understood.
    */
   readonly kind: "read" | "index" | "join" | "escape";
   readonly code: string;
@@ -57,6 +58,7 @@ export function usesIn(flow: Flow, key: readonly string[], followed: ReadonlySet
             node,
             flow.startOf(step).filter(({ depth }) => couldLead(flow, step, key, depth)),
           );
+        if (!step && isGivenKey(flow, node, key)) add("escape", node, [{ depth: 0 }]);
         for (const operand of lostBy(node)) add("escape", operand, flow.held(operand).filter(isAbove));
       });
     }
@@ -78,6 +80,27 @@ function lostBy(node: Expression): Expression[] {
   const kept = [stepOf(node)?.object, mergeInto(node)?.value, ...carriedBy(node)];
   const operands = [...childrenOf(node), ...(method && !isHarmless(method.name) ? [method.object] : [])];
   return operands.filter((operand) => !kept.includes(operand) && operand !== method);
+}
+
+/** Whether a call that is not a known look-up is given the key or, if it may read pillar, a key above it. */
+function isGivenKey({ references }: Flow, node: Expression, key: readonly string[]): boolean {
+  if (node.type !== "Call" && node.type !== "Filter") return false;
+  const textOf = (each: Expression | undefined): string | undefined => each && references.phrase(each).value;
+  const callee = node.type === "Call" ? node.callee : node.operand;
+  const aliased = callee?.type === "Name" ? references.bindings.at(callee.name, callee.start).bindings : [];
+  const mayRead = [callee, ...aliased.map(({ value }) => value)].some(
+    (each) =>
+      each &&
+      /^(?:pillar$|salt\W+(?:pillar|config)\W+(?:get|fetch|items?|option)\W*$)/.test(
+        references.phrase(each).text,
+      ),
+  );
+  const delimiter = textOf(node.args.find(({ keyword }) => keyword === "delimiter")?.value) ?? ":";
+  return node.args.some(({ value }) => {
+    const parts = textOf(value)?.split(delimiter);
+    if (!parts || key.some((part, index) => index < parts.length && part !== parts[index])) return false;
+    return mayRead || (key.length > 1 && parts.length >= key.length);
+  });
 }
 
 /** Whether a look-up, from where `rest` leads to the list, picks items by their position. */

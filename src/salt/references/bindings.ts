@@ -25,8 +25,9 @@ export class Bindings {
   /** How often each name is written in a tag. */
   readonly #counts = new Map<string, number>();
 
-  constructor({ body, tags, source }: Template) {
-    this.#visit(body, source.length, source.length);
+  constructor({ body, tags }: Template) {
+    // What the top level binds still holds at the very end, where an import sees it.
+    this.#visit(body, Infinity, Infinity);
     for (const root of tags.flatMap((tag) => tag.expressions)) {
       walkExpression(root, (part) => {
         if (part.type === "Name") this.#counts.set(part.name, (this.#counts.get(part.name) ?? 0) + 1);

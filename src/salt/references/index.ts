@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Scalar, YamlNode } from "../../document/node.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
+import { unaliased } from "../anchors.ts";
 import type { StateCall } from "../call.ts";
 import { isPrinted, type SaltDocument } from "../document.ts";
 import type { Pattern } from "../intent.ts";
@@ -187,7 +188,7 @@ export class References {
       .filter(({ name }) => name !== "include")
       .flatMap((environment) =>
         environment.entries.flatMap((matcher) =>
-          under(matcher).map((each) => ({ ...each, environment, matcher })),
+          under(unaliased(matcher)).map((each) => ({ ...each, environment, matcher })),
         ),
       );
   }

@@ -8,7 +8,15 @@ import { driftIn, type Variable } from "./drift.ts";
 import type { References } from "./index.ts";
 import { GAP } from "./patterns.ts";
 import type { Reference, Site } from "./phrase.ts";
-import { differingWords, operandsOf, overwritten, stringLike, variantsOf } from "./spelling.ts";
+import {
+  differingWords,
+  operandsOf,
+  overwritten,
+  respelt,
+  stringLike,
+  survivesPrinting,
+  variantsOf,
+} from "./spelling.ts";
 import { Evaluator } from "./values.ts";
 
 /** A reference, and what each value that it may have is to become. */
@@ -27,6 +35,7 @@ export interface Rewriting {
 }
 
 type Part = string | Expression;
+type ScalarSite = Extract<Site, { scalar: Scalar }>;
 
 /**
  * Makes references say what is wished, once their file is at `location`. It edits the literal text that
@@ -107,11 +116,22 @@ class Rewriter {
 
   /** The parts that the site has once it is edited, unless it cannot be. */
   #respell(site: Site, old: readonly Part[], wanted: readonly string[]): readonly Part[] | undefined {
+    const only = wanted.length === 1 ? wanted[0] : undefined;
+    if ("scalar" in site && this.#needsQuotes(site, old, wanted))
+      return only === undefined ? undefined : this.#overwrite(site, only);
     let parts: readonly Part[] | undefined = old;
     while (parts && this.#firstWrong(parts, wanted) >= 0) parts = this.#mend(parts, wanted);
     if (parts && ("expression" in site || this.#editText(site, old, parts))) return parts;
-    const [only] = wanted;
-    return only !== undefined && wanted.length === 1 ? this.#writeOut(site, old, only) : undefined;
+    return only === undefined ? undefined : this.#writeOut(site, old, only);
+  }
+
+  /** Whether Jinja could print the old values bare, but not the new: YAML would misread `yes` or `#1`. */
+  #needsQuotes({ node, scalar }: ScalarSite, old: readonly Part[], wanted: readonly string[]): boolean {
+    if (old.every((part) => typeof part === "string")) return false;
+    const survives = (text = ""): boolean => survivesPrinting(node, scalar, text);
+    return this.#texts(old, this.#references.values).some(
+      (text, index) => survives(text) && !survives(wanted[index]),
+    );
   }
 
   /** Changes one literal so that the first wrong value is right, and no other goes wrong. */
@@ -163,19 +183,21 @@ class Rewriter {
     return this.#references.bindings.at(node.name, node.start).bindings.flatMap(({ value }) => value ?? []);
   }
 
-  #editText(
-    { node, scalar }: Extract<Site, { scalar: Scalar }>,
-    old: readonly Part[],
-    now: readonly Part[],
-  ): boolean {
+  #editText({ node, scalar }: ScalarSite, old: readonly Part[], now: readonly Part[]): boolean {
     const [before = "", after = ""] = [old, now].map((parts) =>
       parts.map((part) => (typeof part === "string" ? part : GAP)).join(""),
     );
     if (before === after) return true;
     const [from, to] = differingWords(before, after);
     if (/[\0\n]/.test(from) || before.replace(from, () => to) !== after) return false;
-    this.#edits.push(edit.replaceText(node, scalar, from, to));
+    this.#edits.push(respelt(node, scalar, from, to));
     return true;
+  }
+
+  #overwrite({ node, scalar }: ScalarSite, wanted: string): readonly Part[] | undefined {
+    if (scalar.style === "block" || scalar.varies || wanted.includes(GAP)) return undefined;
+    this.#edits.push(overwritten(node, scalar, wanted));
+    return [wanted];
   }
 
   /** Writes the known parts of the value as literal text, around the expressions that are not known. */
@@ -204,13 +226,9 @@ class Rewriter {
       this.#edits.push(edit.replaceExpression(document, site.expression, terms.join(" ~ ")));
       return parts;
     }
+    if (unknown.length === 0) return this.#overwrite(site, wanted);
     const { node, scalar } = site;
-    if (scalar.style === "block" || scalar.varies) return undefined;
-    if (unknown.length === 0) {
-      this.#edits.push(overwritten(node, scalar, wanted));
-      return parts;
-    }
-    if (node.scalar !== scalar) return undefined;
+    if (scalar.style === "block" || scalar.varies || node.scalar !== scalar) return undefined;
     const quote = /^["']/.exec(scalar.source)?.[0] ?? "";
     const yaml = parts.map((part) => (typeof part === "string" ? part : `{{ ${code(part)} }}`)).join("");
     this.#edits.push(edit.setValue(node, quote + yaml + quote));

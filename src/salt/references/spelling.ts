@@ -1,18 +1,57 @@
+import { lineageOf } from "../../document/aliases.ts";
 import type { Scalar, YamlNode } from "../../document/node.ts";
-import { placement } from "../../edit/operation.ts";
+import { type Operation, placement } from "../../edit/operation.ts";
 import { yamlString } from "../../edit/quote.ts";
+import { replaceText } from "../../edit/replace.ts";
 import type { Expression, Span } from "../../jinja/ast.ts";
 import { jinjaString } from "../../jinja/quote.ts";
 import { ungrouped } from "../../jinja/walk.ts";
+import { aliasesOf } from "../anchors.ts";
 import { type Edit, editAt } from "../edit.ts";
 import { GAP } from "./patterns.ts";
 import { piecesOf } from "./pieces.ts";
+import { isRequisiteKeyword } from "./requisites.ts";
+
+/**
+ * An alias of what holds a reference repeats that reference, and should change with it. But a bare name, or a
+ * list of them, may be aliased to mean something else, such as a package: the edit is then refused.
+ */
+function editReference(node: YamlNode, scalar: Scalar, make: () => Operation): Edit {
+  if (scalar === node.key) return editAt(node, make, undefined, node.parents.flatMap(lineageOf));
+  const isRepurposed = (holder: YamlNode): boolean =>
+    aliasesOf(holder).some((alias) => !isAlike(alias, holder));
+  const bare = node.kind === "item" ? [node, ...node.parents] : [node];
+  return editAt(node, make, undefined, scalar.text.includes("salt://") ? [] : bare.filter(isRepurposed));
+}
+
+/** Whether two nodes give their values the same meaning: one key, two requisites, or two targets of a top file. */
+function isAlike(a: YamlNode, b: YamlNode): boolean {
+  if (a.kind !== b.kind) return false;
+  if (a.kind === "item") return a.parents.every((list) => b.parents.every((other) => isAlike(list, other)));
+  const isTarget = ({ path, parents }: YamlNode): boolean =>
+    /(?:^|\/)top\.sls$/.test(path) && parents[0]?.parents.length === 0;
+  return a.name === b.name || [a, b].every(isTarget) || [a, b].every(({ name }) => isRequisiteKeyword(name));
+}
+
+/** Replaces the first `from` in the literal text of a reference. */
+export function respelt(node: YamlNode, scalar: Scalar, from: string, to: string): Edit {
+  return { ...editReference(node, scalar, () => replaceText(scalar, from, to)), start: scalar.start };
+}
 
 /** Puts literal text in the place of a key or value, Jinja and all. */
 export function overwritten(node: YamlNode, scalar: Scalar, to: string): Edit {
   const { start, end, style, sightings } = scalar;
   const effect = { kind: "text", scalar: start, from: sightings[0].syntax.text, to } as const;
-  return editAt(node, () => placement([effect], [{ start, end, text: yamlString(to, style, node.inFlow) }]));
+  return editReference(node, scalar, () =>
+    placement([effect], [{ start, end, text: yamlString(to, style, node.inFlow) }]),
+  );
+}
+
+/** Whether YAML reads this text back when Jinja prints it into a scalar, where nothing quotes or escapes it. */
+export function survivesPrinting(node: YamlNode, { style }: Scalar, text: string): boolean {
+  const printed = text.replaceAll(GAP, "x");
+  const quote = style === "single" ? "'" : style === "double" ? '"' : "";
+  return style === "block" || yamlString(printed, style, node.inFlow) === quote + printed + quote;
 }
 
 export function operandsOf(expression: Expression): Expression[] {

@@ -9,10 +9,15 @@ function referencesIn(source, path = "salt/web/config/file.sls") {
     stateRoots: ["salt"],
     pillarRoots: ["pillar"],
   });
-  return new References(tree.document(path), tree);
+  return References.of(tree.document(path), tree);
 }
 const shown = (phrase) => phrase.patterns.map((pattern) => pattern.join("…")).join(" | ");
 const targets = (references) => references.map(({ target }) => shown(target));
+
+test("what the very last tag binds holds at the end of the file", () => {
+  const source = "{% set web = 'a' %}";
+  expect(referencesIn(source).bindings.at("web", source.length).isCertain).toBe(true);
+});
 
 test("requisites in each form", () => {
   const { requisites, hiddenRequisites } = referencesIn(`a:
