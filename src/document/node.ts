@@ -27,6 +27,7 @@ abstract class Sighted<T extends Span> implements Span {
   end: number;
   readonly context: Context;
   readonly file: YamlTemplate;
+  /** @internal */
   readonly sightings: [Sighting<T>, ...Sighting<T>[]];
 
   constructor(file: YamlTemplate, syntax: T, chunk: Chunk) {
@@ -37,6 +38,7 @@ abstract class Sighted<T extends Span> implements Span {
     this.sightings = [{ syntax, chunk }];
   }
 
+  /** @internal */
   see(syntax: T, chunk: Chunk): void {
     this.end = Math.max(this.end, chunk.view.sourceEnd(chunk.from + syntax.end));
     this.sightings.push({ syntax, chunk });
@@ -133,6 +135,7 @@ export class YamlNode extends Sighted<Syntax> {
   readonly children: YamlNode[] = [];
   readonly parents: YamlNode[] = [];
 
+  /** @internal */
   get id(): number {
     return this.start * 4 + KINDS[this.kind];
   }
@@ -191,7 +194,7 @@ export class YamlNode extends Sighted<Syntax> {
     return this.sightings[0].syntax.inFlow;
   }
 
-  /** The source offset just after its colon or dash. */
+  /** @internal The source offset just after its colon or dash. */
   get indicatorEnd(): number {
     const [{ syntax, chunk }] = this.sightings;
     return syntax.indicatorEnd === syntax.start

@@ -16,8 +16,10 @@ export type Templating = JinjaOptions | false;
 export class YamlTemplate {
   readonly path: string;
   readonly source: string;
+  /** @internal */
   readonly templating: Templating;
   readonly template: Template;
+  /** @internal */
   readonly fillers: Fillers;
   readonly #parsed: Map<string, ChunkSyntax>;
   readonly #layouts = new Map<Body, { renderings: Rendering[]; sections: Section[] }>();
@@ -42,12 +44,14 @@ export class YamlTemplate {
     return this.outline.bodies[0] as Body;
   }
 
+  /** @internal */
   layoutOf(body: Body): { readonly renderings: readonly Rendering[]; readonly sections: readonly Section[] } {
     const layout = this.#layouts.get(body) ?? layOut(this, body);
     this.#layouts.set(body, layout);
     return layout;
   }
 
+  /** @internal */
   parse(chunk: Chunk): ChunkSyntax {
     const text = chunk.view.text.slice(chunk.from, chunk.to);
     const parsed = this.#parsed.get(text) ?? parseChunk(chunk);
@@ -55,7 +59,7 @@ export class YamlTemplate {
     return parsed;
   }
 
-  /** The sections of a body, or only those whose source matches `mention`. */
+  /** @internal The sections of a body, or only those whose source matches `mention`. */
   sections(body: Body, mention?: RegExp): readonly Section[] {
     if (!mention) return this.layoutOf(body).sections;
     if (!mention.test(this.source.slice(body.start, body.end))) return [];
@@ -74,7 +78,7 @@ export class YamlTemplate {
     return this.sections(body, mention).flatMap((section) => section.content.unseen);
   }
 
-  /** The innermost body that holds an offset. */
+  /** @internal The innermost body that holds an offset. */
   bodyAt(offset: number): Body {
     const { bodies } = this.outline;
     let index = firstIndex(bodies, (body) => body.start > offset) - 1;
@@ -88,6 +92,7 @@ export class YamlTemplate {
     return sections[firstIndex(sections, (section) => section.start > offset) - 1];
   }
 
+  /** @internal */
   node(id: number): YamlNode {
     const node = this.sectionAt(offsetOfId(id))?.content.nodes.get(id);
     if (!node) throw new Error(`an edit names a node that ${this.path} does not have`);

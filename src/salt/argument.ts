@@ -96,7 +96,7 @@ export class Argument {
     );
   }
 
-  /** Marks an edit as one that each call which shares this argument must ask for. */
+  /** @internal Marks an edit as one that each call which shares this argument must ask for. */
   shared(made: Edit): Edit {
     const owners = this.call.sharersOf(this.item).map(({ start }) => start);
     return owners.length > 1 ? { ...made, sharing: { owner: this.call.start, owners } } : made;

@@ -30,9 +30,10 @@ export interface Edit {
   readonly path: string;
   /** Where reports and ignore comments take it to be. */
   readonly start: number;
+  /** @internal */
   readonly operation: Operation | FileOperation;
   readonly intents?: readonly Intent[];
-  /** For text that several calls share: the call it is made for, and all that must ask for it. */
+  /** @internal For text that several calls share: the call it is made for, and all that must ask for it. */
   readonly sharing?: { readonly owner: number; readonly owners: readonly number[] };
 }
 
