@@ -8,6 +8,7 @@ import {
   type StateCall,
   type TransformContext,
 } from "salt-codemod/transform";
+import { closure } from "../closure.ts";
 import { addTo } from "../lists.ts";
 
 /** A requisite, or a key under `extend`. */
@@ -88,7 +89,7 @@ export class Survey {
 
   /** The SLS files that may print the states of a file. */
   printersOf(path: string): string[] {
-    return closure(path, (each) => this.#importers.get(each) ?? []).filter((each) => each.endsWith(".sls"));
+    return [...closure([path], (each) => this.#importers.get(each))].filter((each) => each.endsWith(".sls"));
   }
 
   /** The packages installed by whichever SLS prints a file, or by one that it includes. */
@@ -97,7 +98,7 @@ export class Survey {
       ...(this.#imports.get(each) ?? []),
       ...(this.#includes.get(each) ?? []).flatMap((sls) => this.#included(sls)),
     ];
-    const files = new Set([path, ...this.printersOf(path)].flatMap((each) => closure(each, next)));
+    const files = closure([path, ...this.printersOf(path)], next);
     return [...files].flatMap((each) => this.#packages.get(each) ?? []);
   }
 
@@ -130,12 +131,6 @@ export class Survey {
 /** The same Jinja, written twice in one file, is taken to print the same. */
 function identityOf({ value, path, text }: Phrase): string {
   return value ?? `${path}\n${text.replace(/\s/g, "")}`;
-}
-
-function closure(first: string, next: (path: string) => readonly string[]): string[] {
-  const found = new Set([first]);
-  for (const path of found) for (const each of next(path)) found.add(each);
-  return [...found];
 }
 
 function packagesOf(call: StateCall, references: References): Phrase[] {

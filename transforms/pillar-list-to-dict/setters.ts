@@ -1,8 +1,6 @@
 import {
   couldPrint,
-  covers,
   filesNamedBy,
-  type JinjaContext,
   mergedMappings,
   nestedIncludes,
   type Place,
@@ -13,6 +11,7 @@ import {
   topLevelHoles,
   type YamlNode,
 } from "salt-codemod/transform";
+import { alwaysPrinted, holdsMapping } from "../nodes.ts";
 
 /** A pillar file that sets the key. */
 export interface Setter {
@@ -76,13 +75,6 @@ export function escaped(text: string): string {
   return text.replace(/\W/g, "\\$&");
 }
 
-function alwaysPrinted(nodes: readonly YamlNode[], where: JinjaContext): boolean {
-  return covers(
-    nodes.map(({ context }) => context),
-    where,
-  );
-}
-
 /** The entries that have the key, and the places on the way where Jinja could print it. */
 function find(
   document: SaltDocument,
@@ -141,8 +133,6 @@ function setterIn(
     else if (entry.entries.some((group) => group.entries.length > 0 || group.scalar?.literal))
       refuse(entry, "not-a-list", `${name} is a mapping here, but not one of lists. Check --key`);
   }
-  const isMapping = (entry: YamlNode): boolean =>
-    entry.entries.length > 0 || document.source[entry.flow?.start ?? -1] === "{";
   const groups = entries.flatMap((entry) => entry.entries);
   const rows = [...entries, ...groups].flatMap(({ children }) =>
     children.filter(({ kind }) => kind !== "entry"),
@@ -153,6 +143,6 @@ function setterIn(
     groups: groups.map((group) => group.key?.text ?? ""),
     rows: rows.map(({ source }) => source.replace(/^-\s+/, "").replace(/\s+/g, " ")),
     isCertain: isSpeltOut,
-    clears: isSpeltOut && entries.every((entry) => entry.children.length === 0 && !isMapping(entry)),
+    clears: isSpeltOut && entries.every((entry) => entry.children.length === 0 && !holdsMapping(entry)),
   };
 }

@@ -12,6 +12,7 @@ import {
   type TransformContext,
   type Wish,
 } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 
 type Reporter = Pick<TransformContext, "change" | "info" | "warn" | "refuse">;
 
@@ -71,9 +72,7 @@ export class Draft {
   }
 
   #cover(path: string, { start, end }: Span): void {
-    const spans = this.#settled.get(path) ?? [];
-    this.#settled.set(path, spans);
-    spans.push({ start, end });
+    addTo(this.#settled, path, { start, end });
   }
 
   rewrite(references: References, wishes: readonly Wish[], location?: string): ReturnType<typeof rewrite> {

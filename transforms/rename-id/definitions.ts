@@ -26,14 +26,17 @@ export function renameDefinitions(references: References, rename: Rename): Refer
 /** The ID is the default `name`: without this, the state would manage something else. */
 export function keepName(call: StateCall, { target }: Reference, { from, draft }: Rename): void {
   if (call.alwaysHas("name") || call.alwaysHas("names")) return;
-  if (call.idNodes.length > 1 || target.value === undefined) {
+  const isChosen = call.idNodes.length > 1 && call.idNodes.some(({ name }) => name !== from);
+  if (isChosen || target.value === undefined) {
     const message = `${call.function} takes its name from an ID that Jinja chooses. Give it a \`name\`, and run this again`;
     draft.refuse(call, "shared-state", message);
     return;
   }
   const key = call.idNodes[0]?.key;
+  // Several branches may spell out the same ID over this one state.
+  if (target.start !== key?.start) return;
   // As it was written, since `80` and `'80'` are different names.
-  const name = key?.literal === undefined ? yamlString(from) : key.source;
+  const name = key.literal === undefined ? yamlString(from) : key.source;
   // Salt takes the last of two, so a `name` that only some branches print still wins.
   const goesFirst = call.form === "entry" || call.has("name") || call.hiddenArguments.length > 0;
   if (call.node.children[0]?.kind === "hole") {

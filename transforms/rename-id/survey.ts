@@ -6,6 +6,7 @@ import {
   type SaltTree,
   type StateNames,
 } from "salt-codemod/transform";
+import { closure } from "../closure.ts";
 import { addTo } from "../lists.ts";
 import { referringFiles, withReferences } from "../refactoring/draft.ts";
 
@@ -84,12 +85,13 @@ export class Survey {
 
   /** A file with all that it includes. */
   below(path: string): Set<string> {
-    return closure([path], this.#includes);
+    return closure([path], (each) => this.#includes.get(each));
   }
 
   /** The files that some SLS, or some target of a top file, applies together with this one. */
   around(path: string): Set<string> {
-    return closure(closure([path], this.#includers), this.#includes);
+    const above = closure([path], (each) => this.#includers.get(each));
+    return closure(above, (each) => this.#includes.get(each));
   }
 
   /** Of several files that define one ID, those that a reference in `path` may mean. */
@@ -109,10 +111,4 @@ export class Survey {
     }
     return definers;
   }
-}
-
-function closure(starts: Iterable<string>, edges: ReadonlyMap<string, readonly string[]>): Set<string> {
-  const reached = new Set(starts);
-  for (const each of reached) for (const next of edges.get(each) ?? []) reached.add(next);
-  return reached;
 }

@@ -2,7 +2,6 @@ import {
   addSharedEntry,
   canCoexist,
   couldPrint,
-  covers,
   type Edit,
   edit,
   isTrue,
@@ -12,6 +11,7 @@ import {
   type TransformContext,
   type YamlNode,
 } from "salt-codemod/transform";
+import { alwaysPrinted, holdsMapping } from "../nodes.ts";
 
 const NO_ROOTS = "base: []";
 
@@ -67,7 +67,7 @@ function editsFor(host: YamlNode, setup: Setup, { info, warn }: TransformContext
     const roots = entriesOf(options, "pillar_roots");
     const [first] = roots;
     if (!first) return false;
-    if (alwaysPrinted(roots, options) && roots.flatMap(mergedMappings).every(isEmpty))
+    if (alwaysPrinted(roots, options.context) && roots.flatMap(mergedMappings).every(isEmpty))
       info(host, "already-isolated", `${id} has an empty pillar_roots already`);
     else
       warn(
@@ -80,7 +80,7 @@ function editsFor(host: YamlNode, setup: Setup, { info, warn }: TransformContext
   const edits = own
     .filter((options) => !keepsRoots(options))
     .map((options) => add(mergedMappings(options)[0] ?? options, "pillar_roots", NO_ROOTS));
-  if (alwaysPrinted(own, host)) return edits;
+  if (alwaysPrinted(own, host.context)) return edits;
 
   const inherited = setup.defaults.map((each) => entriesOf(each, "minion_opts")[0]);
   const [first] = inherited;
@@ -118,26 +118,19 @@ function couldHide(node: YamlNode, name: string): boolean {
   );
 }
 
-function alwaysPrinted(entries: readonly YamlNode[], holder: YamlNode): boolean {
-  return covers(
-    entries.map(({ context }) => context),
-    holder.context,
-  );
-}
-
 /** One entry from each Jinja branch that gives a host no `minion_opts`, if every such branch has one. */
 function placesWithout(options: readonly YamlNode[], host: YamlNode): YamlNode[] | undefined {
   const taken = [...options];
   for (const entry of host.entries)
     if (!taken.some(({ context }) => canCoexist(context, entry.context))) taken.push(entry);
-  return alwaysPrinted(taken, host) ? taken.slice(options.length) : undefined;
+  return alwaysPrinted(taken, host.context) ? taken.slice(options.length) : undefined;
 }
 
 /** In the place of anything but a mapping, such as a bare `pillar_roots:` or `[]`, Salt uses its default. */
 function isEmpty(roots: YamlNode): boolean {
-  const isMapping = roots.entries.length > 0 || roots.file.source[roots.flow?.start ?? -1] === "{";
   return (
-    isMapping && roots.descendants().every(({ kind, scalars }) => kind === "entry" && scalars.length === 0)
+    holdsMapping(roots) &&
+    roots.descendants().every(({ kind, scalars }) => kind === "entry" && scalars.length === 0)
   );
 }
 
