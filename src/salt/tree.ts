@@ -25,7 +25,7 @@ export interface TreeSettings {
 }
 
 /** Few enough parsed files are kept that memory stays flat. */
-const DOCUMENTS_KEPT = 64;
+const DOCUMENTS_KEPT = 8;
 
 /** A repository as Salt sees it. It is read-only, and reads and parses on demand. */
 export class SaltTree implements Files {
@@ -37,7 +37,8 @@ export class SaltTree implements Files {
   readonly #roots: Roots;
   readonly #texts = new Map<string, string>();
   readonly #roles = new Map<string, Role>();
-  readonly #documents = new Map<string, SaltDocument>();
+  /** Latest first. With a Map, dropped files lived until a full collection. */
+  readonly #documents: SaltDocument[] = [];
   readonly #searches = new Map<string, string[]>();
   #jinjaPaths: string[] | undefined;
   #pathSet: Set<string> | undefined;
@@ -83,18 +84,19 @@ export class SaltTree implements Files {
 
   /** Throws a `SourceError` if the file is broken. */
   document(path: string): SaltDocument {
-    const document =
-      this.#documents.get(path) ?? new SaltDocument(path, this.read(path), this.#templating(path));
-    this.#documents.delete(path);
-    this.#documents.set(path, document);
-    const [oldest = ""] = this.#documents.keys();
-    if (this.#documents.size > DOCUMENTS_KEPT) this.#documents.delete(oldest);
+    const document = this.#take(path) ?? new SaltDocument(path, this.read(path), this.#templating(path));
+    if (this.#documents.unshift(document) > DOCUMENTS_KEPT) this.#documents.pop();
     return document;
   }
 
   /** @internal Drops a parsed file while it is still cheap to collect. */
   release(path: string): void {
-    this.#documents.delete(path);
+    this.#take(path);
+  }
+
+  #take(path: string): SaltDocument | undefined {
+    const index = this.#documents.findIndex((document) => document.path === path);
+    return index < 0 ? undefined : this.#documents.splice(index, 1)[0];
   }
 
   /** What `use` makes of a file, or nothing if the file is broken. */
