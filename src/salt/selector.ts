@@ -5,6 +5,7 @@ import { couldPrint, type Pattern } from "./intent.ts";
 
 /** Which state calls to work on. Globs take `*`, `?`, `[a-z]` and `{a,b}`. */
 export interface Selector {
+  /** A module alone, as in `{cmd,cmd.run}`, picks the `extend`s of it that name no function. */
   readonly function: string;
   /** Only calls that have this argument, in some branch. */
   readonly arg?: string | undefined;
@@ -106,6 +107,7 @@ export class CompiledSelector {
       reason: `Jinja prints the function's name, \`${call.function}\``,
     };
     if (call.form === "module") {
+      if (call.inExtend && alternatives(this.selector.function).includes(call.function)) return true;
       if (pattern.length > 1) return this.#function(pattern, call.function) !== false && templated;
       const isPossible = this.#function([`${call.function}.`, ""], "") !== false;
       return (

@@ -16,7 +16,7 @@ export default defineTransform({
   },
   limits: ["It leaves `group`, which Salt still reads."],
   since: "2018.3",
-  select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "user" },
+  select: { function: "{cmd,cmd.{run,wait,watch,script,wait_script}}", arg: "user" },
   mentions: allOf(callTo("cmd"), keyNamed("user")),
   file(document, context) {
     const effect = (user: string): string =>

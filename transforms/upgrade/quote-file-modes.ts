@@ -19,7 +19,7 @@ export default defineTransform({
     "It leaves modes that Jinja prints.",
     "It leaves an unquoted `000`, which some file states take for no mode at all.",
   ],
-  select: { function: "file.*" },
+  select: { function: "{file,file.*}" },
   mentions: /mode["']?[ \t]*:(?!\s*["']\d{4}["'])(?![ \t]*["']?(?:\{\{|[a-z]))/,
   file(document, { change, info }) {
     for (const call of document.selected) {

@@ -15,7 +15,7 @@ export default defineTransform({
   },
   limits: ["Diffs that were printed before stay in the job cache and in logs."],
   since: "2018.3",
-  select: { function: "file.{managed,serialize,recurse}", arg: "show_diff" },
+  select: { function: "{file,file.{managed,serialize,recurse}}", arg: "show_diff" },
   mentions: keyNamed("show_diff"),
   file(document, context) {
     for (const call of document.selected)
