@@ -15,6 +15,8 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     isolate: false,
+    // Slow tests mostly wait for other programs, so two run at once even on two cores.
+    maxWorkers: 2,
     projects: [
       { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [slow] } },
       { extends: true, test: { name: "slow", include: [slow] } },

@@ -156,6 +156,11 @@ export class StateCall implements CallParts {
     const { node } = this;
     const item = (): string => itemSnippet(argumentYaml(node, name, value));
     const anchor = beside?.node ?? this.holder;
+    const blurred = this.args().find(({ node: { key } }) => key?.varies && key.variants.includes(name));
+    if (blurred)
+      return editAt(blurred.node, () =>
+        refusal("templated", `in some Jinja branches this key is \`${name}\` already`),
+      );
     const made =
       this.form === "short"
         ? editAt(node, () => scalarToEntry(node, this.name, item()), value)

@@ -198,5 +198,5 @@ export class RunComparison {
 function saltUrls(value: unknown): string[] {
   return [value]
     .flat()
-    .flatMap((item) => (typeof item === "string" ? (/^salt:\/\/([^?\n]+)$/.exec(item)?.[1] ?? []) : []));
+    .flatMap((item) => (typeof item === "string" ? (/^salt:\/\/\|?([^?\n]+)$/.exec(item)?.[1] ?? []) : []));
 }

@@ -8,7 +8,7 @@ type Move = Extract<Intent, { kind: "move-sls" }>;
 /** The arguments of these modules can name SLS files and IDs, as can a command such as `state.apply`. */
 const RUNS_STATES = new Set(["salt", "module", "schedule", "docker_image"]);
 
-const SALT_URL = /^salt:\/\/+/;
+const SALT_URL = /^salt:\/\/+\|?/;
 
 /** What the plan's renames and moves, in their order, make of the old names. */
 export class Renames {
