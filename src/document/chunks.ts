@@ -20,7 +20,7 @@ export interface Chunk {
 
 const HOLE = new RegExp(`((?:${FILLER_START}\\w+${FILLER_END}[ \\t]*)+?)(?:[ \\t]#.*)?$`, "my");
 const NEXT_DASH = /\s*\n( *)- /y;
-const PLAIN_END = /:(?=[ \t\n]|$)|[ \t]#|\n|$/g;
+const [NEWLINE, HASH, COLON] = [10, 35, 58];
 const WORD_END = /[ \t\n]|$/g;
 const SINGLE_QUOTED_END = /''|'/g;
 const DOUBLE_QUOTED_END = /\\[\s\S]|"/g;
@@ -169,7 +169,7 @@ class Scanner {
         return at;
       } else {
         const isDelimited = "'\"[{".includes(character);
-        at = isDelimited ? this.#delimited(at) : (find(PLAIN_END, text, at)?.index ?? at);
+        at = isDelimited ? this.#delimited(at) : plainEnd(text, at);
         while (isDelimited && text[at] === " ") at++;
         if (text[at] !== ":") {
           this.#inPlainScalar = !isDelimited;
@@ -231,4 +231,14 @@ function quoteEnd(text: string, start: number): number {
   let match = find(pattern, text, start + 1);
   while (match && match[0].length > 1) match = pattern.exec(text);
   return match?.index ?? text.length;
+}
+
+/** Where a plain scalar stops: at the colon of a key, before a comment, or at the end of its line. */
+function plainEnd(text: string, start: number): number {
+  for (let at = start; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === NEWLINE || (code === COLON && isBlank(text[at + 1]))) return at;
+    if (code === HASH && isBlank(text[at - 1])) return at - 1;
+  }
+  return text.length;
 }

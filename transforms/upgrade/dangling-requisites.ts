@@ -1,22 +1,17 @@
 import {
   couldName,
   defineTransform,
-  isGlob,
   type Phrase,
   References,
   type Requisite,
   type SaltTree,
 } from "salt-codemod/transform";
-import { declaredIn, hasAnyName } from "./declared.ts";
+import { declaredIn, modulesWithAnyName } from "./declared.ts";
 import { escaped, keyNamed } from "./mentions.ts";
 
 /** The `_in` forms, `listen` and `use` find their targets by looser rules, which 3008 did not change. */
-const FORWARD = ["require", "watch", "onchanges", "onfail", "prereq"].flatMap((keyword) => [
-  keyword,
-  `${keyword}_any`,
-  `${keyword}_all`,
-]);
-const mentions = keyNamed(...FORWARD);
+const FORWARD = "(?:require|watch|onchanges|onfail|prereq)(?:_any|_all)?";
+const IS_FORWARD = new RegExp(`^${FORWARD}$`);
 
 export default defineTransform({
   name: "dangling-requisites",
@@ -30,26 +25,47 @@ export default defineTransform({
     "3008 also runs requisites in the order of their definitions, and not of the list. That is not reported.",
   ],
   since: "3008",
-  mentions,
-  file(document, { tree, warn }) {
-    const references = new References(document, tree);
-    for (const call of document.callsMentioning(mentions)) {
-      for (const requisite of references.requisitesOf(call)) {
-        const { keyword, module, target } = requisite;
-        if (!FORWARD.includes(keyword) || !isDangling(requisite, references, tree)) continue;
-        const written = `${module ? `${module}: ` : ""}${target.text}`;
-        const message = `\`${keyword}\` names \`${written}\`, which nothing else in this tree defines. On 3008 that stops the whole run: mend it or remove it`;
-        warn(target, "dangling-requisite", message);
-      }
+  plan(_, { tree, isTarget, warn }) {
+    const open = modulesWithAnyName(tree);
+    const doubtful = requisiteOutside(open);
+    for (const path of tree.search(keyNamed(FORWARD)).filter(isTarget)) {
+      const source = tree.read(path);
+      const slsNames = [...source.matchAll(/\bsls["']?: +["']?([\w.-]+)["']?[ \t]*(?:$|[#,\]}])/gm)];
+      const hasMissingSls = slsNames.some(([, name = ""]) => isMissingSls(name, path, tree));
+      const mention = hasMissingSls ? keyNamed(FORWARD) : doubtful;
+      if (!mention.test(source) || !tree.holdsStates(path)) continue;
+      tree.tryDocument(path, (document) => {
+        const references = References.of(document, tree);
+        for (const requisite of document
+          .callsMentioning(mention)
+          .flatMap((call) => references.requisitesOf(call))) {
+          const { keyword, module, target } = requisite;
+          const isOpen = module === undefined ? open.length > 0 : open.includes(module);
+          if (!IS_FORWARD.test(keyword) || isOpen || !isDangling(requisite, references, tree)) continue;
+          const written = `${module ? `${module}: ` : ""}${target.text}`;
+          const message = `\`${keyword}\` names \`${written}\`, which nothing else in this tree defines. On 3008 that stops the whole run: mend it or remove it`;
+          warn(target, "dangling-requisite", message);
+        }
+      });
     }
   },
 });
 
+/** Matches a requisite that may be on a module other than these. Most states have none, and need no parsing. */
+function requisiteOutside(modules: readonly string[]): RegExp {
+  if (modules.length === 0) return keyNamed(FORWARD);
+  const linesUnder = String.raw`.*\r?\n(?:(?:\1 .*|(?!\1 ) *(?:(?:\{[%#]|#).*)?)\r?\n)*?`;
+  const other = String.raw`\1 +(?:- +)?(?!(?:sls|id|${modules.join("|")}):)["'{]?\w+["']?: `;
+  return new RegExp(
+    String.raw`^( *)- +${FORWARD}:${linesUnder}${other}|${FORWARD}["']?: *(?:\[|\{[^{%#])`,
+    "m",
+  );
+}
+
 function isDangling(requisite: Requisite, references: References, tree: SaltTree): boolean {
   const { call, module, target } = requisite;
   if (target.value === undefined) return false;
-  if (module === "sls") return !isGlob(target.value) && isMissingSls(target.value, target.path, tree);
-  if (hasAnyName(tree, module)) return false;
+  if (module === "sls") return !/[*?[]/.test(target.value) && isMissingSls(target.value, target.path, tree);
   const own = references.namesOf(call);
   const isOwn = ([id]: readonly Phrase[]): boolean =>
     id?.path === call.path && id.start === own.ids[0]?.start;

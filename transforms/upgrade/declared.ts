@@ -14,48 +14,48 @@ export function statesMentioning(tree: SaltTree, mention: RegExp): PhraseIndex<S
   return index;
 }
 
-/** Works something out once for each module of a tree. No module stands for all of them. */
-function perModule<T>(
-  compute: (tree: SaltTree, module: string | undefined) => T,
-): (tree: SaltTree, module: string | undefined) => T {
-  const knownIn = perTree(() => new Map<string | undefined, T>());
-  return (tree, module) => {
-    const known = knownIn(tree);
-    const value = known.get(module) ?? compute(tree, module);
-    known.set(module, value);
-    return value;
-  };
-}
-
-/** Matches at least the states that could be of a module. */
-function mentionOf(module: string | undefined): RegExp {
-  if (module === undefined || !/^\w+$/.test(module)) return /^/;
-  return new RegExp(String.raw`${callTo(module).source}|\n +["']?\{\{[^{}]*\}\}\.\w+["']?:`);
-}
+const byModule = perTree(() => new Map<string | undefined, PhraseIndex<StateNames>>());
 
 /** At least the states that could be of one module, or all of them. */
-export const declaredIn = perModule((tree, module) => statesMentioning(tree, mentionOf(module)));
+export function declaredIn(tree: SaltTree, module: string | undefined): PhraseIndex<StateNames> {
+  const known = byModule(tree);
+  const isWord = module !== undefined && /^\w+$/.test(module);
+  const mention = isWord
+    ? new RegExp(String.raw`${callTo(module).source}|\}\}\.\w+["']?:(?<=\n +["']?\{\{[^{}]*\}\}\.\w+["']?:)`)
+    : /^/;
+  const index = known.get(module) ?? statesMentioning(tree, mention);
+  known.set(module, index);
+  return index;
+}
 
-const MENTIONS_PRINTED_NAME = /(?:^|name: )["']?\{\{[^{}\n]*\}\}["']?:?\r?$/m;
+const PRINTED = String.raw`["']?\{\{[^{}\n]*\}\}["']?`;
+const WHOLLY_PRINTED = new RegExp(
+  String.raw`^${PRINTED}:\s+(\w+)\.|^ +(\w+)\.\w+:\s+- name: ${PRINTED}\r?$`,
+  "gm",
+);
 
-/** Whether a state of a module has an ID or name that could be anything, and so may meet any requisite on it. */
-export const hasAnyName = perModule((tree, module): boolean => {
-  const mention = mentionOf(module);
-  const isOpen = (state: StateNames): boolean =>
-    (module === undefined || state.module === module) &&
-    [...state.ids, ...state.names].some(({ patterns }) =>
-      patterns.some((parts) => parts.length > 1 && parts.join("") === ""),
+/** Modules that have a state whose ID or name could be anything, so that every requisite on them may be met. */
+export function modulesWithAnyName(tree: SaltTree): string[] {
+  const open = new Set<string>();
+  const mention = new RegExp(WHOLLY_PRINTED.source, "m");
+  for (const path of tree.search(mention)) {
+    const modules = [...tree.read(path).matchAll(WHOLLY_PRINTED)].map(
+      ([, byId, byName]) => byId ?? byName ?? "",
     );
-  return tree
-    .search(MENTIONS_PRINTED_NAME)
-    .some(
-      (path) =>
-        mention.test(tree.read(path)) &&
-        tree.holdsStates(path) &&
-        tree.tryDocument(path, (document) =>
-          document
-            .callsMentioning(mention)
-            .some((call) => !call.inExtend && isOpen(References.of(document, tree).namesOf(call))),
-        ),
-    );
-});
+    if (modules.every((module) => open.has(module)) || !tree.holdsStates(path)) continue;
+    tree.tryDocument(path, (document) => {
+      for (const call of document.callsMentioning(mention)) {
+        const { module, ids, names } = References.of(document, tree).namesOf(call);
+        const patterns = [...ids, ...names].flatMap((phrase) => phrase.patterns);
+        if (
+          module &&
+          /^\w+$/.test(module) &&
+          !call.inExtend &&
+          patterns.some((parts) => parts.length > 1 && parts.join("") === "")
+        )
+          open.add(module);
+      }
+    });
+  }
+  return [...open];
+}

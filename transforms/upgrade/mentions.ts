@@ -10,7 +10,9 @@ export function keyNamed(...names: readonly string[]): RegExp {
 
 /** Matches a call to one of these state modules, as `cmd.run:` or as `cmd:` over `- run`. */
 export function callTo(...modules: readonly string[]): RegExp {
-  return new RegExp(String.raw`(?<![\w.-]|- )(?:${modules.join("|")})(?:\.[\w{]|["']?:)`);
+  const names = `(?:${modules.join("|")})`;
+  // A pattern that starts with plain text is searched for many times faster than one that starts by looking behind.
+  return new RegExp(String.raw`${names}(?<=(?<![\w.-]|- )${names})(?:\.[\w{]|["']?:)`);
 }
 
 /** The source of a pattern that matches just this text. */
