@@ -5,7 +5,7 @@ import { flagOf, type OptionSpec } from "../transform/options.ts";
 import type { Transform } from "../transform/transform.ts";
 
 /** The values given on the command line, with paths counted from `cwd`. */
-export type GivenOptions = (cwd: string) => Record<string, unknown>;
+type GivenOptions = (cwd: string) => Record<string, unknown>;
 
 /** How an option is typed, and what it does, for `--help` and `explain`. */
 export function describeOption(name: string, declared: OptionSpec): [flag: string, help: string] {

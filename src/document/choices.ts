@@ -96,7 +96,7 @@ export function combinedChoosers(
 }
 
 /** The arm of a fork that holds a source offset. */
-export function armAt(fork: Fork, offset: number): Context {
+function armAt(fork: Fork, offset: number): Context {
   const index = firstIndex(fork.branch.arms, (arm) => arm.start > offset) - 1;
   return fork.arms[Math.max(0, index)] as Context;
 }

@@ -16,7 +16,7 @@ export function offsetOfId(id: number): number {
   return Math.floor(id / 4);
 }
 
-export interface Sighting<T> {
+interface Sighting<T> {
   readonly syntax: T;
   readonly chunk: Chunk;
 }

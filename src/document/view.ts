@@ -5,7 +5,7 @@ import { type Body, type Context, type Fork, isInline, type Outline, printsUnkno
 import { type Fillers, marginOf, mayPrintLines } from "./filler.ts";
 
 /** A run of a view's text that begins at `at`, and the span of the source that printed it. */
-export interface Segment extends Span {
+interface Segment extends Span {
   readonly at: number;
   readonly context: Context;
   /** The tag, where the run is filler. */
@@ -15,13 +15,13 @@ export interface Segment extends Span {
 }
 
 /** The part of a body to render. `column` is where its first character stands. */
-export interface Window extends Span {
+interface Window extends Span {
   readonly column: number;
   /** The offset of a loop that takes two turns, where any other takes one. */
   readonly repeated?: number;
 }
 
-export interface Renderable {
+interface Renderable {
   readonly template: Template;
   readonly outline: Outline;
   readonly fillers: Fillers;

@@ -4,7 +4,7 @@ import type { Span } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
 
 /** The source between a hole and the content printed above it. The hole may continue that content. */
-export interface Gap extends Span {
+interface Gap extends Span {
   readonly glued: boolean;
   /** Whether the hole stands at the top level, where its own indentation says nothing. */
   readonly atTop: boolean;

@@ -95,7 +95,7 @@ const MUTATORS = new Set([
 ]);
 
 /** Whether a tag changes a list or mapping as a side effect, so that later tags depend on it. */
-export function mutates(node: TemplateNode): boolean {
+function mutates(node: TemplateNode): boolean {
   let found = false;
   for (const expression of "tag" in node ? node.tag.expressions : []) {
     walkExpression(expression, (part) => {

@@ -10,7 +10,7 @@ import type { Attempt, Placement } from "./operation.ts";
 import { settle } from "./settle.ts";
 
 /** Whitespace at the end of a line, and the way to remove it. There is none where it may be data. */
-export interface TrailingSpace extends Span {
+interface TrailingSpace extends Span {
   readonly removal: Placement | undefined;
 }
 

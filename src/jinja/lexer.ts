@@ -3,7 +3,7 @@ import { isLegacyInteger, readNumber, readString } from "./literals.ts";
 import { MAX_DEPTH, SourceError } from "./source.ts";
 import { skipSpace } from "./whitespace.ts";
 
-export interface Token extends Span {
+interface Token extends Span {
   /** `end` is the tag's closing delimiter, with its whitespace control. */
   readonly kind: "name" | "literal" | "operator" | "end";
   /** As written, so no string can be taken for a keyword or an operator. */

@@ -2,7 +2,7 @@ import type { FileChange, Plan, PlannedFile } from "../run/plan.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
 import { renderPatch } from "./patch.ts";
 
-export interface Summary {
+interface Summary {
   readonly scanned: number;
   readonly changed: number;
   /** How many diagnostics are errors. */

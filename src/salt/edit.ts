@@ -37,7 +37,7 @@ export interface Edit {
   readonly sharing?: { readonly owner: number; readonly owners: readonly number[] };
 }
 
-export interface InsertOptions {
+interface InsertOptions {
   /** Puts it before the other children. */
   readonly first?: boolean;
   /** A child, or a child's entry: the new node is printed in exactly the branches that print this one. */

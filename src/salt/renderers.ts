@@ -1,5 +1,5 @@
 /** What a file's renderer line, or the lack of one, puts it through. */
-export interface Renderers {
+interface Renderers {
   readonly jinja: boolean;
   /** Whether it is YAML once Jinja has run, with no other template language before that. */
   readonly yaml: boolean;

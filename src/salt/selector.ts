@@ -15,7 +15,7 @@ export interface Selector {
 }
 
 /** Why a call can be neither picked nor ruled out. */
-export interface Doubt {
+interface Doubt {
   readonly code: string;
   readonly reason: string;
 }

@@ -12,7 +12,7 @@ import type { Transform } from "../transform/transform.ts";
 export type Tree = Readonly<Record<string, string>>;
 
 /** What `case.yaml` may hold. */
-export interface CaseSettings extends TreeSettings {
+interface CaseSettings extends TreeSettings {
   readonly options?: Readonly<Record<string, unknown>>;
   readonly unsafe?: boolean;
   /** The files and folders to take targets from. By default, all. */
@@ -23,7 +23,7 @@ export interface CaseSettings extends TreeSettings {
   readonly messages?: readonly string[];
 }
 
-export interface Fixture {
+interface Fixture {
   readonly settings: CaseSettings;
   readonly before: Tree;
   readonly after: Tree;

@@ -1,7 +1,7 @@
 export type { Context as JinjaContext } from "../document/context.ts";
 export { canCoexist, covers } from "../document/logic.ts";
 export type { Scalar, YamlNode } from "../document/node.ts";
-export { readsAsString, yamlString } from "../edit/quote.ts";
+export { yamlString } from "../edit/quote.ts";
 export { portableYaml } from "../edit/relocate.ts";
 export { valueProblem } from "../edit/snippet.ts";
 export type { Splice } from "../edit/splice.ts";

@@ -7,7 +7,7 @@ import type { CompiledSelector } from "../salt/selector.ts";
 import type { SaltTree } from "../salt/tree.ts";
 import type { Note } from "./transform.ts";
 
-export interface Selection {
+interface Selection {
   readonly calls: StateCall[];
   /** One for each thing that could match and was not picked. */
   readonly notes: Note[];

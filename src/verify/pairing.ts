@@ -2,7 +2,7 @@ import { firstIndex } from "../jinja/source.ts";
 import { addTo } from "./states.ts";
 
 /** The keys under which an item from before and one from after are the same item. */
-export type Pass<T> = readonly [before: (item: T) => unknown, after: (item: T) => unknown];
+type Pass<T> = readonly [before: (item: T) => unknown, after: (item: T) => unknown];
 
 /** Maps items from before to those after. Each pass takes what the earlier ones left. */
 export function pairUp<T>(before: readonly T[], after: readonly T[], passes: readonly Pass<T>[]): Map<T, T> {

@@ -28,7 +28,7 @@ export interface Result {
   readonly pillarReads: readonly (readonly [string, string])[];
 }
 
-export interface Job {
+interface Job {
   readonly python: string;
   /** The folder that holds the tree's copy, and takes all that Salt writes. */
   readonly scratch: string;

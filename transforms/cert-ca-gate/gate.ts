@@ -18,7 +18,7 @@ export interface GateOptions {
 }
 
 /** One CA and one certificate path that are printed together, exactly where `anchor` is. */
-export interface Site {
+interface Site {
   readonly server: Argument;
   readonly certificate: Scalar;
   readonly anchor: Argument;

@@ -18,7 +18,7 @@ export const choiceOptions = {
 
 type Choice = OptionValues<typeof choiceOptions>;
 
-export interface LintContext extends TransformContext<Choice> {
+interface LintContext extends TransformContext<Choice> {
   /** Whether `--skip`, `.salt-lint` or a comment keeps a rule from the lines that a place is on. */
   isExempt(id: string, at: Lines): boolean;
   /** Whether a rule is asked for, and a place is not exempt from it. */

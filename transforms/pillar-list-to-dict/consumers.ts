@@ -19,7 +19,7 @@ const FLATTEN = "dictsort|map('last')|select|sum(start=[])";
 /** After a dot, Jinja takes these for the mapping's own methods. */
 const METHODS = /^(?:clear|copy|fromkeys|get|items|keys|pop|popitem|setdefault|update|values)$/;
 
-export interface Adaptation {
+interface Adaptation {
   readonly edits: readonly Edit[];
   /** Why some consumer may still get a mapping. */
   readonly unsafe: string | undefined;

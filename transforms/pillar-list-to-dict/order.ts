@@ -7,7 +7,7 @@ import {
 } from "salt-codemod/transform";
 import type { Setter } from "./setters.ts";
 
-export type Setters = ReadonlyMap<string, Setter>;
+type Setters = ReadonlyMap<string, Setter>;
 type Merged = Layer & { readonly setter: Setter };
 
 /** `first` must have its rows before those of `second`, for the minions of `audience`. */

@@ -20,7 +20,7 @@ interface Obstacle {
   readonly reason: string;
 }
 
-export interface Setup {
+interface Setup {
   /** The `roster_defaults` of each master config that the roster may be used with. */
   readonly defaults: readonly YamlNode[];
   /** An edit under an anchor is then welcome to reach the other hosts that use it. */

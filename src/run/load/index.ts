@@ -10,7 +10,7 @@ import { readRecipe } from "./recipe.ts";
 import type { Setting } from "./settings-file.ts";
 import { suggestion } from "./suggest.ts";
 
-export interface LoadSettings {
+interface LoadSettings {
   /** Where a relative path starts. */
   readonly cwd: string;
   readonly builtIns: Readonly<Record<string, () => Promise<Transform>>>;

@@ -1,7 +1,7 @@
 import { readSettings, type Setting } from "./settings-file.ts";
 
 /** A recipe as it is written. Its transforms are not yet loaded. */
-export interface Recipe {
+interface Recipe {
   readonly name: string | undefined;
   readonly description: string | undefined;
   readonly steps: readonly RecipeStep[];

@@ -14,7 +14,7 @@ export interface Finding extends Note {
   readonly transform: string;
 }
 
-export interface Collector {
+interface Collector {
   readonly tree: SaltTree;
   /** Whether the paths that the user gave take a file in. It is a target if it may also be written. */
   isGiven(path: string): boolean;

@@ -6,7 +6,7 @@ import { type Proved, Prover } from "./prover.ts";
 import { reviewed } from "./review.ts";
 import { joinSharers, type Rules, Screen } from "./screen.ts";
 
-export interface PassSettings extends Rules {
+interface PassSettings extends Rules {
   readonly tree: SaltTree;
   readonly transform: Transform;
   readonly options: Options;
@@ -21,7 +21,7 @@ export interface PassSettings extends Rules {
   readonly retrying: readonly Change[] | undefined;
 }
 
-export interface Pass extends Omit<Proved, "refused"> {
+interface Pass extends Omit<Proved, "refused"> {
   readonly findings: readonly Finding[];
   readonly searched: readonly string[];
 }

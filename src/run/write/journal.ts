@@ -30,7 +30,7 @@ export interface JournalFile {
 }
 
 /** A journal is `pending` while the tree may be half written, and `last` once it is whole. */
-export type Stage = "pending" | "last";
+type Stage = "pending" | "last";
 
 export function journalPath(root: string, stage: Stage): string {
   return join(stateFolder(), `${treeKey(root)}.${stage}.json`);

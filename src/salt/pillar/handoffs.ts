@@ -5,7 +5,7 @@ import { filesNamedBy } from "../loads.ts";
 import type { Flow, Held, Surroundings, Variables } from "./flow.ts";
 
 /** Variables that one file gives to a template. */
-export interface Handoff {
+interface Handoff {
   readonly template: string;
   readonly variables: Variables;
   /** The expression that prints them into a state's `context` or `defaults`. */

@@ -5,7 +5,7 @@ import { distinct, Flow, type Held, type MapExport, type Surroundings, type Vari
 import { handoffsOf } from "./handoffs.ts";
 import { type PillarUse, usesIn } from "./uses.ts";
 
-export interface PillarReads {
+interface PillarReads {
   readonly uses: readonly PillarUse[];
   /** The variables that hold a mapping above the key, and that some file imports. */
   readonly maps: readonly MapExport[];

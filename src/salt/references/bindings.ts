@@ -4,7 +4,7 @@ import { firstIndex } from "../../jinja/source.ts";
 import { walkExpression } from "../../jinja/walk.ts";
 
 /** One place where a Jinja variable gets a value. */
-export interface Binding {
+interface Binding {
   /** Absent where the value cannot be seen: a parameter, an import, a `set` block. */
   readonly value: Expression | undefined;
   /** The variable takes each item of `value` in turn. */

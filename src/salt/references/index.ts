@@ -23,7 +23,7 @@ export interface SlsReference extends Reference {
   readonly sls: Phrase;
 }
 
-export interface Import extends Reference {
+interface Import extends Reference {
   /** `import`, `from`, `include`, `extends`, `import_yaml`, `import_json` or `import_text`. */
   readonly tag: string;
   readonly withContext: boolean;

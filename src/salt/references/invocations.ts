@@ -7,7 +7,7 @@ import type { Site } from "./phrase.ts";
 export type Named = "sls" | "id" | "file" | "folder";
 
 /** A value that is handed to Salt to say which states to run. */
-export interface Handed {
+interface Handed {
   readonly kind: Named;
   readonly site: Site;
 }

@@ -7,7 +7,7 @@ const KEYWORD =
   /^(?:(?:require|watch|onchanges|onfail)(?:_any|_in)?|onfail_all|(?:prereq|listen|use)(?:_in)?)$/;
 
 /** The list or mapping under one keyword, such as `require` or `watch_in`. */
-export interface RequisiteList {
+interface RequisiteList {
   readonly keyword: string;
   readonly call: StateCall;
   /** The argument that it is, or the `names` that it is nested in. */

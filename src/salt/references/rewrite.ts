@@ -25,7 +25,7 @@ export interface Wish {
   become(value: Pattern): Pattern;
 }
 
-export interface Rewriting {
+interface Rewriting {
   readonly edits: readonly Edit[];
   /** The Jinja strings that the edits replace. */
   readonly strings: readonly Span[];

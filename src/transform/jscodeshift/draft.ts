@@ -10,13 +10,13 @@ import { labelOf } from "../selection.ts";
 import { type ArgumentNode, added, type CallNode, callNode, type FileNode, fileNode } from "./nodes.ts";
 
 /** All that is asked of one call. */
-export interface CallChange {
+interface CallChange {
   readonly call: StateCall;
   readonly description: string;
   readonly edits: readonly Edit[];
 }
 
-export interface Printed {
+interface Printed {
   readonly text: string;
   readonly changes: readonly CallChange[];
   /** Those of `changes` that are not in the text, with why. */
