@@ -79,7 +79,7 @@ export function combinedChoosers(
       const inner = arms.reduce((all, arm) => all * combinationsIn(arm.nodes), 1);
       return Math.min(MOST_COMBINATIONS, product * arms.length * inner);
     }, 1);
-  const count = combinationsIn(body.context.nodes);
+  const count = outline.forks.size > 0 ? combinationsIn(body.context.nodes) : 1;
   if (count === 1) return [];
   return Array.from({ length: count }, (_, combination): Chooser => {
     const answers = new Answers();

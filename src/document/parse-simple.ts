@@ -4,6 +4,11 @@ import { blockScalar, type ChunkSyntax, type ScalarSyntax, type Syntax, syntax }
 
 const SCALAR =
   /(?:[^\s,[\]{}#&*!|>'"%@`?:-]|-(?=\S))(?:[^ :\n]|:(?=[^ \n])| +(?=[^ #:\n]))*|'[^'\n]*(?:''[^'\n]*)*'|"[^"\\\n]*(?:\\["\\nt][^"\\\n]*)*"/y;
+const FLOW_WORD = /'[^'\n,]*'|"[^"\\\n,]*"|[^\s,[\]{}#&*!|>'"%@`?:-][^\s,[\]{}#:?'"]*/g;
+const FLOW = new RegExp(
+  String.raw`\{\}|\[(?: *(?:${FLOW_WORD.source})(?:, *(?:${FLOW_WORD.source}))* *)?\]`,
+  "y",
+);
 const LINE_END = /(?: +#.*| *)(?:\n|$)/y;
 const BLOCK_HEADER = /[|>][-+]?(?=\n+( +)\S)/y;
 const BLANK_LINES = /(?: *(?:#.*)?(?:\n|$))*/y;
@@ -46,15 +51,12 @@ export function parseSimple(text: string): ChunkSyntax | undefined {
       if (!push("item", at, at - lineStart, at + 1)) return undefined;
 
     let scalar = scalarAt(text, at);
-    if (scalar && text[scalar.end] === ":") {
-      if (
-        !isBlank(text, scalar.end + 1) ||
-        scalar.end - at > 1000 ||
-        !push("entry", at, at - lineStart, scalar.end + 1)
-      )
+    const colon = scalar ? skipSpaces(text, scalar.end) : at;
+    if (scalar && text[colon] === ":") {
+      if (!isBlank(text, colon + 1) || colon - at > 1000 || !push("entry", at, at - lineStart, colon + 1))
         return undefined;
       top.key = scalar;
-      at = skipSpaces(text, scalar.end + 1);
+      at = skipSpaces(text, colon + 1);
       scalar = scalarAt(text, at);
     }
 
@@ -64,10 +66,8 @@ export function parseSimple(text: string): ChunkSyntax | undefined {
       if (scalar) {
         top.scalar = scalar;
         top.end = scalar.end;
-      } else if (text.startsWith("[]", at) || text.startsWith("{}", at)) {
-        top.flow = { start: at, end: at + 2, opener: text.charAt(at) };
-        top.end = at + 2;
-      } else next = readBlock(text, at, top);
+      } else if (matchAt(FLOW, text, at) > 0) readFlow(text, at, top);
+      else next = readBlock(text, at, top);
       if (next < 0 && (top.scalar || top.flow)) next = matchAt(LINE_END, text, top.end);
       if (next < 0) return undefined;
     }
@@ -90,12 +90,34 @@ const isDash = (text: string, at: number): boolean => text[at] === "-" && isBlan
 function scalarAt(text: string, start: number): ScalarSyntax | undefined {
   const end = matchAt(SCALAR, text, start);
   if (end < 0 || text.startsWith("---", start) || text.startsWith("...", start)) return undefined;
-  const style = text[start] === "'" ? "single" : text[start] === '"' ? "double" : "plain";
   const source = text.slice(start, end);
+  const style = styleOf(source);
   if (style === "plain") return { start, end, style, text: source };
+  if (!/\\|''/.test(source)) return { start, end, style, text: source.slice(1, -1) };
   const token = { type: `${style}-quoted-scalar`, offset: start, indent: 0, source } as const;
   return { start, end, style, text: CST.resolveAsScalar(token).value };
 }
+
+/** Gives `node` the `{}`, or the list of words on one line, at `start`. */
+function readFlow(text: string, start: number, node: Syntax): void {
+  node.end = matchAt(FLOW, text, start);
+  node.flow = { start, end: node.end, opener: text.charAt(start) };
+  for (const { 0: word, index } of text.slice(start, node.end).matchAll(FLOW_WORD)) {
+    const item = syntax("item", start + index, 0, start + index, true);
+    const style = styleOf(word);
+    item.end = item.start + word.length;
+    item.scalar = {
+      start: item.start,
+      end: item.end,
+      style,
+      text: style === "plain" ? word : word.slice(1, -1),
+    };
+    node.children.push(item);
+  }
+}
+
+const styleOf = (source: string): "single" | "double" | "plain" =>
+  source[0] === "'" ? "single" : source[0] === '"' ? "double" : "plain";
 
 /** Gives `node` the block scalar at `start`, and returns the offset of the line after it, or else -1. */
 function readBlock(text: string, start: number, node: Syntax): number {

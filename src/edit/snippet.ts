@@ -18,6 +18,7 @@ function parseSnippet(yaml: string): YamlTemplate {
 
 /** A value as a user may type it, with plain line ends and no indentation common to all its lines. */
 function tidied(value: string): string {
+  if (!value.includes("\n")) return value.trim();
   const lines = value.replaceAll("\r\n", "\n").replace(/^ *\n/, "").trimEnd().split("\n");
   const margin = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
   return lines.map((line) => line.slice(margin)).join("\n");
@@ -53,6 +54,13 @@ export function itemSnippet(value: string): string {
 
 /** Why text is not one YAML value in every Jinja branch, if it is not. */
 export function valueProblem(value: string): string | undefined {
+  if (latest?.value !== value) latest = { value, problem: findProblem(value) };
+  return latest.problem;
+}
+
+let latest: { value: string; problem: string | undefined } | undefined;
+
+function findProblem(value: string): string | undefined {
   try {
     const file = parseSnippet(entrySnippet("key", value, { mapping: 2, list: 2, nestedList: 2 }, false));
     if (file.template.legacyIntegers.length > 0) return "Jinja does not allow an integer with a leading zero";

@@ -86,8 +86,10 @@ export class CompiledSelector {
       ([module = String.raw`[a-z_]\w*`, name = String.raw`[a-z_]\w*`]) =>
         String.raw`${module}(?:\.|:\s+- )${name}`,
     );
+    const spelt = String.raw`\b(?:${spellings.join("|")})`;
+    // Looking behind comes second, since a search for plain text is many times faster.
     this.spelling = new RegExp(
-      String.raw`(?:^[^\S\n]*|:[^\S\n]+|\{ *)["']?(?:${spellings.join("|")})["']?(?::|[ \t]*(?:#|\r?$))`,
+      String.raw`${spelt}(?<=(?:^[^\S\n]*|:[^\S\n]+|\{ *)["']?${spelt})["']?(?::|[ \t]*(?:#|\r?$))`,
       "m",
     );
   }

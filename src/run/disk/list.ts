@@ -19,7 +19,7 @@ interface Listing {
 /** Lists regular files and links. No link is entered, so each file is seen once and loops cannot arise. */
 export function listTree(root: string, ignored: Filter, excluded: Filter): Listing {
   function readFolder(absolute: string): Dirent[] {
-    const path = within(root, absolute);
+    const path = absolute.slice(root.length + 1);
     let entries: Dirent[];
     try {
       entries = readdirSync(absolute, { withFileTypes: true });
