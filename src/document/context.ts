@@ -40,6 +40,8 @@ export interface Outline {
   readonly forks: ReadonlyMap<Branch, Fork>;
   /** In the order of their ends. */
   readonly loops: readonly Branch[];
+  /** Fills in `sharedTests`, once. A proof reuses choices that were made before, and does without. */
+  correlate(): void;
 }
 
 const INLINE_SCOPES = new Set(["raw", "with", "block", "autoescape", "profile"]);
@@ -59,10 +61,9 @@ export function outlineOf(template: Template): Outline {
   const bodies: Body[] = [];
   const forks = new Map<Branch, Fork>();
   const loops: Branch[] = [];
-  const askers = new Map<string, { fork: Fork; test: SharedTest }[]>();
-  // Equal text is the same question only while the names in it keep their values.
-  const generations = new Map<string, number>();
-  const rebind = (name: string): void => void generations.set(name, (generations.get(name) ?? 0) + 1);
+  const asked: Asked[] = [];
+  const rebound: string[] = [];
+  const rebind = (name: string): void => void rebound.push(name);
 
   function addBody(scope: Scope | undefined, nodes: readonly TemplateNode[]): void {
     const context: Context = { parent: undefined, fork: undefined, index: 0, nodes };
@@ -71,20 +72,12 @@ export function outlineOf(template: Template): Outline {
     visit(nodes, context);
   }
 
-  function ask(fork: Fork, index: number, condition: Expression): void {
-    const { expression, answer } = withoutNegation(condition);
-    const values = namesIn(expression).map((name) => generations.get(name) ?? 0);
-    const question = `${shapeOf(expression)}@${values.join()}`;
-    const earlier = askers.get(question) ?? [];
-    askers.set(question, earlier);
-    earlier.push({ fork, test: { index, question, answer } });
-  }
-
   function addFork(branch: Branch, parent: Context): boolean {
     const fork: Fork = { branch, arms: [], sharedTests: [], prints: false };
     forks.set(branch, fork);
     branch.arms.forEach((arm, index) => {
-      if (branch.type === "If" && arm.test) ask(fork, index, arm.test);
+      if (branch.type === "If" && arm.test)
+        asked.push({ fork, index, condition: arm.test, time: rebound.length });
     });
     branch.arms.forEach((arm: Arm, index) => {
       const context = { parent, fork, index, nodes: arm.body };
@@ -118,10 +111,36 @@ export function outlineOf(template: Template): Outline {
   }
 
   addBody(undefined, template.body);
+  return { bodies, forks, loops, correlate: () => correlate(asked.splice(0), rebound) };
+}
+
+interface Asked {
+  readonly fork: Fork;
+  readonly index: number;
+  readonly condition: Expression;
+  /** How many names had been set before it. */
+  readonly time: number;
+}
+
+/** Equal text is the same question only while the names in it keep their values. */
+function correlate(asked: readonly Asked[], rebound: readonly string[]): void {
+  if (asked.length < 2) return;
+  const askers = new Map<string, { fork: Fork; test: SharedTest }[]>();
+  const generations = new Map<string, number>();
+  let now = 0;
+  for (const { fork, index, condition, time } of asked) {
+    for (const name of rebound.slice(now, time)) generations.set(name, (generations.get(name) ?? 0) + 1);
+    now = time;
+    const { expression, answer } = withoutNegation(condition);
+    const values = namesIn(expression).map((name) => generations.get(name) ?? 0);
+    const question = `${shapeOf(expression)}@${values.join()}`;
+    const earlier = askers.get(question) ?? [];
+    askers.set(question, earlier);
+    earlier.push({ fork, test: { index, question, answer } });
+  }
   for (const group of askers.values()) {
     if (group.length > 1) for (const { fork, test } of group) fork.sharedTests.push(test);
   }
-  return { bodies, forks, loops };
 }
 
 function withoutNegation(condition: Expression): { expression: Expression; answer: boolean } {

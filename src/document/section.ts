@@ -24,6 +24,7 @@ export function render(view: View): Rendering {
 
 /** Views that cover a body, and the sections that they cut it into. */
 export function layOut(file: YamlTemplate, body: Body): { renderings: Rendering[]; sections: Section[] } {
+  file.outline.correlate();
   const renderings = coveringChoosers(body, file.outline).map((choose) =>
     render(new View(file, body, choose)),
   );

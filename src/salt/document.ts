@@ -29,7 +29,12 @@ export class SaltDocument extends YamlTemplate {
 
   /** The calls in one body, even if it is captured and not printed. */
   callsIn(body: Body, mention: RegExp | undefined): StateCall[] {
-    return this.sections(body, mention).flatMap((section) => {
+    return this.callsInSections(body, this.sections(body, mention));
+  }
+
+  /** @internal */
+  callsInSections(body: Body, sections: readonly Section[]): StateCall[] {
+    return sections.flatMap((section) => {
       const { roots } = section.content;
       const isFragment =
         body.scope !== undefined || !this.path.endsWith(".sls") || (roots[0]?.column ?? 0) > 0;

@@ -17,11 +17,14 @@ export function templatesImportedByStates(tree: SaltTree): Set<string> {
     else byName.set(name, [path]);
   }
   const imported = new Set<string>();
+  const seen = new Set<string>();
   const importers = tree.paths.filter(
     (path) => path.endsWith(".sls") && tree.pillarRootOf(path) === undefined,
   );
   for (const importer of importers) {
-    for (const [, name = ""] of searchableText(tree, importer).matchAll(IMPORT)) {
+    for (const { 1: name = "" } of searchableText(tree, importer).matchAll(IMPORT)) {
+      if (seen.has(name)) continue;
+      seen.add(name);
       const tail = `/${name.replace(/^[./]+/, "")}`;
       const candidates =
         byName

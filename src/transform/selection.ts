@@ -40,7 +40,8 @@ function selectPrinted(
   { calls, notes }: Selection,
 ): void {
   const picked: StateCall[] = [];
-  for (const call of document.callsIn(body, mention)) {
+  const sections = document.sections(body, mention);
+  for (const call of document.callsInSections(body, sections)) {
     const verdict = selector.verdict(call);
     if (verdict === true) picked.push(call);
     else if (verdict) {
@@ -58,8 +59,9 @@ function selectPrinted(
 
   const { arg = "" } = selector.selector;
   let locate: ReturnType<typeof locator> | undefined;
-  for (const section of document.sections(body, mention)) {
+  for (const section of sections) {
     const { unseen } = section.content;
+    if (unseen.length === 0) continue;
     const text = unseen.map(({ start, end }) => document.source.slice(start, end)).join("\n");
     const couldHideCall =
       selector.spelling.test(text) && document.source.slice(section.start, section.end).includes(arg);
