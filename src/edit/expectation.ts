@@ -69,7 +69,9 @@ export class Expectation {
       const target = this.#targets[firstIndex(this.#targets, (offset) => offset >= start)] ?? Infinity;
       const vanished =
         this.#vanished[firstIndex(this.#vanished, (span) => span.end > start)]?.start ?? Infinity;
-      if (target > end && vanished > end) children.push(child);
+      // A node that runs on into a loop's second turn may end, in the source, before it starts.
+      const isUntouched = target > end && vanished > end && chunk.view.window.repeated === undefined;
+      if (isUntouched) children.push(child);
       else if (vanished > start) children.push(...this.#node(child, chunk, { start, end }));
     }
     insertUpTo(Infinity);
