@@ -84,10 +84,10 @@ async function requireReplaceable(
   root: string,
   files: readonly (Required<Content> & { path: string })[],
 ): Promise<void> {
-  // A rename would get past the file's own mode, but whoever set that mode meant it.
-  const readOnly = await inBatches(files, async ({ path, access }) => {
+  // A rename would get past the file's own mode, so ask whether this user may write the file itself.
+  const readOnly = await inBatches(files, async ({ path }) => {
     const denied = await fs.access(join(root, path), fs.constants.W_OK).catch(() => true);
-    return denied || !(access.mode & 0o222) ? [path] : [];
+    return denied ? [path] : [];
   }).then((each) => each.flat());
   if (readOnly.length > 0) {
     throw new Error(`cannot write ${some(readOnly)} (read-only): allow writing, or use --exclude`);

@@ -12,8 +12,9 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
+import fs from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { commitPlan } from "../../../src/run/write/commit.ts";
 import { journalPath } from "../../../src/run/write/journal.ts";
 import { withLock } from "../../../src/run/write/lock.ts";
@@ -61,7 +62,6 @@ test.each([
   ["a removal", (root) => rmSync(join(root, "salt/gone.sls")), /salt\/gone.sls changed on disk/],
   ["a file in a new one's place", (root) => writeFiles(root, { "salt/new/init.sls": "" }), /changed on disk/],
   ["a file in a folder's place", (root) => writeFiles(root, { "salt/deep": "" }), /changed on disk/],
-  ["a read-only file", (root) => chmodSync(join(root, "salt/a.sls"), 0o444), /salt\/a.sls \(read-only/],
   [
     "a link in a folder's place",
     (root) => {
@@ -78,6 +78,35 @@ test.each([
   await expect(commitPlan(plan)).rejects.toThrow(message);
   expect(snapshot(root)).toEqual(before);
   expect(readdirSync(state)).toEqual([]);
+});
+
+const isRoot = process.getuid?.() === 0;
+
+test("a file that the user may not write stops the run before any write", async () => {
+  privateState();
+  const { root, plan } = fleet();
+  const file = join(root, "salt/a.sls");
+  chmodSync(file, 0o444);
+  // No mode keeps root out, so it is given the answer that anyone else gets.
+  if (isRoot) {
+    const access = vi.spyOn(fs, "access").mockImplementation(async (path) => {
+      if (path === file) throw new Error("EACCES");
+    });
+    onTestFinished(() => access.mockRestore());
+  }
+  const before = snapshot(root);
+  await expect(commitPlan(plan)).rejects.toThrow(/salt\/a.sls \(read-only/);
+  expect(snapshot(root)).toEqual(before);
+});
+
+test.runIf(isRoot)("root edits a file that has no write bits, and keeps its mode", async () => {
+  privateState();
+  const { root, plan } = fleet();
+  const file = join(root, "salt/a.sls");
+  chmodSync(file, 0o444);
+  await commitPlan(plan);
+  expect(readFileSync(file, "utf8")).toBe(plan.files.find(({ path }) => path === "salt/a.sls").after);
+  expect(statSync(file).mode & 0o777).toBe(0o444);
 });
 
 test.each(["../out.sls", "/out.sls", ".git/config"])("a plan cannot write %s", async (path) => {
