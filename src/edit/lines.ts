@@ -42,7 +42,9 @@ export function ownLines(source: string, span: Span): Span | undefined {
 /** `text` with every line but the first indented, and with the line ends in use at `offset`. */
 export function fitted(text: string, column: number, source: string, offset: number): string {
   const next = source.indexOf("\n", offset);
-  const lineBreak = source[(next < 0 ? source.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
+  const nearest = next < 0 ? source.lastIndexOf("\n") : next;
+  const lineBreak =
+    source[nearest - 1] === "\r" ? "\r\n" : nearest < 0 && source.includes("\r") ? "\r" : "\n";
   return indented(text, column).replaceAll("\n", lineBreak);
 }
 

@@ -4,6 +4,7 @@ import { run, state } from "../transform/support.ts";
 // «…» marks what the edit adds.
 test.each([
   ["CRLF", "a:\r\n  file.managed:\r\n    - a: 1\r\n«    - k: 1\r\n»"],
+  ["CR alone", "a:\r  file.managed:\r    - a: 1\r«    - k: 1\r»"],
   [
     "mixed line ends",
     "a:\n  file.managed:\n    - a: 1\r\n«    - k: 1\r\n»b:\r\n  file.managed:\r\n    - a: 1\n«    - k: 1\n»",
