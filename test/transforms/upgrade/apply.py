@@ -50,4 +50,6 @@ def apply(home, name, config):
 
 job = json.load(sys.stdin)
 output, sys.stdout = sys.stdout, sys.stderr
-json.dump({name: apply(job["home"], name, config) for name, config in job["runs"].items()}, output, default=str)
+json.dump(
+    {name: apply(job["home"], name, config) for name, config in job["runs"].items()}, output, default=str
+)
