@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { resolve } from "node:path";
+import { build } from "rolldown";
 
 const read = (path) => readFileSync(path, "utf8");
 
@@ -7,49 +8,47 @@ rmSync("dist", { recursive: true, force: true });
 
 // What every run needs is bundled, since Node takes far longer to find and load it as hundreds of files.
 // Those packages are devDependencies. The dependencies are loaded on demand, and stay outside.
+const { dependencies } = JSON.parse(read("package.json"));
 const common = {
-  bundle: true,
-  external: Object.keys(JSON.parse(read("package.json")).dependencies),
+  external: (id) => id.split("/")[0] in dependencies,
   // The same code as yaml's build for Node, but as ES modules, so that what is unused can be left out.
-  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  resolve: { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } },
   platform: "node",
-  target: "node20",
-  loader: { ".py": "text" },
-  metafile: true,
-  logLevel: "warning",
+  transform: { target: "node20" },
+  plugins: [
+    {
+      name: "raw-text",
+      load: {
+        filter: { id: /\?raw$/ },
+        handler: (id) => ({ code: read(id.replace(/\?raw$/, "")), moduleType: "text" }),
+      },
+    },
+  ],
 };
 
 const builds = await Promise.all([
   build({
     ...common,
-    entryPoints: {
-      index: "src/index.ts",
-      transform: "src/transform/index.ts",
-      testing: "src/testing/index.ts",
-    },
-    outdir: "dist",
-    format: "esm",
-    splitting: true,
-    // Bundled CommonJS still requires Node's own modules.
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-    },
+    input: { index: "src/index.ts", transform: "src/transform/index.ts", testing: "src/testing/index.ts" },
+    output: { dir: "dist" },
   }),
-  // One CommonJS file starts far sooner than the same code as ES modules. Its lazy imports stay lazy.
+  // CommonJS starts far sooner than ES modules. It is split at each lazy import, so a run reads only its own part.
   build({
     ...common,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.cjs",
-    format: "cjs",
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-    define: { "import.meta.url": "__filename" },
+    input: "src/cli/main.ts",
+    output: {
+      dir: "dist/cli",
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name].cjs",
+      dynamicImportInCjs: false,
+      minify: { mangle: false, compress: { keepNames: { function: true, class: true } } },
+    },
   }),
 ]);
 
 const bundled = builds
-  .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  .flatMap(({ output }) => output.flatMap(({ moduleIds }) => moduleIds))
   .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
 const notices = [...new Set(bundled)].sort().map((folder) => {
   const { name, version } = JSON.parse(read(`${folder}/package.json`));

@@ -1,20 +1,10 @@
 // Writes docs/transforms/ afresh.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { importSource } from "./source.js";
 
 const FOLDER = "docs/transforms";
 
-// Node 20 does not run TypeScript.
-await build({
-  entryPoints: ["scripts/transform-pages.ts"],
-  outfile: "dist/transform-pages.js",
-  bundle: true,
-  packages: "external",
-  platform: "node",
-  format: "esm",
-});
-const { transformPages } = await import("../dist/transform-pages.js");
-rmSync("dist/transform-pages.js");
+const { transformPages } = await importSource("scripts/transform-pages.ts");
 const pages = await transformPages();
 
 rmSync(FOLDER, { recursive: true, force: true });

@@ -18,6 +18,7 @@ if (!existsSync(TSC))
   );
 
 await import("./build.js");
+const { importSource } = await import("./source.js");
 
 run(process.execPath, [
   TSC,
@@ -38,18 +39,7 @@ const reached = new Set(
 for (const path of readdirSync("dist/types", { recursive: true }).map((each) => resolve("dist/types", each)))
   if (path.endsWith(".d.ts") && !reached.has(path)) rmSync(path);
 
-const { build } = await import("esbuild");
-const entryPoints = ["scripts/schemas.ts"];
-await build({
-  entryPoints,
-  outfile: "dist/schemas.js",
-  bundle: true,
-  packages: "external",
-  platform: "node",
-  format: "esm",
-});
-const { schemas } = await import("../dist/schemas.js");
+const { schemas } = await importSource("scripts/schemas.ts");
 mkdirSync("dist/schemas");
 for (const [name, schema] of Object.entries(await schemas()))
   writeFileSync(`dist/schemas/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`);
-rmSync("dist/schemas.js");

@@ -1,4 +1,4 @@
-/** Both esbuild and Vite import a file's text under this spelling. */
+/** Both the build and Vite import a file's text under this spelling. */
 declare module "*.py?raw" {
   const text: string;
   export default text;
