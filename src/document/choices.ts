@@ -1,5 +1,5 @@
 import type { TemplateNode } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter, firstIndex } from "../jinja/source.ts";
 import { armsTo, type Body, type Context, type Fork, isInline, type Outline } from "./context.ts";
 import { Answers } from "./logic.ts";
 
@@ -9,7 +9,7 @@ export type Chooser = (fork: Fork) => number;
 /** The forks directly in `nodes` that overlap a range of the source. */
 function forksIn(nodes: readonly TemplateNode[], outline: Outline, from = 0, to = Infinity): Fork[] {
   const forks: Fork[] = [];
-  for (let at = firstIndex(nodes, (node) => node.end > from); at < nodes.length; at++) {
+  for (let at = firstEndingAfter(nodes, from); at < nodes.length; at++) {
     const node = nodes[at] as TemplateNode;
     if (node.start >= to) break;
     if (node.type === "If" || node.type === "For") forks.push(outline.forks.get(node) as Fork);

@@ -20,7 +20,7 @@ export interface Chunk {
 
 const HOLE = new RegExp(`((?:${FILLER_START}\\w+${FILLER_END}[ \\t]*)+?)(?:[ \\t]#.*)?$`, "my");
 const NEXT_DASH = /\s*\n( *)- /y;
-const [NEWLINE, HASH, COLON] = [10, 35, 58];
+const PLAIN_END = /\n|:(?![^ \t\n])|[ \t](?=#)/g;
 const WORD_END = /[ \t\n]|$/g;
 const SINGLE_QUOTED_END = /''|'/g;
 const DOUBLE_QUOTED_END = /\\[\s\S]|"/g;
@@ -28,6 +28,12 @@ const DOUBLE_QUOTED_END = /\\[\s\S]|"/g;
 function find(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
   pattern.lastIndex = from;
   return pattern.exec(text);
+}
+
+export function skipIndent(text: string, from: number): number {
+  let at = from;
+  while (at < text.length && text.charCodeAt(at) === 32) at++;
+  return at;
 }
 
 const isBlank = (character: string | undefined): boolean =>
@@ -60,9 +66,8 @@ class Scanner {
   run(): Chunk[] {
     const text = this.#text;
     for (let start = 0; start < text.length; ) {
-      let first = start;
-      while (text[first] === " ") first++;
-      start = this.#lineEnd(this.#line(start, first)) + 1;
+      const last = this.#line(start, skipIndent(text, start));
+      start = this.#lineEnd(last) + 1;
     }
     return this.#chunks;
   }
@@ -235,10 +240,6 @@ function quoteEnd(text: string, start: number): number {
 
 /** Where a plain scalar stops: at the colon of a key, before a comment, or at the end of its line. */
 function plainEnd(text: string, start: number): number {
-  for (let at = start; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === NEWLINE || (code === COLON && isBlank(text[at + 1]))) return at;
-    if (code === HASH && isBlank(text[at - 1])) return at - 1;
-  }
-  return text.length;
+  PLAIN_END.lastIndex = start;
+  return PLAIN_END.test(text) ? PLAIN_END.lastIndex - 1 : text.length;
 }

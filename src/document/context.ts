@@ -1,6 +1,6 @@
 import type { Arm, Branch, Expression, Scope, Template, TemplateNode } from "../jinja/ast.ts";
 import { shapeOf } from "../jinja/shape.ts";
-import { ungrouped, walkExpression } from "../jinja/walk.ts";
+import { namesIn, ungrouped } from "../jinja/walk.ts";
 
 /** A place in a template: the top of a body, or one arm of an `if` or `for` in it. */
 export interface Context {
@@ -152,12 +152,6 @@ function withoutNegation(condition: Expression): { expression: Expression; answe
   }
   if (expression.type !== "Test" || !expression.negated) return { expression, answer };
   return { expression: { ...expression, negated: false }, answer: !answer };
-}
-
-export function namesIn(expression: Expression): string[] {
-  const names: string[] = [];
-  walkExpression(expression, (part) => void (part.type === "Name" && names.push(part.name)));
-  return names;
 }
 
 /** The arms that lead to a context, outermost first. */

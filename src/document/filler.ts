@@ -29,6 +29,7 @@ export class Fillers {
 
   /** Text with each filler turned back into its tag. */
   restore(text: string): string {
+    if (!text.includes(FILLER_START)) return text;
     return text.replace(FILLER, (token, id: string) => this.#nodes[Number.parseInt(id, 36)]?.code ?? token);
   }
 }

@@ -33,8 +33,8 @@ abstract class Sighted<T extends Span> implements Span {
   constructor(file: YamlTemplate, syntax: T, chunk: Chunk) {
     this.file = file;
     this.start = chunk.view.sourceStart(chunk.from + syntax.start);
-    this.end = chunk.view.sourceEnd(chunk.from + syntax.end);
     this.context = chunk.view.segmentAt(chunk.from + syntax.start).context;
+    this.end = chunk.view.sourceEnd(chunk.from + syntax.end);
     this.sightings = [{ syntax, chunk }];
   }
 
@@ -67,8 +67,8 @@ export class Scalar extends Sighted<ScalarSyntax> {
 
   /** Whether `if` or `for` tags inside it change its text. */
   get varies(): boolean {
-    const [{ syntax: first }] = this.sightings;
-    return this.sightings.some(({ syntax }) => syntax.text !== first.text);
+    const { sightings } = this;
+    return sightings.length > 1 && sightings.some(({ syntax }) => syntax.text !== sightings[0].syntax.text);
   }
 
   /** Each text that those tags give it. */
@@ -89,6 +89,8 @@ export class Scalar extends Sighted<ScalarSyntax> {
 
   /** The literal parts of the text. Jinja may print anything between two of them. */
   get pattern(): string[] {
+    const { literal } = this;
+    if (literal !== undefined) return [literal];
     if (this.style === "alias") return ["", ""];
     const texts = this.sightings.map(({ syntax }) => syntax.text);
     const parts = (texts[0] ?? "").split(FILLER).filter((_, index) => index % 2 === 0);
@@ -100,6 +102,8 @@ export class Scalar extends Sighted<ScalarSyntax> {
 
   /** Its text as literal pieces and the expressions between them. Absent if more than `{{ }}` shapes it. */
   get parts(): (string | Expression)[] | undefined {
+    const { literal: whole } = this;
+    if (whole !== undefined) return whole ? [whole] : [];
     if (this.varies || this.style === "alias") return undefined;
     const [{ syntax, chunk }] = this.sightings;
     const { view, from } = chunk;
@@ -128,7 +132,7 @@ export class Scalar extends Sighted<ScalarSyntax> {
  * cannot be seen. It has all that any branch gives it, so it may have several values or parents.
  */
 export class YamlNode extends Sighted<Syntax> {
-  key: Scalar | undefined;
+  key: Scalar | undefined = undefined;
   /** Its scalar value in each branch that gives it one. */
   readonly scalars: Scalar[] = [];
   /** The entries, items and holes of its value, in source order. */
@@ -168,6 +172,11 @@ export class YamlNode extends Sighted<Syntax> {
 
   get holes(): YamlNode[] {
     return this.children.filter((child) => child.kind === "hole");
+  }
+
+  /** Whether its value is a mapping, be it only `{}`. */
+  get isMapping(): boolean {
+    return this.entries.length > 0 || this.sightings.some(({ syntax }) => syntax.flow?.opener === "{");
   }
 
   /** The entries of its value that have this key. */

@@ -24,6 +24,7 @@ export function parseChunk(chunk: Chunk): ChunkSyntax {
 }
 
 function masked({ view, from, to, masks }: Chunk): string {
+  if (masks.length === 0) return view.text.slice(from, to);
   let text = "";
   let at = from;
   for (const { start, end, fill } of masks.toSorted((a, b) => a.start - b.start)) {

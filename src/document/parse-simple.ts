@@ -1,5 +1,6 @@
 import { CST } from "yaml";
 import { MAX_DEPTH } from "../jinja/source.ts";
+import { skipIndent } from "./chunks.ts";
 import { blockScalar, type ChunkSyntax, type ScalarSyntax, type Syntax, syntax } from "./syntax.ts";
 
 const SCALAR =
@@ -43,20 +44,20 @@ export function parseSimple(text: string): ChunkSyntax | undefined {
   };
 
   for (let lineStart = matchAt(BLANK_LINES, text, 0); lineStart < text.length; ) {
-    let at = skipSpaces(text, lineStart);
+    let at = skipIndent(text, lineStart);
     const column = at - lineStart;
     while (column < top.column || (column === top.column && !(top.kind === "entry" && isDash(text, at))))
       close();
-    for (; isDash(text, at); at = skipSpaces(text, at + 1))
+    for (; isDash(text, at); at = skipIndent(text, at + 1))
       if (!push("item", at, at - lineStart, at + 1)) return undefined;
 
     let scalar = scalarAt(text, at);
-    const colon = scalar ? skipSpaces(text, scalar.end) : at;
+    const colon = scalar ? skipIndent(text, scalar.end) : at;
     if (scalar && text[colon] === ":") {
       if (!isBlank(text, colon + 1) || colon - at > 1000 || !push("entry", at, at - lineStart, colon + 1))
         return undefined;
       top.key = scalar;
-      at = skipSpaces(text, colon + 1);
+      at = skipIndent(text, colon + 1);
       scalar = scalarAt(text, at);
     }
 
@@ -75,12 +76,6 @@ export function parseSimple(text: string): ChunkSyntax | undefined {
   }
   while (top !== root) close();
   return { root };
-}
-
-function skipSpaces(text: string, from: number): number {
-  let at = from;
-  while (text.charCodeAt(at) === 32) at++;
-  return at;
 }
 
 const isBlank = (text: string, at: number): boolean =>
@@ -128,7 +123,7 @@ function readBlock(text: string, start: number, node: Syntax): number {
   let end = bodyStart;
   let endsInSpaces = false;
   for (; end < text.length; end = text.indexOf("\n", end) + 1 || text.length) {
-    const first = skipSpaces(text, end);
+    const first = skipIndent(text, end);
     if (isBlank(text, first)) endsInSpaces ||= first - end > (header.endsWith("+") ? 0 : margin.length);
     else if (first - end < margin.length) break;
     else endsInSpaces = false;

@@ -1,5 +1,5 @@
 import type { Branch } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter } from "../jinja/source.ts";
 import type { Fork } from "./context.ts";
 import { type Rendering, render, type Section } from "./section.ts";
 import type { YamlTemplate } from "./template.ts";
@@ -24,10 +24,7 @@ export function seamsOf(
 ): Rendering[] {
   const { loops } = file.outline;
   const candidates = loops
-    .slice(
-      firstIndex(loops, ({ end }) => end > section.start),
-      firstIndex(loops, ({ end }) => end > section.limit),
-    )
+    .slice(firstEndingAfter(loops, section.start), firstEndingAfter(loops, section.limit))
     .filter((loop) => isEdited(loop) && hasSeam(loop, file.source));
   if (candidates.length === 0) return [];
   const chunks = [

@@ -1,5 +1,5 @@
 import type { Span, Template, TemplateNode, Text } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter } from "../jinja/source.ts";
 import type { Chooser } from "./choices.ts";
 import { type Body, type Context, type Fork, isInline, type Outline, printsUnknownText } from "./context.ts";
 import { type Fillers, marginOf, mayPrintLines } from "./filler.ts";
@@ -39,6 +39,7 @@ export class View {
   readonly #choose: Chooser;
   /** The last character on the current line that is not a space. */
   #lastPrinted = "";
+  #latestSegment = 0;
 
   constructor(file: Renderable, body: Body, choose: Chooser, window?: Window) {
     this.#file = file;
@@ -53,7 +54,12 @@ export class View {
   }
 
   segmentIndexAt(offset: number): number {
-    return Math.max(0, firstIndex(this.segments, (segment) => segment.at > offset) - 1);
+    const { segments } = this;
+    const latest = this.#latestSegment;
+    // Offsets are mostly asked for in order, and many to a segment.
+    if (offset < (segments[latest]?.at ?? 0) || offset >= (segments[latest + 1]?.at ?? Infinity))
+      this.#latestSegment = segmentHolding(segments, offset);
+    return this.#latestSegment;
   }
 
   segmentAt(offset: number): Segment {
@@ -75,15 +81,17 @@ export class View {
   /** The pieces of the source that print a range of this view. */
   sourceSpans(from: number, to: number): Span[] {
     if (to <= from || this.segments.length === 0) return [];
-    const [start, end] = [this.sourceStart(from), this.sourceEnd(to)];
+    const start = this.sourceStart(from);
+    const first = this.segmentIndexAt(from);
+    const end = this.sourceEnd(to);
     return this.segments
-      .slice(this.segmentIndexAt(from), this.segmentIndexAt(to - 1) + 1)
+      .slice(first, this.segmentIndexAt(to - 1) + 1)
       .map((segment) => ({ start: Math.max(start, segment.start), end: Math.min(end, segment.end) }));
   }
 
   #print(nodes: readonly TemplateNode[], context: Context): void {
     const { start, end } = this.window;
-    for (let at = firstIndex(nodes, (node) => node.end > start); at < nodes.length; at++) {
+    for (let at = firstEndingAfter(nodes, start); at < nodes.length; at++) {
       const node = nodes[at] as TemplateNode;
       if (node.start >= end) return;
       if (node.type === "Text") this.#printText(node, context);
@@ -116,7 +124,7 @@ export class View {
     this.segments.push({ at: this.text.length, start, end, context, filler: undefined, glued: false });
     this.text += text;
     let last = text.length - 1;
-    while (text[last] === " ") last--;
+    while (last >= 0 && text[last] === " ") last--;
     if (last >= 0) this.#lastPrinted = text[last] === "\n" ? "" : (text[last] as string);
   }
 
@@ -138,6 +146,16 @@ export class View {
     this.text += lead + this.#file.fillers.tokenFor(node, source);
     this.#lastPrinted = "}";
   }
+}
+
+function segmentHolding(segments: readonly Segment[], offset: number): number {
+  let low = 0;
+  for (let high = segments.length - 1; low < high; ) {
+    const middle = (low + high + 1) >>> 1;
+    if ((segments[middle] as Segment).at > offset) high = middle - 1;
+    else low = middle;
+  }
+  return low;
 }
 
 /** The column of a span that has its source lines to itself, or else -1. */

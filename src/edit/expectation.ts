@@ -6,7 +6,7 @@ import { type ScalarSyntax, type Syntax, syntax } from "../document/syntax.ts";
 import { YamlTemplate } from "../document/template.ts";
 import { View } from "../document/view.ts";
 import type { Span } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter, firstIndex } from "../jinja/source.ts";
 import type { Data } from "./data.ts";
 import { type Effect, OLD_VALUE, ROOT } from "./operation.ts";
 import { sorted } from "./splice.ts";
@@ -67,8 +67,7 @@ export class Expectation {
       const end = chunk.view.sourceEnd(chunk.from + child.end);
       insertUpTo(start);
       const target = this.#targets[firstIndex(this.#targets, (offset) => offset >= start)] ?? Infinity;
-      const vanished =
-        this.#vanished[firstIndex(this.#vanished, (span) => span.end > start)]?.start ?? Infinity;
+      const vanished = this.#vanished[firstEndingAfter(this.#vanished, start)]?.start ?? Infinity;
       // A node that runs on into a loop's second turn may end, in the source, before it starts.
       const isUntouched = target > end && vanished > end && chunk.view.window.repeated === undefined;
       if (isUntouched) children.push(child);

@@ -1,26 +1,21 @@
 import type { Context } from "../document/context.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import type { Branch, Span, Tag, TemplateNode } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter, spansOver } from "../jinja/source.ts";
 import { fitted, isLineStart, lineEndIn, ownLines, skipSpacesBack } from "./lines.ts";
 import { type Effect, insertAt, type Placement, placement } from "./operation.ts";
 import { joined } from "./spent.ts";
 import type { Splice } from "./splice.ts";
 
-function tagsNear({ template: { tags } }: YamlTemplate, { start, end }: Span): readonly Tag[] {
-  return tags.slice(
-    firstIndex(tags, (tag) => tag.end > start),
-    firstIndex(tags, (tag) => tag.start >= end),
-  );
-}
-
 export function isInsideTag(file: YamlTemplate, span: Span): boolean {
-  return tagsNear(file, span).some(({ start, end }) => start <= span.start && span.end <= end);
+  return spansOver(file.template.tags, span).some(({ start, end }) => start <= span.start && span.end <= end);
 }
 
 /** Whether a splice writes, changes or removes a tag other than a comment. */
 export function touchesCode(file: YamlTemplate, splice: Splice): boolean {
-  return /\{[{%]/.test(splice.text) || tagsNear(file, splice).some(({ kind }) => kind !== "comment");
+  return (
+    /\{[{%]/.test(splice.text) || spansOver(file.template.tags, splice).some(({ kind }) => kind !== "comment")
+  );
 }
 
 /** Puts `code` in the place of an expression, in brackets if precedence calls for them. */
@@ -130,7 +125,7 @@ export function foldBranch(
 /** A span of tags, with the whitespace around it that they keep from being printed. */
 function withTrimmedSpace({ template, source }: YamlTemplate, span: Span): Span {
   const textAt = (nodes: readonly TemplateNode[], offset: number): Span | undefined => {
-    const node = nodes[firstIndex(nodes, ({ end }) => end > offset)];
+    const node = nodes[firstEndingAfter(nodes, offset)];
     if (!node || node.start > offset || node.type === "Text")
       return node?.type === "Text" ? node.printed : undefined;
     if (node.type === "Scope") return textAt(node.body, offset);

@@ -1,7 +1,7 @@
 import type { Context } from "../document/context.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span, TemplateNode } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter, firstIndex } from "../jinja/source.ts";
 
 const isSpace = (character: string | undefined): boolean => character === " " || character === "\t";
 
@@ -63,7 +63,7 @@ export function lineEndIn(context: Context, offset: number, source: string): num
 function lineEndAmong(nodes: readonly TemplateNode[], offset: number, source: string): number | undefined {
   const last = nodes.at(-1);
   if (!last || offset > last.end || offset < (nodes[0]?.start ?? 0)) return undefined;
-  for (let index = firstIndex(nodes, (node) => node.end > offset); index < nodes.length; index++) {
+  for (let index = firstEndingAfter(nodes, offset); index < nodes.length; index++) {
     const node = nodes[index] as TemplateNode;
     if (
       node.type === "Scope" &&

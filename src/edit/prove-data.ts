@@ -5,7 +5,7 @@ import { type Rendering, render, type Section } from "../document/section.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import { View } from "../document/view.ts";
 import type { Span } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstIndex, spanAt } from "../jinja/source.ts";
 import { type Data, findDifferences } from "./data.ts";
 import { Expectation } from "./expectation.ts";
 import type { Effect } from "./operation.ts";
@@ -44,8 +44,7 @@ export function dataMismatches(
     for (const [body, sections] of touched) {
       const newBody = body.scope ? after.bodyAt(moves.forward(body.start - 1) + 1) : after.main;
       const spans = [...sections];
-      const isTouched = (offset: number): boolean =>
-        (spans[firstIndex(spans, ({ end }) => end > offset)]?.start ?? Infinity) <= offset;
+      const isTouched = (offset: number): boolean => spanAt(spans, offset) !== undefined;
       const local = spans
         .filter(({ start }) => folds.size === 0 || !moves.isReplaced(start))
         .flatMap((section) => [...section.content.combinations, ...section.endings]);

@@ -2,7 +2,7 @@ import type { YamlTemplate } from "../document/template.ts";
 import type { Expression, Span, Tag } from "../jinja/ast.ts";
 import { parseExpression } from "../jinja/parse.ts";
 import { shapeOf } from "../jinja/shape.ts";
-import { firstIndex, SourceError } from "../jinja/source.ts";
+import { firstEndingAfter, SourceError } from "../jinja/source.ts";
 import type { Effect } from "./operation.ts";
 import { OffsetMap, type Splice } from "./splice.ts";
 
@@ -46,8 +46,7 @@ export function tagMismatches(
   for (const old of before.template.tags) {
     const now = newTags.get(old.start);
     newTags.delete(old.start);
-    const isSpliced =
-      (splices[firstIndex(splices, ({ end }) => end > old.start)]?.start ?? Infinity) < old.end;
+    const isSpliced = (splices[firstEndingAfter(splices, old.start)]?.start ?? Infinity) < old.end;
     if (now ? isSpliced && !isSame(old, now) : !moves.isReplaced(old.start)) mismatches.push(old);
   }
   for (const start of newTags.keys()) mismatches.push({ start, end: start + 2 });

@@ -1,6 +1,6 @@
 import type { Scalar, YamlNode } from "../document/node.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter, spansOver } from "../jinja/source.ts";
 import { extentOf, fitted, isLineEnd, lineEndIn, skipSpaces, skipSpacesBack } from "./lines.ts";
 import {
   type Effect,
@@ -23,12 +23,8 @@ const NO_JINJA_IN_FLOW = refusal(
 );
 const HARMLESS_TAGS = /^(?:|if|elif|else|endif|for|endfor|raw|endraw)$/;
 
-export function tagsIn({ file }: YamlNode | Scalar, { start, end }: Span): readonly Tag[] {
-  const { tags } = file.template;
-  return tags.slice(
-    firstIndex(tags, (tag) => tag.start >= start),
-    firstIndex(tags, (tag) => tag.start >= end),
-  );
+export function tagsIn({ file }: YamlNode | Scalar, span: Span): readonly Tag[] {
+  return spansOver(file.template.tags, span);
 }
 
 function obstacleToOverwriting(node: YamlNode, keeping = ""): Refusal | undefined {
@@ -163,7 +159,7 @@ export function nestValue(node: YamlNode, key: string): Placement {
   const tags = tagsIn(node, { start: at, end });
   const shifts = [...source.slice(at, end).matchAll(/\n(?=[^\r\n])(?!\{[%#])/g)]
     .map(({ index }) => at + index + 1)
-    .filter((offset) => (tags[firstIndex(tags, (tag) => tag.end > offset)]?.start ?? Infinity) >= offset)
+    .filter((offset) => (tags[firstEndingAfter(tags, offset)]?.start ?? Infinity) >= offset)
     .map((offset) => insertAt(offset, " ".repeat(step)));
   return placement(effects, [keyLine, ...shifts], [keyLine]);
 }

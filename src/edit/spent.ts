@@ -1,7 +1,7 @@
 import { isInline, printsUnknownText } from "../document/context.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span, TemplateNode } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter, firstIndex, spanAt } from "../jinja/source.ts";
 import { bodiesOf, walkExpression } from "../jinja/walk.ts";
 import { sorted } from "./splice.ts";
 
@@ -44,10 +44,9 @@ export function spentTags(
   hulls: readonly Span[],
   source: string,
 ): Span[] {
-  const isDoomed = (offset: number): boolean =>
-    (doomed[firstIndex(doomed, ({ end }) => end > offset)]?.start ?? Infinity) <= offset;
+  const isDoomed = (offset: number): boolean => spanAt(doomed, offset) !== undefined;
   const hullFrom = (offset: number): Span =>
-    hulls[firstIndex(hulls, ({ end }) => end > offset)] ?? { start: Infinity, end: Infinity };
+    hulls[firstEndingAfter(hulls, offset)] ?? { start: Infinity, end: Infinity };
   const isInHull = ({ start, end }: Span): boolean =>
     start >= hullFrom(start).start && end <= hullFrom(start).end;
 

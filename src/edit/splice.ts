@@ -1,5 +1,5 @@
 import type { Span } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstEndingAfter, spanAt } from "../jinja/source.ts";
 
 /** Puts `text` in the place of a span. An empty span inserts. */
 export interface Splice extends Span {
@@ -24,46 +24,45 @@ export function applySplices(source: string, splices: readonly Splice[]): string
 
 /** Carries offsets across a sorted list of splices, in both directions. */
 export class OffsetMap {
-  readonly #moves: { readonly before: Span; readonly after: Span }[] = [];
+  readonly #before: readonly Span[];
+  readonly #after: readonly Span[];
 
   constructor(splices: readonly Splice[]) {
     let shift = 0;
-    for (const before of splices) {
-      const start = before.start + shift;
-      this.#moves.push({ before, after: { start, end: start + before.text.length } });
-      shift = start + before.text.length - before.end;
-    }
+    this.#before = splices.map(({ start, end }) => ({ start, end }));
+    this.#after = splices.map(({ start, end, text }) => {
+      const written = { start: start + shift, end: start + shift + text.length };
+      shift = written.end - end;
+      return written;
+    });
   }
 
   /** Where the character at an old offset is now. A replaced one goes to the start of its replacement. */
   forward(offset: number): number {
-    return this.#carry(offset, "before", "after").offset;
+    return carry(offset, this.#before, this.#after);
   }
 
   /** Where the character at a new offset was. A written one goes to the start of what it replaced. */
   backward(offset: number): number {
-    return this.#carry(offset, "after", "before").offset;
+    return carry(offset, this.#after, this.#before);
   }
 
   /** Whether the character at an old offset was replaced or removed. */
   isReplaced(offset: number): boolean {
-    return this.#carry(offset, "before", "after").spliced;
+    return spanAt(this.#before, offset) !== undefined;
   }
 
   /** Whether the character at a new offset came from a splice. */
   isWritten(offset: number): boolean {
-    return this.#carry(offset, "after", "before").spliced;
-  }
-
-  #carry(offset: number, from: Side, to: Side): { offset: number; spliced: boolean } {
-    const move = this.#moves[firstIndex(this.#moves, (each) => each[from].start > offset) - 1];
-    if (!move) return { offset, spliced: false };
-    if (offset < move[from].end) return { offset: move[to].start, spliced: true };
-    return { offset: offset - move[from].end + move[to].end, spliced: false };
+    return spanAt(this.#after, offset) !== undefined;
   }
 }
 
-type Side = "before" | "after";
+function carry(offset: number, from: readonly Span[], to: readonly Span[]): number {
+  const next = firstEndingAfter(from, offset);
+  if (next < from.length && (from[next] as Span).start <= offset) return (to[next] as Span).start;
+  return next === 0 ? offset : offset - (from[next - 1] as Span).end + (to[next - 1] as Span).end;
+}
 
 /** One list of splices that does what `first` and then `second` do. `between` is the text after `first`. */
 export function composeSplices(

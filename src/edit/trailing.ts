@@ -3,7 +3,7 @@ import type { Scalar } from "../document/node.ts";
 import type { Section } from "../document/section.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import type { Span, Tag, Text } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstIndex, spanAt } from "../jinja/source.ts";
 import { walkExpression, walkNodes } from "../jinja/walk.ts";
 import { isLineStart, skipSpacesBack } from "./lines.ts";
 import type { Attempt, Placement } from "./operation.ts";
@@ -27,12 +27,12 @@ export function trailingSpaces(file: YamlTemplate, isYaml: (body: Body) => boole
   const surroundings = new Surroundings(file);
 
   const proofFor = (span: Span): Attempt["proof"] | undefined => {
-    const tag = spanning(file.template.tags, span.start);
+    const tag = spanAt(file.template.tags, span.start);
     if (tag) return isInString(tag, span) ? undefined : "tags";
-    const { printed, start } = spanning(texts, span.start) as Text;
+    const { printed, start } = spanAt(texts, span.start) as Text;
     if (span.end <= printed.start || span.start >= printed.end) return "tags";
     // Here it is all that keeps `trim_blocks` from taking the line break.
-    const before = span.start === start ? spanning(file.template.tags, start - 1) : undefined;
+    const before = span.start === start ? spanAt(file.template.tags, start - 1) : undefined;
     if (trimBlocks && before && before.kind !== "output") return undefined;
     return isYaml(file.bodyAt(span.start)) && !surroundings.mayBeData(span) ? "data" : undefined;
   };
@@ -54,14 +54,9 @@ export function trailingSpaces(file: YamlTemplate, isYaml: (body: Body) => boole
   );
 }
 
-function spanning<T extends Span>(spans: readonly T[], offset: number): T | undefined {
-  const span = spans[firstIndex(spans, ({ end }) => end > offset)];
-  return span && span.start <= offset ? span : undefined;
-}
-
 function isInString(tag: Tag, { start, end }: Span): boolean {
   let found = false;
-  const root = spanning(tag.expressions, start);
+  const root = spanAt(tag.expressions, start);
   if (root) {
     walkExpression(root, (part) => {
       const holds = part.start < start && end < part.end;
@@ -119,7 +114,7 @@ class Surroundings {
     const { source, template } = this.#file;
     let at = offset;
     while (at > this.#last.offset) {
-      const tag = spanning(template.tags, at - 1);
+      const tag = spanAt(template.tags, at - 1);
       if (tag ? tag.kind === "output" || PRINTING.test(tag.name) : /\S/.test(source.charAt(at - 1))) break;
       at = tag?.start ?? at - 1;
     }
@@ -130,7 +125,7 @@ class Surroundings {
   /** Whether a tag that prints whole lines ends at an offset. Its last may be in a block scalar. */
   #endsPrintedLines(offset: number): boolean {
     const { source, template } = this.#file;
-    const tag = spanning(template.tags, offset - 1);
+    const tag = spanAt(template.tags, offset - 1);
     if (tag?.kind !== "output") return tag !== undefined;
     const isAlone = isLineStart(source, skipSpacesBack(source, tag.start));
     return isAlone || /\|\s*(?:indent|yaml\s*\()/.test(source.slice(tag.start, tag.end));

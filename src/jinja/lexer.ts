@@ -37,7 +37,7 @@ export class Lexer {
   private readonly source: string;
   private readonly closer: Closer;
   private readonly tagStart: number;
-  private lookahead: Token | undefined;
+  private lookahead: Token | undefined = undefined;
   private openBrackets = 0;
   private depth = 0;
 

@@ -1,3 +1,5 @@
+import type { Span } from "./ast.ts";
+
 /** The deepest nesting of Jinja blocks, of expressions or of YAML that is read. */
 export const MAX_DEPTH = 200;
 
@@ -29,6 +31,31 @@ export function firstIndex<T>(items: readonly T[], test: (item: T) => boolean): 
     else low = middle + 1;
   }
   return low;
+}
+
+/** Of spans in order, the index of the first that ends after an offset. */
+export function firstEndingAfter(spans: readonly Span[], offset: number): number {
+  let low = 0;
+  for (let high = spans.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((spans[middle] as Span).end > offset) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** Of spans in order, the one that holds an offset. */
+export function spanAt<T extends Span>(spans: readonly T[], offset: number): T | undefined {
+  const span = spans[firstEndingAfter(spans, offset)];
+  return span && span.start <= offset ? span : undefined;
+}
+
+/** Of spans in order, those that overlap a range. */
+export function spansOver<T extends Span>(spans: readonly T[], { start, end }: Span): T[] {
+  return spans.slice(
+    firstEndingAfter(spans, start),
+    firstIndex(spans, (span) => span.start >= end),
+  );
 }
 
 /** Turns offsets into lines and columns. A byte-order mark takes no column. */

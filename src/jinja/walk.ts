@@ -63,15 +63,34 @@ export function walkExpression(
   root: Expression,
   visit: Visitor<[expression: Expression, parent: Expression | undefined]>,
 ): void {
-  const pending: [Expression, Expression | undefined][] = [[root, undefined]];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [node, parent] = next;
-    if (visit(node, parent) !== false)
-      for (const child of childrenOf(node).reverse()) pending.push([child, node]);
+  const pending = [root];
+  const parents: (Expression | undefined)[] = [undefined];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (visit(node, parents.pop()) === false || node.type === "Name" || node.type === "Literal") continue;
+    const children = childrenOf(node);
+    for (let index = children.length - 1; index >= 0; index--) {
+      pending.push(children[index] as Expression);
+      parents.push(node);
+    }
   }
 }
 
 /** `node` without the brackets around it. */
 export function ungrouped(node: Expression): Expression {
   return node.type === "Group" ? ungrouped(node.expression) : node;
+}
+
+export function namesIn(expression: Expression): string[] {
+  if (expression.type === "Name") return [expression.name];
+  const names: string[] = [];
+  walkExpression(expression, (part) => void (part.type === "Name" && names.push(part.name)));
+  return names;
+}
+
+/** The variables that a tag gives a value: by `set` or an import, as a loop's, or as a scope's name and parameters. */
+export function namesBoundBy(node: TemplateNode): readonly string[] {
+  if (node.type === "Import") return node.bindings.map(({ local }) => local);
+  if (node.type === "Scope") return node.name ? [node.name, ...node.parameters] : node.parameters;
+  const target = node.type === "Set" ? node.target : node.type === "For" ? node.arms[0]?.target : undefined;
+  return target ? namesIn(target) : [];
 }

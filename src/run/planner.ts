@@ -53,6 +53,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
     const own = new Overlay(overlay.snapshot());
     const made: Change[] = [];
     const found: Diagnostic[] = [];
+    const supporters = new Set<string>();
     let retrying: readonly Change[] | undefined;
     for (let count = 1; retrying?.length !== 0; count++) {
       const pass = await runPass({
@@ -81,6 +82,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
         onProgress: settings.onProgress,
         madeKeys: new Set(made.flatMap(({ key }) => key ?? [])),
         retrying,
+        supporters,
       });
       const isStuck = count === MOST_PASSES || (pass.made.length === 0 && retrying !== undefined);
       const stuck = (isStuck ? pass.deferred : []).map((change) => ({

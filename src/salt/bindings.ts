@@ -1,23 +1,18 @@
-import { namesIn } from "../document/context.ts";
 import type { Scalar } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
-import { ungrouped, walkNodes } from "../jinja/walk.ts";
+import { namesBoundBy, namesIn, ungrouped, walkNodes } from "../jinja/walk.ts";
 
 /** The tags that bind a Jinja variable, or may change its value, anywhere in a file or in a span of it. */
 export function bindingsOf(file: YamlTemplate, name: string, within?: Span): TemplateNode[] {
   const found: TemplateNode[] = [];
   const names = (expression: Expression | undefined): boolean =>
     expression !== undefined && namesIn(expression).includes(name);
-  const binds = (node: TemplateNode): boolean => {
-    if (node.type === "Set")
-      return names(node.target) || names(receiverOf(node.value, /^(?:update|pop|clear)$/));
-    if (node.type === "Do") return names(receiverOf(node.expression, /./));
-    if (node.type === "For") return names(node.arms[0]?.target);
-    if (node.type === "Import") return node.bindings.some(({ local }) => local === name);
-    return node.type === "Scope" && (node.name === name || node.parameters.includes(name));
-  };
+  const binds = (node: TemplateNode): boolean =>
+    namesBoundBy(node).includes(name) ||
+    (node.type === "Set" && names(receiverOf(node.value, /^(?:update|pop|clear)$/))) ||
+    (node.type === "Do" && names(receiverOf(node.expression, /./)));
   walkNodes(file.template.body, (node) => {
     if (within && (node.end <= within.start || node.start >= within.end)) return false;
     if ((!within || node.start >= within.start) && binds(node)) found.push(node);

@@ -104,9 +104,11 @@ export class StateCall implements CallParts {
 
   /** Every argument that some branch gives it, or only those with one name. */
   args(name?: string): Argument[] {
-    this.#arguments ??= this.#children.flatMap((item) =>
-      item.entries.map((entry) => new Argument(this, item, entry)),
-    );
+    if (!this.#arguments) {
+      this.#arguments = [];
+      for (const item of this.#children)
+        for (const entry of item.entries) this.#arguments.push(new Argument(this, item, entry));
+    }
     return name === undefined
       ? this.#arguments
       : this.#arguments.filter((argument) => argument.name === name);

@@ -9,14 +9,15 @@ const DECLARATIONS = new Set(["include", "exclude"]);
 
 /** Whether a scalar matches, with a letter in the place of each thing that Jinja prints. */
 const fits = (shape: RegExp, scalar: Scalar): boolean =>
-  scalar.style !== "alias" && shape.test(scalar.pattern.join("x"));
+  scalar.style !== "alias" && shape.test(scalar.literal ?? scalar.pattern.join("x"));
 
 /** The calls under the top-level nodes of one section. In a fragment, a call may come without its ID. */
 export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): StateCall[] {
   const found = new Map<number, CallParts & { idNodes: YamlNode[] }>();
   const add = (parts: Omit<CallParts, "idNodes">, idNode: YamlNode | undefined): void => {
-    const call = found.get(parts.name.start) ?? { ...parts, idNodes: [] };
-    found.set(parts.name.start, call);
+    const { form, node, name, holder, inExtend } = parts;
+    const call = found.get(name.start) ?? { form, node, name, holder, inExtend, idNodes: [] };
+    found.set(name.start, call);
     if (idNode) call.idNodes.push(idNode);
   };
 
@@ -43,7 +44,8 @@ export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): Sta
 
   for (const root of roots) {
     if (root.kind !== "entry" || DECLARATIONS.has(root.name ?? "")) continue;
-    if (root.key?.variants.includes("extend")) for (const idNode of root.entries) state(idNode, true);
+    if (root.key?.varies ? root.key.variants.includes("extend") : root.name === "extend")
+      for (const idNode of root.entries) state(idNode, true);
     else if (isFragment && lacksId(root)) declaration(root, undefined, false);
     else state(root, false);
   }

@@ -1,11 +1,12 @@
 import type { YamlNode } from "../document/node.ts";
+import { clue } from "./clue.ts";
 import type { SaltTree } from "./tree.ts";
 
 const DAEMON_CONFIG = /(?:^|\/)(?:master|minion)(?:\.conf|\.d\/[^/]+\.conf)?(?:\.(?:jinja2?|j2|tmpl))?$/;
 
 /** The top-level settings with these names, in every master or minion config of the tree, templates included. */
 export function daemonSettings(tree: SaltTree, ...names: readonly string[]): YamlNode[] {
-  const mention = new RegExp(`^\ufeff?["']?(?:${names.join("|")})["']?[ \t]*:`, "m");
+  const mention = clue.topKey(...names);
   return tree
     .search(mention, (path) => DAEMON_CONFIG.test(path))
     .flatMap((path) => tree.tryDocument(path, (document) => document.roots(document.main, mention)) ?? [])

@@ -1,10 +1,10 @@
-import { armsTo, type Context, namesIn } from "../document/context.ts";
+import { armsTo, type Context } from "../document/context.ts";
 import type { YamlNode } from "../document/node.ts";
 import { gapsNear } from "../edit/holes.ts";
 import { tagsIn } from "../edit/replace.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
-import { walkNodes } from "../jinja/walk.ts";
+import { firstEndingAfter, firstIndex } from "../jinja/source.ts";
+import { namesIn, walkNodes } from "../jinja/walk.ts";
 import { aliasesOf } from "./anchors.ts";
 import { type Edit, edit } from "./edit.ts";
 import { leadingHoles } from "./top-level-holes.ts";
@@ -33,7 +33,7 @@ export class Enclosure implements Span {
       (inside[0]?.start ?? Infinity) <= start && end <= (inside.at(-1)?.end ?? 0);
     while (context.parent && !holdsAll(context)) context = context.parent;
     const blockAt = (offset: number): Span | undefined => {
-      const node = context.nodes[firstIndex(context.nodes, (each) => each.end > offset)];
+      const node = context.nodes[firstEndingAfter(context.nodes, offset)];
       return node?.type === "If" || node?.type === "For" ? node : undefined;
     };
     return new Enclosure(
@@ -82,7 +82,7 @@ export class Enclosure implements Span {
       ({ name, expressions: [target] }) => name === "do" || (name === "set" && target?.type === "Attribute"),
     );
     const { nodes } = this.context;
-    const from = firstIndex(nodes, ({ end }) => end > this.start);
+    const from = firstEndingAfter(nodes, this.start);
     walkNodes(
       nodes.slice(
         from,

@@ -1,36 +1,50 @@
 import { posix } from "node:path";
+import { addTo } from "../base/maps.ts";
 import { searchableText } from "./files.ts";
+import type { Pattern } from "./intent.ts";
 import type { SaltTree } from "./tree.ts";
 
-/** The last string of the expression that names a template. It is found by search, since most files are never parsed. */
+/** A keyword, and what stands between it and the bindings. */
 const IMPORT =
-  /\{%[-+]?\s*(?:from|import|include|extends)\b[^%]*?["']([^"'%]*)["'][\s)\]]*(?:import\b|as\b|with|ignore\b|\||[-+]?%\})/g;
+  /\{%[-+]?\s*(?:from|import(_yaml|_json|_text)?|include|extends)\b((?:[^%]|%s)*?)(?:\s(?:import|as)\s|%\})/g;
+const STRING = /(["'])(.*?)\1/g;
 
-/** The files, other than SLS files, that state files include or import, directly or through each other. */
+/** The names of the files that a template loads. They are found by search, since most files are never parsed. */
+export function importsIn(source: string): { name: Pattern; isData: boolean }[] {
+  const imports = [];
+  for (let tag = IMPORT.exec(source); tag; tag = IMPORT.exec(source)) {
+    const code = tag[2] as string;
+    for (let string = STRING.exec(code); string; string = STRING.exec(code)) {
+      const text = string[2] as string;
+      const isWhole = !/[~+]\s*$/.test(code.slice(0, string.index)) && !/%s|\{\d*\}/.test(text);
+      const name = isWhole ? [text] : ["", text.replace(/^(?:.*(?:%s|\}))?\/?/, "/")];
+      imports.push({ name, isData: tag[1] !== undefined });
+    }
+  }
+  return imports;
+}
+
+/**
+ * The files, other than SLS files, that state files include or import, directly or through each other.
+ * It goes by the ends of paths alone, since roles and roots are worked out from its answer.
+ */
 export function templatesImportedByStates(tree: SaltTree): Set<string> {
   const byName = new Map<string, string[]>();
+  const importers: string[] = [];
   for (const path of tree.paths) {
-    if (path.endsWith(".sls")) continue;
-    const name = path.slice(path.lastIndexOf("/") + 1);
-    const namesakes = byName.get(name);
-    if (namesakes) namesakes.push(path);
-    else byName.set(name, [path]);
+    if (!path.endsWith(".sls")) addTo(byName, path.slice(path.lastIndexOf("/") + 1), path);
+    else if (tree.pillarRootOf(path) === undefined) importers.push(path);
   }
   const imported = new Set<string>();
   const seen = new Set<string>();
-  const importers = tree.paths.filter(
-    (path) => path.endsWith(".sls") && tree.pillarRootOf(path) === undefined,
-  );
   for (const importer of importers) {
-    for (const { 1: name = "" } of searchableText(tree, importer).matchAll(IMPORT)) {
-      if (seen.has(name)) continue;
-      seen.add(name);
-      const tail = `/${name.replace(/^[./]+/, "")}`;
-      const candidates =
-        byName
-          .get(posix.basename(name))
-          ?.filter((path) => !imported.has(path) && `/${path}`.endsWith(tail)) ?? [];
-      for (const path of candidates) {
+    for (const { name, isData } of importsIn(searchableText(tree, importer))) {
+      const end = name.at(-1) as string;
+      if (isData || seen.has(end)) continue;
+      seen.add(end);
+      const tail = `/${end.replace(/^[./]+/, "")}`;
+      for (const path of byName.get(posix.basename(end)) ?? []) {
+        if (imported.has(path) || !`/${path}`.endsWith(tail)) continue;
         imported.add(path);
         importers.push(path);
       }

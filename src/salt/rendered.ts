@@ -1,14 +1,20 @@
 import { searchableText } from "./files.ts";
+import { importsIn } from "./imported.ts";
+import { knownStates } from "./known-states.ts";
+import { filesMeantBy } from "./loads.ts";
+import { perTree } from "./per-tree.ts";
 import { renderersOf } from "./renderers.ts";
-import { Lookup, type Served, servedFiles } from "./served.ts";
 import type { SaltTree } from "./tree.ts";
 
-/** What stands between an import's keyword and its bindings. Jinja also renders what `import_yaml` loads. */
-const IMPORT =
-  /\{%[-+]?\s*(?:from|import(?:_yaml|_json|_text)?|include|extends)\b((?:[^%]|%s)*?)(?:\s(?:import|as)\s|%\})/g;
-const JINJA_EXTENSION = /\.(?:jinja2?|j2)$/;
+/** The files that states fetch from the file server. */
+interface Served {
+  /** Those that are named with `template: jinja`. */
+  readonly templates: ReadonlySet<string>;
+  /** Those that are named with no template, or another language's. */
+  readonly copies: ReadonlySet<string>;
+}
 
-const ANY_SOURCE = /salt:\/\/|template["']?\s*:/;
+const JINJA_EXTENSION = /\.(?:jinja2?|j2)$/;
 /**
  * The few states that could fetch an SLS file, or copy a Jinja file: not those with `template: jinja` in
  * the same run of arguments. Most questions need no others to be parsed.
@@ -21,41 +27,32 @@ const ODD_SOURCE = new RegExp(
   ].join("|"),
 );
 
-/** What one tree does with its files. Each part is worked out when first needed. */
-class Uses {
-  static readonly #known = new WeakMap<SaltTree, Uses>();
-  readonly odd: Served;
-  readonly #tree: SaltTree;
-  readonly #lookup: Lookup;
-  #all: Served | undefined;
-  #rendered: ReadonlySet<string> | undefined;
-
-  static of(tree: SaltTree): Uses {
-    const uses = Uses.#known.get(tree) ?? new Uses(tree);
-    Uses.#known.set(tree, uses);
-    return uses;
+function servedBy(tree: SaltTree, paths: readonly string[]): Served {
+  const [templates, copies, guessed] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const { path, fetches } of knownStates(tree, paths)) {
+    for (const { name, isFolder, isJinja } of fetches) {
+      const isGuess = name.length > 1 && !name.at(-1)?.includes("/");
+      if (isGuess && !isJinja) continue;
+      const set = isGuess ? guessed : isJinja ? templates : copies;
+      for (const file of filesMeantBy(tree, path, name, isFolder)) set.add(file);
+    }
   }
-
-  private constructor(tree: SaltTree) {
-    this.#tree = tree;
-    this.#lookup = new Lookup(tree);
-    this.odd = servedFiles(tree, this.#lookup, ODD_SOURCE);
-  }
-
-  get all(): Served {
-    this.#all ??= servedFiles(this.#tree, this.#lookup, ANY_SOURCE);
-    return this.#all;
-  }
-
-  /** The sources with `template: jinja`, and all that any rendered file imports. */
-  get rendered(): ReadonlySet<string> {
-    this.#rendered ??= new Set([...this.all.templates, ...importedFiles(this.#tree, this.#lookup, this.all)]);
-    return this.#rendered;
-  }
+  for (const path of guessed) if (!copies.has(path)) templates.add(path);
+  return { templates, copies };
 }
 
-function importedFiles(tree: SaltTree, lookup: Lookup, { templates, copies }: Served): Set<string> {
-  const imported = new Set<string>();
+const served = perTree((tree) => servedBy(tree, tree.paths));
+const oddlyServed = perTree((tree) =>
+  servedBy(
+    tree,
+    tree.search(ODD_SOURCE, (path) => path.endsWith(".sls") || tree.isImportedByStates(path)),
+  ),
+);
+
+/** The sources with `template: jinja`, and all that any rendered file imports. Jinja also renders what `import_yaml` loads. */
+const renderedTemplates = perTree((tree) => {
+  const { templates, copies } = served(tree);
+  const rendered = new Set(templates);
   const importers = new Set(
     tree.paths.filter(
       (path) =>
@@ -63,19 +60,15 @@ function importedFiles(tree: SaltTree, lookup: Lookup, { templates, copies }: Se
     ),
   );
   for (const importer of importers) {
-    for (const [, code = ""] of searchableText(tree, importer).matchAll(IMPORT)) {
-      for (const { 2: name = "", index } of code.matchAll(/(["'])(.*?)\1/g)) {
-        const isWhole = !/[~+]\s*$/.test(code.slice(0, index)) && !/%s|\{\d*\}/.test(name);
-        const pattern = isWhole ? [name] : ["", name.replace(/^(?:.*(?:%s|\}))?\/?/, "/")];
-        for (const path of lookup.files(importer, pattern)) {
-          imported.add(path);
-          importers.add(path);
-        }
+    for (const { name } of importsIn(searchableText(tree, importer))) {
+      for (const path of filesMeantBy(tree, importer, name)) {
+        rendered.add(path);
+        importers.add(path);
       }
     }
   }
-  return imported;
-}
+  return rendered;
+});
 
 function isJinjaSls(path: string, tree: SaltTree): boolean {
   return path.endsWith(".sls") && renderersOf(searchableText(tree, path)).jinja;
@@ -87,17 +80,17 @@ function isJinjaSls(path: string, tree: SaltTree): boolean {
  */
 export function isRenderedByJinja(path: string, tree: SaltTree): boolean {
   if (path.endsWith(".sls")) return isJinjaSls(path, tree);
-  const uses = Uses.of(tree);
-  return (JINJA_EXTENSION.test(path) && !uses.odd.copies.has(path)) || uses.rendered.has(path);
+  return (
+    (JINJA_EXTENSION.test(path) && !oddlyServed(tree).copies.has(path)) || renderedTemplates(tree).has(path)
+  );
 }
 
 /** Whether a state copies a file to minions as it is, so that every byte of it counts. */
 export function isCopied(path: string, tree: SaltTree): boolean {
-  const uses = Uses.of(tree);
-  return (path.endsWith(".sls") || JINJA_EXTENSION.test(path) ? uses.odd : uses.all).copies.has(path);
+  return (path.endsWith(".sls") || JINJA_EXTENSION.test(path) ? oddlyServed : served)(tree).copies.has(path);
 }
 
 /** Whether a state puts an SLS file on minions, rendered or not. */
 export function isServed(path: string, tree: SaltTree): boolean {
-  return isCopied(path, tree) || Uses.of(tree).odd.templates.has(path);
+  return isCopied(path, tree) || oddlyServed(tree).templates.has(path);
 }

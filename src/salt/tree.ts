@@ -1,6 +1,8 @@
 import { posix } from "node:path";
+import { memoized } from "../base/maps.ts";
 import type { Templating } from "../document/template.ts";
 import { SourceError } from "../jinja/source.ts";
+import type { StateCall } from "./call.ts";
 import { cannotBeState } from "./calls.ts";
 import { isPrinted, SaltDocument } from "./document.ts";
 import { type Files, searchableText } from "./files.ts";
@@ -40,6 +42,7 @@ export class SaltTree implements Files {
   /** Latest first. With a Map, dropped files lived until a full collection. */
   readonly #documents: SaltDocument[] = [];
   readonly #searches = new Map<string, string[]>();
+  readonly #linkAbove = memoized((folder: string) => foldersOf(folder).find((each) => this.links.has(each)));
   #jinjaPaths: string[] | undefined;
   #pathSet: Set<string> | undefined;
   #imported: Set<string> | undefined;
@@ -56,7 +59,7 @@ export class SaltTree implements Files {
   find(path: string): string | undefined {
     this.#pathSet ??= new Set(this.paths);
     if (this.#pathSet.has(path)) return path;
-    const link = this.links.size > 0 && [path, ...foldersOf(path)].find((each) => this.links.has(each));
+    const link = this.links.has(path) ? path : this.#linkAbove(path.slice(0, path.lastIndexOf("/") + 1));
     const real = link && posix.join(this.links.get(link) ?? "", path.slice(link.length));
     return real && this.#pathSet.has(real) ? real : undefined;
   }
@@ -87,6 +90,14 @@ export class SaltTree implements Files {
     const document = this.#take(path) ?? new SaltDocument(path, this.read(path), this.#templating(path));
     if (this.#documents.unshift(document) > DOCUMENTS_KEPT) this.#documents.pop();
     return document;
+  }
+
+  /** What `read` makes of each call in the tree whose state's source matches. Broken files have none. */
+  fromCalls<T>(mention: RegExp, read: (call: StateCall) => readonly T[]): T[] {
+    const inFile = (document: SaltDocument): T[] => document.callsMentioning(mention).flatMap(read);
+    return this.search(mention).flatMap(
+      (path) => (this.holdsStates(path) && this.tryDocument(path, inFile)) || [],
+    );
   }
 
   /** @internal Drops a parsed file while it is still cheap to collect. */
@@ -184,12 +195,16 @@ export class SaltTree implements Files {
 
   /** The name that top files and includes know an SLS file by, such as `web.ssl`. */
   slsNameOf(path: string): string | undefined {
-    const root = this.pillarRootOf(path) ?? this.stateRootOf(path);
-    if (root === undefined || !path.endsWith(".sls")) return undefined;
-    return posix
-      .relative(`/${root}`, `/${path}`)
-      .replace(/(?:\/init)?\.sls$/, "")
+    if (!path.endsWith(".sls")) return undefined;
+    return this.locationOf(path)
+      ?.replace(/(?:\/init)?\.sls$/, "")
       .replaceAll("/", ".");
+  }
+
+  /** @internal A file's path under its state or pillar root, if that root is known. */
+  locationOf(path: string): string | undefined {
+    const root = this.pillarRootOf(path) ?? this.stateRootOf(path);
+    return root === undefined ? undefined : root === "." ? path : path.slice(root.length + 1);
   }
 
   /** The file that `name`, in a Jinja import or a `salt://` URL, means in the file `from`. */

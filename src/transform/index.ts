@@ -13,14 +13,17 @@ export { addSharedEntry, mergedMappings, portableEntries } from "../salt/anchors
 export type { Argument } from "../salt/argument.ts";
 export { bindingsOf, jinjaCodeOf } from "../salt/bindings.ts";
 export type { StateCall } from "../salt/call.ts";
+export { clue } from "../salt/clue.ts";
 export { daemonSettings } from "../salt/daemon-settings.ts";
 export type { SaltDocument } from "../salt/document.ts";
 export { type Edit, edit } from "../salt/edit.ts";
 export { Enclosure } from "../salt/enclosure.ts";
 export { foldsIn } from "../salt/folds.ts";
 export { couldPrint, type Intent, type Pattern } from "../salt/intent.ts";
+export { type KnownState, knownStates } from "../salt/known-states.ts";
 export { indentUnder, padTag, trimLines } from "../salt/layout.ts";
 export { filesNamedBy } from "../salt/loads.ts";
+export { perTree } from "../salt/per-tree.ts";
 export type { MapExport } from "../salt/pillar/flow.ts";
 export { nestedIncludes } from "../salt/pillar/includes.ts";
 export { type Audience, type Layer, PillarLayers } from "../salt/pillar/layers.ts";

@@ -1,12 +1,13 @@
 import {
   canCoexist,
+  clue,
   covers,
   edit,
   matchesGlob,
   type TransformContext,
   type YamlNode,
 } from "salt-codemod/transform";
-import { effectivePeerFiles, mainConfigOf } from "./master-config.ts";
+import { effectivePeerFiles, mainConfigOf, PEER } from "./master-config.ts";
 import { Obstacle } from "./obstacle.ts";
 
 /** One function pattern that callers may publish, to any minion or only to `target`. */
@@ -97,14 +98,14 @@ export function allowPing(
   const grantsByFile = new Map<string, Grant[]>();
   for (const path of masterConfig ? [tree.find(masterConfig) ?? masterConfig] : effectivePeerFiles(tree)) {
     const blocks = tree.tryDocument(path, (config) => {
-      const peers = config.roots(config.main, /peer/).filter(({ name }) => name === "peer");
-      const isUnreadable = config.unseen(config.main, /^peer\s*:/).length > 0;
+      const peers = config.roots(config.main, clue.key("peer")).filter(({ name }) => name === "peer");
+      const isUnreadable = config.unseen(config.main, PEER).length > 0;
       const isRepeated = peers.some((peer) =>
         peers.some((other) => other !== peer && canCoexist(peer.context, other.context)),
       );
       return isUnreadable || isRepeated ? undefined : peers;
     });
-    if (!blocks && (masterConfig || tree.search(/x509/, (each) => each === path).length > 0)) {
+    if (!blocks && (masterConfig || tree.search(clue.text("x509"), (each) => each === path).length > 0)) {
       return new Obstacle(
         { path },
         "no-peer",

@@ -1,12 +1,15 @@
 import {
   type Argument,
+  clue,
   couldName,
   type Phrase,
+  perTree,
   References,
   type SaltTree,
   type StateCall,
   type StateNames,
 } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 
 /** A call that may matter to a certificate. Most turn out not to, so what it refers to is worked out late. */
 class Relative {
@@ -25,24 +28,15 @@ class Relative {
   }
 }
 
-const USES = /\buse(?:_in)?["']?:/;
-const X509 = /x509/;
-const KEYS_AND_EXTENDS = /private_key_managed|extend["']?:(?=[\s\S]*x509)/;
-const found = new WeakMap<SaltTree, Map<RegExp, Relative[]>>();
-
 /** The calls of the whole tree, in states whose source matches. */
-function callsMentioning(mention: RegExp, tree: SaltTree): Relative[] {
-  const known = found.get(tree) ?? new Map<RegExp, Relative[]>();
-  const inFile = (path: string): Relative[] | undefined =>
-    tree.tryDocument(path, (document) =>
-      document.callsMentioning(mention).map((call) => new Relative(call, tree)),
-    );
-  const relatives =
-    known.get(mention) ??
-    tree.search(mention).flatMap((path) => (tree.holdsStates(path) && inFile(path)) || []);
-  found.set(tree, known.set(mention, relatives));
-  return relatives;
-}
+const callsMentioning = (mention: RegExp): ((tree: SaltTree) => Relative[]) =>
+  perTree((tree) => tree.fromCalls(mention, (call) => [new Relative(call, tree)]));
+
+const users = callsMentioning(clue.key("use", "use_in"));
+const x509States = callsMentioning(clue.text("x509"));
+const keysAndExtensions = callsMentioning(
+  clue.any(clue.text("private_key_managed"), clue.all(clue.text("x509"), clue.key("extend"))),
+);
 
 const referencesOf = (call: StateCall, tree: SaltTree): References => References.of(call.document, tree);
 
@@ -73,7 +67,7 @@ function mayNameCertificate({ node }: Argument): boolean {
 /** The `use` or `use_in` arguments that could name a call. */
 export function requisitesNaming(call: StateCall, keyword: string, tree: SaltTree): Argument[] {
   const names = referencesOf(call, tree).namesOf(call);
-  return callsMentioning(USES, tree)
+  return users(tree)
     .filter((other) => other.call.path !== call.path || other.call.start !== call.start)
     .filter((other) => other.call.args(keyword).some(mayNameCertificate))
     .flatMap((other) => referencesOf(other.call, tree).requisitesOf(other.call))
@@ -86,7 +80,7 @@ export function statesNamedBy(argument: Argument, tree: SaltTree): StateCall[] {
   const requisites = referencesOf(argument.call, tree)
     .requisitesOf(argument.call)
     .filter((each) => each.argument === argument);
-  return callsMentioning(X509, tree)
+  return x509States(tree)
     .filter(({ names }) => requisites.some(({ module, target }) => naming(module, target, names)))
     .map(({ call }) => call);
 }
@@ -98,25 +92,17 @@ interface Index {
   readonly keys: Map<string | undefined, Relative[]>;
 }
 
-const indexes = new WeakMap<SaltTree, Index>();
-
-function indexOf(tree: SaltTree): Index {
-  const known = indexes.get(tree);
-  if (known) return known;
+const indexOf = perTree((tree) => {
   const index: Index = { extensions: [], keys: new Map() };
-  for (const relative of callsMentioning(KEYS_AND_EXTENDS, tree)) {
+  for (const relative of keysAndExtensions(tree)) {
     const { call } = relative;
     if (call.inExtend) index.extensions.push(relative);
     if (call.function !== "x509.private_key_managed") continue;
-    for (const { value } of [...relative.names.ids, ...relative.names.names]) {
-      const keys = index.keys.get(value) ?? [];
-      keys.push(relative);
-      index.keys.set(value, keys);
-    }
+    for (const { value } of [...relative.names.ids, ...relative.names.names])
+      addTo(index.keys, value, relative);
   }
-  indexes.set(tree, index);
   return index;
-}
+});
 
 export function extensionsOf(call: StateCall, tree: SaltTree): StateCall[] {
   const names = referencesOf(call, tree).namesOf(call);

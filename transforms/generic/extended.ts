@@ -1,10 +1,13 @@
 import {
+  clue,
   couldPrint,
   type Pattern,
+  perTree,
   type SaltTree,
   type StateCall,
   type TransformContext,
 } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 
 /** The only lists that an `extend` adds to. It replaces any other. */
 export const APPENDED_BY_EXTEND =
@@ -26,7 +29,7 @@ interface Bases {
   readonly templated: Base[];
 }
 
-const known = new WeakMap<SaltTree, Map<string, Bases>>();
+const basesByWord = perTree(() => new Map<string, Bases>());
 
 function basesIn(call: StateCall): Base[] {
   if (call.inExtend) return [];
@@ -41,16 +44,10 @@ function basesIn(call: StateCall): Base[] {
 }
 
 function basesMentioning(word: string, tree: SaltTree): Bases {
-  const mention = new RegExp(word.replace(/[^\w\s]/g, "\\$&"));
   const bases: Bases = { byText: new Map(), literal: [], templated: [] };
-  for (const path of tree.search(mention).filter((each) => tree.holdsStates(each))) {
-    const calls = tree.tryDocument(path, (document) => document.callsMentioning(mention)) ?? [];
-    for (const base of calls.flatMap(basesIn)) {
-      const namesakes = bases.byText.get(base.text) ?? [];
-      namesakes.push(base);
-      bases.byText.set(base.text, namesakes);
-      bases[base.pattern.length === 1 ? "literal" : "templated"].push(base);
-    }
+  for (const base of tree.fromCalls(clue.text(word), basesIn)) {
+    addTo(bases.byText, base.text, base);
+    bases[base.pattern.length === 1 ? "literal" : "templated"].push(base);
   }
   return bases;
 }
@@ -58,9 +55,9 @@ function basesMentioning(word: string, tree: SaltTree): Bases {
 /** The states that `call` could extend, of those whose source has `word`. */
 function basesOf(call: StateCall, word: string, tree: SaltTree): Base[] {
   if (!call.inExtend) return [];
-  const byWord = known.get(tree) ?? new Map<string, Bases>();
+  const byWord = basesByWord(tree);
   const bases = byWord.get(word) ?? basesMentioning(word, tree);
-  known.set(tree, byWord.set(word, bases));
+  byWord.set(word, bases);
   // Text that is all Jinja could be anything, which says nothing.
   const couldBe = (pattern: Pattern, text: string): boolean =>
     pattern.some(Boolean) && couldPrint(pattern, text);

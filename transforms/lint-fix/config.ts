@@ -1,6 +1,11 @@
 import { posix } from "node:path";
-import { matchesIgnorePatterns, type SaltTree, UsageError, type YamlNode } from "salt-codemod/transform";
-import { perTree } from "../upgrade/per-tree.ts";
+import {
+  matchesIgnorePatterns,
+  perTree,
+  type SaltTree,
+  UsageError,
+  type YamlNode,
+} from "salt-codemod/transform";
 
 /** Whether a rule applies to a file. */
 type Config = (id: string, path: string) => boolean;

@@ -1,8 +1,6 @@
 import type { Edit } from "salt-codemod/transform";
-import quoteFileModes from "../upgrade/quote-file-modes.ts";
+import quoteFileModes, { ODD_MODE } from "../upgrade/quote-file-modes.ts";
 import { callsIn, defineLintRule, SLS } from "./rule.ts";
-
-const mentions = quoteFileModes.mentions as RegExp;
 
 export default defineLintRule({
   ids: ["207", "208", "210"],
@@ -11,10 +9,10 @@ export default defineLintRule({
   description:
     "It writes `mode: 640` as `mode: '0640'`, from the digits in the source. It takes only `mode`, `dir_mode` and `file_mode` that are arguments of `file` states.",
   reads: SLS,
-  mentions,
+  mentions: ODD_MODE,
   file(document, context) {
     const { tree, applies, isExempt } = context;
-    const calls = callsIn(document, tree, mentions).filter(({ module }) => module === "file");
+    const calls = callsIn(document, tree, ODD_MODE).filter(({ module }) => module === "file");
     const modes = new Map(calls.flatMap((call) => call.args()).map((mode) => [mode.start, mode]));
     document.selected = calls;
     quoteFileModes.file?.(document, {

@@ -1,4 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 
 export default defineTransform({
   name: "apache-enable-to-enabled",
@@ -11,7 +11,9 @@ export default defineTransform({
   },
   since: "2017.7",
   select: { function: "apache_{module,conf,site}.{enable,disable}" },
-  mentions: /apache_(?:module|conf|site)(?!\.(?:en|dis)abled)/,
+  mentions: clue.call(
+    ...["module", "conf", "site"].flatMap((kind) => [`apache_${kind}.enable`, `apache_${kind}.disable`]),
+  ),
   file(document, { change }) {
     for (const call of document.selected)
       change(`turn ${labelOf(call)} into ${call.function}d`, call.rename(`${call.function}d`));

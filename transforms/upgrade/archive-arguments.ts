@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -16,7 +15,7 @@ export default defineTransform({
   limits: ["It refuses a state that has both `tar_options` and `zip_options`."],
   since: "2018.3",
   select: { function: "archive.extracted" },
-  mentions: keyNamed("tar_options", "zip_options", "keep"),
+  mentions: clue.key("tar_options", "zip_options", "keep"),
   file(document, context) {
     const effect = (options: string): string => `will extract with \`${options}\`, which Salt ignored`;
     for (const call of document.selected) {

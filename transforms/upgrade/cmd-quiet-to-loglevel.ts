@@ -1,6 +1,5 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { booleanOf } from "./booleans.ts";
-import { keyNamed } from "./mentions.ts";
 
 export default defineTransform({
   name: "cmd-quiet-to-loglevel",
@@ -19,7 +18,7 @@ export default defineTransform({
   ],
   since: "3000",
   select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "quiet" },
-  mentions: keyNamed("quiet"),
+  mentions: clue.key("quiet"),
   file(document, { change, warn }) {
     for (const call of document.selected) {
       const label = labelOf(call);

@@ -1,5 +1,4 @@
-import { defineTransform } from "salt-codemod/transform";
-import { allOf, callTo, keyNamed } from "./mentions.ts";
+import { clue, defineTransform } from "salt-codemod/transform";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -17,7 +16,7 @@ export default defineTransform({
   limits: ["It leaves `group`, which Salt still reads."],
   since: "2018.3",
   select: { function: "{cmd,cmd.{run,wait,watch,script,wait_script}}", arg: "user" },
-  mentions: allOf(callTo("cmd"), keyNamed("user")),
+  mentions: clue.all(clue.call("cmd"), clue.key("user")),
   file(document, context) {
     const effect = (user: string): string =>
       user === "root"

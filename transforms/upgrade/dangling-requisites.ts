@@ -1,17 +1,20 @@
 import {
+  clue,
   couldName,
   defineTransform,
-  type Phrase,
+  isGlob,
+  type KnownState,
+  knownStates,
+  perTree,
   References,
-  type Requisite,
   type SaltTree,
 } from "salt-codemod/transform";
-import { declaredIn, modulesWithAnyName } from "./declared.ts";
-import { escaped, keyNamed } from "./mentions.ts";
+import { byNames, type PhraseIndex } from "./phrase-index.ts";
+
+type Requisite = KnownState["requisites"][number];
 
 /** The `_in` forms, `listen` and `use` find their targets by looser rules, which 3008 did not change. */
-const FORWARD = "(?:require|watch|onchanges|onfail|prereq)(?:_any|_all)?";
-const IS_FORWARD = new RegExp(`^${FORWARD}$`);
+const FORWARD = /^(?:require|watch|onchanges|onfail|prereq)(?:_any|_all)?$/;
 
 export default defineTransform({
   name: "dangling-requisites",
@@ -26,64 +29,51 @@ export default defineTransform({
   ],
   since: "3008",
   plan(_, { tree, isTarget, warn }) {
-    const open = modulesWithAnyName(tree);
-    const doubtful = requisiteOutside(open);
-    for (const path of tree.search(keyNamed(FORWARD)).filter(isTarget)) {
-      const source = tree.read(path);
-      const slsNames = [...source.matchAll(/\bsls["']?: +["']?([\w.-]+)["']?[ \t]*(?:$|[#,\]}])/gm)];
-      const hasMissingSls = slsNames.some(([, name = ""]) => isMissingSls(name, path, tree));
-      const mention = hasMissingSls ? keyNamed(FORWARD) : doubtful;
-      if (!mention.test(source) || !tree.holdsStates(path)) continue;
-      tree.tryDocument(path, (document) => {
-        const references = References.of(document, tree);
-        for (const requisite of document
-          .callsMentioning(mention)
-          .flatMap((call) => references.requisitesOf(call))) {
-          const { keyword, module, target } = requisite;
-          const isOpen = module === undefined ? open.length > 0 : open.includes(module);
-          if (!IS_FORWARD.test(keyword) || isOpen || !isDangling(requisite, references, tree)) continue;
-          const written = `${module ? `${module}: ` : ""}${target.text}`;
-          const message = `\`${keyword}\` names \`${written}\`, which nothing else in this tree defines. On 3008 that stops the whole run: mend it or remove it`;
-          warn(target, "dangling-requisite", message);
-        }
-      });
+    const paths = tree.paths.filter((path) => tree.holdsStates(path) && isTarget(path));
+    for (const state of knownStates(tree, paths)) {
+      for (const requisite of state.requisites) {
+        const { keyword, module, target } = requisite;
+        if (!FORWARD.test(keyword) || !isDangling(requisite, state, tree)) continue;
+        const written = `${module ? `${module}: ` : ""}${target.text}`;
+        const message = `\`${keyword}\` names \`${written}\`, which nothing else in this tree defines. On 3008 that stops the whole run: mend it or remove it`;
+        warn(target, "dangling-requisite", message);
+      }
     }
   },
 });
 
-/** Matches a requisite that may be on a module other than these. Most states have none, and need no parsing. */
-function requisiteOutside(modules: readonly string[]): RegExp {
-  if (modules.length === 0) return keyNamed(FORWARD);
-  const linesUnder = String.raw`.*\r?\n(?:(?:\1 .*|(?!\1 ) *(?:(?:\{[%#]|#).*)?)\r?\n)*?`;
-  const other = String.raw`\1 +(?:- +)?(?!(?:sls|id|${modules.join("|")}):)["'{]?\w+["']?: `;
-  return new RegExp(
-    String.raw`^( *)- +${FORWARD}:${linesUnder}${other}|${FORWARD}["']?: *(?:\[|\{[^{%#])`,
-    "m",
-  );
+const indexesOf = perTree(() => new Map<string | undefined, PhraseIndex<KnownState>>());
+
+/** The states that could be of one module, or all of them. */
+function declaredIn(tree: SaltTree, module: string | undefined): PhraseIndex<KnownState> {
+  const indexes = indexesOf(tree);
+  const couldBe = (state: KnownState): boolean => !module || !state.module || state.module === module;
+  const index = indexes.get(module) ?? byNames(everyState(tree).filter(couldBe));
+  indexes.set(module, index);
+  return index;
 }
 
-function isDangling(requisite: Requisite, references: References, tree: SaltTree): boolean {
-  const { call, module, target } = requisite;
+const everyState = perTree(knownStates);
+
+function isDangling(requisite: Requisite, owner: KnownState, tree: SaltTree): boolean {
+  const { module, target } = requisite;
   if (target.value === undefined) return false;
-  if (module === "sls") return !/[*?[]/.test(target.value) && isMissingSls(target.value, target.path, tree);
-  const own = references.namesOf(call);
-  const isOwn = ([id]: readonly Phrase[]): boolean =>
-    id?.path === call.path && id.start === own.ids[0]?.start;
-  for (const names of declaredIn(tree, module).candidates([target])) {
-    const naming = couldName(requisite, names);
-    // A state cannot meet its own requisite, unless Jinja or `names` makes several of it.
-    const isItself = isOwn(names.ids) && names.module === own.module && names.names.length <= 1;
-    if (naming && !(isItself && naming.isCertain && call.idPattern.length === 1)) return false;
+  if (module === "sls") return !isGlob(target.value) && isMissingSls(target.value, target.path, tree);
+  // A state cannot meet its own requisite, unless Jinja or `names` makes several of it.
+  const isSingle = owner.names.length <= 1 && owner.ids.every(({ text, value }) => text === value);
+  for (const state of declaredIn(tree, module).candidates([target])) {
+    const naming = couldName(requisite, state);
+    if (naming && !(state === owner && isSingle && naming.isCertain)) return false;
   }
   if (isInUnreadState(target.value, tree)) return false;
-  return references.includes.every(
-    ({ sls }) => sls.value === undefined || tree.resolveSls(call.path, sls.value),
+  return References.of(tree.document(owner.path), tree).includes.every(
+    ({ sls }) => sls.value === undefined || tree.resolveSls(owner.path, sls.value),
   );
 }
 
 /** Whether a text is written where states cannot be seen: in Python, or in a file or branch that is broken. */
 function isInUnreadState(text: string, tree: SaltTree): boolean {
-  const mention = new RegExp(escaped(text));
+  const mention = clue.text(text);
   return tree
     .search(mention, (path) => path.endsWith(".sls"))
     .some(

@@ -1,8 +1,7 @@
-import { defineTransform } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
+import { clue, defineTransform } from "salt-codemod/transform";
 import { retarget } from "./targeting.ts";
 
-const MENTION = keyNamed("expr_form");
+const MENTION = clue.key("expr_form");
 /** `cmd` is the old name of `local`. */
 const REACTION = /^(?:local|cmd)\.[^.]+\..|^runner\.(?:manage|cache|ssh)\./;
 

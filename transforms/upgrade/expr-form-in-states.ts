@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { legacyFunction, MODULE_STATES, newStyleCalls, takesTarget } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
 import { retarget, retargeted } from "./targeting.ts";
@@ -18,7 +17,7 @@ export default defineTransform({
   },
   since: "2019.2",
   select: { function: `{salt.state,salt.function,${MODULE_STATES}}` },
-  mentions: keyNamed("expr_form"),
+  mentions: clue.key("expr_form"),
   file(document, context) {
     for (const call of document.selected) {
       if (call.module === "salt" || takesTarget(legacyFunction(call)?.literal))

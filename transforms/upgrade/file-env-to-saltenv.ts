@@ -1,5 +1,4 @@
-import { defineTransform } from "salt-codemod/transform";
-import { allOf, callTo } from "./mentions.ts";
+import { clue, defineTransform } from "salt-codemod/transform";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -17,7 +16,7 @@ export default defineTransform({
   ],
   since: "2017.7",
   select: { function: "file.{managed,recurse,serialize}", arg: "env" },
-  mentions: allOf(/- ["']?env["']?[ \t]*:[ \t]*[^\s#]|[{[,] ?env:/, callTo("file")),
+  mentions: clue.all(clue.value(/[^\s#]/, /\benv/), clue.call("file")),
   file(document, context) {
     for (const call of document.selected) {
       if (call.args("env").every(({ node }) => node.scalar))

@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { argumentSharing } from "./referrers.ts";
 import { renameArgument } from "./renaming.ts";
 
@@ -16,7 +15,7 @@ export default defineTransform({
   limits: ["It leaves a state that `extend` or `use` could reach, since that could end up with both names."],
   since: "3002",
   select: { function: "file.serialize", arg: "formatter" },
-  mentions: keyNamed("formatter"),
+  mentions: clue.key("formatter"),
   file(document, context) {
     for (const call of document.selected) {
       const sharing = argumentSharing(call, context.tree);

@@ -1,7 +1,6 @@
-import { type Argument, covers, defineTransform, labelOf, type Scalar } from "salt-codemod/transform";
+import { type Argument, clue, covers, defineTransform, labelOf, type Scalar } from "salt-codemod/transform";
 import { behaviourNote } from "./behaviour.ts";
 import { booleanOf } from "./booleans.ts";
-import { keyNamed } from "./mentions.ts";
 
 export default defineTransform({
   name: "gid-from-name",
@@ -18,7 +17,7 @@ export default defineTransform({
   limits: ["It refuses a state with `names`, and one where Jinja prints the value or picks between names."],
   since: "3004",
   select: { function: "user.present", arg: "gid_from_name" },
-  mentions: keyNamed("gid_from_name"),
+  mentions: clue.key("gid_from_name"),
   file(document, { change, refuse }) {
     for (const call of document.selected) {
       const label = labelOf(call);

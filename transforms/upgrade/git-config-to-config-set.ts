@@ -1,4 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -13,7 +13,7 @@ export default defineTransform({
   },
   since: "2017.7",
   select: { function: "git.{config,config_set,config_unset}" },
-  mentions: /git\.config\b|is_global|[-[] ?config[ \t]*(?:$|[#,\]])/m,
+  mentions: clue.any(clue.call("git.config"), clue.key("is_global")),
   file(document, context) {
     for (const call of document.selected) {
       if (call.function === "git.config")

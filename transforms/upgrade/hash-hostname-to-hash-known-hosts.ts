@@ -1,5 +1,4 @@
-import { defineTransform } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
+import { clue, defineTransform } from "salt-codemod/transform";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -13,7 +12,7 @@ export default defineTransform({
   },
   since: "2016.11",
   select: { function: "ssh_known_hosts.present", arg: "hash_hostname" },
-  mentions: keyNamed("hash_hostname"),
+  mentions: clue.key("hash_hostname"),
   file(document, context) {
     for (const call of document.selected)
       renameArgument(call, { from: "hash_hostname", to: "hash_known_hosts" }, context);

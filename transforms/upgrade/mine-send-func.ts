@@ -1,5 +1,4 @@
-import { defineTransform } from "salt-codemod/transform";
-import { allOf, keyNamed } from "./mentions.ts";
+import { clue, defineTransform } from "salt-codemod/transform";
 import { legacyFunction, MODULE_STATES } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
 
@@ -16,7 +15,7 @@ export default defineTransform({
   limits: ["It edits only the legacy style."],
   since: "3000",
   select: { function: MODULE_STATES, arg: "func" },
-  mentions: allOf(/mine\.send/, keyNamed("func")),
+  mentions: clue.all(clue.text("mine.send"), clue.key("func")),
   file(document, context) {
     for (const call of document.selected) {
       if (legacyFunction(call)?.literal === "mine.send")

@@ -1,5 +1,6 @@
 import {
   type Argument,
+  clue,
   covers,
   defineTransform,
   type Edit,
@@ -38,7 +39,7 @@ export default defineTransform({
   ],
   since: "3005",
   select: { function: MODULE_STATES },
-  mentions: /(?<![\w.-]|- )module(?:\.(?:run|wa)|["']?:\s*(?:$|[[#]))/m,
+  mentions: clue.call("module.run", "module.wait", "module.watch"),
   file(document, { tree, change, info }) {
     for (const call of document.selected.filter((each) => newStyleCalls(each).length === 0)) {
       const edits = argumentSharing(call, tree) ?? conversion(call, tree);

@@ -1,6 +1,5 @@
-import { canCoexist, defineTransform, edit, labelOf, type YamlNode } from "salt-codemod/transform";
+import { canCoexist, clue, defineTransform, edit, labelOf, type YamlNode } from "salt-codemod/transform";
 import { behaviourNote } from "./behaviour.ts";
-import { allOf, keyNamed } from "./mentions.ts";
 
 const RENAMED: Readonly<Record<string, { readonly from: string; readonly to: string }>> = {
   cmd: { from: "user", to: "runas" },
@@ -24,7 +23,10 @@ export default defineTransform({
     function: "{cmd.{run,wait,watch,script,wait_script},file.{managed,serialize,recurse}}",
     arg: "names",
   },
-  mentions: allOf(keyNamed("names"), /\bshow_diff\b|\bcmd["']?[.:]/, keyNamed("user", "show_diff")),
+  mentions: clue.all(
+    clue.key("names"),
+    clue.any(clue.key("show_diff"), clue.all(clue.call("cmd"), clue.key("user"))),
+  ),
   file(document, { change, refuse }) {
     for (const call of document.selected) {
       const renamed = RENAMED[call.module];

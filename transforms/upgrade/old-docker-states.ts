@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { callTo } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { supplies } from "./supplied.ts";
 
 const SUCCESSORS = new Map([
@@ -25,7 +24,7 @@ export default defineTransform({
   ],
   since: "2019.2",
   select: { function: "{docker,dockerng,moby}.*" },
-  mentions: callTo("docker", "dockerng", "moby"),
+  mentions: clue.call("docker", "dockerng", "moby"),
   file(document, { tree, warn }) {
     for (const call of document.selected) {
       if (supplies(tree, "states", call.module)) continue;

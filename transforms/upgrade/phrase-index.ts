@@ -1,4 +1,5 @@
-import { isGlob, type Phrase } from "salt-codemod/transform";
+import { isGlob, type KnownState, type Phrase } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 
 /** The text of a phrase that can match nothing but itself. */
 function exactly({ value }: Phrase): string | undefined {
@@ -15,11 +16,7 @@ export class PhraseIndex<T> {
     this.#all.add(item);
     for (const text of phrases.map(exactly)) {
       if (text === undefined) this.#loose.add(item);
-      else
-        this.#exact
-          .set(text, this.#exact.get(text) ?? [])
-          .get(text)
-          ?.push(item);
+      else addTo(this.#exact, text, item);
     }
   }
 
@@ -29,4 +26,11 @@ export class PhraseIndex<T> {
     for (const text of texts) yield* text === undefined ? this.#all : (this.#exact.get(text) ?? []);
     yield* this.#loose;
   }
+}
+
+/** The states that are declared, and not only extended, under their IDs and names. */
+export function byNames(states: readonly KnownState[]): PhraseIndex<KnownState> {
+  const index = new PhraseIndex<KnownState>();
+  for (const state of states) if (!state.inExtend) index.add([...state.ids, ...state.names], state);
+  return index;
 }

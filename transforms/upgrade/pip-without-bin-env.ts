@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { callTo } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 
 export default defineTransform({
   name: "pip-without-bin-env",
@@ -10,7 +9,7 @@ export default defineTransform({
   limits: ["It only reports: which Python is meant is for a person to say."],
   since: "3006",
   select: { function: "pip.installed" },
-  mentions: callTo("pip"),
+  mentions: clue.call("pip"),
   file(document, { warn }) {
     for (const call of document.selected) {
       const mayChoose = ["bin_env", "pip_bin", "use"].some((name) => call.has(name));

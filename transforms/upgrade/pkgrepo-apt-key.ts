@@ -1,6 +1,5 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { booleanOf } from "./booleans.ts";
-import { keyNamed } from "./mentions.ts";
 
 const KEY_ARGUMENTS = ["key_url", "key_text", "keyid", "keyids"];
 
@@ -13,7 +12,7 @@ export default defineTransform({
   limits: ["It only reports: someone must choose the key's path, and see that its folder exists."],
   since: "3006",
   select: { function: "pkgrepo.managed" },
-  mentions: keyNamed(...KEY_ARGUMENTS),
+  mentions: clue.key(...KEY_ARGUMENTS),
   file(document, { warn }) {
     for (const call of document.selected) {
       const [key] = KEY_ARGUMENTS.flatMap((name) => call.args(name));

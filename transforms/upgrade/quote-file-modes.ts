@@ -1,6 +1,8 @@
-import { defineTransform, labelOf, yamlString } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf, yamlString } from "salt-codemod/transform";
 
 export const MODE_ARGUMENTS = ["mode", "dir_mode", "file_mode"];
+/** Passes over modes that are right already, that Jinja prints, or that are words such as `keep`. */
+export const ODD_MODE = clue.value(/(?!["']\d{4}["']|["']?(?:\{\{|[a-z]))/, "mode");
 const OCTAL = /^0*([0-7]{3,4})$/;
 
 export default defineTransform({
@@ -20,7 +22,7 @@ export default defineTransform({
     "It leaves an unquoted `000`, which some file states take for no mode at all.",
   ],
   select: { function: "{file,file.*}" },
-  mentions: /mode["']?[ \t]*:(?!\s*["']\d{4}["'])(?![ \t]*["']?(?:\{\{|[a-z]))/,
+  mentions: ODD_MODE,
   file(document, { change, info }) {
     for (const call of document.selected) {
       for (const mode of MODE_ARGUMENTS.flatMap((name) => call.args(name))) {

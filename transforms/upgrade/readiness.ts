@@ -1,4 +1,5 @@
 import type { Diagnostic, StepReport } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 import { CHANGES_BEHAVIOUR } from "./behaviour.ts";
 
 type Counted = Pick<Diagnostic, "transform" | "path">;
@@ -23,11 +24,7 @@ export function readiness({ changes, diagnostics }: StepReport, release: string)
 
 function group(title: string, found: readonly Counted[]): string[] {
   const byRule = new Map<string, string[]>();
-  for (const { transform, path } of found)
-    byRule
-      .set(transform, byRule.get(transform) ?? [])
-      .get(transform)
-      ?.push(path);
+  for (const { transform, path } of found) addTo(byRule, transform, path);
   const rows = [...byRule]
     .sort(([a, some], [b, others]) => others.length - some.length || a.localeCompare(b))
     .map(([rule, paths]) => {

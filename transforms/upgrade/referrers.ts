@@ -1,13 +1,13 @@
 import {
+  clue,
   couldName,
+  knownStates,
   type Phrase,
+  perTree,
   References,
-  type SaltDocument,
   type SaltTree,
   type StateCall,
 } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
-import { perTree } from "./per-tree.ts";
 import { PhraseIndex } from "./phrase-index.ts";
 
 /** A requisite or `extend`, anywhere in the tree. It is plain data. */
@@ -17,35 +17,15 @@ export interface Referrer {
   readonly target: Phrase;
 }
 
-/** What `read` makes of each call whose state mentions something, in the whole tree. It must be plain data. */
-export function fromCalls<T>(
-  tree: SaltTree,
-  mention: RegExp,
-  read: (call: StateCall, references: References) => T[],
-): T[] {
-  const inFile = (document: SaltDocument): T[] => {
-    const references = new References(document, tree);
-    // A copy, since a slice of a parsed text keeps all of that text in memory.
-    return structuredClone(document.callsMentioning(mention).flatMap((call) => read(call, references)));
-  };
-  return tree
-    .search(mention)
-    .flatMap((path) => (tree.holdsStates(path) && tree.tryDocument(path, inFile)) || []);
-}
-
 /** Makes a look-up of the requisites with these keywords, and the `extend`s, that could name a call. */
 export function referrersBy(...keywords: readonly string[]): (call: StateCall, tree: SaltTree) => Referrer[] {
   const indexOf = perTree((tree) => {
     const index = new PhraseIndex<Referrer>();
-    const found = fromCalls(tree, keyNamed("extend", ...keywords), (call, references): Referrer[] => {
-      const { module, ids } = references.namesOf(call);
-      const requisites = references.requisitesOf(call).filter(({ keyword }) => keywords.includes(keyword));
-      return [
-        ...(call.inExtend ? ids.map((target) => ({ keyword: "extend", module, target })) : []),
-        ...requisites.map(({ keyword, module, target }) => ({ keyword, module, target })),
-      ];
-    });
-    for (const referrer of found) index.add([referrer.target], referrer);
+    const states = knownStates(tree, tree.search(clue.key("extend", ...keywords)));
+    for (const { inExtend, module, ids, requisites } of states) {
+      for (const target of inExtend ? ids : []) index.add([target], { keyword: "extend", module, target });
+      for (const each of requisites) if (keywords.includes(each.keyword)) index.add([each.target], each);
+    }
     return index;
   });
   return (call, tree) => {

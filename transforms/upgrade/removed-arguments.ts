@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { allOf, callTo, keyNamed } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 
 const CREATEUSER = {
   createuser: "went in 2019.2. It made a superuser: use `superuser` or `createroles`, whichever is meant",
@@ -30,9 +29,9 @@ export default defineTransform({
     "and says what to write instead.",
   since: "3003",
   select: { function: `{${Object.keys(ADVICE).join(",")}}` },
-  mentions: allOf(
-    callTo("pip", "postgres_user", "postgres_group", "x509"),
-    keyNamed(...Object.values(ADVICE).flatMap(Object.keys)),
+  mentions: clue.all(
+    clue.call("pip", "postgres_user", "postgres_group", "x509"),
+    clue.key(...Object.values(ADVICE).flatMap(Object.keys)),
   ),
   file(document, { warn }) {
     for (const call of document.selected) {

@@ -1,18 +1,12 @@
-import { defineTransform, type StateCall, type TransformContext } from "salt-codemod/transform";
+import { clue, defineTransform, type StateCall, type TransformContext } from "salt-codemod/transform";
 import { leftSalt, warnIfGone } from "./left-salt.ts";
-import { allOf } from "./mentions.ts";
 import { legacyFunction, newStyleCalls } from "./module-calls.ts";
 
-const STATE = new RegExp(
-  String.raw`(?:\n +|[:{] ?)["']?(?:${leftSalt("states").join("|")})(?:\.[\w{]|["']?:\s*(?:[-[#]|\{[%#]))`,
+const GONE_FUNCTION = clue.word(...leftSalt("modules"), ...leftSalt("runners"));
+const MENTION = clue.any(
+  clue.call(...leftSalt("states")),
+  clue.all(clue.call("module.run", "module.wait", "module.watch", "salt.runner"), GONE_FUNCTION),
 );
-const CALL = allOf(
-  /\bmodule(?:\.(?:run|wa)|["']?:\s*(?:\[|- (?:run|wa)))|\bsalt(?:\.|:\s+- )runner/,
-  new RegExp(
-    String.raw`(?:\n|[:[{-] ?)["']?(?:${[...leftSalt("modules"), ...leftSalt("runners")].join("|")})\.|^\ufeff?\w+\.`,
-  ),
-);
-const MENTION = new RegExp(`${STATE.source}|${CALL.source}`);
 
 export default defineTransform({
   name: "removed-modules",

@@ -1,9 +1,8 @@
-import { defineTransform, edit, labelOf, References } from "salt-codemod/transform";
-import { allOf, keyNamed } from "./mentions.ts";
+import { clue, defineTransform, edit, labelOf, References } from "salt-codemod/transform";
 
-const MENTION = allOf(
-  keyNamed(String.raw`(?:require|watch|onchanges|onfail|prereq|listen|use)\w*`),
-  /(?:- |[{[,] ?|\n {5,})["']?[a-z_]\w*\.[a-z_]+["']?:[ \t]+(?!\[|\{\}|#)\S/,
+const MENTION = clue.all(
+  clue.value(/(?!\[|\{\}|#)\S/, /\.[a-z_]+/),
+  clue.key(/(?:require|watch|onchanges|onfail|prereq|listen|use)\w*/),
 );
 
 export default defineTransform({

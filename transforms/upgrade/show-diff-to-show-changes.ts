@@ -1,5 +1,4 @@
-import { defineTransform } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
+import { clue, defineTransform } from "salt-codemod/transform";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -16,7 +15,7 @@ export default defineTransform({
   limits: ["Diffs that were printed before stay in the job cache and in logs."],
   since: "2018.3",
   select: { function: "{file,file.{managed,serialize,recurse}}", arg: "show_diff" },
-  mentions: keyNamed("show_diff"),
+  mentions: clue.key("show_diff"),
   file(document, context) {
     for (const call of document.selected)
       renameArgument(call, { from: "show_diff", to: "show_changes" }, context);

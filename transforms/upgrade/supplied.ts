@@ -1,5 +1,5 @@
 import type { SaltTree } from "salt-codemod/transform";
-import { perTree } from "./per-tree.ts";
+import { perTree } from "salt-codemod/transform";
 
 const MODULE_FILE = /(?:^|\/)_([a-z]+)\/(\w+)(?:\/__init__)?\.py$/;
 const VIRTUAL_NAME = /^\ufeff?(?:__virtualname__\s*=|def __virtual__\(\):\s+return)\s*["'](\w+)["']/gm;

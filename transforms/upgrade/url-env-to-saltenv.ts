@@ -1,8 +1,10 @@
-import { defineTransform, edit, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, edit, labelOf } from "salt-codemod/transform";
 import { behaviourNote } from "./behaviour.ts";
 
 /** These hold text for a managed file, where a URL means whatever its reader makes of it. */
 const CONTENT = new Set(["contents", "content", "text", "dataset", "context", "defaults"]);
+
+const MENTION = clue.text("?env=");
 
 export default defineTransform({
   name: "url-env-to-saltenv",
@@ -19,9 +21,9 @@ export default defineTransform({
     "It edits URLs that are written in a state's arguments, and not those in Jinja strings or in pillar.",
   ],
   since: "2017.7",
-  mentions: /\?env=/,
+  mentions: MENTION,
   file(document, { change, warn }) {
-    for (const call of document.callsMentioning(/\?env=/)) {
+    for (const call of document.callsMentioning(MENTION)) {
       if (call.id.startsWith("salt://") && call.id.includes("?env=") && !call.has("name")) {
         const message = `Salt ignores \`?env=\` in the ID ${call.id}. Write \`?saltenv=\` there, and in the requisites that name it`;
         warn(call, "url-in-id", message);

@@ -1,27 +1,25 @@
 import {
+  clue,
   couldName,
   covers,
   type Edit,
+  knownStates,
+  perTree,
   References,
   type Requisite,
   type SaltTree,
   type StateCall,
 } from "salt-codemod/transform";
-import { statesMentioning } from "./declared.ts";
-import { escaped } from "./mentions.ts";
-import { perTree } from "./per-tree.ts";
-import { fromCalls, type Referrer } from "./referrers.ts";
+import { byNames } from "./phrase-index.ts";
+import type { Referrer } from "./referrers.ts";
 
-export const WAITS = /cmd\.wa|- (?:wait|wait_script|watch)\s*(?:$|#)|\[\s*wait/m;
+export const WAITS = clue.call("cmd.wait", "cmd.watch", "cmd.wait_script");
 
 /** The waiting commands, and every state that might share an ID or name with one. */
 const namesakes = perTree((tree) => {
-  const texts = fromCalls(tree, WAITS, (call) => [call.id, ...call.args("name").map(({ value }) => value)]);
-  const anyOfThem = [...new Set(texts)].filter(Boolean).map(escaped).join("|");
-  return statesMentioning(
-    tree,
-    new RegExp(`(?:^\ufeff?|name: +)["']?(?:${anyOfThem})(?![\\w-])|${WAITS.source}`, "m"),
-  );
+  const names = tree.fromCalls(WAITS, (call) => [call.id, ...call.args("name").map(({ value }) => value)]);
+  const mention = clue.any(WAITS, clue.word(...new Set(names.filter(Boolean))));
+  return byNames(knownStates(tree, tree.search(mention)));
 });
 
 /** The `watch_in` that a referrer stands for, if it names `wait` for certain and nothing else. */
@@ -36,7 +34,7 @@ export function soleWatchIn(referrer: Referrer, wait: StateCall, tree: SaltTree)
     return undefined;
   const document = target.path === wait.path ? wait.document : tree.document(target.path);
   const [requisite, shared] = document
-    .callsMentioning(/watch_in/)
+    .callsMentioning(clue.key("watch_in"))
     .filter(({ node }) => node.start <= target.start && target.start < node.end)
     .flatMap((call) => References.of(document, tree).requisitesOf(call))
     .filter((each) => each.target.start === target.start);

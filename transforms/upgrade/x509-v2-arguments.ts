@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { allOf, callTo, keyNamed } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { releaseOption } from "./release.ts";
 import { renameArgument } from "./renaming.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
@@ -55,9 +54,9 @@ export default defineTransform({
   since: "3006",
   options: { to: releaseOption },
   select: { function: "x509.{private_key,certificate,csr}_managed" },
-  mentions: allOf(
-    callTo("x509"),
-    keyNamed(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS),
+  mentions: clue.all(
+    clue.call("x509"),
+    clue.key(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS),
   ),
   file(document, context) {
     for (const call of document.selected) {

@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { keyNamed } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { releaseOption } from "./release.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
 
@@ -15,7 +14,7 @@ export default defineTransform({
   since: "3006",
   options: { to: releaseOption },
   select: { function: "x509.{certificate,crl}_managed" },
-  mentions: keyNamed("public_key", "revoked"),
+  mentions: clue.key("public_key", "revoked"),
   file(document, { tree, options, warn }) {
     if (!usesX509v2(tree, options.to)) return;
     const privateKeys = new Set(

@@ -1,5 +1,4 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
-import { callTo } from "./mentions.ts";
+import { clue, defineTransform, labelOf } from "salt-codemod/transform";
 import { argumentSharing } from "./referrers.ts";
 import { releaseOption } from "./release.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
@@ -26,7 +25,7 @@ export default defineTransform({
   since: "3006",
   options: { to: releaseOption },
   select: { function: "x509.{certificate,crl}_managed" },
-  mentions: callTo("x509"),
+  mentions: clue.call("x509"),
   file(document, { tree, options, change, info }) {
     if (!usesX509v2(tree, options.to)) return;
     for (const call of document.selected) {

@@ -1,6 +1,5 @@
-import { daemonSettings, type SaltTree } from "salt-codemod/transform";
+import { daemonSettings, perTree, type SaltTree } from "salt-codemod/transform";
 import { booleanOf } from "./booleans.ts";
-import { perTree } from "./per-tree.ts";
 
 const switches = perTree((tree) =>
   daemonSettings(tree, "features").flatMap((features) => features.get("x509_v2").map(booleanOf)),

@@ -1,7 +1,8 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import picomatch from "picomatch";
+import { memoized } from "../../base/maps.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import { lineage, within } from "./root.ts";
 
@@ -10,8 +11,8 @@ export type Filter = (path: string) => string | undefined;
 
 /** Follows git: the nearest `.gitignore` with an opinion wins, and nothing leaves an ignored folder. */
 export function gitignoreFilter(root: string): Filter {
-  const rulesIn = memoized((folder): Ignore | undefined => {
-    const file = join(root, folder, ".gitignore");
+  function rulesIn(folder: string): Ignore | undefined {
+    const file = `${root}/${folder}.gitignore`;
     try {
       if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
       return ignore({ ignorecase: false, allowRelativePaths: true }).add(readFileSync(file, "utf8"));
@@ -19,15 +20,18 @@ export function gitignoreFilter(root: string): Filter {
       // Git, too, goes on without rules that it cannot read.
       return undefined;
     }
+  }
+  /** Nearest first. */
+  const rulesOver: (folder: string) => readonly { folder: string; rules: Ignore }[] = memoized((folder) => {
+    const rules = rulesIn(folder);
+    const above = folder ? rulesOver(parentOf(folder)) : [];
+    return rules ? [{ folder, rules }, ...above] : above;
   });
-
   const filter: Filter = memoized((path) => {
     const parent = parentOf(path);
     const inherited = parent && filter(parent);
     if (inherited) return inherited;
-    for (const folder of foldersAbove(path)) {
-      const rules = rulesIn(folder);
-      if (!rules) continue;
+    for (const { folder, rules } of rulesOver(parent)) {
       const name = path.slice(folder.length);
       let verdict = rules.test(name);
       // These rules ignore a folder above, which nearer rules took back: ask about the path alone.
@@ -72,20 +76,6 @@ function parentOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
 }
 
-/** Nearest first. */
-function foldersAbove(path: string): string[] {
-  const parent = parentOf(path);
-  return parent ? [parent, ...foldersAbove(parent)] : [parent];
-}
-
 function literal(path: string): string {
   return path.replace(/[\\*?[]/g, "\\$&");
-}
-
-function memoized<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
-  };
 }

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { memoized } from "../../base/maps.ts";
 import type { FileStore } from "../store.ts";
 import { excludeFilter, type Filter, gitignoreFilter } from "./filters.ts";
 import { listTree, NEVER_LISTED } from "./list.ts";
@@ -47,12 +48,17 @@ export function openTreeAt(root: string, options: TreeOptions, projectExclude: r
     for (const [link, real] of links) if (isTarget(link)) targets.add(real);
   }
 
+  const linkIn: (path: string) => string | undefined = memoized((path) => {
+    const above = path.includes("/") ? linkIn(path.slice(0, path.lastIndexOf("/"))) : undefined;
+    return above ?? (listing.links.has(path) ? path : undefined);
+  });
+
   function protection(path: string): string | undefined {
     const names = path.split("/");
     if (isAbsolute(path) || names.includes("..")) return "is outside the tree";
     const unlisted = names.find((name) => NEVER_LISTED.has(name));
     if (unlisted) return `is inside ${unlisted}`;
-    const link = lineage(path).find((each) => listing.links.has(each));
+    const link = linkIn(path);
     if (link === undefined) return excluded(path) ?? (gitignore ? ignored(path) : undefined);
     return links.has(link)
       ? `is reached through the link ${link}, and is really ${links.get(link)}${path.slice(link.length)}`
@@ -64,7 +70,7 @@ export function openTreeAt(root: string, options: TreeOptions, projectExclude: r
     paths: listing.paths,
     links,
     read: (path) => readText(`${root}/${path}`),
-    protection,
+    protection: memoized(protection),
     isTarget,
   };
 }

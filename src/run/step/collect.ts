@@ -38,21 +38,29 @@ interface Part {
   readonly facts: unknown[];
 }
 
-/** Runs a transform's hooks over the tree, or only over `paths`. Returns the target files that it searched. */
+/** What a later pass goes over again: some rules, by name, and unless one looks across files, some paths. */
+export interface Rerun {
+  readonly rules: ReadonlySet<string>;
+  readonly paths: readonly string[];
+}
+
+/** Runs a transform's hooks over the tree. Returns the target files that it searched. */
 export function collect(
   transform: Transform,
   options: Options,
   collector: Collector,
-  paths?: readonly string[],
+  rerun?: Rerun,
 ): string[] {
   const { tree } = collector;
   const rules = transform.rules?.filter((rule) => transform.usesRule?.(rule, options) ?? true) ?? [];
-  const parts = [transform, ...rules].map((each) => partOf(each, options, collector));
+  const mendsIntegers = [transform, ...rules].some((each) => each.mendsLegacyIntegers);
+  const parts = [transform, ...rules]
+    .filter(({ name }) => rerun?.rules.has(name) ?? true)
+    .map((each) => partOf(each, options, collector));
   const visitors = parts.filter((part) => part.transform.file || part.transform.scan);
-  const mendsIntegers = parts.some((part) => part.transform.mendsLegacyIntegers);
   const looksAcrossFiles = parts.some((part) => part.transform.plan);
   const searched: string[] = [];
-  const visited = visitors.length === 0 ? [] : (!looksAcrossFiles && paths) || tree.paths;
+  const visited = visitors.length === 0 ? [] : (!looksAcrossFiles && rerun?.paths) || tree.paths;
 
   for (const [index, path] of visited.entries()) {
     const isGiven = collector.isGiven(path);

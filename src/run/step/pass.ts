@@ -19,6 +19,8 @@ interface PassSettings extends Rules {
   readonly madeKeys: ReadonlySet<string>;
   /** In a later pass, the changes that collided in the one before. Nothing else is taken. */
   readonly retrying: readonly Change[] | undefined;
+  /** The rules that have offered a supporting change. A pass adds to them, since a retried change may need one. */
+  readonly supporters: Set<string>;
 }
 
 interface Pass extends Omit<Proved, "refused"> {
@@ -31,7 +33,7 @@ const identityOf = ({ transform, description, edits }: Change): string =>
 
 /** Runs a transform over the tree once, and proves what it asks for. */
 export async function runPass(settings: PassSettings): Promise<Pass> {
-  const { tree, transform, retrying, madeKeys } = settings;
+  const { tree, transform, retrying, madeKeys, supporters } = settings;
   const screen = new Screen(settings);
   const prover = new Prover(tree, madeKeys);
   const findings: Finding[] = [];
@@ -59,6 +61,7 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
     {
       ...settings,
       onChange(change) {
+        if (change.supporting) supporters.add(change.transform);
         if (change.key && keys.has(change.key)) return;
         if (change.key) keys.add(change.key);
         if (!wanted || change.supporting || wanted.has(identityOf(change))) proposed.push(change);
@@ -84,7 +87,10 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
         if (!retrying) settings.onProgress?.(done, total);
       },
     },
-    retrying && [...new Set(retrying.map(({ edits }) => edits[0].path))],
+    retrying && {
+      rules: new Set([...supporters, ...retrying.map((change) => change.transform)]),
+      paths: [...new Set(retrying.map(({ edits }) => edits[0].path))],
+    },
   );
   admit();
 

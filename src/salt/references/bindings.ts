@@ -1,7 +1,6 @@
-import { namesIn } from "../../document/context.ts";
 import type { Expression, Span, Template, TemplateNode } from "../../jinja/ast.ts";
 import { firstIndex } from "../../jinja/source.ts";
-import { walkExpression } from "../../jinja/walk.ts";
+import { namesIn, walkExpression } from "../../jinja/walk.ts";
 
 /** One place where a Jinja variable gets a value. */
 interface Binding {

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Scalar, YamlNode } from "../../document/node.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
@@ -32,13 +31,11 @@ interface Import extends Reference {
 /** What one file refers to, in every branch. Each kind is worked out when it is asked for. */
 export class References {
   readonly document: SaltDocument;
-  /** The file's path under its state or pillar root, if that root is known. */
-  readonly location: string | undefined;
   readonly isPillar: boolean;
-  readonly bindings: Bindings;
-  readonly values: Evaluator;
+  readonly #tree: SaltTree;
   readonly #printsYaml: boolean;
-
+  #bindings: Bindings | undefined;
+  #values: Evaluator | undefined;
   static readonly #known = new WeakMap<SaltDocument, References>();
 
   /** The same object for as long as the document lives, so that nothing is worked out twice. */
@@ -50,21 +47,34 @@ export class References {
 
   constructor(document: SaltDocument, tree: SaltTree) {
     const { path } = document;
-    const pillarRoot = tree.pillarRootOf(path);
-    const root = pillarRoot ?? tree.stateRootOf(path);
     this.document = document;
-    this.location = root === undefined ? undefined : posix.relative(`/${root}`, `/${path}`);
-    this.isPillar = pillarRoot !== undefined || tree.roleOf(path) === "pillar";
+    this.#tree = tree;
+    this.isPillar = tree.pillarRootOf(path) !== undefined || tree.roleOf(path) === "pillar";
     this.#printsYaml = path.endsWith(".sls")
       ? tree.roleOf(path) !== "other"
       : YAML_FILE.test(path) || tree.holdsStates(path);
-    this.bindings = new Bindings(document.template);
-    this.values = new Evaluator(this.bindings, this.location);
+  }
+
+  /** The file's path under its state or pillar root, if that root is known. */
+  get location(): string | undefined {
+    return this.#tree.locationOf(this.document.path);
+  }
+
+  get bindings(): Bindings {
+    this.#bindings ??= new Bindings(this.document.template);
+    return this.#bindings;
+  }
+
+  get values(): Evaluator {
+    this.#values ??= new Evaluator(this.bindings, this.location);
+    return this.#values;
   }
 
   /** What a scalar or an expression may print. */
   phrase(subject: Scalar | Expression): Phrase {
     const { path, source } = this.document;
+    const value = "type" in subject ? undefined : subject.literal;
+    if (value !== undefined) return { path, start: subject.start, text: value, patterns: [[value]], value };
     const text = "type" in subject ? source.slice(subject.start, subject.end) : subject.text;
     return phraseOf(path, subject.start, text, this.values.patterns(subject));
   }
@@ -91,22 +101,22 @@ export class References {
   }
 
   namesOf(call: StateCall): StateNames {
-    const unknown = phraseOf(call.path, call.start, "", [ANYTHING]);
-    const ids = call.idNodes.flatMap((node) => this.#keyOf(node));
+    const unknown = (): Phrase => phraseOf(call.path, call.start, "", [ANYTHING]);
+    const ids: Phrase[] = [];
+    const names: Phrase[] = [];
+    for (const { key } of call.idNodes) if (key) ids.push(this.phrase(key));
     const lists = call.args("names").map(({ node }) => node);
     const items = lists.flatMap((list) => list.items);
-    const names = [
-      ...[...call.args("name").map(({ node }) => node), ...lists, ...items].flatMap((node) =>
-        this.valuesOf(node),
-      ),
-      ...items.flatMap(({ entries }) => entries.flatMap((entry) => this.#keyOf(entry))),
-    ].map(({ target }) => target);
-    return {
-      module:
-        call.functionPattern.length === 1 || call.functionPattern[0]?.includes(".") ? call.module : undefined,
-      ids: ids.length > 0 ? ids.map(({ target }) => target) : [unknown],
-      names: lists.some(({ holes }) => holes.length > 0) ? [...names, unknown] : names,
-    };
+    for (const { scalars } of call
+      .args("name")
+      .map(({ node }) => node)
+      .concat(lists, items))
+      for (const scalar of scalars) names.push(this.phrase(scalar));
+    for (const { entries } of items) for (const { key } of entries) if (key) names.push(this.phrase(key));
+    if (lists.some(({ holes }) => holes.length > 0)) names.push(unknown());
+    const pattern = call.functionPattern;
+    const module = pattern.length === 1 || pattern[0]?.includes(".") ? call.module : undefined;
+    return { module, ids: ids.length > 0 ? ids : [unknown()], names };
   }
 
   requisitesOf(call: StateCall): Requisite[] {

@@ -1,5 +1,5 @@
-import type { Span, Tag } from "../../jinja/ast.ts";
-import { firstIndex } from "../../jinja/source.ts";
+import type { Span } from "../../jinja/ast.ts";
+import { spanAt } from "../../jinja/source.ts";
 import { looksLikeJinja } from "../paths.ts";
 import type { SaltTree } from "../tree.ts";
 
@@ -35,7 +35,7 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
         const lineStart = lead.lastIndexOf("\n") + 1;
         const [above, before] = [lead.slice(0, lineStart), lead.slice(lineStart)];
         const after = /.*/.exec(source.slice(end, end + SURROUNDINGS))?.[0] ?? "";
-        const tag = tagAt(tags, start);
+        const tag = spanAt(tags, start);
         const isProse = DOCUMENTATION.test(path) || (tag ? tag.kind === "comment" : /(?:^|\s)#/.test(before));
         const isQuoted = /["']$/.test(before) && after[0] === before.at(-1);
         return {
@@ -51,9 +51,4 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
         };
       });
     });
-}
-
-function tagAt(tags: readonly Tag[], offset: number): Tag | undefined {
-  const tag = tags[firstIndex(tags, ({ end }) => end > offset)];
-  return tag && tag.start <= offset ? tag : undefined;
 }

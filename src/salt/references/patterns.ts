@@ -35,6 +35,7 @@ export function couldMatch(glob: Pattern, text: string): boolean {
 
 /** Python's `fnmatch`, with which Salt matches IDs and SLS names: no braces, and `*` crosses slashes. */
 export function fnmatch(text: string, glob: string): boolean {
+  if (!isGlob(glob)) return text === glob;
   let ends = [0];
   for (const [token] of glob.matchAll(/\[(?:![\s\S]|[^!])[^\]]*\]|[\s\S]/g)) {
     const [first] = ends;

@@ -32,12 +32,14 @@ export function isRequisiteKeyword(name: string | undefined): boolean {
 }
 
 export function requisiteListsOf(call: StateCall): RequisiteList[] {
-  return call.args().flatMap((argument) => {
-    const lists = argument.name === "names" ? argument.node.descendants() : [argument.node];
-    return lists
-      .filter(({ name }) => isRequisiteKeyword(name))
-      .map((list) => ({ keyword: list.name ?? "", call, argument, list }));
-  });
+  const found: RequisiteList[] = [];
+  for (const argument of call.args()) {
+    for (const list of argument.name === "names" ? argument.node.descendants() : [argument.node]) {
+      const { name: keyword = "" } = list;
+      if (isRequisiteKeyword(keyword)) found.push({ keyword, call, argument, list });
+    }
+  }
+  return found;
 }
 
 /** The targets under a keyword, in the list form or the mapping form. */

@@ -67,7 +67,8 @@ export class Evaluator {
   /** One pattern for each text that it may print. */
   patterns(subject: Scalar | Expression): Pattern[] {
     if ("type" in subject) return this.#evaluate(subject).map(asText);
-    return subject.parts ? this.concatenation(subject.parts) : [subject.pattern];
+    const { parts } = subject;
+    return parts ? this.concatenation(parts) : [subject.pattern];
   }
 
   /** Whether literals and the location decide all of its value, be that a text or a list. */

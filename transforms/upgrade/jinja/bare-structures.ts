@@ -1,4 +1,5 @@
 import {
+  clue,
   defineTransform,
   type Expression,
   isRenderedByJinja,
@@ -24,7 +25,7 @@ export default defineTransform({
   ],
   since: "2019.2",
   files: (path, tree) => path.endsWith(".sls") && isRenderedByJinja(path, tree),
-  mentions: /[:-][ \t]+\{\{/,
+  mentions: clue.value(/\{\{/),
   file(document, { warn }) {
     const code = new Code(document);
     const risky = new Set<Expression>();

@@ -1,0 +1,43 @@
+import { memoized } from "../base/maps.ts";
+import type { SaltDocument } from "./document.ts";
+import { type Fetch, fetchesOf } from "./fetches.ts";
+import { perTree } from "./per-tree.ts";
+import { References } from "./references/index.ts";
+import type { StateNames } from "./references/naming.ts";
+import type { Requisite } from "./references/requisites.ts";
+import type { SaltTree } from "./tree.ts";
+
+/** What a call is known by, and what it refers to. It is plain data. */
+export interface KnownState extends StateNames {
+  readonly path: string;
+  readonly start: number;
+  readonly inExtend: boolean;
+  readonly requisites: readonly Pick<Requisite, "keyword" | "module" | "target">[];
+  /** @internal */
+  readonly fetches: readonly Fetch[];
+}
+
+function statesIn(document: SaltDocument, tree: SaltTree): KnownState[] {
+  const references = References.of(document, tree);
+  return document.calls.map((call) => {
+    const { module, ids, names } = references.namesOf(call);
+    const { path, start, inExtend } = call;
+    const requisites = references
+      .requisitesOf(call)
+      .map(({ keyword, module, target }) => ({ keyword, module, target }));
+    return { module, ids, names, path, start, inExtend, requisites, fetches: fetchesOf(call) };
+  });
+}
+
+const byFile = perTree((tree) =>
+  memoized((path: string) => {
+    const states = tree.holdsStates(path) && tree.tryDocument(path, (document) => statesIn(document, tree));
+    tree.release(path);
+    return states || [];
+  }),
+);
+
+/** The calls of the whole tree, or of some files. Each file is parsed once, however often it is asked about. */
+export function knownStates(tree: SaltTree, paths = tree.paths): KnownState[] {
+  return paths.flatMap(byFile(tree));
+}
