@@ -3,17 +3,13 @@ export function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Val
 }
 
 /** Works out the value for each key once. */
-export function memoized<Key, Value>(
-  compute: (key: Key) => Value,
-  known: Pick<Map<Key, Value>, "get" | "has"> & { set(key: Key, value: Value): unknown } = new Map(),
-): (key: Key) => Value {
+export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
+    const found = known.get(key);
+    if (found !== undefined || known.has(key)) return found as Value;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
   };
-}
-
-/** As `memoized`, and a value lives no longer than its key. */
-export function weaklyMemoized<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  return memoized(compute, new WeakMap<Key, Value>());
 }

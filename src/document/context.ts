@@ -1,3 +1,4 @@
+import { addTo } from "../base/maps.ts";
 import type { Arm, Branch, Expression, Scope, Template, TemplateNode } from "../jinja/ast.ts";
 import { shapeOf } from "../jinja/shape.ts";
 import { namesIn, ungrouped } from "../jinja/walk.ts";
@@ -134,9 +135,7 @@ function correlate(asked: readonly Asked[], rebound: readonly string[]): void {
     const { expression, answer } = withoutNegation(condition);
     const values = namesIn(expression).map((name) => generations.get(name) ?? 0);
     const question = `${shapeOf(expression)}@${values.join()}`;
-    const earlier = askers.get(question) ?? [];
-    askers.set(question, earlier);
-    earlier.push({ fork, test: { index, question, answer } });
+    addTo(askers, question, { fork, test: { index, question, answer } });
   }
   for (const group of askers.values()) {
     if (group.length > 1) for (const { fork, test } of group) fork.sharedTests.push(test);

@@ -51,8 +51,12 @@ function areNested(contexts: readonly Context[]): boolean {
 const MOST_FORKS_TRIED = 10;
 const MOST_COMBINATIONS_TRIED = 4096;
 
-/** Whether every render that prints all of `given` also prints at least one of `contexts`. */
-export function covers(contexts: readonly Context[], ...given: readonly Context[]): boolean {
+/** Whether every render that prints all of `given` also prints at least one of `places`, which are contexts or nodes. */
+export function covers(
+  places: readonly (Context | { readonly context: Context })[],
+  ...given: readonly Context[]
+): boolean {
+  const contexts = places.map((place) => ("context" in place ? place.context : place));
   const covered = new Set<Context>();
   const coveredArms = new Map<Fork, number>();
   for (const context of contexts) {

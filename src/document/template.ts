@@ -1,4 +1,4 @@
-import type { JinjaOptions, Template } from "../jinja/ast.ts";
+import type { JinjaOptions, Span, Template } from "../jinja/ast.ts";
 import { parseTemplate, plainTemplate } from "../jinja/parse.ts";
 import { firstIndex } from "../jinja/source.ts";
 import type { Chunk } from "./chunks.ts";
@@ -23,6 +23,7 @@ export class YamlTemplate {
   readonly fillers: Fillers;
   readonly #parsed: Map<string, ChunkSyntax>;
   readonly #layouts = new Map<Body, { renderings: Rendering[]; sections: Section[] }>();
+  readonly #remembered = new Map<unknown, unknown>();
   #outline: Outline | undefined;
 
   /** Throws a `SourceError` where Jinja would. A `relative` shares its filler, so their views compare. */
@@ -33,6 +34,17 @@ export class YamlTemplate {
     this.template = templating ? parseTemplate(source, templating) : plainTemplate(source);
     this.fillers = relative?.fillers ?? new Fillers();
     this.#parsed = relative ? relative.#parsed : new Map();
+  }
+
+  /** @internal Works something out once for this file. A WeakMap would keep the file until a full collection. */
+  remembered<T>(compute: (file: this) => T): T {
+    if (!this.#remembered.has(compute)) this.#remembered.set(compute, compute(this));
+    return this.#remembered.get(compute) as T;
+  }
+
+  /** The source of a span, such as a tag or an expression. */
+  textOf({ start, end }: Span): string {
+    return this.source.slice(start, end);
   }
 
   get outline(): Outline {

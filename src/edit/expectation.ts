@@ -1,3 +1,4 @@
+import { addTo } from "../base/maps.ts";
 import type { Chunk } from "../document/chunks.ts";
 import { FILLER_START } from "../document/filler.ts";
 import { nodeId, offsetOfId } from "../document/node.ts";
@@ -31,13 +32,11 @@ export class Expectation {
     this.#file = file;
     this.#newForksTaken = newForksTaken;
     const vanished: Span[] = [];
-    const add = (to: Map<number, Effect[]>, key: number, effect: Effect): void =>
-      void to.set(key, [...(to.get(key) ?? []), effect]);
     for (const effect of effects) {
-      if (effect.kind === "text") add(this.#byScalar, effect.scalar, effect);
-      else if (effect.kind === "insert") add(this.#byNode, effect.parent, effect);
+      if (effect.kind === "text") addTo(this.#byScalar, effect.scalar, effect);
+      else if (effect.kind === "insert") addTo(this.#byNode, effect.parent, effect);
       else if (effect.kind === "guard" && !newForksTaken) vanished.push(effect.span);
-      else if ("node" in effect) add(this.#byNode, effect.node, effect);
+      else if ("node" in effect) addTo(this.#byNode, effect.node, effect);
     }
     this.#vanished = sorted(vanished);
     this.#targets = [...this.#byScalar.keys(), ...[...this.#byNode.keys()].map(offsetOfId)].sort(

@@ -1,3 +1,4 @@
+import { addTo } from "../base/maps.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import { placeInsertion } from "./insert.ts";
@@ -119,11 +120,7 @@ function place(file: YamlTemplate, operations: readonly Operation[]): (Placement
     insertions.set(key, earlier ? { ...earlier, yaml: `${earlier.yaml}\n${operation.yaml}` } : operation);
   }
   const removals = new Map<YamlNode | undefined, [YamlNode, ...YamlNode[]]>();
-  for (const node of [...leaving].map((id) => file.node(id))) {
-    const siblings = removals.get(node.parents[0]);
-    if (siblings) siblings.push(node);
-    else removals.set(node.parents[0], [node]);
-  }
+  for (const node of [...leaving].map((id) => file.node(id))) addTo(removals, node.parents[0], node);
   const isRefilled = (parent: YamlNode | undefined): boolean =>
     [...insertions.values()].some(({ anchor }) => anchor === parent?.id);
   return [

@@ -46,6 +46,13 @@ export function entrySnippet(key: string, value: string, style: Style, afterDash
   return `${key}:${indented(`\n${text}`, kind === "item" ? listStep : afterDash ? 2 : style.mapping)}`;
 }
 
+const USUAL_STYLE: Style = { mapping: 2, list: 2, nestedList: 2 };
+
+/** `key: value` at column 0, with a list or mapping indented under its key. */
+export function yamlEntry(key: string, value: string): string {
+  return entrySnippet(yamlString(key), value, USUAL_STYLE, false);
+}
+
 /** `- value` at column 0. */
 export function itemSnippet(value: string): string {
   const text = tidied(value);
@@ -62,7 +69,7 @@ let latest: { value: string; problem: string | undefined } | undefined;
 
 function findProblem(value: string): string | undefined {
   try {
-    const file = parseSnippet(entrySnippet("key", value, { mapping: 2, list: 2, nestedList: 2 }, false));
+    const file = parseSnippet(yamlEntry("key", value));
     if (file.template.legacyIntegers.length > 0) return "Jinja does not allow an integer with a leading zero";
     return file.unseen()[0]?.reason ?? (file.roots().length > 1 ? "it is more than one value" : undefined);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { isInline, printsUnknownText } from "../document/context.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span, TemplateNode } from "../jinja/ast.ts";
-import { firstEndingAfter, firstIndex, spanAt } from "../jinja/source.ts";
+import { BEYOND, firstEndingAfter, firstIndex, spanAt } from "../jinja/source.ts";
 import { bodiesOf, walkExpression } from "../jinja/walk.ts";
 import { sorted } from "./splice.ts";
 
@@ -46,7 +46,7 @@ export function spentTags(
 ): Span[] {
   const isDoomed = (offset: number): boolean => spanAt(doomed, offset) !== undefined;
   const hullFrom = (offset: number): Span =>
-    hulls[firstEndingAfter(hulls, offset)] ?? { start: Infinity, end: Infinity };
+    hulls[firstEndingAfter(hulls, offset)] ?? { start: BEYOND, end: BEYOND };
   const isInHull = ({ start, end }: Span): boolean =>
     start >= hullFrom(start).start && end <= hullFrom(start).end;
 
@@ -71,7 +71,7 @@ export function spentTags(
   function collect(body: readonly TemplateNode[]): void {
     for (let at = firstIndex(body, ({ end }) => end > (hulls[0]?.start ?? 0)); at < body.length; at++) {
       const node = body[at] as TemplateNode;
-      if (hullFrom(node.start).start === Infinity) break;
+      if (hullFrom(node.start).start === BEYOND) break;
       if (hullFrom(node.start).start >= node.end) continue;
       if (node.type !== "Text" && isSpent(node, false)) spent.push({ start: node.start, end: node.end });
       else bodiesOf(node).forEach(collect);

@@ -1,3 +1,5 @@
+import type { YamlTemplate } from "../document/template.ts";
+
 /** How far a file indents each kind of nesting. The first instance of each in the file decides. */
 export interface Style {
   /** Entries under a key. */
@@ -13,14 +15,14 @@ const MAPPING = new RegExp(String.raw`^\ufeff?( *)[^\s#-][^\n:]*${NEXT_LINE}[\w"
 const LIST = new RegExp(String.raw`^( +)[\w"'][^\n:]*${NEXT_LINE}- `, "m");
 const NESTED_LIST = new RegExp(String.raw`^( *- +)\w+${NEXT_LINE}- `, "gm");
 
-const styles = new WeakMap<object, Style>();
+export function styleOf(file: YamlTemplate): Style {
+  return file.remembered(findStyle);
+}
 
-export function styleOf(file: { readonly source: string }): Style {
-  const known = styles.get(file);
-  if (known) return known;
+function findStyle(file: YamlTemplate): Style {
   const step = (match: RegExpMatchArray | null): number =>
     (match?.[2]?.length ?? -1) - (match?.[1]?.length ?? 0);
-  const mapping = step(MAPPING.exec(file.source)) > 0 ? step(MAPPING.exec(file.source)) : 2;
+  const mapping = Math.max(0, step(MAPPING.exec(file.source))) || 2;
   const list = step(LIST.exec(file.source));
   let nestedList = 0;
   for (const match of file.source.matchAll(NESTED_LIST)) {
@@ -28,7 +30,5 @@ export function styleOf(file: { readonly source: string }): Style {
     nestedList = step(match);
     break;
   }
-  const style = { mapping, list: list >= 0 ? list : mapping, nestedList };
-  styles.set(file, style);
-  return style;
+  return { mapping, list: list >= 0 ? list : mapping, nestedList };
 }

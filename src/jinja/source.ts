@@ -3,6 +3,9 @@ import type { Span } from "./ast.ts";
 /** The deepest nesting of Jinja blocks, of expressions or of YAML that is read. */
 export const MAX_DEPTH = 200;
 
+/** Past the end of any file. Unlike `Infinity`, it does not make V8 box the offsets of every span. */
+export const BEYOND = 2 ** 30 - 1;
+
 /** A file that cannot be read as it stands. The message says why, and what to do. */
 export class SourceError extends Error {
   readonly offset: number;

@@ -1,6 +1,6 @@
+import { addTo } from "../base/maps.ts";
 import type { Difference, ProfileReport, StateName, Verification } from "../verify/report.ts";
 import { slsName } from "../verify/side.ts";
-import { addTo } from "../verify/states.ts";
 import type { Paint, TextStyle } from "./paint.ts";
 import { count, visible } from "./words.ts";
 

@@ -12,11 +12,7 @@ interface Links {
   readonly aliases: ReadonlyMap<YamlNode, ReadonlySet<YamlNode>>;
 }
 
-const linksByFile = new WeakMap<YamlTemplate, Links>();
-
 function linksIn(file: YamlTemplate): Links {
-  const known = linksByFile.get(file);
-  if (known) return known;
   const anchors = new Map<string, YamlNode>();
   const aliases = new Map<YamlNode, Set<YamlNode>>();
   const nodes = file.source.includes("&") ? file.roots(file.main, /[&*]/) : [];
@@ -29,18 +25,19 @@ function linksIn(file: YamlTemplate): Links {
       if (named) aliases.set(named, (aliases.get(named) ?? new Set<YamlNode>()).add(node));
     }
   }
-  linksByFile.set(file, { anchors, aliases });
   return { anchors, aliases };
 }
 
 /** The nodes whose value is an alias of this one's. */
 export function aliasesOf(node: YamlNode): YamlNode[] {
-  return [...(linksIn(node.file).aliases.get(node) ?? [])];
+  return [...(node.file.remembered(linksIn).aliases.get(node) ?? [])];
 }
 
 /** The node that spells out a node's value: itself, or the one that its alias names. */
 export function unaliased(node: YamlNode): YamlNode {
-  return (node.scalar?.style === "alias" && linksIn(node.file).anchors.get(node.scalar.text)) || node;
+  return (
+    (node.scalar?.style === "alias" && node.file.remembered(linksIn).anchors.get(node.scalar.text)) || node
+  );
 }
 
 /** The mappings that a node's value takes its entries from, through aliases and `<<`. The first wins. */

@@ -1,5 +1,6 @@
 import type { Scalar } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
+import { methodCall } from "../jinja/access.ts";
 import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
 import { namesBoundBy, namesIn, ungrouped, walkNodes } from "../jinja/walk.ts";
@@ -23,8 +24,8 @@ export function bindingsOf(file: YamlTemplate, name: string, within?: Span): Tem
 
 /** `a` in `a.method(...)`. */
 function receiverOf(expression: Expression, method: RegExp): Expression | undefined {
-  const callee = expression.type === "Call" ? expression.callee : undefined;
-  return callee?.type === "Attribute" && method.test(callee.name) ? callee.object : undefined;
+  const call = methodCall(expression);
+  return call && method.test(call.name) ? call.object : undefined;
 }
 
 /** Filters that only quote a value for YAML, which the loader undoes. */

@@ -122,7 +122,7 @@ export class StateCall implements CallParts {
   /** Whether every branch gives it this argument. */
   alwaysHas(name: string): boolean {
     return covers(
-      this.args(name).map(({ node }) => node.context),
+      this.args(name).map(({ node }) => node),
       this.name.context,
     );
   }

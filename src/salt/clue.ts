@@ -20,20 +20,23 @@ class Combined extends RegExp {
   }
 }
 
-/** As `cmd.run`, with Jinja in the function's name, or as `cmd:` over a list that may hold it. */
+/** As `cmd.run`, with Jinja in the function's name, or as the bare item of `cmd:` over `- run`. */
 function callTo(dotted: string): string {
   const [module, name] = dotted.split(".").map(sourceOf);
-  return String.raw`${module}(?:\.(?:${name}\b|\w*\{[{%])|["']?:\s*(?:[[#]|\{[%#]|- ))`;
+  const item = String.raw`${name}(?<=[-[,]\s*["']?${name})["']?[ \t]*(?![^#,\]{\r\n])`;
+  return String.raw`${module}\.(?:${name}\b|\w*\{[{%])|${item}`;
 }
 
 /**
  * Searches for source that could hold something, in any way that YAML can spell it. They are for `mentions`,
  * `tree.search` and the like, and may match more than is meant.
  */
+// Each looks behind last: a pattern that starts with plain text is searched for many times faster.
 export const clue = {
   text: (...texts: readonly string[]): RegExp => new RegExp(oneOf(texts)),
   /** One of these, other than as part of a longer word. */
-  word: (...words: readonly string[]): RegExp => new RegExp(String.raw`(?<![\w-])${oneOf(words)}(?![\w-])`),
+  word: (...words: readonly string[]): RegExp =>
+    new RegExp(String.raw`${oneOf(words)}(?![\w-])(?<=(?<![\w-])${oneOf(words)})`),
   key: (...names: readonly Name[]): RegExp => new RegExp(String.raw`\b${keyOf(names)}`),
   topKey: (...names: readonly Name[]): RegExp => new RegExp(`^\ufeff?["']?${keyOf(names)}`, "m"),
   /** A value that is written as `start` says, under one of these keys or, with none, anywhere. */
@@ -43,7 +46,6 @@ export const clue = {
   call(...names: readonly string[]): RegExp {
     const functions = names.filter((name) => name.includes("."));
     const modules = oneOf(names.filter((name) => !name.includes(".")));
-    // A pattern that starts with plain text is searched for many times faster than one that starts by looking behind.
     const toModule = String.raw`${modules}(?<=(?<![\w.-]|- )${modules})(?:\.[\w{]|["']?:)`;
     return new RegExp(
       [...functions.map(callTo), ...(functions.length < names.length ? [toModule] : [])].join("|"),

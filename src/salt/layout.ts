@@ -5,7 +5,7 @@ import { type Effect, OLD_VALUE, placement } from "../edit/operation.ts";
 import { nestValue } from "../edit/replace.ts";
 import { paddingOf } from "../edit/spacing.ts";
 import { trailingSpaces } from "../edit/trailing.ts";
-import type { Tag } from "../jinja/ast.ts";
+import type { Span, Tag } from "../jinja/ast.ts";
 import type { SaltDocument } from "./document.ts";
 import { type Edit, edit, editAt } from "./edit.ts";
 import { printsData } from "./folds.ts";
@@ -59,4 +59,11 @@ export function indentUnder(first: YamlNode): Edit | undefined {
     { kind: "value", node: item.id, yaml: `k:\n  ${key}: ${OLD_VALUE}` },
   ];
   return editAt(first, () => placement(effects, shifts));
+}
+
+/** The whole lines that a place, or a span, is on. */
+export function linesAt({ source }: SaltDocument, { start = 0, end = start }: Partial<Span>): string[] {
+  const lineEnd = source.indexOf("\n", end);
+  const lineStart = start === 0 ? 0 : source.lastIndexOf("\n", start - 1) + 1;
+  return source.slice(lineStart, lineEnd < 0 ? undefined : lineEnd).split("\n");
 }

@@ -1,6 +1,7 @@
+import { fetchesOf } from "./fetches.ts";
 import { searchableText } from "./files.ts";
 import { importsIn } from "./imported.ts";
-import { knownStates } from "./known-states.ts";
+import { type KnownState, knownStates } from "./known-states.ts";
 import { filesMeantBy } from "./loads.ts";
 import { perTree } from "./per-tree.ts";
 import { renderersOf } from "./renderers.ts";
@@ -27,9 +28,9 @@ const ODD_SOURCE = new RegExp(
   ].join("|"),
 );
 
-function servedBy(tree: SaltTree, paths: readonly string[]): Served {
+function servedBy(tree: SaltTree, states: readonly Pick<KnownState, "path" | "fetches">[]): Served {
   const [templates, copies, guessed] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  for (const { path, fetches } of knownStates(tree, paths)) {
+  for (const { path, fetches } of states) {
     for (const { name, isFolder, isJinja } of fetches) {
       const isGuess = name.length > 1 && !name.at(-1)?.includes("/");
       if (isGuess && !isJinja) continue;
@@ -41,11 +42,11 @@ function servedBy(tree: SaltTree, paths: readonly string[]): Served {
   return { templates, copies };
 }
 
-const served = perTree((tree) => servedBy(tree, tree.paths));
+const served = perTree((tree) => servedBy(tree, knownStates(tree)));
 const oddlyServed = perTree((tree) =>
   servedBy(
     tree,
-    tree.search(ODD_SOURCE, (path) => path.endsWith(".sls") || tree.isImportedByStates(path)),
+    tree.fromCalls(ODD_SOURCE, (call) => [{ path: call.path, fetches: fetchesOf(call) }]),
   ),
 );
 

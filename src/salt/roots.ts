@@ -122,15 +122,17 @@ export class Roots {
       const votes = new Map<string, number>();
       for (const path of this.#tree.paths) {
         if (!path.endsWith(".sls") || this.pillarRootOf(path) !== undefined) continue;
+        const folders = foldersOf(path);
         for (const [, imported, url, includes] of searchableText(this.#tree, path).matchAll(ROOTED_NAME)) {
           const modules =
             includes?.match(/(?<=- )\w[\w.-]*/g)?.map((name) => name.replaceAll(".", "/")) ?? [];
           for (const name of [
-            imported ?? url ?? [],
+            modules.length > 0 ? [] : posix.join(".", imported ?? url ?? ""),
             ...modules.map((module) => [`${module}.sls`, `${module}/init.sls`]),
           ].flat()) {
-            for (const root of foldersOf(path))
-              if (this.#tree.has(posix.join(root, name))) votes.set(root, (votes.get(root) ?? 0) + 1);
+            for (const root of folders)
+              if (this.#tree.has(root === "." ? name : `${root}/${name}`))
+                votes.set(root, (votes.get(root) ?? 0) + 1);
           }
         }
       }

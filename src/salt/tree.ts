@@ -79,7 +79,7 @@ export class SaltTree implements Files {
   search(mention: RegExp, accept?: (path: string) => boolean): string[] {
     const matches = (path: string): boolean => mention.test(searchableText(this, path));
     if (accept) return this.paths.filter((path) => accept(path) && matches(path));
-    this.#jinjaPaths ??= this.paths.filter(looksLikeJinja);
+    this.#jinjaPaths ??= this.paths.filter((path) => looksLikeJinja(path) || this.isImportedByStates(path));
     const found = this.#searches.get(String(mention)) ?? this.#jinjaPaths.filter(matches);
     this.#searches.set(String(mention), found);
     return [...found];

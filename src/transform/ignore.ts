@@ -1,5 +1,5 @@
 import type { Span } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { BEYOND, firstIndex } from "../jinja/source.ts";
 
 interface Ignored extends Span {
   /** The transforms that it is for. None means all. */
@@ -20,7 +20,7 @@ export function ignoreComments(source: string): (offset: number, transforms: rea
   if (!source.includes("salt-codemod:")) return () => false;
   const text = source.replace(/\r(?!\n)/g, "\n");
   const ranges: Ignored[] = [...text.matchAll(COMMENT)].map(({ index, 1: wholeFile, 2: words = "" }) => ({
-    ...(wholeFile ? { start: 0, end: Infinity } : coveredBy(text, index)),
+    ...(wholeFile ? { start: 0, end: BEYOND } : coveredBy(text, index)),
     names: words.replace(REASON, "").match(/[\w-]+/g) ?? [],
   }));
   // For each name, its ranges in order, each stretched to the furthest end so far.

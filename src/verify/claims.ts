@@ -1,6 +1,7 @@
+import { addTo } from "../base/maps.ts";
 import { couldPrint, type Intent } from "../salt/intent.ts";
 import { fnmatch } from "../salt/references/patterns.ts";
-import { addTo, type State } from "./states.ts";
+import type { State } from "./states.ts";
 
 export type StateIntent = Extract<Intent, { id: unknown }>;
 

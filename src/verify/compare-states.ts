@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
+import { addTo } from "../base/maps.ts";
 import type { Claims } from "./claims.ts";
 import { outOfOrder, pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
 import type { Finding, StateName } from "./report.ts";
 import type { Graph } from "./requisites.ts";
 import { slsName } from "./side.ts";
-import { addTo, type Reference, type State } from "./states.ts";
+import type { Reference, State } from "./states.ts";
 
 /** The states of one run on one side, in the order that Salt gave them. */
 export interface Run extends Graph {

@@ -1,5 +1,6 @@
+import { addTo } from "../base/maps.ts";
 import type { Difference, StateName } from "./report.ts";
-import { addTo, isMapping } from "./states.ts";
+import { isMapping } from "./states.ts";
 
 const MASK = "<pillar>";
 

@@ -1,5 +1,5 @@
+import { addTo } from "../base/maps.ts";
 import { firstIndex } from "../jinja/source.ts";
-import { addTo } from "./states.ts";
 
 /** The keys under which an item from before and one from after are the same item. */
 type Pass<T> = readonly [before: (item: T) => unknown, after: (item: T) => unknown];

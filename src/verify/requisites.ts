@@ -1,5 +1,6 @@
+import { addTo } from "../base/maps.ts";
 import { fnmatch, isGlob } from "../salt/references/patterns.ts";
-import { addTo, type Reference, type State } from "./states.ts";
+import type { Reference, State } from "./states.ts";
 
 /** Finds the states that a reference names. Salt 3006 does that only while it runs them. */
 export class Targets {

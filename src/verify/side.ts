@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
+import { addTo } from "../base/maps.ts";
 import { lineage, within } from "../run/disk/root.ts";
 import { listFiles } from "./copies.ts";
-import { addTo } from "./states.ts";
 
 /** Stands among the SLS names for all that the state top file gives the minion. */
 export const HIGHSTATE = "top.sls";

@@ -1,3 +1,4 @@
+import { addTo } from "../base/maps.ts";
 import type { Data, Result } from "./run-driver.ts";
 
 /** One call that Salt would make, after `extend`, `use`, the `_in` requisites and `names` took effect. */
@@ -32,12 +33,6 @@ const INTERNAL = /^(__.*__|state|fun|order|name_order|prerequired)$/;
 
 export const isMapping = (value: unknown): value is Data =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-
-export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}
 
 export function statesOf({ chunks = [], pillarReads }: Result): State[] {
   const reads = new Map<string, string[]>();

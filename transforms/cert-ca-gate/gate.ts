@@ -78,7 +78,7 @@ export function sitesOf(call: StateCall, servers: readonly Argument[]): Site[] {
     if (
       !areAlternatives ||
       !covers(
-        names.map(({ node }) => node.context),
+        names.map(({ node }) => node),
         server.node.context,
       )
     ) {
@@ -135,7 +135,7 @@ export function gateEdits(call: StateCall, sites: readonly ProbedSite[], options
       if (
         !onlyifs.every((onlyif) => anchor.accompanies(onlyif)) ||
         !covers(
-          onlyifs.map(({ node }) => node.context),
+          onlyifs.map(({ node }) => node),
           anchor.node.context,
         )
       ) {

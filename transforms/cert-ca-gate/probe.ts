@@ -6,9 +6,9 @@ import {
   type Expression,
   edit,
   jinjaString,
+  namePath,
   type SaltDocument,
   type TransformContext,
-  ungrouped,
 } from "salt-codemod/transform";
 import { codeFor, isBareWord, type Piece } from "./command.ts";
 import { Obstacle } from "./obstacle.ts";
@@ -33,13 +33,8 @@ export function probeFor(server: Argument, document: SaltDocument, context: Cont
 
 /** `CA` and `server` in `CA.server` or `CA['server']`. */
 function lookupIn(expression: Expression | undefined): { variable: string; key: string } | undefined {
-  const lookup = expression && ungrouped(expression);
-  if ((lookup?.type !== "Attribute" && lookup?.type !== "Item") || lookup.object.type !== "Name")
-    return undefined;
-  const key = lookup.type === "Attribute" ? lookup.name : lookup.key.type === "Literal" && lookup.key.value;
-  return typeof key === "string" && /^[a-z_]\w*$/i.test(key)
-    ? { variable: lookup.object.name, key }
-    : undefined;
+  const [variable, key = "", more] = (expression && namePath(expression)) ?? [];
+  return variable && more === undefined && /^[a-z_]\w*$/i.test(key) ? { variable, key } : undefined;
 }
 
 /** For each run, the server that each map file's one `reachable_cmd` probes. */
@@ -59,9 +54,7 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
 
   const probed = `${name}.${lookup.key}`;
   const probe = { piece: { code: `${lookup.variable}.reachable_cmd`, isTame: true }, edits: [] };
-  const existing = definitions
-    .map(({ start, end }) => map.source.slice(start, end))
-    .find((code) => code.includes("reachable_cmd"));
+  const existing = definitions.map((node) => map.textOf(node)).find((code) => code.includes("reachable_cmd"));
   if (existing) return existing.split(/[^\w.]+/).includes(probed) ? { ...probe, needs: [] } : undefined;
 
   const [definition, redefinition] = definitions;

@@ -10,6 +10,7 @@ import {
   type StateNames,
   type YamlNode,
 } from "salt-codemod/transform";
+import { addTo } from "../lists.ts";
 import { conditionOf, type Needs } from "./modules.ts";
 
 export interface Wrap {
@@ -42,7 +43,7 @@ export function candidatesAmong(
   references: References,
 ): Candidate[] {
   const byNode = new Map<YamlNode, StateCall[]>();
-  for (const call of unguarded.keys()) byNode.set(call.node, [...(byNode.get(call.node) ?? []), call]);
+  for (const call of unguarded.keys()) addTo(byNode, call.node, call);
   /** The calls of an ID, if the same guard is for all that it holds. */
   const wholeId = (id: YamlNode, condition: string): StateCall[] | undefined => {
     const own = byNode.get(id) ?? [];
@@ -61,7 +62,7 @@ export function candidatesAmong(
     if (!wraps.has(key)) {
       const ids = loop.roots?.map((root) => wholeId(root, condition));
       // An ignore comment must be able to keep one ID of the loop out.
-      const isDivided = references.document.source.slice(loop.start, loop.end).includes("salt-codemod:");
+      const isDivided = references.document.textOf(loop).includes("salt-codemod:");
       const calls =
         ids?.every(Boolean) && !loop.sideEffect && !isDivided ? ids.flatMap((each) => each ?? []) : [];
       const size = new Set(calls.map(({ idNodes }) => idNodes[0])).size;

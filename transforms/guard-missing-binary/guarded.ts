@@ -1,7 +1,13 @@
-import { type Expression, type References, type StateCall, ungrouped } from "salt-codemod/transform";
+import {
+  type Expression,
+  namePath,
+  type References,
+  type StateCall,
+  ungrouped,
+} from "salt-codemod/transform";
 import type { Needs } from "./modules.ts";
 
-const LOOK_UP = /^salt\W+cmd\W+(?:has_exec|which)\W*$/;
+const LOOK_UPS = ["salt.cmd.has_exec", "salt.cmd.which"];
 
 /** Whether a call is printed only where the binaries are found. */
 export function isGuarded(call: StateCall, { binaries }: Needs, references: References): boolean {
@@ -33,6 +39,7 @@ function binariesFound(test: Expression, outcome: boolean, references: Reference
       ? binariesFound(binding.value, outcome, references)
       : [];
   }
-  if (!outcome || node.type !== "Call" || !LOOK_UP.test(references.phrase(node.callee).text)) return [];
+  if (!outcome || node.type !== "Call" || !LOOK_UPS.includes(namePath(node.callee)?.join(".") ?? ""))
+    return [];
   return node.args.flatMap(({ value }) => references.phrase(value).value ?? []);
 }

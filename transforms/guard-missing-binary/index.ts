@@ -1,4 +1,11 @@
-import { defineTransform, labelOf, References, type StateCall, UsageError } from "salt-codemod/transform";
+import {
+  clue,
+  defineTransform,
+  labelOf,
+  References,
+  type StateCall,
+  UsageError,
+} from "salt-codemod/transform";
 import { type Candidate, candidatesAmong } from "./candidates.ts";
 import { guardAll, withoutRefused } from "./decide.ts";
 import { isGuarded } from "./guarded.ts";
@@ -86,7 +93,7 @@ ${TABLE.join("\n")}`,
   plan(found, context) {
     const candidates = found.flatMap((each) => each.candidates);
     if (candidates.length === 0) return;
-    const survey = new Survey(context, RegExp(`\\b(?:${context.options.module.join("|")})\\b`));
+    const survey = new Survey(context, clue.word(...context.options.module));
     const { dependents } = new Consequences(
       survey,
       candidates,

@@ -1,4 +1,4 @@
-import { labelOf, type Transform } from "salt-codemod/transform";
+import { clue, labelOf, type Transform } from "salt-codemod/transform";
 import cmdQuietToLoglevel from "../upgrade/cmd-quiet-to-loglevel.ts";
 import cmdWaitToOnchanges from "../upgrade/cmd-wait-to-onchanges.ts";
 import oldDockerStates from "../upgrade/old-docker-states.ts";
@@ -32,9 +32,9 @@ function onCalls(
   });
 }
 
-export const cmdWait = onCalls(cmdWaitToOnchanges, /cmd\.wait\b|- wait\s/, { 213: "cmd.wait" });
+export const cmdWait = onCalls(cmdWaitToOnchanges, clue.call("cmd.wait"), { 213: "cmd.wait" });
 
-export const cmdQuiet = onCalls(cmdQuietToLoglevel, /\bquiet["']?\s*:/, { 901: "cmd.run" }, true);
+export const cmdQuiet = onCalls(cmdQuietToLoglevel, clue.key("quiet"), { 901: "cmd.run" }, true);
 
 export const deprecatedStates = onCalls(
   {
@@ -48,11 +48,11 @@ export const deprecatedStates = onCalls(
       }
     },
   },
-  /elasticsearch_index|\bvirt[.:]/,
+  clue.call("elasticsearch_index", "virt"),
   { 902: "elasticsearch_index.absent", 903: "virt.reverted", 904: "virt.saved", 905: "virt.unpowered" },
 );
 
-export const dockerStates = onCalls(oldDockerStates, /^[ \t]+docker(?:\.\w+:?|:)\s*(?:#|$)/m, {
+export const dockerStates = onCalls(oldDockerStates, clue.call("docker"), {
   906: "docker.absent",
   907: "docker.image_absent",
   908: "docker.image_present",

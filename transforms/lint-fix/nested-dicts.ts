@@ -1,8 +1,8 @@
-import { indentUnder, labelOf } from "salt-codemod/transform";
+import { clue, indentUnder, labelOf } from "salt-codemod/transform";
 import { callsIn, defineLintRule, SLS } from "./rule.ts";
 
-/** A key with no value, whose next line is not indented past it, or is Jinja. */
-const mentions = /^( +)- +(?:context|defaults):[ \t]*(?:#.*)?\r?\n(?:\s*[#{].*\n)*\s*?^\1 {1,3}[^\s#]/m;
+/** A key with nothing after it on its line. */
+const mentions = clue.value(/#|\r?$/, /\b(?:context|defaults)/);
 
 export default defineLintRule({
   ids: ["219"],
@@ -13,7 +13,7 @@ export default defineLintRule({
   reads: SLS,
   mentions,
   file(document, { tree, applies, change, warn }) {
-    for (const call of callsIn(document, tree, /context|defaults/)) {
+    for (const call of callsIn(document, tree, mentions)) {
       for (const argument of [...call.args("context"), ...call.args("defaults")]) {
         const { node, item, name, path, start } = argument;
         const keys = item.entries.filter((entry) => entry.start > start);

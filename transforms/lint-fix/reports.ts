@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SaltDocument } from "salt-codemod/transform";
-import { Code, pathOf } from "../upgrade/jinja/code.ts";
+import { clue, JinjaCode, namePath } from "salt-codemod/transform";
 import { MODE_ARGUMENTS } from "../upgrade/quote-file-modes.ts";
 import { defineLintRule, type LintRule, SLS, SLS_OR_JINJA } from "./rule.ts";
 
@@ -52,7 +52,7 @@ export const longLines = reported(
   "folding a line can change its value",
 );
 
-const mentionsZero = /:[ \t]+0\d+[ \t]*(?:\{?#|\r?$)/m;
+const mentionsZero = clue.value(/0\d+\b/);
 
 export const leadingZeros = reported(
   "210",
@@ -88,9 +88,9 @@ export const subscriptedGet = defineLintRule({
   reads: SLS_OR_JINJA,
   mentions: /(?:pillar|grains)\.get\s*\[/,
   file(document, { applies, warn }) {
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     for (const expression of code.expressions) {
-      const name = expression.type === "Item" ? pathOf(expression.object)?.join(".") : undefined;
+      const name = expression.type === "Item" ? namePath(expression.object)?.join(".") : undefined;
       const at = code.placeOf(expression);
       if ((name !== "pillar.get" && name !== "grains.get") || !applies("211", at)) continue;
       const message = `\`${name}[...]\` looks nothing up. Write \`${name}('key')\` for one key, or \`salt['${name}']('a:b')\` for a path`;

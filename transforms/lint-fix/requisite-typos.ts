@@ -1,8 +1,8 @@
-import { labelOf } from "salt-codemod/transform";
+import { clue, labelOf } from "salt-codemod/transform";
 import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
 
 function typo(id: string, misspelt: string, meant: string, unsafe: string): LintRule {
-  const mentions = new RegExp(String.raw`\b(?:${misspelt})(?:_in|_any)?["']?\s*:`);
+  const mentions = clue.key(new RegExp(`(?:${misspelt})(?:_in|_any)?`));
   const name = new RegExp(`^(?:${misspelt})(?=(?:_in|_any)?$)`);
   return defineLintRule({
     ids: [id],

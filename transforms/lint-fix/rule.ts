@@ -1,6 +1,7 @@
 import {
   defineTransform,
   isCopied,
+  linesAt,
   type OptionValues,
   type Place,
   type SaltDocument,
@@ -67,7 +68,7 @@ export function defineLintRule({ ids, reads, isLayout, file, ...rest }: Definiti
       const isExempt: LintContext["isExempt"] = (id, at) =>
         idsIn(options.skip).includes(id) ||
         !isConfigured(id, document.path, tree) ||
-        isSilenced(id, document.source, at);
+        isSilenced(id, linesAt(document, at));
       file(document, {
         ...context,
         isExempt,
@@ -84,11 +85,7 @@ export function callsIn(document: SaltDocument, tree: SaltTree, mention: RegExp)
 }
 
 /** salt-lint passes over a line that starts with `#`, and one with the rule's number after `# noqa`. */
-function isSilenced(id: string, source: string, { start = 0, end = start }: Lines): boolean {
-  const lineEnd = source.indexOf("\n", end);
-  const lines = source
-    .slice(start === 0 ? 0 : source.lastIndexOf("\n", start - 1) + 1, lineEnd < 0 ? undefined : lineEnd)
-    .split("\n");
+function isSilenced(id: string, lines: readonly string[]): boolean {
   return (
     /^\s*#/.test(lines[0] ?? "") || lines.some((line) => line.split("# noqa")[1]?.split(/\s+/).includes(id))
   );

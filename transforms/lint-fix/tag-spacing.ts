@@ -15,11 +15,11 @@ function spacing(id: string, kind: Tag["kind"], example: string, mentions: RegEx
     isLayout: true,
     mentions,
     file(document, { applies, change, warn }) {
-      const { path, source, template } = document;
+      const { path, template } = document;
       for (const tag of template.tags) {
         const edits = tag.kind === kind ? padTag(document, tag).filter((made) => applies(id, made)) : [];
         if (edits.length === 0) continue;
-        if (ACCIDENTAL_COMMENT.test(source.slice(tag.start, tag.end))) {
+        if (ACCIDENTAL_COMMENT.test(document.textOf(tag))) {
           const message =
             "Jinja takes this `{#` for a comment, and drops all up to the next `#}`. If it is meant as text, put it in `{% raw %}`";
           warn({ path, start: tag.start }, "accidental-comment", message);

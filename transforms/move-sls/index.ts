@@ -1,5 +1,4 @@
-import { defineTransform, edit, UsageError } from "salt-codemod/transform";
-import { Draft, referringFiles, withReferences } from "../refactoring/draft.ts";
+import { Draft, defineTransform, edit, References, referringFiles, UsageError } from "salt-codemod/transform";
 import { reportMentions } from "./mentions.ts";
 import { Move, slsNameAt, stemOf } from "./move.ts";
 import { FileUpdate } from "./references.ts";
@@ -91,7 +90,7 @@ The change is unsafe if a glob would match differently, if the move changes an I
         );
     }
     for (const path of referringFiles(tree)) {
-      const isRead = withReferences(tree, path, (references) => {
+      const isRead = References.read(tree, path, (references) => {
         new FileUpdate(references, move, tree, draft).run();
         return true;
       });

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
-import { type Mention, mentionsOf, type SaltTree } from "salt-codemod/transform";
-import type { Draft } from "../refactoring/draft.ts";
+import { type Draft, type Mention, mentionsOf, type SaltTree, surroundingsOf } from "salt-codemod/transform";
 import type { Move } from "./move.ts";
 
 /** Text that leads up to the name of an SLS in the state tree. */
 const BEFORE_SLS =
   /(?:\bstate\.(?:apply|sls|show_\w*sls|sls_exists|orch\w*|(?:sls_id|id_exists)\W+[^\s,]+)|run_state_tests|\b(?:sls|mods|exclude)["']?\s*[:=])[\s"'[(,]*(?:mods=)?(?:[\w.-]+,\s*)*$/;
+
+const OPENS_SLS_LIST = ["state_top", "'*'", '"*"', "states", "include"];
 
 /** Reports the old name where it may be a reference that only Python, a script or some data holds. */
 export function reportMentions(move: Move, tree: SaltTree, draft: Draft): void {
@@ -24,18 +25,18 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Draft): void {
     const isSpelt = move.files.has(word) || (word.includes("/") && folders.has(word));
     return isUrl || isInRepository ? isWhole : lead === "" && isSpelt;
   };
-  const isSlsName = ({ path, above, before, after, within }: Mention, word: string): boolean => {
+  const isSlsName = (mention: Mention, word: string): boolean => {
+    const { path, before, within } = mention;
     if (!move.isPillar && BEFORE_SLS.test(before)) return true;
-    const isQuoted = /["']$/.test(before) && /^[\w./-]*["']/.test(after);
-    const isItem = within === "text" && /^\s*- $/.test(before) && /^[\w./-]*\s*$/.test(after);
+    const after = (mention.text + mention.after).replace(word, "");
+    const isQuoted = /["']$/.test(before) && /^[./-]*["']/.test(after);
+    const around = surroundingsOf({ ...mention, after });
+    const isItem = within === "text" && around.isItem && around.endsValue;
     const isBroken = path.endsWith(".sls") && tree.tryDocument(path, () => true) === undefined;
     if (isBroken || (path.endsWith(".sls") && tree.roleOf(path) === "other")) return isQuoted || isItem;
     // A name without dots is most often a package, a service or a pillar key.
     if (!word.includes("."))
-      return (
-        isItem &&
-        /(?:state_top|'\*'|"\*"|states|include):[ \t]*\r?\n(?:[ \t]*(?:(?:- |\{%|#).*)?\r?\n)*$/.test(above)
-      );
+      return isItem && OPENS_SLS_LIST.some((key) => around.heading.endsWith(`${key}:`));
     // A Jinja string reaches Salt only through a templated reference, and that is a doubt already.
     if (within === "jinja") return isQuoted && draft.hasDoubts;
     return isItem || (isQuoted && !tree.holdsStates(path));

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Pattern, Reference, References, SaltTree, Wish, YamlNode } from "salt-codemod/transform";
-import { type Draft, withReferences } from "../refactoring/draft.ts";
+import type { Pattern, Reference, SaltTree, Wish, YamlNode } from "salt-codemod/transform";
+import { clue, type Draft, References } from "salt-codemod/transform";
 import { Imports } from "./imports.ts";
 import type { Move } from "./move.ts";
 import { followEach, followFile, followSls, followUrls, type Outcome, relativeSls } from "./targets.ts";
@@ -54,7 +54,7 @@ export class FileUpdate {
     // For `state.top`, or a top file's `include`, it may have any name.
     const hasTopShape = (): boolean =>
       !isPillar &&
-      this.#references.nodes(/^base:/m)[0]?.name === "base" &&
+      this.#references.nodes(clue.topKey("base"))[0]?.name === "base" &&
       document.calls.every(({ form }) => form === "module");
     return this.#tree.roleOf(this.#path) === "top" || hasTopShape() ? this.#references.topEntries : [];
   }
@@ -104,7 +104,7 @@ export class FileUpdate {
       else if (each.kind === "file") follow(each, (value) => followEach(value, /^(?!salt:).+/g, file));
       else if (each.kind === "folder") follow(each, (value) => followEach(value, /^[^:]+/g, file));
     }
-    for (const node of move.isPillar ? [] : references.nodes(/reactor|master_tops/)) {
+    for (const node of move.isPillar ? [] : references.nodes(clue.text("reactor", "master_tops"))) {
       if (node.name === "master_tops" && node.entries.some(({ name }) => name))
         this.#draft.doubt(
           node,
@@ -141,7 +141,7 @@ export class FileUpdate {
     const imported = this.#tree.resolveFile(this.#path, name);
     if (from === undefined || to === undefined || from === to || !imported) return;
     const [use] =
-      withReferences(this.#tree, imported, (other) =>
+      References.read(this.#tree, imported, (other) =>
         this.#move.files.has(other.location ?? "") ? [] : other.drift(from, to),
       ) ?? [];
     if (!use) return;

@@ -1,4 +1,5 @@
 import {
+  clue,
   couldPrint,
   type Edit,
   edit,
@@ -13,7 +14,6 @@ import {
   type SaltTree,
   type TransformContext,
 } from "salt-codemod/transform";
-import { escaped } from "./setters.ts";
 
 const FLATTEN = "dictsort|map('last')|select|sum(start=[])";
 /** After a dot, Jinja takes these for the mapping's own methods. */
@@ -121,24 +121,24 @@ function flattening(map: MapExport): string {
 }
 
 function flattens(tree: SaltTree, map: MapExport): boolean {
-  const { source, template } = tree.document(map.path);
+  const document = tree.document(map.path);
   const test = `${chainOf(map).at(-1)} is mapping`;
-  return template.body.some((node) => {
-    const text = node.type === "If" ? source.slice(node.start, node.end) : "";
+  return document.template.body.some((node) => {
+    const text = node.type === "If" ? document.textOf(node) : "";
     return text.includes(test) && text.includes(".update(");
   });
 }
 
 /** Where Salt itself is given the key, as by `contents_pillar` or a top file's target, or Python names it. */
 function namedOutsideJinja(tree: SaltTree, name: string): { path: string; start?: number }[] {
-  const word = escaped(name);
+  const word = clue.text(name).source;
   const inPython = tree.search(
     RegExp(`pillar.*["']${word}["':]`),
     (path) => /(?:^|\/)_\w+\/.*\.py$/.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "other"),
   );
   const spelt = RegExp(`(?:^|@)${word}(?::|$)`);
   const inYaml = tree
-    .search(RegExp(word), (path) => tree.holdsStates(path) || tree.roleOf(path) === "top")
+    .search(clue.text(name), (path) => tree.holdsStates(path) || tree.roleOf(path) === "top")
     .flatMap(
       (path) =>
         tree.tryDocument(path, (document) => document.roots().flatMap((root) => root.descendants())) ?? [],
@@ -154,7 +154,7 @@ function namedOutsideJinja(tree: SaltTree, name: string): { path: string; start?
 
 /** Where Jinja loads a converted file as data, past the pillar, in a file that mentions the list. */
 function loadersOf(tree: SaltTree, converted: ReadonlySet<string>, key: readonly string[]): Place[] {
-  const mentioning = new Set(tree.search(RegExp(escaped(key.at(-1) ?? ""))));
+  const mentioning = new Set(tree.search(clue.text(key.at(-1) ?? "")));
   // The name may be a deployed path, of which only the last folder and the file can be compared.
   const isConverted = ([head = "", ...rest]: Pattern): boolean => {
     const end = `/${head.split("/").slice(-2).join("/")}`;

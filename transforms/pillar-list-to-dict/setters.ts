@@ -1,5 +1,7 @@
 import {
+  clue,
   couldPrint,
+  covers,
   filesNamedBy,
   mergedMappings,
   nestedIncludes,
@@ -11,7 +13,6 @@ import {
   topLevelHoles,
   type YamlNode,
 } from "salt-codemod/transform";
-import { alwaysPrinted, holdsMapping } from "../nodes.ts";
 
 /** A pillar file that sets the key. */
 export interface Setter {
@@ -34,9 +35,7 @@ export function settersOf(key: readonly string[], context: TransformContext): Se
   const { tree, refuse } = context;
   const isPillar = (path: string): boolean =>
     tree.roleOf(path) === "pillar" || tree.pillarRootOf(path) !== undefined;
-  const holders = key.map(
-    (word) => new Set(tree.search(RegExp(`(?<![\\w-])${escaped(word)}(?![\\w-])`), isPillar)),
-  );
+  const holders = key.map((word) => new Set(tree.search(clue.word(word), isPillar)));
   /** Whether some files hold, between them, each word of the key from `depth` on. */
   const spell = (paths: readonly string[], depth = 0): boolean =>
     holders.slice(depth).every((holding) => paths.some((path) => holding.has(path)));
@@ -70,11 +69,6 @@ export function settersOf(key: readonly string[], context: TransformContext): Se
   });
 }
 
-/** A text as a regular expression that matches it alone. */
-export function escaped(text: string): string {
-  return text.replace(/\W/g, "\\$&");
-}
-
 /** The entries that have the key, and the places on the way where Jinja could print it. */
 function find(
   document: SaltDocument,
@@ -91,7 +85,7 @@ function find(
     const printed = entries.flatMap(mergedMappings).flatMap(({ scalars }) => scalars);
     entries = [...new Set(children.filter((node) => node.name === name))];
     // Salt rejects a key that is printed twice, so Jinja cannot print one that is spelt out beside it.
-    const rivals = children.filter((node) => couldBe(node) && !alwaysPrinted(entries, node.context));
+    const rivals = children.filter((node) => couldBe(node) && !covers(entries, node.context));
     for (const at of [...rivals, ...printed.filter(({ literal }) => literal === undefined)])
       hidden.push({ at, depth });
     children = entries.flatMap(mergedMappings).flatMap((mapping) => mapping.children);
@@ -114,7 +108,7 @@ function setterIn(
     else if (depth > 0)
       warn(at, "hidden-value", `${doubt}. If it does, convert it by hand: a list and a mapping do not merge`);
   }
-  const isSpeltOut = alwaysPrinted(entries, document.main.context);
+  const isSpeltOut = covers(entries, document.main.context);
   if (entries.length === 0) return undefined;
 
   const isBlank = ({ literal }: { literal: string | undefined }): boolean =>
@@ -143,6 +137,6 @@ function setterIn(
     groups: groups.map((group) => group.key?.text ?? ""),
     rows: rows.map(({ source }) => source.replace(/^-\s+/, "").replace(/\s+/g, " ")),
     isCertain: isSpeltOut,
-    clears: isSpeltOut && entries.every((entry) => entry.children.length === 0 && !holdsMapping(entry)),
+    clears: isSpeltOut && entries.every((entry) => entry.children.length === 0 && !entry.isMapping),
   };
 }

@@ -1,5 +1,12 @@
-import { couldPrint, defineTransform, mentionsOf, UsageError } from "salt-codemod/transform";
-import { Draft, referringFiles, withReferences } from "../refactoring/draft.ts";
+import {
+  couldPrint,
+  Draft,
+  defineTransform,
+  mentionsOf,
+  References,
+  referringFiles,
+  UsageError,
+} from "salt-codemod/transform";
 import { checkCollisions } from "./definitions.ts";
 import { reportMentions } from "./mentions.ts";
 import { doubtHiddenRequisites, renameIn } from "./references.ts";
@@ -90,7 +97,7 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
       ...[...mentions, ...mentionsOf(tree, [to, "sls_id", "id_exists", "exclude"])].map(({ path }) => path),
     ]);
     for (const path of referringFiles(tree).filter((each) => concerned.has(each))) {
-      withReferences(tree, path, (references) => {
+      References.read(tree, path, (references) => {
         renameIn(references, rename);
         if (tree.holdsStates(path)) doubtHiddenRequisites(references, rename);
       });

@@ -1,5 +1,4 @@
-import type { Phrase, SaltTree } from "salt-codemod/transform";
-import type { Draft } from "../refactoring/draft.ts";
+import type { Draft, Phrase, SaltTree } from "salt-codemod/transform";
 import { couldBe, type State, type Survey } from "./survey.ts";
 
 export interface Rename {

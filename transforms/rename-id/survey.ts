@@ -2,13 +2,13 @@ import {
   fnmatch,
   isGlob,
   type Phrase,
-  type References,
+  References,
+  referringFiles,
   type SaltTree,
   type StateNames,
 } from "salt-codemod/transform";
 import { closure } from "../closure.ts";
 import { addTo } from "../lists.ts";
-import { referringFiles, withReferences } from "../refactoring/draft.ts";
 
 export interface State extends StateNames {
   readonly path: string;
@@ -32,7 +32,7 @@ export class Survey {
     this.#tree = tree;
     for (const path of referringFiles(tree)) {
       if (tree.holdsStates(path) || tree.roleOf(path) === "top")
-        withReferences(tree, path, (each) => this.#read(each));
+        References.read(tree, path, (each) => this.#read(each));
     }
   }
 

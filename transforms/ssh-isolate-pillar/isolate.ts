@@ -2,6 +2,7 @@ import {
   addSharedEntry,
   canCoexist,
   couldPrint,
+  covers,
   type Edit,
   edit,
   isTrue,
@@ -10,8 +11,8 @@ import {
   type Scalar,
   type TransformContext,
   type YamlNode,
+  yamlEntry,
 } from "salt-codemod/transform";
-import { alwaysPrinted, holdsMapping } from "../nodes.ts";
 
 const NO_ROOTS = "base: []";
 
@@ -67,7 +68,7 @@ function editsFor(host: YamlNode, setup: Setup, { info, warn }: TransformContext
     const roots = entriesOf(options, "pillar_roots");
     const [first] = roots;
     if (!first) return false;
-    if (alwaysPrinted(roots, options.context) && roots.flatMap(mergedMappings).every(isEmpty))
+    if (covers(roots, options.context) && roots.flatMap(mergedMappings).every(isEmpty))
       info(host, "already-isolated", `${id} has an empty pillar_roots already`);
     else
       warn(
@@ -80,7 +81,7 @@ function editsFor(host: YamlNode, setup: Setup, { info, warn }: TransformContext
   const edits = own
     .filter((options) => !keepsRoots(options))
     .map((options) => add(mergedMappings(options)[0] ?? options, "pillar_roots", NO_ROOTS));
-  if (alwaysPrinted(own, host.context)) return edits;
+  if (covers(own, host.context)) return edits;
 
   const inherited = setup.defaults.map((each) => entriesOf(each, "minion_opts")[0]);
   const [first] = inherited;
@@ -123,17 +124,17 @@ function placesWithout(options: readonly YamlNode[], host: YamlNode): YamlNode[]
   const taken = [...options];
   for (const entry of host.entries)
     if (!taken.some(({ context }) => canCoexist(context, entry.context))) taken.push(entry);
-  return alwaysPrinted(taken, host.context) ? taken.slice(options.length) : undefined;
+  return covers(taken, host.context) ? taken.slice(options.length) : undefined;
 }
 
 /** In the place of anything but a mapping, such as a bare `pillar_roots:` or `[]`, Salt uses its default. */
 function isEmpty(roots: YamlNode): boolean {
   return (
-    holdsMapping(roots) &&
+    roots.isMapping &&
     roots.descendants().every(({ kind, scalars }) => kind === "entry" && scalars.length === 0)
   );
 }
 
 function expanded(address: Scalar, options: string): string {
-  return `host: ${address.source}\nminion_opts:\n${options.replace(/^/gm, "  ")}`;
+  return `host: ${address.source}\n${yamlEntry("minion_opts", options)}`;
 }

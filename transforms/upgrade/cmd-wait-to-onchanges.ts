@@ -62,13 +62,7 @@ function obstacleIn(call: StateCall): string | undefined {
   if (call.hiddenArguments.length > 0) return "Jinja or an alias gives it arguments that cannot be seen";
   const other = OWN_OBSTACLES.find((name) => call.has(name));
   if (other) return `it has \`${other}\`, which would mean something else beside \`onchanges\``;
-  const mayBeEmpty = call.args("watch").some(
-    ({ node }) =>
-      !covers(
-        node.items.map(({ context }) => context),
-        node.context,
-      ),
-  );
+  const mayBeEmpty = call.args("watch").some(({ node }) => !covers(node.items, node.context));
   return mayBeEmpty ? "its `watch` may be empty, and an empty `onchanges` always runs" : undefined;
 }
 

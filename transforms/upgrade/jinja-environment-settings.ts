@@ -1,4 +1,11 @@
-import { daemonSettings, defineTransform, type Edit, edit, type YamlNode } from "salt-codemod/transform";
+import {
+  daemonSettings,
+  defineTransform,
+  type Edit,
+  edit,
+  type YamlNode,
+  yamlEntry,
+} from "salt-codemod/transform";
 import { booleanOf } from "./booleans.ts";
 
 const ENVIRONMENTS = ["jinja_env", "jinja_sls_env"];
@@ -60,7 +67,7 @@ function moved(old: readonly YamlNode[], environments: readonly YamlNode[]): Edi
   const created = ENVIRONMENTS.filter(
     (name) => options.length > 0 && !environments.some((each) => each.name === name),
   )
-    .map((name) => [`${name}:`, ...options.map((option) => `  ${option}: True`)].join("\n"))
+    .map((name) => yamlEntry(name, options.map((option) => `${option}: True`).join("\n")))
     .join("\n");
   return [
     ...old.map((setting, index) =>

@@ -9,6 +9,7 @@ import {
   portableYaml,
   type SaltTree,
   type StateCall,
+  yamlItem,
 } from "salt-codemod/transform";
 import { type Passed, passedTo } from "./legacy-arguments.ts";
 import { legacyFunction, MODULE_STATES, newStyleCalls } from "./module-calls.ts";
@@ -39,7 +40,7 @@ export default defineTransform({
   ],
   since: "3005",
   select: { function: MODULE_STATES },
-  mentions: clue.call("module.run", "module.wait", "module.watch"),
+  mentions: clue.call("module"),
   file(document, { tree, change, info }) {
     for (const call of document.selected.filter((each) => newStyleCalls(each).length === 0)) {
       const edits = argumentSharing(call, tree) ?? conversion(call, tree);
@@ -88,8 +89,7 @@ function itemOf({ node, as }: Passed): string | undefined {
   const yaml = portableYaml(node);
   if (yaml === undefined) return undefined;
   if (as === undefined) return node.inFlow ? `- ${yaml}` : yaml;
-  const entry = as === node.name ? yaml : as + yaml.slice(node.key?.source.length);
-  return `- ${entry.replaceAll(/\n(?=.)/g, "\n  ")}`;
+  return yamlItem(as === node.name ? yaml : yaml.replace(node.key?.source ?? "", () => as));
 }
 
 /** Whether a comment stands between the parts of an `args` or `kwargs` that is taken apart. */

@@ -1,5 +1,4 @@
-import { defineTransform, isRenderedByJinja } from "salt-codemod/transform";
-import { Code } from "./jinja/code.ts";
+import { defineTransform, isRenderedByJinja, JinjaCode } from "salt-codemod/transform";
 import { leftSalt, warnIfGone } from "./left-salt.ts";
 
 export default defineTransform({
@@ -13,7 +12,7 @@ export default defineTransform({
   mentions: new RegExp(String.raw`salt(?:\.|\[\s*["'])(?:${leftSalt("modules").join("|")})\.`),
   files: isRenderedByJinja,
   file(document, context) {
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     for (const part of code.expressions) {
       if (part.type === "Call") warnIfGone(code.placeOf(part), "modules", code.saltFunctionOf(part), context);
     }

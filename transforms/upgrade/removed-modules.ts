@@ -5,7 +5,7 @@ import { legacyFunction, newStyleCalls } from "./module-calls.ts";
 const GONE_FUNCTION = clue.word(...leftSalt("modules"), ...leftSalt("runners"));
 const MENTION = clue.any(
   clue.call(...leftSalt("states")),
-  clue.all(clue.call("module.run", "module.wait", "module.watch", "salt.runner"), GONE_FUNCTION),
+  clue.all(clue.call("module", "salt.runner"), GONE_FUNCTION),
 );
 
 export default defineTransform({

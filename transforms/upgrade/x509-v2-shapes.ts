@@ -19,7 +19,7 @@ export default defineTransform({
     if (!usesX509v2(tree, options.to)) return;
     const privateKeys = new Set(
       document
-        .callsMentioning(/private_key_managed/)
+        .callsMentioning(clue.call("x509.private_key_managed"))
         .filter((call) => call.function === "x509.private_key_managed")
         .flatMap((call) => [call.id, ...call.args("name").map(({ value }) => value)]),
     );

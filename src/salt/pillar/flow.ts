@@ -1,3 +1,4 @@
+import { addTo } from "../../base/maps.ts";
 import type { Expression, Statement } from "../../jinja/ast.ts";
 import { walkExpression, walkNodes } from "../../jinja/walk.ts";
 import { filesNamedBy } from "../loads.ts";
@@ -57,7 +58,7 @@ export class Flow {
     for (const root of tags.flatMap(({ expressions }) => expressions)) {
       walkExpression(root, (node) => {
         const { name = "", value } = mergeInto(node) ?? {};
-        if (value) this.#merges.set(name, [...(this.#merges.get(name) ?? []), { end: node.end, value }]);
+        if (value) addTo(this.#merges, name, { end: node.end, value });
       });
     }
   }

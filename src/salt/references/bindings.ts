@@ -1,5 +1,6 @@
+import { addTo } from "../../base/maps.ts";
 import type { Expression, Span, Template, TemplateNode } from "../../jinja/ast.ts";
-import { firstIndex } from "../../jinja/source.ts";
+import { BEYOND, firstIndex } from "../../jinja/source.ts";
 import { namesIn, walkExpression } from "../../jinja/walk.ts";
 
 /** One place where a Jinja variable gets a value. */
@@ -26,16 +27,14 @@ export class Bindings {
 
   constructor({ body, tags }: Template) {
     // What the top level binds still holds at the very end, where an import sees it.
-    this.#visit(body, Infinity, Infinity);
+    this.#visit(body, BEYOND, BEYOND);
     for (const root of tags.flatMap((tag) => tag.expressions)) {
       walkExpression(root, (part) => {
         if (part.type === "Name") this.#counts.set(part.name, (this.#counts.get(part.name) ?? 0) + 1);
         if (part.type !== "Call" || part.callee.type !== "Attribute") return;
         const { object, name } = part.callee;
         if (object.type !== "Name" || !MUTATORS.has(name)) return;
-        const mutations = this.#mutations.get(object.name) ?? [];
-        this.#mutations.set(object.name, mutations);
-        mutations.push(name === "append" ? part.args[0]?.value : undefined);
+        addTo(this.#mutations, object.name, name === "append" ? part.args[0]?.value : undefined);
       });
     }
   }
@@ -66,9 +65,7 @@ export class Bindings {
   }
 
   #bind(name: string, reach: Reach, value?: Expression, isLoop = false): void {
-    const bindings = this.#byName.get(name) ?? [];
-    this.#byName.set(name, bindings);
-    bindings.push({ ...reach, value, isLoop });
+    addTo(this.#byName, name, { visible: reach.visible, certainUntil: reach.certainUntil, value, isLoop });
   }
 
   /** All that a variable may hold, if it is only ever set to lists that are written out, and appended to. */

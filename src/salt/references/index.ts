@@ -1,3 +1,4 @@
+import { memoized } from "../../base/maps.ts";
 import type { Scalar, YamlNode } from "../../document/node.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
@@ -36,13 +37,15 @@ export class References {
   readonly #printsYaml: boolean;
   #bindings: Bindings | undefined;
   #values: Evaluator | undefined;
-  static readonly #known = new WeakMap<SaltDocument, References>();
 
   /** The same object for as long as the document lives, so that nothing is worked out twice. */
   static of(document: SaltDocument, tree: SaltTree): References {
-    const references = References.#known.get(document) ?? new References(document, tree);
-    References.#known.set(document, references);
-    return references;
+    return document.remembered(byTree)(tree);
+  }
+
+  /** What `use` makes of a file's references, or nothing if the file is broken. */
+  static read<T>(tree: SaltTree, path: string, use: (references: References) => T): T | undefined {
+    return tree.tryDocument(path, (document) => use(References.of(document, tree)));
   }
 
   constructor(document: SaltDocument, tree: SaltTree) {
@@ -260,6 +263,9 @@ export class References {
     return [...found].map((expression) => this.at({ expression }));
   }
 }
+
+const byTree = (document: SaltDocument): ((tree: SaltTree) => References) =>
+  memoized((tree) => new References(document, tree));
 
 const YAML_FILE =
   /(?:\.ya?ml|\.tst|(?:^|\/)(?:master|minion)(?:\.conf|\.d\/[^/]+)?|pillar\.example)(?:\.j2|\.jinja2?)?$/;

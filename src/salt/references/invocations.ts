@@ -1,4 +1,5 @@
 import type { YamlNode } from "../../document/node.ts";
+import { namePath } from "../../jinja/access.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { ungrouped } from "../../jinja/walk.ts";
 import type { Site } from "./phrase.ts";
@@ -113,16 +114,7 @@ export function handedTo(call: Expression): Handed[] {
 
 /** The Salt function that a Jinja call runs, however it is spelt. */
 export function calledBy({ callee }: Extract<Expression, { type: "Call" }>): string {
-  return dottedName(callee).replace(/^(?:__)?salt(?:__)?\./, "");
-}
-
-function dottedName(node: Expression): string {
-  if (node.type === "Name") return node.name;
-  if (node.type === "Attribute" && node.object.type !== "Call")
-    return `${dottedName(node.object)}.${node.name}`;
-  return node.type === "Item" && node.key.type === "Literal" && node.object.type === "Name"
-    ? `${node.object.name}.${node.key.value}`
-    : "";
+  return (namePath(callee) ?? []).join(".").replace(/^(?:__)?salt(?:__)?\./, "");
 }
 
 function expressionsIn(value: Expression, kind: Named): Handed[] {

@@ -1,5 +1,6 @@
 import type { Span } from "../../jinja/ast.ts";
 import { spanAt } from "../../jinja/source.ts";
+import { clue } from "../clue.ts";
 import { looksLikeJinja } from "../paths.ts";
 import type { SaltTree } from "../tree.ts";
 
@@ -21,7 +22,7 @@ const SURROUNDINGS = 400;
 
 /** Where any of these texts stands, other than as part of a longer word. */
 export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] {
-  const choices = texts.map((text) => text.replace(/[^\w\s]/g, "\\$&")).join("|");
+  const choices = clue.text(...texts).source;
   const search = new RegExp(String.raw`(?:(?<![\w-])|(?<=_\|-))(?:${choices})(?:(?![\w-])|(?=_\|-))`);
   return tree
     .search(search, () => true)
@@ -51,4 +52,16 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
         };
       });
     });
+}
+
+const MAY_REFER = clue.any(
+  /\{%|salt:\/\/|\bstate\.\w/,
+  /^\s*(?:reactor|sls_list|top_file|state_top|master_tops):/m,
+);
+
+/** The files that may hold references: SLS files, templates under any name, and settings. */
+export function referringFiles(tree: SaltTree): string[] {
+  const others = tree.search(MAY_REFER, (path) => !/\.(?:sls|md|rst|py)$/.test(path));
+  const imported = tree.paths.filter((path) => tree.isImportedByStates(path));
+  return [...new Set([...tree.paths.filter((path) => path.endsWith(".sls")), ...imported, ...others])];
 }

@@ -3,11 +3,12 @@ import {
   defineTransform,
   type Expression,
   isRenderedByJinja,
+  JinjaCode,
+  methodCall,
   ungrouped,
   walkExpression,
   walkNodes,
 } from "salt-codemod/transform";
-import { Code, methodCall } from "./code.ts";
 
 /** Python prints these strings with a backslash, which YAML's single quotes keep. */
 const ESCAPED = /[\\\p{C}]|'.*"|".*'/su;
@@ -27,7 +28,7 @@ export default defineTransform({
   files: (path, tree) => path.endsWith(".sls") && isRenderedByJinja(path, tree),
   mentions: clue.value(/\{\{/),
   file(document, { warn }) {
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     const risky = new Set<Expression>();
     walkNodes(document.template.body, (node) => {
       if (node.type === "Output" && mayBeAltered(code, node.expression, new Set()))
@@ -45,7 +46,7 @@ export default defineTransform({
   },
 });
 
-function mayBeAltered(code: Code, expression: Expression, followed: Set<string>): boolean {
+function mayBeAltered(code: JinjaCode, expression: Expression, followed: Set<string>): boolean {
   const node = ungrouped(expression);
   if (node.type === "Dict" || node.type === "List") return holdsAlteredValue(node);
   if (node.type === "Name") {

@@ -1,5 +1,10 @@
-import { type Expression, type TemplateNode, ungrouped } from "salt-codemod/transform";
-import { type Code, methodCall } from "./code.ts";
+import {
+  type Expression,
+  type JinjaCode,
+  methodCall,
+  type TemplateNode,
+  ungrouped,
+} from "salt-codemod/transform";
 
 /** Filters that fail on a dict view, or print it as `dict_keys([...])`. */
 const PRINTING_FILTERS = new Set(["json", "tojson", "yaml", "yaml_encode", "python", "string", "pprint"]);
@@ -8,7 +13,7 @@ const LIST_METHODS = new Set("append count extend index insert pop remove revers
 const REMOVING_METHODS = new Set(["pop", "popitem", "clear", "__delitem__"]);
 
 /** Whether what becomes of a value works on a list, as Python 2 gave, and not on a dict view. */
-export function needsList(code: Code, view: Expression, dict: Expression): boolean {
+export function needsList(code: JinjaCode, view: Expression, dict: Expression): boolean {
   const followed = new Set<string>();
 
   function needs(value: Expression, isNested: boolean): boolean {
@@ -54,7 +59,7 @@ export function needsList(code: Code, view: Expression, dict: Expression): boole
   return needs(view, false);
 }
 
-function removesKeys(code: Code, loop: TemplateNode, dict: Expression): boolean {
+function removesKeys(code: JinjaCode, loop: TemplateNode, dict: Expression): boolean {
   return code.expressionsIn(loop).some((expression) => {
     const call = methodCall(expression);
     return call && REMOVING_METHODS.has(call.name) && code.textOf(call.object) === code.textOf(dict);

@@ -1,7 +1,6 @@
-import { defineTransform, edit, isRenderedByJinja } from "salt-codemod/transform";
-import { Code } from "./code.ts";
+import { defineTransform, edit, isRenderedByJinja, JinjaCode } from "salt-codemod/transform";
+import { takesTarget } from "../module-calls.ts";
 
-const TARGETING = /^(?:mine\.get|publish\.(?:publish|full_data)|saltutil\.cmd(?:_iter)?)$/;
 const TARGETING_RUNNERS =
   /^(?:mine\.(?:get|update)|cache\.(?:grains|pillar|mine|clear_\w+)|manage\.(?:status|up|down)|salt\.execute)$/;
 
@@ -22,25 +21,21 @@ export default defineTransform({
   files: isRenderedByJinja,
   mentions: /\bexpr_form\s*=/,
   file(document, { change, warn }) {
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     for (const call of code.expressions) {
       if (call.type !== "Call") continue;
       const old = call.args.find(({ keyword }) => keyword === "expr_form");
       const name = code.saltFunctionOf(call) ?? "";
       const first = call.args[0]?.value;
       const runner = name === "saltutil.runner" && first?.type === "Literal" ? String(first.value) : "";
-      if (!old || !(TARGETING.test(name) || TARGETING_RUNNERS.test(runner))) continue;
+      if (!old || !(takesTarget(name) || TARGETING_RUNNERS.test(runner))) continue;
       if (call.args.some(({ keyword }) => keyword === "tgt_type")) {
         const message = `${name} is given both \`expr_form\` and \`tgt_type\`. Remove \`expr_form\``;
         warn(code.placeOf(old), "name-taken", message);
         continue;
       }
-      const before = code.textOf({ start: call.start, end: old.start });
-      const after = code.textOf({ start: old.start, end: call.end }).replace("expr_form", "tgt_type");
-      change(
-        `rename expr_form to tgt_type in ${name}`,
-        edit.replaceExpression(document, call, before + after),
-      );
+      const renamed = code.textOf(call, [[old, code.textOf(old).replace("expr_form", "tgt_type")]]);
+      change(`rename expr_form to tgt_type in ${name}`, edit.replaceExpression(document, call, renamed));
     }
   },
 });

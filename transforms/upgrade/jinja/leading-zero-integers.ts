@@ -1,5 +1,12 @@
-import { defineTransform, type Expression, edit, isRenderedByJinja, ungrouped } from "salt-codemod/transform";
-import { Code, pathOf } from "./code.ts";
+import {
+  defineTransform,
+  type Expression,
+  edit,
+  isRenderedByJinja,
+  JinjaCode,
+  namePath,
+  ungrouped,
+} from "salt-codemod/transform";
 
 const MODE_NAME = /(?:^|[_:.-])(?:mode|perms?|permissions|umask)$/i;
 const MODE_DIGITS = /^0[0-7]{3,4}$/;
@@ -26,7 +33,7 @@ export default defineTransform({
   file(document, { change, warn }) {
     const { legacyIntegers } = document.template;
     if (legacyIntegers.length === 0) return;
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     const starts = new Set(legacyIntegers.map(({ start }) => start));
     for (const integer of code.expressions) {
       if (integer.type !== "Literal" || !starts.has(integer.start)) continue;
@@ -47,16 +54,16 @@ export default defineTransform({
 });
 
 /** Whether a value goes, as it is, to something that is named as a mode. */
-function isMode(code: Code, value: Expression): boolean {
+function isMode(code: JinjaCode, value: Expression): boolean {
   const named = (name: unknown): boolean => typeof name === "string" && MODE_NAME.test(name);
   const names = (part: Expression | undefined): boolean =>
-    part !== undefined && named(part.type === "Literal" ? part.value : pathOf(part)?.at(-1));
+    part !== undefined && named(part.type === "Literal" ? part.value : namePath(part)?.at(-1));
   const parent = code.parentOf(value);
   switch (parent?.type) {
     case undefined: {
       const node = code.nodeOf(value);
       if (node?.type === "Set") return names(node.target);
-      return node?.type === "Output" ? named(code.argumentAt(node)?.name) : named(parameterOf(code, value));
+      return node?.type === "Output" ? named(code.argumentAt(node)?.name) : named(code.parameterOf(value));
     }
     case "Dict":
       return parent.pairs.some((pair) => ungrouped(pair.value) === value && names(pair.key));
@@ -77,9 +84,4 @@ function isMode(code: Code, value: Expression): boolean {
     default:
       return false;
   }
-}
-
-/** The name before `=`, for the default of a macro's parameter or a variable of `with`. */
-function parameterOf(code: Code, { start }: Expression): string | undefined {
-  return /(\w+)\s*=\s*$/.exec(code.textOf({ start: Math.max(0, start - 80), end: start }))?.[1];
 }

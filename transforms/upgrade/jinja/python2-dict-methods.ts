@@ -1,5 +1,12 @@
-import { defineTransform, type Expression, edit, isRenderedByJinja } from "salt-codemod/transform";
-import { Code, methodCall, pathOf } from "./code.ts";
+import {
+  defineTransform,
+  type Expression,
+  edit,
+  isRenderedByJinja,
+  JinjaCode,
+  methodCall,
+  namePath,
+} from "salt-codemod/transform";
 import { needsList } from "./dict-views.ts";
 
 const VIEW_METHOD = /^(?:iter|view)?(items|keys|values)$/;
@@ -24,7 +31,7 @@ export default defineTransform({
   files: isRenderedByJinja,
   mentions: /\.\s*(?:(?:iter|view)?(?:items|keys|values)|has_key)\s*\(/,
   file(document, { change }) {
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     for (const expression of code.expressions) {
       const call = methodCall(expression);
       if (!call || isModule(code, call.object)) continue;
@@ -57,14 +64,14 @@ export default defineTransform({
 });
 
 /** `salt.pillar.items()` and an imported file's macros are functions of their own, not methods of a dict. */
-function isModule(code: Code, object: Expression): boolean {
-  const [root = "", ...rest] = pathOf(object) ?? [];
+function isModule(code: JinjaCode, object: Expression): boolean {
+  const [root = "", ...rest] = namePath(object) ?? [];
   if (rest.length > 0) return root === "salt" && rest.length === 1;
   return code.bindersOf(root).some((node) => node.type === "Import" && node.tag.name === "import");
 }
 
-/** Code that can stand to the left of `in`. */
-function operand(code: Code, value: Expression): string {
+/** JinjaCode that can stand to the left of `in`. */
+function operand(code: JinjaCode, value: Expression): string {
   const bindsLoosely =
     ["Compare", "Conditional", "Test"].includes(value.type) ||
     ("operator" in value && ["and", "or", "not"].includes(value.operator));

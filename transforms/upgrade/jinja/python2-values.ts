@@ -1,5 +1,11 @@
-import { defineTransform, type Expression, isRenderedByJinja, ungrouped } from "salt-codemod/transform";
-import { Code, methodCall } from "./code.ts";
+import {
+  defineTransform,
+  type Expression,
+  isRenderedByJinja,
+  JinjaCode,
+  methodCall,
+  ungrouped,
+} from "salt-codemod/transform";
 
 export default defineTransform({
   name: "python2-values",
@@ -12,7 +18,7 @@ export default defineTransform({
   files: isRenderedByJinja,
   mentions: /\.(?:en|de)code\(|[Nn]one\s*\)*\s*[<>]|[<>]=?\s*[Nn]one\b/,
   file(document, { warn }) {
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     for (const expression of code.expressions) {
       const at = code.placeOf(expression);
       const call = methodCall(expression);

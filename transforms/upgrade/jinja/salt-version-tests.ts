@@ -5,6 +5,7 @@ import {
   edit,
   foldsIn,
   isRenderedByJinja,
+  JinjaCode,
   type Note,
   type Span,
   ungrouped,
@@ -13,7 +14,6 @@ import {
 } from "salt-codemod/transform";
 import { behaviourNote } from "../behaviour.ts";
 import { releaseOption } from "../release.ts";
-import { Code } from "./code.ts";
 import { trapIn } from "./version-traps.ts";
 import { VersionTests } from "./versions.ts";
 
@@ -40,7 +40,7 @@ export default defineTransform({
   files: isRenderedByJinja,
   mentions: /saltversion/,
   file(document, { options, tree, change, warn }) {
-    const code = new Code(document);
+    const code = JinjaCode.of(document);
     const tests = new VersionTests(code, Number(options.to));
     const onAll = new VersionTests(code, Number(releaseOption.choices[0]));
     const notesOn = (span: Span): Note[] => {
@@ -81,7 +81,7 @@ export default defineTransform({
 });
 
 /** The outermost parts of an expression that can be simpler, with their new code. */
-function simplifications(code: Code, tests: VersionTests, root: Expression): [Expression, string][] {
+function simplifications(code: JinjaCode, tests: VersionTests, root: Expression): [Expression, string][] {
   const found: [Expression, string][] = [];
   walkExpression(root, (expression) => {
     const simpler = simplified(code, tests, expression);
@@ -92,15 +92,8 @@ function simplifications(code: Code, tests: VersionTests, root: Expression): [Ex
 }
 
 /** The code of an expression without its settled version tests, if it has any at its top. */
-function simplified(code: Code, tests: VersionTests, node: Expression): string | undefined {
-  const rest = (part: Expression): string => {
-    let [text, start] = ["", part.start];
-    for (const [inner, simpler] of simplifications(code, tests, part)) {
-      text += code.textOf({ start, end: inner.start }) + simpler;
-      start = inner.end;
-    }
-    return text + code.textOf({ start, end: part.end });
-  };
+function simplified(code: JinjaCode, tests: VersionTests, node: Expression): string | undefined {
+  const rest = (part: Expression): string => code.textOf(part, simplifications(code, tests, part));
   const outcome = tests.outcomeOf(node);
   // `a and b` gives one of its operands, which only a test takes for true or false.
   const isCondition = isTested(code, node);
@@ -121,7 +114,7 @@ function simplified(code: Code, tests: VersionTests, node: Expression): string |
   return isNeutral(node.right) && (isCondition || isBoolean(node.left)) ? rest(node.left) : undefined;
 }
 
-function isTested(code: Code, node: Expression): boolean {
+function isTested(code: JinjaCode, node: Expression): boolean {
   const parent = code.parentOf(node);
   if (!parent) return code.nodeOf(node)?.type === "If";
   if (parent.type === "Conditional") return ungrouped(parent.test) === ungrouped(node);

@@ -1,5 +1,4 @@
-import { type Expression, ungrouped, walkExpression } from "salt-codemod/transform";
-import { type Code, pathOf } from "./code.ts";
+import { type Expression, type JinjaCode, namePath, ungrouped, walkExpression } from "salt-codemod/transform";
 
 type Release = readonly [major: number, minor: number];
 type Value = number | string | readonly Value[];
@@ -10,10 +9,10 @@ export const FAR_FUTURE = 9999;
 
 /** Works out what tests of Salt's version give, for each release from a major version on. */
 export class VersionTests {
-  readonly #code: Code;
+  readonly #code: JinjaCode;
   readonly oldest: number;
 
-  constructor(code: Code, oldest: number) {
+  constructor(code: JinjaCode, oldest: number) {
     this.#code = code;
     this.oldest = oldest;
   }
@@ -30,7 +29,7 @@ export class VersionTests {
         : undefined;
     }
     const key = node.type === "Call" ? node.args[0]?.value : undefined;
-    const path = pathOf(node.type === "Call" ? node.callee : node) ?? [];
+    const path = namePath(node.type === "Call" ? node.callee : node) ?? [];
     const spelt = [...path, ...(key?.type === "Literal" ? [key.value] : [])].join(".");
     const reader = node.type === "Call" ? /^(?:salt\.)?grains\.get\.(\w+)$/ : /^grains\.(\w+)$/;
     const grain = reader.exec(spelt)?.[1];
@@ -149,7 +148,7 @@ function mayHaveEffects(expression: Expression): boolean {
   let found = false;
   walkExpression(expression, (part) => {
     if (part.type !== "Call") return;
-    const name = part.callee.type === "Attribute" ? part.callee.name : pathOf(part.callee)?.at(-1);
+    const name = part.callee.type === "Attribute" ? part.callee.name : namePath(part.callee)?.at(-1);
     found ||= !/(?:^|^(?:pillar|grains|config)\.)(?:get|startswith|endswith)$/.test(name ?? "");
   });
   return found;

@@ -1,37 +1,14 @@
-import {
-  type Edit,
-  edit,
-  type Intent,
-  type Mention,
-  type Place,
-  type Reference,
-  References,
-  rewrite,
-  type SaltTree,
-  type Span,
-  type TransformContext,
-  type Wish,
-} from "salt-codemod/transform";
-import { addTo } from "../lists.ts";
+import { addTo } from "../base/maps.ts";
+import type { Span } from "../jinja/ast.ts";
+import { type Edit, edit } from "../salt/edit.ts";
+import type { Intent } from "../salt/intent.ts";
+import type { References } from "../salt/references/index.ts";
+import type { Mention } from "../salt/references/mentions.ts";
+import type { Reference } from "../salt/references/phrase.ts";
+import { rewrite, type Wish } from "../salt/references/rewrite.ts";
+import type { Place, TransformContext } from "./transform.ts";
 
 type Reporter = Pick<TransformContext, "change" | "info" | "warn" | "refuse">;
-
-/** What `use` makes of a file's references, or nothing if the file is broken. */
-export function withReferences<T>(
-  tree: SaltTree,
-  path: string,
-  use: (references: References) => T,
-): T | undefined {
-  return tree.tryDocument(path, (document) => use(References.of(document, tree)));
-}
-
-/** The files that may hold references: SLS files, templates under any name, and settings. */
-export function referringFiles(tree: SaltTree): string[] {
-  const mayRefer = /\{%|salt:\/\/|\bstate\.\w|^\s*(?:reactor|sls_list|top_file|state_top|master_tops):/m;
-  const others = tree.search(mayRefer, (path) => !/\.(?:sls|md|rst|py)$/.test(path));
-  const imported = tree.paths.filter((path) => tree.isImportedByStates(path));
-  return [...new Set([...tree.paths.filter((path) => path.endsWith(".sls")), ...imported, ...others])];
-}
 
 /** One change across the whole tree, as it is gathered. Any doubt makes all of it unsafe. */
 export class Draft {

@@ -1,22 +1,15 @@
-import {
-  type Argument,
-  type Edit,
-  type Expression,
-  edit,
-  firstIndex,
-  type Place,
-  type SaltDocument,
-  type Span,
-  type TemplateNode,
-  ungrouped,
-  walkExpression,
-  walkNodes,
-} from "salt-codemod/transform";
-
-type Call = Extract<Expression, { type: "Call" }>;
+import { addTo } from "../base/maps.ts";
+import { applySplices } from "../edit/splice.ts";
+import { type Call, namePath } from "../jinja/access.ts";
+import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
+import { namesBoundBy, walkExpression, walkNodes } from "../jinja/walk.ts";
+import type { Argument } from "./argument.ts";
+import type { SaltDocument } from "./document.ts";
+import { type Edit, edit } from "./edit.ts";
 
 /** The Jinja code of one file: every expression, what it stands in, and what its names are bound to. */
-export class Code {
+export class JinjaCode {
   /** Parents first, in source order. */
   readonly expressions: Expression[] = [];
   readonly #document: SaltDocument;
@@ -26,17 +19,26 @@ export class Code {
   readonly #binders = new Map<string, TemplateNode[]>();
   #arguments: Argument[] | undefined;
 
-  constructor(document: SaltDocument) {
+  /** The same object for as long as the document lives. */
+  static of(document: SaltDocument): JinjaCode {
+    return document.remembered(JinjaCode.#read);
+  }
+
+  static #read(document: SaltDocument): JinjaCode {
+    return new JinjaCode(document);
+  }
+
+  private constructor(document: SaltDocument) {
     this.#document = document;
     for (const root of document.template.tags.flatMap((tag) => tag.expressions)) {
       walkExpression(root, (expression, parent) => {
         this.expressions.push(expression);
         this.#parents.set(expression, parent);
-        if (expression.type === "Name") append(this.#uses, expression.name, expression);
+        if (expression.type === "Name") addTo(this.#uses, expression.name, expression);
       });
     }
     walkNodes(document.template.body, (node) => {
-      for (const name of namesBoundBy(node)) append(this.#binders, name, node);
+      for (const name of namesBoundBy(node)) addTo(this.#binders, name, node);
       if (node.type === "Output") this.#nodes.set(node.expression, node);
       else if (node.type === "Set") this.#nodes.set(node.value, node);
       else if (node.type === "If" || node.type === "For")
@@ -81,17 +83,28 @@ export class Code {
     return body[firstIndex(body, ({ start }) => start >= node.start)] === node;
   }
 
-  textOf({ start, end }: Span): string {
-    return this.#document.source.slice(start, end);
+  /** The code of a span, with other code in the place of some parts of it, which must be in order. */
+  textOf(span: Span, replaced: readonly (readonly [Span, string])[] = []): string {
+    const splices = replaced.map(([{ start, end }, text]) => ({
+      start: start - span.start,
+      end: end - span.start,
+      text,
+    }));
+    return applySplices(this.#document.textOf(span), splices);
   }
 
-  placeOf({ start }: Span): Place {
+  /** The name before `=`, for the default of a macro's parameter or a variable of `with`. */
+  parameterOf({ start }: Expression): string | undefined {
+    return /(\w+)\s*=\s*$/.exec(this.textOf({ start: Math.max(0, start - 80), end: start }))?.[1];
+  }
+
+  placeOf({ start }: Span): { path: string; start: number } {
     return { path: this.#document.path, start };
   }
 
   /** `mine.get` for `salt['mine.get'](...)` and for `salt.mine.get(...)`. */
   saltFunctionOf({ callee }: Call): string | undefined {
-    const [root, ...names] = pathOf(callee) ?? [];
+    const [root, ...names] = namePath(callee) ?? [];
     return root === "salt" ? names.join(".") : undefined;
   }
 
@@ -110,35 +123,4 @@ export class Code {
     const argument = this.#arguments[firstIndex(this.#arguments, (each) => each.start > start) - 1];
     return argument && start < argument.end ? argument : undefined;
   }
-}
-
-/** `["a", "b", "c"]` for `a.b['c']`. */
-export function pathOf(expression: Expression): string[] | undefined {
-  const node = ungrouped(expression);
-  if (node.type === "Name") return [node.name];
-  if (node.type !== "Attribute" && node.type !== "Item") return undefined;
-  const name = node.type === "Attribute" ? node.name : node.key.type === "Literal" && node.key.value;
-  const head = typeof name === "string" && pathOf(node.object);
-  return head ? [...head, name] : undefined;
-}
-
-/** The object and the method's name, for a call such as `a.b()`. */
-export function methodCall(node: Expression): (Call & { object: Expression; name: string }) | undefined {
-  if (node.type !== "Call" || node.callee.type !== "Attribute") return undefined;
-  return { ...node, object: node.callee.object, name: node.callee.name };
-}
-
-function namesBoundBy(node: TemplateNode): readonly string[] {
-  if (node.type === "Import") return node.bindings.map(({ local }) => local);
-  if (node.type === "Scope") return node.name ? [node.name, ...node.parameters] : node.parameters;
-  const target = node.type === "Set" ? node.target : node.type === "For" ? node.arms[0]?.target : undefined;
-  const names: string[] = [];
-  if (target) walkExpression(target, (part) => void (part.type === "Name" && names.push(part.name)));
-  return names;
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

@@ -1,0 +1,20 @@
+import type { Expression } from "./ast.ts";
+import { ungrouped } from "./walk.ts";
+
+export type Call = Extract<Expression, { type: "Call" }>;
+
+/** `["a", "b", "c"]` for `a.b['c']`. */
+export function namePath(expression: Expression): string[] | undefined {
+  const node = ungrouped(expression);
+  if (node.type === "Name") return [node.name];
+  if (node.type !== "Attribute" && node.type !== "Item") return undefined;
+  const name = node.type === "Attribute" ? node.name : node.key.type === "Literal" && node.key.value;
+  const head = typeof name === "string" && namePath(node.object);
+  return head ? [...head, name] : undefined;
+}
+
+/** The object and the method's name, for a call such as `a.b()`. */
+export function methodCall(node: Expression): (Call & { object: Expression; name: string }) | undefined {
+  if (node.type !== "Call" || node.callee.type !== "Attribute") return undefined;
+  return { ...node, object: node.callee.object, name: node.callee.name };
+}

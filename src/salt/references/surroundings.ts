@@ -1,0 +1,38 @@
+import type { Mention } from "./mentions.ts";
+
+/** What the lines around a mention suggest, where its file is not parsed: a script, a Jinja string, broken YAML. */
+export interface Surroundings {
+  /** It starts an item of a list. */
+  readonly isItem: boolean;
+  /** It is an outer key with nothing after it, as an ID is. */
+  readonly isHeading: boolean;
+  /** Nothing more of its value follows. */
+  readonly endsValue: boolean;
+  /** The key, keyword or function that it is given to. */
+  readonly key: string | undefined;
+  /** That key is a plain entry of a mapping: it opens no item of a list, as a requisite's module does. */
+  readonly isSetting: boolean;
+  /** The line that opens the list or mapping which it is in, or in which its key is. */
+  readonly heading: string;
+}
+
+const KEY = /(\w+)["']?\s*[:=(]\s*["']?$/;
+/** Blank lines, comments, Jinja statements, and items that open nothing. */
+const SIBLING = /^\s*(?:- (?!.*:\s*$)|\{%|#|$)/;
+
+export function surroundingsOf({ above, before, after }: Mention): Surroundings {
+  const given = KEY.exec(before);
+  const isEntry = given?.[0].includes(":") ?? false;
+  const lead = (above + before.slice(0, given?.index)).replace(/\s*["']?$/, "");
+  const heading = isEntry
+    ? lead.split("\n").findLast((line) => /[:{]\s*$/.test(line))
+    : above.split("\n").findLast((line) => !SIBLING.test(line));
+  return {
+    isItem: /^\s*- ["']?$/.test(before),
+    isHeading: /^ {0,2}$/.test(before) && /^:\s*$/.test(after),
+    endsValue: /^\s*(?:$|[,\]}#])/.test(after),
+    key: given?.[1],
+    isSetting: isEntry && !/(?:-|[-[(,=]\s*\{)$/.test(lead),
+    heading: heading?.trim() ?? "",
+  };
+}
