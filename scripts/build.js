@@ -26,6 +26,8 @@ const common = {
   ],
 };
 
+const keepNames = { function: true, class: true };
+
 const builds = await Promise.all([
   build({
     ...common,
@@ -42,7 +44,8 @@ const builds = await Promise.all([
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
-      minify: { mangle: false, compress: { keepNames: { function: true, class: true } } },
+      // Functions and classes keep their names, for the stack traces in reports of faults.
+      minify: { mangle: { keepNames }, compress: { keepNames } },
     },
   }),
 ]);

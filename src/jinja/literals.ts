@@ -8,12 +8,19 @@ const INTEGER = new RegExp(
   String.raw`^(?:0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\p{Nd}a-f])+|${DIGITS})`,
   "iu",
 );
+/** Nearly every number. It spares most runs the compiling of the two above, which is slow. */
+const SMALL_INTEGER = /\d{1,9}(?=[ )\],:|}])/y;
 const DIGIT = /\p{Nd}/u;
 /** Python's limit for a decimal integer. Held for every number, it also bounds the patterns' stack. */
 const MAX_NUMBER_LENGTH = 4300;
 
 /** Reads the number whose first digit is at `start`. */
 export function readNumber(source: string, start: number): Literal {
+  SMALL_INTEGER.lastIndex = start;
+  if (SMALL_INTEGER.test(source)) {
+    const end = SMALL_INTEGER.lastIndex;
+    return { type: "Literal", start, end, value: Number(source.slice(start, end)) };
+  }
   const ahead = source.slice(start, start + 2 * MAX_NUMBER_LENGTH);
   // `a.0.1` is two items.
   const float = source[start - 1] === "." ? null : FLOAT.exec(ahead);
@@ -65,23 +72,24 @@ const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
   v: "\v",
 };
 
+const SINGLE_QUOTED_STOP = /['\\\r]/g;
+const DOUBLE_QUOTED_STOP = /["\\\r]/g;
+
 /** Reads the string whose opening quote is at `start`. */
 export function readString(source: string, start: number): Literal {
-  const quote = source.charCodeAt(start);
+  const stops = source[start] === "'" ? SINGLE_QUOTED_STOP : DOUBLE_QUOTED_STOP;
   let isPlain = true;
-  for (let at = start + 1; at < source.length; at++) {
-    const code = source.charCodeAt(at);
-    if (code === quote) {
-      const text = source.slice(start + 1, at);
-      const value = isPlain
-        ? text
-        : text.replace(ESCAPE, (_, sequence: string | undefined, index: number) =>
-            sequence === undefined ? "\n" : resolveEscape(sequence, start + 1 + index),
-          );
-      return { type: "Literal", start, end: at + 1, value };
-    }
-    if (code === 92 || code === 13) isPlain = false;
-    if (code === 92) at++;
+  for (stops.lastIndex = start + 1; stops.test(source); isPlain = false) {
+    const end = stops.lastIndex;
+    if (source[end - 1] === "\\") stops.lastIndex++;
+    if (source[end - 1] !== source[start]) continue;
+    const text = source.slice(start + 1, end - 1);
+    const value = isPlain
+      ? text
+      : text.replace(ESCAPE, (_, sequence: string | undefined, index: number) =>
+          sequence === undefined ? "\n" : resolveEscape(sequence, start + 1 + index),
+        );
+    return { type: "Literal", start, end, value };
   }
   throw new SourceError(`This string is never closed. Add the closing ${source[start]}.`, start);
 }

@@ -31,7 +31,10 @@ export class Overlay implements Files {
   }
 
   read(path: string): string {
-    const history = this.#histories.get(path);
+    return this.#textAfter(this.#histories.get(path), path);
+  }
+
+  #textAfter(history: History | undefined, path: string): string {
     if (!history) return this.#readBase(path);
     return applySplices(history.origin === undefined ? "" : this.#readBase(history.origin), history.splices);
   }
@@ -166,10 +169,9 @@ export class Overlay implements Files {
   /** The tree as it is now, which later changes to this overlay do not reach. */
   snapshot(): Files {
     const histories = new Map(this.#histories);
-    const read = (path: string): string => {
-      const { origin, splices } = histories.get(path) ?? { origin: path, splices: [] };
-      return applySplices(origin === undefined ? "" : this.#readBase(origin), splices);
-    };
-    return { root: this.root, links: this.links, paths: this.paths, read };
+    const read = (path: string): string => this.#textAfter(histories.get(path), path);
+    const mayHold = (path: string, texts: readonly string[]): boolean =>
+      histories.has(path) || this.#texts.has(path) || (this.#base.mayHold?.(path, texts) ?? true);
+    return { root: this.root, links: this.links, paths: this.paths, read, mayHold };
   }
 }

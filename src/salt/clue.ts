@@ -6,6 +6,9 @@ const sourceOf = (name: Name): string =>
 const oneOf = (names: readonly Name[]): string => `(?:${names.map(sourceOf).join("|") || "(?!)"})`;
 const keyOf = (names: readonly Name[]): string => String.raw`${oneOf(names)}["']?[ \t]*:`;
 
+/** A search that may know plain texts, one of which is in all that it matches. */
+export type Clue = RegExp & { readonly needles?: readonly string[] };
+
 /** Searches for its parts one by one, which is many times faster than for the pattern that they make. */
 class Combined extends RegExp {
   override readonly test: (text: string) => boolean;
@@ -38,7 +41,8 @@ export const clue = {
   word: (...words: readonly string[]): RegExp =>
     new RegExp(String.raw`${oneOf(words)}(?![\w-])(?<=(?<![\w-])${oneOf(words)})`),
   key: (...names: readonly Name[]): RegExp => new RegExp(String.raw`\b${keyOf(names)}`),
-  topKey: (...names: readonly Name[]): RegExp => new RegExp(`^\ufeff?["']?${keyOf(names)}`, "m"),
+  topKey: (...names: readonly string[]): RegExp =>
+    Object.assign(new RegExp(`^\ufeff?["']?${keyOf(names)}`, "m"), { needles: names }),
   /** A value that is written as `start` says, under one of these keys or, with none, anywhere. */
   value: (start: RegExp, ...keys: readonly Name[]): RegExp =>
     new RegExp(String.raw`${keys.length > 0 ? keyOf(keys) : "[:-]"}[ \t]*(?![ \t])(?:${start.source})`, "m"),

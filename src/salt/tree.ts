@@ -4,6 +4,7 @@ import type { Templating } from "../document/template.ts";
 import { SourceError } from "../jinja/source.ts";
 import type { StateCall } from "./call.ts";
 import { cannotBeState } from "./calls.ts";
+import type { Clue } from "./clue.ts";
 import { isPrinted, SaltDocument } from "./document.ts";
 import { type Files, searchableText } from "./files.ts";
 import { templatesImportedByStates } from "./imported.ts";
@@ -26,8 +27,8 @@ export interface TreeSettings {
   readonly jinja?: JinjaSettings | undefined;
 }
 
-/** Few enough parsed files are kept that memory stays flat. */
-const DOCUMENTS_KEPT = 8;
+/** Few enough parsed files are kept that memory stays flat: so many, and past the latest few, so much source. */
+const KEPT = { files: 64, always: 4, characters: 2 ** 18 };
 
 /** A repository as Salt sees it. It is read-only, and reads and parses on demand. */
 export class SaltTree implements Files {
@@ -77,8 +78,12 @@ export class SaltTree implements Files {
 
   /** The paths, of those that `accept` takes, whose text matches. By default SLS files and templates. */
   search(mention: RegExp, accept?: (path: string) => boolean): string[] {
+    const { needles } = mention as Clue;
     const matches = (path: string): boolean => mention.test(searchableText(this, path));
-    if (accept) return this.paths.filter((path) => accept(path) && matches(path));
+    if (accept) {
+      const mayMatch = (path: string): boolean => !needles || (this.#files.mayHold?.(path, needles) ?? true);
+      return this.paths.filter((path) => accept(path) && mayMatch(path) && matches(path));
+    }
     this.#jinjaPaths ??= this.paths.filter((path) => looksLikeJinja(path) || this.isImportedByStates(path));
     const found = this.#searches.get(String(mention)) ?? this.#jinjaPaths.filter(matches);
     this.#searches.set(String(mention), found);
@@ -88,7 +93,13 @@ export class SaltTree implements Files {
   /** Throws a `SourceError` if the file is broken. */
   document(path: string): SaltDocument {
     const document = this.#take(path) ?? new SaltDocument(path, this.read(path), this.#templating(path));
-    if (this.#documents.unshift(document) > DOCUMENTS_KEPT) this.#documents.pop();
+    this.#documents.unshift(document);
+    let characters = 0;
+    const excess = this.#documents.findIndex(({ source }, index) => {
+      characters += source.length;
+      return index === KEPT.files || (index >= KEPT.always && characters > KEPT.characters);
+    });
+    if (excess >= 0) this.#documents.length = excess;
     return document;
   }
 

@@ -18,13 +18,17 @@ export function watchReads(store: FileStore): { store: FileStore; changed(): str
     }
   }
 
-  function read(path: string): string {
+  function watched(path: string): string {
     if (!stamps.has(path)) stamps.set(path, stampOf(path));
-    return store.read(path);
+    return path;
   }
 
   return {
-    store: { ...store, read },
+    store: {
+      ...store,
+      read: (path) => store.read(watched(path)),
+      mayHold: (path, texts) => store.mayHold?.(watched(path), texts) ?? true,
+    },
     changed: () =>
       [...stamps.keys()].filter((path) => stampOf(path) !== stamps.get(path) && !store.protection(path)),
   };

@@ -70,6 +70,7 @@ export function collect(
     );
     if (interested.length === 0) continue;
     if (isGiven) searched.push(path);
+    const facts = countFacts(interested);
     try {
       for (const part of interested) visit(part, path, mendsIntegers, collector);
     } catch (error) {
@@ -90,7 +91,8 @@ export function collect(
       }
     }
     collector.onFileDone(path, index + 1, visited.length);
-    if (!looksAcrossFiles) tree.release(path);
+    // A plan is likely to come back to a file that gave it facts.
+    if (countFacts(interested) === facts) tree.release(path);
   }
   for (const { transform: each, facts, context } of parts)
     guarded(each, "while planning", () => each.plan?.(facts, context));
@@ -98,6 +100,9 @@ export function collect(
     ? tree.paths.filter((path) => path.endsWith(".sls") && collector.isGiven(path))
     : searched;
 }
+
+const countFacts = (parts: readonly Part[]): number =>
+  parts.reduce((sum, { facts }) => sum + facts.length, 0);
 
 /** Most files are plainly not templates, which spares a search for imports in a run on one file. */
 function mayHoldStates(path: string, tree: SaltTree): boolean {
