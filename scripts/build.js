@@ -14,6 +14,8 @@ const common = {
   // The same code as yaml's build for Node, but as ES modules, so that what is unused can be left out.
   resolve: { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } },
   platform: "node",
+  // So that importing one thing from an entry does not load all that the entry exports.
+  treeshake: { moduleSideEffects: (id) => id.includes("node_modules") },
   transform: { target: "node20" },
   plugins: [
     {

@@ -5,8 +5,9 @@ import { ofSeverity, printableJson, visible } from "../report/words.ts";
 import { realPaths } from "../run/disk/root.ts";
 import { messageOf } from "../run/write/error.ts";
 import { UsageError } from "../transform/diagnostic.ts";
+import type { Job, Outcome } from "./apply-plan.ts";
 import { printText } from "./apply-report.ts";
-import { applyToTree, type Job, type Outcome } from "./apply-tree.ts";
+import { applyToTree } from "./apply-tree.ts";
 import { EXIT, interruptionIn, reportFailure } from "./exit.ts";
 import { paintFor, print, table, tell } from "./terminal.ts";
 

@@ -3,7 +3,7 @@ import { renderPatch } from "../report/patch.ts";
 import { diagnosticsToShow, renderDiagnostics, renderDiff, renderSummary } from "../report/text.ts";
 import { printableJson, visible } from "../report/words.ts";
 import { within } from "../run/disk/root.ts";
-import type { ApplyFlags, Outcome } from "./apply-tree.ts";
+import type { ApplyFlags, Outcome } from "./apply-plan.ts";
 import { paintFor, print, styleFor, tell } from "./terminal.ts";
 
 export async function printReport(outcome: Outcome, flags: ApplyFlags): Promise<void> {

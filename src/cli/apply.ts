@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { UsageError } from "../transform/diagnostic.ts";
-import type { ApplyFlags, Job } from "./apply-tree.ts";
+import type { ApplyFlags, Job } from "./apply-plan.ts";
 import { load } from "./load.ts";
 import { addRootOptions, formatOption, repeated } from "./options.ts";
 import { addTransformFlags } from "./transform-flags.ts";

@@ -22,6 +22,10 @@ export function tell(text: string): void {
   process.stderr.write(text);
 }
 
+export function warn(message: string | undefined): void {
+  if (message) tell(`${paintFor(process.stderr)("yellow", "warning:")} ${visible(message)}\n`);
+}
+
 export function paintFor(stream: NodeJS.WriteStream): Paint {
   return painter(isCapable(stream) && !process.env.NO_COLOR);
 }

@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import { canCoexist } from "../document/logic.ts";
 import type { StateCall } from "./call.ts";
+import { clue } from "./clue.ts";
 import { couldPrint, type Pattern } from "./intent.ts";
 
 /** Which state calls to work on. Globs take `*`, `?`, `[a-z]` and `{a,b}`. */
@@ -57,7 +58,19 @@ function globMatcher(glob: string): (pattern: Pattern, text: string) => boolean 
   };
 }
 
-const TEMPLATED_FUNCTION = String.raw`\}\}[\w.]*["']?:(?<=^[ \t]+["']?[\w.]*\{\{.{0,500})[ \t]*(?:[[#]|\{[%#]|\s*\n\s*[-{#])|\}\}\.\w*\{[{%]`;
+/** Matches a function that Jinja prints part of, where the text before the first tag could open one of `modules`. */
+function templatedFunction(modules: readonly (string | undefined)[]): string {
+  const openings = modules.flatMap((module) =>
+    module
+      ? [String.raw`${module}\.\w*`, ...[...module].map((_, index) => module.slice(0, index + 1))]
+      : String.raw`[\w.]*`,
+  );
+  const opening = String.raw`["']?(?:${[...new Set(openings)].join("|")})?\{\{.{0,500}`;
+  const asKey = String.raw`[\w.]*["']?:(?<=^[ \t]+${opening})[ \t]*(?:[[#]|\{[%#]|\s*\n\s*[-{#])`;
+  const withDot = String.raw`\.\w*\{[{%](?<=(?:^|[\s{[,]|[%#]\})${opening})`;
+  return String.raw`\}\}(?:${asKey}|${withDot})`;
+}
+
 const ANY_FUNCTION = String.raw`[\w}]\.[\w{]|^\s*- \w+\s*$|\[\w`;
 
 export class CompiledSelector {
@@ -81,7 +94,10 @@ export class CompiledSelector {
       const prefix = module ?? String.raw`\w`;
       return String.raw`${name}|${prefix}(?:\.\w*\{[{%]|["']?:\s*(?:[[#]|\{[%#]|\n\s*-))`;
     });
-    this.mention = new RegExp([...new Set(needles), TEMPLATED_FUNCTION].join("|"), "m");
+    this.mention = clue.any(
+      new RegExp([...new Set(needles)].join("|"), "m"),
+      new RegExp(templatedFunction(parts.map(([module]) => module)), "m"),
+    );
     const spellings = parts.map(
       ([module = String.raw`[a-z_]\w*`, name = String.raw`[a-z_]\w*`]) =>
         String.raw`${module}(?:\.|:\s+- )${name}`,

@@ -1,0 +1,63 @@
+import { type Excerpts, excerpts } from "../report/excerpt.ts";
+import { ofSeverity } from "../report/words.ts";
+import type { Plan } from "../run/plan.ts";
+import { planRun, type Step } from "../run/planner.ts";
+import type { ProjectFile } from "../run/project-file.ts";
+import { EXIT } from "./exit.ts";
+import type { TreeFlags } from "./options.ts";
+import type { openSettings } from "./settings.ts";
+import { progressBar } from "./terminal.ts";
+import { type VerifyFlags, verifyBeforeWriting } from "./verify.ts";
+
+export interface ApplyFlags extends TreeFlags, VerifyFlags {
+  readonly dryRun?: boolean;
+  readonly check?: boolean;
+  readonly interactive?: boolean;
+  readonly unsafe?: boolean;
+  readonly format: "text" | "json" | "sarif" | "html";
+  readonly each?: boolean;
+  readonly commit?: boolean;
+}
+
+export interface Job {
+  readonly stepsFor: (project: ProjectFile, cwd: string) => readonly Step[];
+  readonly flags: ApplyFlags;
+}
+
+export interface Outcome {
+  readonly plan: Plan;
+  readonly sources: Excerpts;
+  readonly written: boolean;
+  /** A line for each git commit made. */
+  readonly commits: readonly string[];
+  readonly exitCode: number;
+}
+
+const MANY_FILES = 500;
+
+/** A run is over before V8's deepest optimizing repays its cost: without it, a bulk edit takes a quarter less CPU. */
+async function tuneForOneLongRun(): Promise<void> {
+  const { setFlagsFromString } = await import("node:v8");
+  setFlagsFromString("--no-turbo-inlining");
+}
+
+export async function planTree(
+  settings: ReturnType<typeof openSettings>,
+  cwd: string,
+  { stepsFor, flags }: Job,
+): Promise<Outcome> {
+  if (settings.store.paths.length > MANY_FILES) await tuneForOneLongRun();
+  const plan = await planRun({
+    ...settings,
+    steps: stepsFor(settings.project, cwd),
+    unsafe: flags.unsafe,
+    review: flags.interactive ? (await import("./review.ts")).terminalReviewer() : undefined,
+    onProgress: progressBar(),
+  });
+  if (flags.verify) await verifyBeforeWriting(plan, settings, flags);
+  const refused = ofSeverity(plan.diagnostics, "error").length > 0;
+  const exitCode = refused ? EXIT.refused : flags.check && plan.files.length > 0 ? EXIT.changes : EXIT.done;
+  const showsSource = flags.format === "text" || flags.format === "html";
+  const sources = excerpts(showsSource ? plan.diagnostics : [], settings.store);
+  return { plan, sources, written: false, commits: [], exitCode };
+}
