@@ -46,6 +46,16 @@ const builds = await Promise.all([
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
+      // Each file costs a look-up, so what every transform needs is kept in one.
+      codeSplitting: {
+        groups: [
+          { name: "main", tags: ["$initial"] },
+          {
+            name: "engine",
+            test: /src\/(?:run\/(?:planner|disk\/project|load\/index)|report\/(?:text|json|excerpt))\.ts$/,
+          },
+        ],
+      },
       // Functions and classes keep their names, for the stack traces in reports of faults.
       minify: { mangle: { keepNames }, compress: { keepNames } },
     },

@@ -39,6 +39,8 @@ const MANY_FILES = 500;
 async function tuneForOneLongRun(): Promise<void> {
   const { setFlagsFromString } = await import("node:v8");
   setFlagsFromString("--no-turbo-inlining");
+  // Left alone, the heap grows to four times what is live before it is collected.
+  setFlagsFromString("--heap-growing-percent=100");
 }
 
 export async function planTree(

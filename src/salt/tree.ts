@@ -4,7 +4,7 @@ import type { Templating } from "../document/template.ts";
 import { SourceError } from "../jinja/source.ts";
 import type { StateCall } from "./call.ts";
 import { cannotBeState } from "./calls.ts";
-import type { Clue } from "./clue.ts";
+import { needlesOf } from "./clue.ts";
 import { isPrinted, SaltDocument } from "./document.ts";
 import { type Files, searchableText } from "./files.ts";
 import { templatesImportedByStates } from "./imported.ts";
@@ -78,7 +78,7 @@ export class SaltTree implements Files {
 
   /** The paths, of those that `accept` takes, whose text matches. By default SLS files and templates. */
   search(mention: RegExp, accept?: (path: string) => boolean): string[] {
-    const { needles } = mention as Clue;
+    const needles = needlesOf(mention);
     const matches = (path: string): boolean => mention.test(searchableText(this, path));
     if (accept) {
       const mayMatch = (path: string): boolean => !needles || (this.#files.mayHold?.(path, needles) ?? true);

@@ -59,20 +59,24 @@ export function collect(
     .map((each) => partOf(each, options, collector));
   const visitors = parts.filter((part) => part.transform.file || part.transform.scan);
   const looksAcrossFiles = parts.some((part) => part.transform.plan);
+  const scans = visitors.some((part) => part.transform.scan);
   const searched: string[] = [];
   const visited = visitors.length === 0 ? [] : (!looksAcrossFiles && rerun?.paths) || tree.paths;
 
   for (const [index, path] of visited.entries()) {
     const isGiven = collector.isGiven(path);
+    if (!isGiven && !scans) continue;
+    const byDefault = mayHoldStates(path, tree);
     const interested = visitors.filter(
-      (part) =>
-        (isGiven || part.transform.scan) && (part.transform.files?.(path, tree) ?? mayHoldStates(path, tree)),
+      (part) => (isGiven || part.transform.scan) && (part.transform.files?.(path, tree) ?? byDefault),
     );
     if (interested.length === 0) continue;
     if (isGiven) searched.push(path);
     const facts = countFacts(interested);
     try {
-      for (const part of interested) visit(part, path, mendsIntegers, collector);
+      const source = interested.some(({ mention }) => mention) ? tree.read(path) : "";
+      for (const part of interested)
+        if (mayConcern(part, path, source, collector)) visit(part, path, mendsIntegers, collector);
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       const { code, offset, message } = error;
@@ -110,6 +114,18 @@ function mayHoldStates(path: string, tree: SaltTree): boolean {
   return !/\.(?:md|rst|py|png|svg|json|js|ts|go|rb)$/.test(path) && tree.isImportedByStates(path);
 }
 
+function mayConcern(
+  { mention }: Part,
+  path: string,
+  source: string,
+  { tree, prefilter }: Collector,
+): boolean {
+  if (!mention || mention.test(source)) return true;
+  return (
+    !prefilter && tree.tryDocument(path, ({ template }) => template.legacyIntegers.length === 0) === true
+  );
+}
+
 function visit(
   { transform, selector, mention, context, facts }: Part,
   path: string,
@@ -117,13 +133,6 @@ function visit(
   collector: Collector,
 ): void {
   const { tree } = collector;
-  if (mention && !mention.test(tree.read(path))) {
-    if (
-      collector.prefilter ||
-      !tree.tryDocument(path, (document) => document.template.legacyIntegers.length === 0)
-    )
-      return;
-  }
   const isTarget = collector.isTarget(path);
   if (!isTarget && collector.isGiven(path)) collector.onProtected(path);
   if (!isTarget && !transform.scan) return;
