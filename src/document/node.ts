@@ -138,6 +138,8 @@ export class YamlNode extends Sighted<Syntax> {
   /** The entries, items and holes of its value, in source order. */
   readonly children: YamlNode[] = [];
   readonly parents: YamlNode[] = [];
+  /** @internal Whether some branch puts it at the top level. */
+  isRoot = false;
 
   /** @internal */
   get id(): number {

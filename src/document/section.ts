@@ -2,6 +2,7 @@ import type { Span } from "../jinja/ast.ts";
 import { combinedChoosers, coveringChoosers } from "./choices.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Body, Fork } from "./context.ts";
+import { shiftingChoosers } from "./margins.ts";
 import { nodeId, Scalar, YamlNode } from "./node.ts";
 import type { ScalarSyntax, Syntax } from "./syntax.ts";
 import type { YamlTemplate } from "./template.ts";
@@ -25,9 +26,11 @@ export function render(view: View): Rendering {
 /** Views that cover a body, and the sections that they cut it into. */
 export function layOut(file: YamlTemplate, body: Body): { renderings: Rendering[]; sections: Section[] } {
   file.outline.correlate();
-  const renderings = coveringChoosers(body, file.outline).map((choose) =>
-    render(new View(file, body, choose)),
-  );
+  const choosers = [
+    ...coveringChoosers(body, file.outline),
+    ...shiftingChoosers(body, file.outline, file.source),
+  ];
+  const renderings = choosers.map((choose) => render(new View(file, body, choose)));
   const placed = renderings
     .flatMap(({ chunks }) => chunks.filter((chunk) => chunk.head >= 0))
     .map((chunk) => ({
@@ -113,7 +116,6 @@ class Content {
   readonly combinations: Rendering[] = [];
   readonly #file: YamlTemplate;
   readonly #scalars = new Map<number, Scalar>();
-  readonly #rootIds = new Set<number>();
 
   constructor(file: YamlTemplate, covering: readonly Chunk[], combinations: readonly Rendering[]) {
     this.#file = file;
@@ -147,11 +149,11 @@ class Content {
       node = new YamlNode(this.#file, syntax, chunk);
       this.nodes.set(id, node);
     }
-    const isLinked = parent ? node.parents.includes(parent) : this.#rootIds.has(id);
+    const isLinked = parent ? node.parents.includes(parent) : node.isRoot;
     if (!isLinked) {
       (parent?.children ?? this.roots).push(node);
       if (parent) node.parents.push(parent);
-      else this.#rootIds.add(id);
+      else node.isRoot = true;
     }
     if (syntax.key) node.key = this.#scalar(syntax.key, chunk);
     const scalar = syntax.scalar && this.#scalar(syntax.scalar, chunk);

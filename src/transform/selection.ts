@@ -1,5 +1,7 @@
+import { memoized } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
-import { locator } from "../jinja/source.ts";
+import type { Section } from "../document/section.ts";
+import { firstIndex, locator } from "../jinja/source.ts";
 import type { StateCall } from "../salt/call.ts";
 import { isPrinted, type SaltDocument } from "../salt/document.ts";
 import { callsKnownModule, isKnownModule } from "../salt/modules.ts";
@@ -56,32 +58,48 @@ function selectPrinted(
     }
   }
   for (const call of picked) calls.push(call);
-
-  const { arg = "" } = selector.selector;
-  let locate: ReturnType<typeof locator> | undefined;
+  const locate = memoized(locator);
   for (const section of sections) {
-    const { unseen } = section.content;
-    if (unseen.length === 0) continue;
-    const text = unseen.map(({ start, end }) => document.source.slice(start, end)).join("\n");
-    const couldHideCall =
-      selector.spelling.test(text) && document.source.slice(section.start, section.end).includes(arg);
-    const couldHideArgument =
-      arg !== "" &&
-      text.includes(arg) &&
-      selector.spelling.test(document.source.slice(section.start, section.end));
-    const [first] = unseen;
-    if (!first || !(couldHideCall || couldHideArgument)) continue;
-    locate ??= locator(document.source);
-    const message =
-      `a state here was left alone, because no choice of Jinja branches shows it as valid YAML ` +
-      `(line ${locate(first.reasonOffset).line}: ${first.reason}). Mend it, or edit it by hand`;
-    notes.push({
-      at: { path: document.path, start: first.start },
-      severity: "error",
-      code: "invalid-yaml",
-      message,
-    });
+    const note = unseenNote(
+      document,
+      section,
+      selector,
+      picked,
+      (offset) => locate(document.source)(offset).line,
+    );
+    if (note) notes.push(note);
   }
+}
+
+/** Says so if a part of a section that no view shows could hold a target, or arguments of a call that is picked. */
+function unseenNote(
+  document: SaltDocument,
+  section: Section,
+  { spelling, selector: { arg = "" } }: CompiledSelector,
+  picked: readonly StateCall[],
+  lineOf: (offset: number) => number,
+): Note | undefined {
+  const { unseen } = section.content;
+  const [first] = unseen;
+  if (!first) return undefined;
+  const [text, whole] = [unseen.map((span) => document.textOf(span)).join("\n"), document.textOf(section)];
+  const why = `no choice of Jinja branches shows it as valid YAML (line ${lineOf(first.reasonOffset)}: ${first.reason})`;
+  const note = (severity: Note["severity"], message: string): Note => ({
+    at: { path: document.path, start: first.start },
+    severity,
+    code: "invalid-yaml",
+    message,
+  });
+  const couldHideCall = spelling.test(text) && whole.includes(arg);
+  const couldHideArgument = arg !== "" && text.includes(arg) && spelling.test(whole);
+  if (couldHideCall || couldHideArgument)
+    return note("error", `a state here was left alone, because ${why}. Mend it, or edit it by hand`);
+  const call = picked[firstIndex(picked, ({ start }) => start >= section.start)];
+  if (arg !== "" || !call || call.start >= section.end || !/\w["']?:/.test(text)) return undefined;
+  return note(
+    "warning",
+    `arguments of ${labelOf(call)} here were not seen, because ${why}. Check them by hand`,
+  );
 }
 
 function capturedNotes(document: SaltDocument, body: Body, selector: CompiledSelector): Note[] {

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { ADD, run } from "../transform/support.ts";
+
+/** Where the first test passes and the second fails, the spaces before the first `endif` indent `c`. */
+const shifting = (first, second) => `a:
+  file.managed:
+    - require:
+      - test: base
+{% if ${first} %}
+      - test: more
+      {% endif %}
+{%- if ${second} %}
+b: file.managed
+{% endif -%}
+c: file.managed
+`;
+
+test.each([
+  ["x", "y"],
+  ["not x", "x"],
+])("a state that runs into the one above, under `%s` without `%s`, is refused", async (first, second) => {
+  const source = shifting(first, second);
+  const { text, notes } = await run(source, "add-arg", { ...ADD, id: "c" });
+  expect([text, notes]).toEqual([source, ["a.sls:11 error shifting-indentation"]]);
+});
+
+test("it is edited where the conditions cannot come together", async () => {
+  const source = shifting("x", "x");
+  const { text, notes } = await run(source, "add-arg", { ...ADD, id: "c" });
+  expect([text, notes]).toEqual([source.replace(/c: .*/, "c:\n  file.managed:\n    - k: 1"), []]);
+});
+
+test("arguments that no view shows are reported, though the rest of the call is edited", async () => {
+  const source = "a:\n  file.managed:\n    - a: 1\n    - mode: 644\n{%- if x -%}\n    - k: 2\n{%- endif %}\n";
+  const { changed, notes } = await run(source);
+  expect([changed, notes]).toEqual([["a.sls"], ["a.sls:6 warning invalid-yaml"]]);
+});
