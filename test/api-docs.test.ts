@@ -1,20 +1,10 @@
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { edit } from "../src/transform/index.ts";
+import { exportsOf } from "./support/exports.ts";
 
 const read = (path) => readFileSync(path, "utf8");
-
-/** From the source, since types are not there to be listed at run time. */
-function exportsOf(path) {
-  const source = read(path);
-  const captures = (pattern) => [...source.matchAll(pattern)].map(([, captured]) => captured);
-  return [
-    ...captures(/^export \* from "(.+)"/gm).flatMap((other) => exportsOf(join(dirname(path), other))),
-    ...captures(/^export (?:type )?\{([^}]*)\}/gm).flatMap((list) => list.match(/\w+(?=\s*(?:,|$))/g) ?? []),
-    ...captures(/^export (?:async )?(?:function|const|class|interface|type) (\w+)/gm),
-  ];
-}
 
 function undocumented(names) {
   const code = read("docs/api.md")

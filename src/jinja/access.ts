@@ -1,7 +1,7 @@
 import type { Expression } from "./ast.ts";
 import { ungrouped } from "./walk.ts";
 
-export type Call = Extract<Expression, { type: "Call" }>;
+type Call = Extract<Expression, { type: "Call" }>;
 
 /** `["a", "b", "c"]` for `a.b['c']`. */
 export function namePath(expression: Expression): string[] | undefined {

@@ -1,6 +1,5 @@
 import { addTo } from "../base/maps.ts";
 import { applySplices } from "../edit/splice.ts";
-import { type Call, namePath } from "../jinja/access.ts";
 import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { namesBoundBy, walkExpression, walkNodes } from "../jinja/walk.ts";
@@ -100,12 +99,6 @@ export class JinjaCode {
 
   placeOf({ start }: Span): { path: string; start: number } {
     return { path: this.#document.path, start };
-  }
-
-  /** `mine.get` for `salt['mine.get'](...)` and for `salt.mine.get(...)`. */
-  saltFunctionOf({ callee }: Call): string | undefined {
-    const [root, ...names] = namePath(callee) ?? [];
-    return root === "salt" ? names.join(".") : undefined;
   }
 
   /** Replaces an expression, and lets `--verify` expect a new value in the argument that it is in. */

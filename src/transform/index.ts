@@ -40,6 +40,7 @@ export { rewrite, type Wish } from "../salt/references/rewrite.ts";
 export { surroundingsOf } from "../salt/references/surroundings.ts";
 export { isCopied, isRenderedByJinja } from "../salt/rendered.ts";
 export { Rosters } from "../salt/rosters.ts";
+export { saltFunctionOf } from "../salt/salt-function.ts";
 export { matchesGlob, type Selector } from "../salt/selector.ts";
 export { isTrue, masterSettings } from "../salt/settings.ts";
 export { hiddenTargetsIn, type Target, targetsIn } from "../salt/target.ts";

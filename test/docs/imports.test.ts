@@ -5,7 +5,7 @@ import { relative, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../support/scratch.ts";
 
-const PURE = ["src/jinja", "src/document", "src/edit", "src/salt", "src/transform"];
+const PURE = ["src/base", "src/jinja", "src/document", "src/edit", "src/salt", "src/transform"];
 const ORDER = [...PURE, "transforms", "src/run", "src/verify", "src/report", "src/testing", "src/cli"];
 
 function mayImport(from, to) {

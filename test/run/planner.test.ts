@@ -41,6 +41,32 @@ describe("changes that collide", () => {
     expect(await run(state("a"), transform)).toMatchObject({ text: "a:\n  file.managed: []\n", notes: [] });
   });
 
+  test("are asked for again from their own rules, and from those that support them", async () => {
+    const visits = [];
+    const rule = (name, visit) => ({
+      ...forEachCall((call, context) => visits.push(name) && visit(call, context)),
+      name,
+    });
+    const adding = (name, needs) =>
+      rule(
+        name,
+        (call, { change }) => call.has(name) || change(`add ${name}`, call.addArg(name, "1"), { needs }),
+      );
+    const support = rule("support", (_, { change }) =>
+      change("support", edit.createFile("new.jinja", ""), { key: "support", supporting: true }),
+    );
+    const rules = [adding("x"), adding("y", ["support"]), support];
+    const { text, changed } = await run(
+      "a: file.managed\n",
+      defineTransform({ name: "all", summary: "", rules }),
+    );
+    expect([text, changed]).toEqual([
+      "a:\n  file.managed:\n    - x: 1\n    - y: 1\n",
+      ["a.sls", "new.jinja"],
+    ]);
+    expect(visits).toEqual(["x", "y", "support", "y", "support"]);
+  });
+
   test("cannot empty a list between them", async () => {
     const transform = forEachCall((call, { change }) => {
       for (const argument of call.args()) change(`remove ${argument.name}`, argument.remove());

@@ -66,3 +66,17 @@ test("a call must meet every --where, and values are compared as text", async ()
     "a:\n  file.managed: [{mode: 0644}, {x: a=b}]\nb:\n  file.managed: [{mode: 644}, {x: a=b}]\n";
   expect(reached(await run(source, "add-arg", { ...ADD, where: ["mode=0644", "x=a=b"] }))).toEqual(["a"]);
 });
+
+test.each([
+  "  file.{{ f }}:\n    - a: 1",
+  "  file.man{{ f }}:\n    - a: 1",
+  "  fi{{ m }}.{{ f }}:\n    - a: 1",
+  '  "{{ m }}.{{ f }}": []',
+  "  {{ both }}:\n    - a: 1",
+  "  {{ m }}:\n    - {{ f }}",
+  "  {{ m }}.{{ f }}",
+  "  {% if x %}{{ m }}.{{ f }}{% endif %}",
+])("a function that Jinja prints is not skipped unparsed: %j", async (call) => {
+  const { notes } = await run(`a:\n${call}\n`);
+  expect(notes).toEqual([expect.stringMatching(/warning templated-function$/)]);
+});

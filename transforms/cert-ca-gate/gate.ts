@@ -6,6 +6,7 @@ import {
   edit,
   type Scalar,
   type StateCall,
+  ungrouped,
   type YamlNode,
 } from "salt-codemod/transform";
 import { commandYaml, type Piece, shellWord } from "./command.ts";
@@ -92,6 +93,16 @@ export function sitesOf(call: StateCall, servers: readonly Argument[]): Site[] {
   });
 }
 
+/** The text of a key must not end up on a command line. Jinja can print one only in a block, or through a filter. */
+function isPath({ value, node: { scalar } }: Argument): boolean {
+  const printed = scalar?.expression && ungrouped(scalar.expression);
+  const couldPrintLines =
+    printed && (scalar.style === "block" || (printed.type === "Filter" && KEEPS_LINES.test(printed.name)));
+  return !couldPrintLines && !/-----BEGIN|\n|^\w+:\/\//.test(value);
+}
+
+const KEEPS_LINES = /^(?:json|tojson|yaml\w*|indent)$/;
+
 function commandFor(
   { certificate, anchor, probe }: ProbedSite,
   call: StateCall,
@@ -102,8 +113,7 @@ function commandFor(
   const key = [...call.args("private_key"), ...call.args("public_key")].find(
     (each) => isSet(each) && each.accompanies(anchor),
   );
-  // The text of a key must not end up on a command line.
-  if (!key || /-----BEGIN|\n|^\w+:\/\//.test(key.value)) {
+  if (!key || !isPath(key)) {
     throw new Obstacle(
       call,
       "no-key",

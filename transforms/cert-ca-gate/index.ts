@@ -68,7 +68,7 @@ web_crt:
     "With no `peer` block that permits signing it changes nothing. It never creates a drop-in, whose `peer` would replace the main file's.",
     "The probe needs a POSIX shell and `salt-call` on `PATH`, and is false in an unprivileged run or under `salt-call -c DIR`. Under `prereq` it runs twice for each certificate.",
     "Each probe is a peer call, which holds one of the master's workers while it waits for another. On Salt 3008, fifteen certificate runs at once stalled a master with three workers; a `worker_pools` entry of its own for `publish` avoids that.",
-    "`--require-valid-cert` needs `openssl` on the minion, and takes `private_key` or `public_key` to be a path.",
+    "`--require-valid-cert` needs `openssl` on the minion, and a path as `private_key` or `public_key`. It refuses a value that could be the key itself, such as `{{ key | json }}`.",
   ],
   options: {
     masterConfig: {

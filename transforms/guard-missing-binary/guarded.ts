@@ -1,13 +1,13 @@
 import {
   type Expression,
-  namePath,
   type References,
   type StateCall,
+  saltFunctionOf,
   ungrouped,
 } from "salt-codemod/transform";
 import type { Needs } from "./modules.ts";
 
-const LOOK_UPS = ["salt.cmd.has_exec", "salt.cmd.which"];
+const LOOK_UPS = ["cmd.has_exec", "cmd.which"];
 
 /** Whether a call is printed only where the binaries are found. */
 export function isGuarded(call: StateCall, { binaries }: Needs, references: References): boolean {
@@ -39,7 +39,6 @@ function binariesFound(test: Expression, outcome: boolean, references: Reference
       ? binariesFound(binding.value, outcome, references)
       : [];
   }
-  if (!outcome || node.type !== "Call" || !LOOK_UPS.includes(namePath(node.callee)?.join(".") ?? ""))
-    return [];
+  if (!outcome || node.type !== "Call" || !LOOK_UPS.includes(saltFunctionOf(node) ?? "")) return [];
   return node.args.flatMap(({ value }) => references.phrase(value).value ?? []);
 }

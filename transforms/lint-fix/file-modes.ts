@@ -1,5 +1,5 @@
 import type { Edit } from "salt-codemod/transform";
-import quoteFileModes, { ODD_MODE } from "../upgrade/quote-file-modes.ts";
+import quoteFileModes, { modesOf, ODD_MODE } from "../upgrade/quote-file-modes.ts";
 import { callsIn, defineLintRule, SLS } from "./rule.ts";
 
 export default defineLintRule({
@@ -13,21 +13,21 @@ export default defineLintRule({
   file(document, context) {
     const { tree, applies, isExempt } = context;
     const calls = callsIn(document, tree, ODD_MODE).filter(({ module }) => module === "file");
-    const modes = new Map(calls.flatMap((call) => call.args()).map((mode) => [mode.start, mode]));
+    const modes = new Map(calls.flatMap(modesOf).map((mode) => [mode.node.start, mode]));
     document.selected = calls;
     quoteFileModes.file?.(document, {
       ...context,
       info: (at, ...note) => void (applies("207", at) && context.info(at, ...note)),
       change(description, made) {
-        const mode = modes.get((made as Edit).start);
-        const { style, literal = "" } = mode?.node.scalar ?? {};
-        if (!mode) return;
+        const { node: mode, setValue } = modes.get((made as Edit).start) ?? {};
+        if (!mode || !setValue) return;
+        const { style, literal = "" } = mode.scalar ?? {};
         const isBare = style === "plain";
         const quotes = isBare && (applies("207", mode) || (literal.startsWith("0") && applies("210", mode)));
         // A zero in front of bare digits would break 210, so it brings quotes with it.
         const pads = literal.length === 3 && applies("208", mode) && !(isBare && isExempt("207", mode));
         if (pads || (quotes && literal.length > 3)) context.change(description, made);
-        else if (quotes) context.change(`quote the ${mode.name} ${literal}`, mode.setValue(`'${literal}'`));
+        else if (quotes) context.change(`quote the ${mode.name} ${literal}`, setValue(`'${literal}'`));
       },
     });
   },

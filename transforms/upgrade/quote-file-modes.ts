@@ -1,9 +1,33 @@
-import { clue, defineTransform, labelOf, yamlString } from "salt-codemod/transform";
+import {
+  clue,
+  defineTransform,
+  type Edit,
+  edit,
+  labelOf,
+  type StateCall,
+  type YamlNode,
+  yamlString,
+} from "salt-codemod/transform";
 
 export const MODE_ARGUMENTS = ["mode", "dir_mode", "file_mode"];
 /** Passes over modes that are right already, that Jinja prints, or that are words such as `keep`. */
 export const ODD_MODE = clue.value(/(?!["']\d{4}["']|["']?(?:\{\{|[a-z]))/, "mode");
 const OCTAL = /^0*([0-7]{3,4})$/;
+
+/** The modes among a call's arguments, and among those of each entry of its `names`. */
+export function modesOf(call: StateCall): { node: YamlNode; setValue(value: string): Edit }[] {
+  return call.args().flatMap((argument) => {
+    const entries =
+      argument.name === "names" ? argument.node.items.flatMap((item) => item.entries) : undefined;
+    const nodes = entries?.flatMap(({ items }) => items.flatMap((item) => item.entries)) ?? [argument.node];
+    return nodes
+      .filter(({ name = "" }) => MODE_ARGUMENTS.includes(name))
+      .map((node) => ({
+        node,
+        setValue: (value) => argument.own(edit.setValue(node, value), node.name ?? ""),
+      }));
+  });
+}
 
 export default defineTransform({
   name: "quote-file-modes",
@@ -11,7 +35,7 @@ export default defineTransform({
   description:
     "Salt reads `640`, `0640` and `'0640'` as the same mode, but other YAML tools read `0640` as 416. This " +
     "rule writes the last form, from the digits in the source, for `mode`, `dir_mode` and `file_mode` as " +
-    "arguments of `file` states.",
+    "arguments of `file` states, or of an entry of their `names`.",
   example: {
     command: "salt-codemod apply quote-file-modes",
     before: "/etc/app.conf:\n  file.managed:\n    - mode: 640\n",
@@ -25,8 +49,8 @@ export default defineTransform({
   mentions: ODD_MODE,
   file(document, { change, info }) {
     for (const call of document.selected) {
-      for (const mode of MODE_ARGUMENTS.flatMap((name) => call.args(name))) {
-        const { scalar, scalars } = mode.node;
+      for (const { node: mode, setValue } of modesOf(call)) {
+        const { scalar, scalars } = mode;
         const unquoted = scalars.some(({ style, literal }) => style === "plain" && OCTAL.test(literal ?? ""));
         const digits = OCTAL.exec(scalar?.literal ?? "")?.[1];
         const label = `${mode.name} of ${labelOf(call)}`;
@@ -37,7 +61,7 @@ export default defineTransform({
           info(mode, "zero-mode", message);
         } else if (unquoted || (scalar.literal?.length === 3 && scalar.style !== "block")) {
           const quoted = yamlString(digits.padStart(4, "0"), unquoted ? "single" : scalar.style);
-          change(`write the ${label} as ${quoted}`, mode.setValue(quoted));
+          change(`write the ${label} as ${quoted}`, setValue(quoted));
         }
       }
     }

@@ -1,4 +1,4 @@
-import { defineTransform, isRenderedByJinja, JinjaCode } from "salt-codemod/transform";
+import { defineTransform, isRenderedByJinja, JinjaCode, saltFunctionOf } from "salt-codemod/transform";
 import { leftSalt, warnIfGone } from "./left-salt.ts";
 
 export default defineTransform({
@@ -14,7 +14,7 @@ export default defineTransform({
   file(document, context) {
     const code = JinjaCode.of(document);
     for (const part of code.expressions) {
-      if (part.type === "Call") warnIfGone(code.placeOf(part), "modules", code.saltFunctionOf(part), context);
+      if (part.type === "Call") warnIfGone(code.placeOf(part), "modules", saltFunctionOf(part), context);
     }
   },
 });

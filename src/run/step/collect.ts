@@ -39,7 +39,7 @@ interface Part {
 }
 
 /** What a later pass goes over again: some rules, by name, and unless one looks across files, some paths. */
-export interface Rerun {
+interface Rerun {
   readonly rules: ReadonlySet<string>;
   readonly paths: readonly string[];
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { addTo } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import { References } from "../references/index.ts";
 import { phraseMatches } from "../references/naming.ts";
@@ -191,6 +192,6 @@ function lastOfEach<T extends Listed>(layers: readonly T[]): T[] {
 
 function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }

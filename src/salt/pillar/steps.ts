@@ -1,5 +1,7 @@
+import { methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import { ungrouped } from "../../jinja/walk.ts";
+import { saltFunctionOf } from "../salt-function.ts";
 
 /** A look-up of `key` in `object`, or in the pillar itself where there is none. */
 export interface Step {
@@ -14,22 +16,11 @@ const MERGERS = /^(?:slsutil\.(?:merge|merge_all|update)|defaults\.(?:merge|deep
 const IN_PLACE_MERGERS = /^(?:slsutil\.update|defaults\.merge)$/;
 const PASSING_FILTERS = /^(?:d|default|json|tojson|yaml|load_json|load_yaml|indent|safe)$/;
 
-/** The execution function that a call runs: `salt['a.b'](…)` or `salt.a.b(…)`. */
-function functionOf(node: Expression): string {
-  if (node.type !== "Call") return "";
-  const parts: string[] = [];
-  let at = node.callee;
-  for (; at.type === "Attribute" || at.type === "Item"; at = at.object)
-    parts.unshift(at.type === "Attribute" ? at.name : at.key.type === "Literal" ? String(at.key.value) : "?");
-  return at.type === "Name" && at.name === "salt" ? parts.join(".") : "";
-}
+const functionOf = (node: Expression): string => saltFunctionOf(node) ?? "";
 
-/** The object and the name of a method call. */
-function methodOf(node: Expression): { object: Expression; name: string } | undefined {
-  return node.type === "Call" && node.callee.type === "Attribute" && !functionOf(node)
-    ? node.callee
-    : undefined;
-}
+/** A method call, other than one to Salt such as `salt.pillar.get(…)`. */
+const methodOf = (node: Expression): ReturnType<typeof methodCall> =>
+  functionOf(node) ? undefined : methodCall(node);
 
 function argument(args: readonly CallArgument[], position: number, keyword: string): Expression[] {
   const found = args.find((each, index) => (each.keyword ? each.keyword === keyword : index === position));

@@ -1,7 +1,7 @@
 import type { YamlNode } from "../../document/node.ts";
-import { namePath } from "../../jinja/access.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { ungrouped } from "../../jinja/walk.ts";
+import { saltFunctionOf } from "../salt-function.ts";
 import type { Site } from "./phrase.ts";
 
 /** `sls` and `id` may be several names with commas between. `file` and `folder` are paths under the state root. */
@@ -103,18 +103,13 @@ function valuesIn(node: YamlNode, kind: Named | undefined): Handed[] {
 /** In a Jinja call such as `salt['state.sls_id']('a', 'b')` or `salt.state.apply(mods='b')`. */
 export function handedTo(call: Expression): Handed[] {
   if (call.type !== "Call") return [];
-  const called = calledBy(call);
+  const called = saltFunctionOf(call) ?? "";
   const signature = SIGNATURES.get(called);
   if (!signature) return [];
   return call.args.flatMap(({ keyword, value }, index) => {
     const kind = kindOf(called, keyword ?? signature[index]);
     return kind ? expressionsIn(value, kind) : [];
   });
-}
-
-/** The Salt function that a Jinja call runs, however it is spelt. */
-export function calledBy({ callee }: Extract<Expression, { type: "Call" }>): string {
-  return (namePath(callee) ?? []).join(".").replace(/^(?:__)?salt(?:__)?\./, "");
 }
 
 function expressionsIn(value: Expression, kind: Named): Handed[] {

@@ -1,7 +1,7 @@
 import type { Mention } from "./mentions.ts";
 
 /** What the lines around a mention suggest, where its file is not parsed: a script, a Jinja string, broken YAML. */
-export interface Surroundings {
+interface Surroundings {
   /** It starts an item of a list. */
   readonly isItem: boolean;
   /** It is an outer key with nothing after it, as an ID is. */

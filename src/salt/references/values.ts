@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { Scalar } from "../../document/node.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import type { Pattern } from "../intent.ts";
+import { saltFunctionOf } from "../salt-function.ts";
 import type { Bindings } from "./bindings.ts";
-import { calledBy } from "./invocations.ts";
 import {
   asText,
   combine,
@@ -135,7 +135,7 @@ export class Evaluator {
             : values.map(asText).reduce(joinPatterns),
         );
       case "Call":
-        if (calledBy(node) === "file.dirname")
+        if (saltFunctionOf(node) === "file.dirname")
           return this.#apply(
             node.args.map(({ value }) => value),
             dirname,

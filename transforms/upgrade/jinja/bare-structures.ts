@@ -5,6 +5,7 @@ import {
   isRenderedByJinja,
   JinjaCode,
   methodCall,
+  saltFunctionOf,
   ungrouped,
   walkExpression,
   walkNodes,
@@ -62,7 +63,7 @@ function mayBeAltered(code: JinjaCode, expression: Expression, followed: Set<str
   }
   if (node.type === "Filter") return node.name === "default" && node.args[0]?.value.type === "Dict";
   if (node.type !== "Call") return false;
-  const isLookup = methodCall(node)?.name === "get" || code.saltFunctionOf(node)?.endsWith(".get") === true;
+  const isLookup = methodCall(node)?.name === "get" || saltFunctionOf(node)?.endsWith(".get") === true;
   return isLookup && node.args[1]?.value.type === "Dict";
 }
 

@@ -1,4 +1,4 @@
-import { defineTransform, edit, isRenderedByJinja, JinjaCode } from "salt-codemod/transform";
+import { defineTransform, edit, isRenderedByJinja, JinjaCode, saltFunctionOf } from "salt-codemod/transform";
 import { takesTarget } from "../module-calls.ts";
 
 const TARGETING_RUNNERS =
@@ -25,7 +25,7 @@ export default defineTransform({
     for (const call of code.expressions) {
       if (call.type !== "Call") continue;
       const old = call.args.find(({ keyword }) => keyword === "expr_form");
-      const name = code.saltFunctionOf(call) ?? "";
+      const name = saltFunctionOf(call) ?? "";
       const first = call.args[0]?.value;
       const runner = name === "saltutil.runner" && first?.type === "Literal" ? String(first.value) : "";
       if (!old || !(takesTarget(name) || TARGETING_RUNNERS.test(runner))) continue;

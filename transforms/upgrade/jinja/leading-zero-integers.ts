@@ -5,6 +5,7 @@ import {
   isRenderedByJinja,
   JinjaCode,
   namePath,
+  saltFunctionOf,
   ungrouped,
 } from "salt-codemod/transform";
 
@@ -79,7 +80,7 @@ function isMode(code: JinjaCode, value: Expression): boolean {
       const callee = code.textOf(parent.callee);
       const isDefault = /\b(?:get|setdefault)\W*$/.test(callee) && (position === 1 || keyword === "default");
       if (isDefault) return names(parent.args[0]?.value) || isMode(code, parent);
-      return named(keyword) || (code.saltFunctionOf(parent) === "file.set_mode" && position === 1);
+      return named(keyword) || (saltFunctionOf(parent) === "file.set_mode" && position === 1);
     }
     default:
       return false;

@@ -29,11 +29,11 @@ export default defineTransform({
   ],
   since: "3001",
   files: isRenderedByJinja,
-  mentions: /\.\s*(?:(?:iter|view)?(?:items|keys|values)|has_key)\s*\(/,
+  mentions: /(?:items|keys|values|has_key)(?:["']\s*\])?\s*\(/,
   file(document, { change }) {
     const code = JinjaCode.of(document);
     for (const expression of code.expressions) {
-      const call = methodCall(expression);
+      const call = methodCall(expression) ?? subscriptedCall(expression);
       if (!call || isModule(code, call.object)) continue;
       const { object, name, args } = call;
       const dict = code.textOf(object);
@@ -62,6 +62,14 @@ export default defineTransform({
     }
   },
 });
+
+/** Jinja falls back on the method for `d['iteritems']()`. A dict may well have an entry `items`, so that is left. */
+function subscriptedCall(node: Expression): ReturnType<typeof methodCall> {
+  if (node.type !== "Call" || node.callee.type !== "Item" || node.callee.key.type !== "Literal")
+    return undefined;
+  const name = String(node.callee.key.value);
+  return /^(?:iter|view|has_key$)/.test(name) ? { ...node, object: node.callee.object, name } : undefined;
+}
 
 /** `salt.pillar.items()` and an imported file's macros are functions of their own, not methods of a dict. */
 function isModule(code: JinjaCode, object: Expression): boolean {

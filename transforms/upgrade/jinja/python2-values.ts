@@ -4,6 +4,7 @@ import {
   isRenderedByJinja,
   JinjaCode,
   methodCall,
+  saltFunctionOf,
   ungrouped,
 } from "salt-codemod/transform";
 
@@ -31,7 +32,7 @@ export default defineTransform({
         if (codec?.type === "Literal" && /^(?:base64|hex)$/.test(String(codec.value))) {
           const message = `Python 3 has no ${codec.value} codec for text. Use a filter such as \`base64_${call.name}\``;
           warn(at, "python2-codec", message);
-        } else if (call.name === "encode" && isPrinted && !code.saltFunctionOf(call)) {
+        } else if (call.name === "encode" && isPrinted && !saltFunctionOf(call)) {
           warn(at, "printed-bytes", "the result of `encode()` prints as `b'...'`. Remove the call");
         }
       } else if (expression.type === "Compare" && !(parent?.type === "Binary" && parent.operator === "and")) {
