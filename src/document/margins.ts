@@ -21,12 +21,16 @@ const TEXT = -1;
 const MOST_MARGINS = 8;
 const MOST_VIEWS = 16;
 
-/**
- * Whitespace control can leave a key at the left edge under some conditions, and run it into the state above under
- * others. These choosers show each such line at each of its margins, since no view of one state alone can.
- */
-export function shiftingChoosers(body: Body, outline: Outline, source: string): Chooser[] {
-  const choosers: Chooser[] = [];
+/** Whitespace control can leave a key at the left edge under some conditions, and run it into the line above under others. */
+interface Shifts {
+  /** Where such keys start. */
+  readonly offsets: Set<number>;
+  /** These show them at each of their margins, which no view of one state alone can. */
+  readonly choosers: Chooser[];
+}
+
+export function shiftsIn(body: Body, outline: Outline, source: string): Shifts {
+  const shifts: Shifts = { offsets: new Set(), choosers: [] };
 
   function after(nodes: readonly TemplateNode[], context: Context, before: Margins): Margins {
     let margins = before;
@@ -51,8 +55,11 @@ export function shiftingChoosers(body: Body, outline: Outline, source: string): 
 
   function afterText({ printed }: Text, context: Context, before: Margins): Margins {
     const text = source.slice(printed.start, printed.end);
-    if (before.size > 1 && before.has(0) && /^[^\s#]/.test(text) && choosers.length < MOST_VIEWS)
-      for (const route of before.values()) choosers.push(...following(route, context));
+    if (before.size > 1 && before.has(0) && /^[^\s#]/.test(text)) {
+      const choosers = [...before.values()].flatMap((route) => following(route, context));
+      if (choosers.length > 1) shifts.offsets.add(printed.start);
+      if (shifts.choosers.length < MOST_VIEWS) shifts.choosers.push(...choosers);
+    }
     const lineStart = text.lastIndexOf("\n") + 1;
     const spaces = text.length - lineStart;
     if (text.trimEnd().length > lineStart) return only(TEXT);
@@ -61,7 +68,7 @@ export function shiftingChoosers(body: Body, outline: Outline, source: string): 
   }
 
   if (outline.forks.size > 0) after(body.context.nodes, body.context, only(0));
-  return choosers;
+  return shifts;
 }
 
 const only = (margin: number): Margins => new Map([[margin, undefined]]);

@@ -2,7 +2,7 @@ import type { Span } from "../jinja/ast.ts";
 import { combinedChoosers, coveringChoosers } from "./choices.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Body, Fork } from "./context.ts";
-import { shiftingChoosers } from "./margins.ts";
+import { shiftsIn } from "./margins.ts";
 import { nodeId, Scalar, YamlNode } from "./node.ts";
 import type { ScalarSyntax, Syntax } from "./syntax.ts";
 import type { YamlTemplate } from "./template.ts";
@@ -23,13 +23,19 @@ export function render(view: View): Rendering {
   return { view, chunks: chunksOf(view) };
 }
 
-/** Views that cover a body, and the sections that they cut it into. */
-export function layOut(file: YamlTemplate, body: Body): { renderings: Rendering[]; sections: Section[] } {
+export interface Layout {
+  /** Views that cover a body. */
+  readonly renderings: readonly Rendering[];
+  /** What they cut it into. */
+  readonly sections: readonly Section[];
+  /** Where the lines start that are at the top level in only some branches. */
+  readonly shifting: ReadonlySet<number>;
+}
+
+export function layOut(file: YamlTemplate, body: Body): Layout {
   file.outline.correlate();
-  const choosers = [
-    ...coveringChoosers(body, file.outline),
-    ...shiftingChoosers(body, file.outline, file.source),
-  ];
+  const shifts = shiftsIn(body, file.outline, file.source);
+  const choosers = [...coveringChoosers(body, file.outline), ...shifts.choosers];
   const renderings = choosers.map((choose) => render(new View(file, body, choose)));
   const placed = renderings
     .flatMap(({ chunks }) => chunks.filter((chunk) => chunk.head >= 0))
@@ -50,7 +56,7 @@ export function layOut(file: YamlTemplate, body: Body): { renderings: Rendering[
     section.end = Math.max(section.end, end);
     section.chunks.push(chunk);
   }
-  return { renderings, sections };
+  return { renderings, sections, shifting: shifts.offsets };
 }
 
 /** How many sections, from the last, are tried as the end of the file. */

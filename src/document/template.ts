@@ -6,7 +6,7 @@ import { type Body, type Outline, outlineOf } from "./context.ts";
 import { Fillers } from "./filler.ts";
 import { offsetOfId, type YamlNode } from "./node.ts";
 import { parseChunk } from "./parse-chunk.ts";
-import { layOut, type Rendering, type Section, type Unseen } from "./section.ts";
+import { type Layout, layOut, type Section, type Unseen } from "./section.ts";
 import type { ChunkSyntax } from "./syntax.ts";
 
 /** How a file is rendered. `false` where Jinja does not render it, so that `{{` is text. */
@@ -22,7 +22,7 @@ export class YamlTemplate {
   /** @internal */
   readonly fillers: Fillers;
   readonly #parsed: Map<string, ChunkSyntax>;
-  readonly #layouts = new Map<Body, { renderings: Rendering[]; sections: Section[] }>();
+  readonly #layouts = new Map<Body, Layout>();
   readonly #remembered = new Map<unknown, unknown>();
   #outline: Outline | undefined;
 
@@ -57,7 +57,7 @@ export class YamlTemplate {
   }
 
   /** @internal */
-  layoutOf(body: Body): { readonly renderings: readonly Rendering[]; readonly sections: readonly Section[] } {
+  layoutOf(body: Body): Layout {
     const layout = this.#layouts.get(body) ?? layOut(this, body);
     this.#layouts.set(body, layout);
     return layout;

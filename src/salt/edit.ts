@@ -1,5 +1,6 @@
-import { changesLevel, lineageOf, usedAnchor } from "../document/aliases.ts";
+import { usedAnchor } from "../document/aliases.ts";
 import type { Context } from "../document/context.ts";
+import { changesLevel, lineageOf } from "../document/lineage.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import {

@@ -35,3 +35,10 @@ test("arguments that no view shows are reported, though the rest of the call is 
   const { changed, notes } = await run(source);
   expect([changed, notes]).toEqual([["a.sls"], ["a.sls:6 warning invalid-yaml"]]);
 });
+
+test("a state that a comment can swallow is refused, even where the state above is broken in some branch", async () => {
+  const broken = "a:\n  test.nop:\n    - a: 1\n{%- if b %}{% else -%}\n    - b: 2\n{%- endif %}\n# note\n";
+  const source = `${broken}{%- for x in xs %}\n{{ x }}: test.nop\n{% endfor -%}\nc: file.managed\n`;
+  const { text, notes } = await run(source);
+  expect([text, notes]).toEqual([source, ["a.sls:11 error shifting-indentation"]]);
+});

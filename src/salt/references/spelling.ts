@@ -1,4 +1,4 @@
-import { lineageOf } from "../../document/aliases.ts";
+import { lineageOf } from "../../document/lineage.ts";
 import type { Scalar, YamlNode } from "../../document/node.ts";
 import { type Operation, placement } from "../../edit/operation.ts";
 import { yamlString } from "../../edit/quote.ts";
