@@ -1,5 +1,5 @@
 // The JSON Schemas that editors check recipes and the project file with, from the built-ins' own options.
-import { JINJA_SYNTAX } from "../src/run/project-file.ts";
+import { JINJA_SYNTAX } from "../src/salt/settings.ts";
 import { flagOf, type OptionSpec } from "../src/transform/options.ts";
 import { builtIns } from "../transforms/index.ts";
 

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { JinjaOptions } from "../jinja/ast.ts";
+import { JINJA_SYNTAX } from "../salt/settings.ts";
 import type { TreeSettings } from "../salt/tree.ts";
 import { within } from "./disk/root.ts";
 import { readSettings, type Setting } from "./load/settings-file.ts";
@@ -29,17 +30,6 @@ const KEYS = [
 const PROFILE_TEXT = ["name", "minion"];
 const PROFILE_DATA = ["grains", "pillar", "mocks", "config"];
 
-/** Jinja's settings that change its syntax, each with the only value that can be read. */
-export const JINJA_SYNTAX = new Map([
-  ["block_start_string", "{%"],
-  ["block_end_string", "%}"],
-  ["variable_start_string", "{{"],
-  ["variable_end_string", "}}"],
-  ["comment_start_string", "{#"],
-  ["comment_end_string", "#}"],
-  ["line_statement_prefix", ""],
-  ["line_comment_prefix", ""],
-]);
 const OTHER_JINJA = ["trim_blocks", "lstrip_blocks", "newline_sequence", "keep_trailing_newline"];
 
 /** Reads the project file at the top of a tree. A tree without one has no settings. It runs no code. */

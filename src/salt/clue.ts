@@ -39,9 +39,9 @@ function callTo(dotted: string): string {
 
 /**
  * Searches for source that could hold something, in any way that YAML can spell it. They are for `mentions`,
- * `tree.search` and the like, and may match more than is meant.
+ * `tree.search` and the like, and may match more than is meant. They look behind last, since a pattern that
+ * starts with plain text is searched for many times faster.
  */
-// Each looks behind last: a pattern that starts with plain text is searched for many times faster.
 export const clue = {
   text: (...texts: readonly string[]): RegExp => withNeedles(new RegExp(oneOf(texts)), texts),
   /** One of these, other than as part of a longer word. */

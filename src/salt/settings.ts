@@ -2,6 +2,7 @@ import type { YamlNode } from "../document/node.ts";
 import { YamlTemplate } from "../document/template.ts";
 import type { JinjaOptions } from "../jinja/ast.ts";
 import { locator, SourceError } from "../jinja/source.ts";
+import { clue } from "./clue.ts";
 import type { Files } from "./files.ts";
 import { renderersOf } from "./renderers.ts";
 
@@ -16,20 +17,26 @@ export class UnsupportedSetting extends Error {}
 
 const CONVENTIONAL_CONFIG =
   /^(?:(?:etc|conf|config|salt|saltstack|srv)\/){0,3}master(?:\.conf|\.d\/[^/]+\.conf)?$/;
-const DELIMITERS: Record<string, RegExp> = {
-  block_start_string: /^\{%$/,
-  block_end_string: /^%\}$/,
-  variable_start_string: /^\{\{$/,
-  variable_end_string: /^\}\}$/,
-  comment_start_string: /^\{#$/,
-  comment_end_string: /^#\}$/,
-  line_statement_prefix: /^(?:null|~)?$/,
-  line_comment_prefix: /^(?:null|~)?$/,
-};
+/** Jinja's settings that change its syntax, each with the only value that can be read. */
+export const JINJA_SYNTAX = new Map([
+  ["block_start_string", "{%"],
+  ["block_end_string", "%}"],
+  ["variable_start_string", "{{"],
+  ["variable_end_string", "}}"],
+  ["comment_start_string", "{#"],
+  ["comment_end_string", "#}"],
+  ["line_statement_prefix", ""],
+  ["line_comment_prefix", ""],
+]);
+
+function changesSyntax(name: string, value: string): boolean {
+  const standard = JINJA_SYNTAX.get(name);
+  return standard !== undefined && standard !== value.replace(/^(?:null|~)$/, "");
+}
 
 /** The top-level settings with these names, in master configs at conventional paths. */
 export function masterSettings(files: Files, names: readonly string[]): YamlNode[] {
-  const mention = new RegExp(`^\ufeff?(?:${names.join("|")})\\s*:`, "m");
+  const mention = clue.topKey(...names);
   return files.paths
     .filter((path) => path.includes("master") && CONVENTIONAL_CONFIG.test(path))
     .flatMap((path) => {
@@ -56,7 +63,7 @@ export function withHeader(options: JinjaOptions, source: string): JinjaOptions 
     // Salt passes over a header that is not JSON.
     return options;
   }
-  const changed = Object.keys(given).find((name) => DELIMITERS[name]?.test(String(given[name])) === false);
+  const changed = Object.keys(given).find((name) => changesSyntax(name, String(given[name])));
   if (changed) {
     const message = `its #jinja2 line changes ${changed}, and only the standard delimiters can be read. Edit it by hand`;
     throw new SourceError(message, source.indexOf("#jinja2:"), "changed-delimiters");
@@ -95,9 +102,7 @@ export function jinjaSettingsOf(files: Files): JinjaSettings {
     );
   const environment = (name: string): JinjaOptions => {
     const entries = settings.filter((node) => node.name === name).flatMap((node) => node.entries);
-    const changed = entries.find(
-      (entry) => DELIMITERS[entry.name ?? ""]?.test(entry.scalar?.text ?? "") === false,
-    );
+    const changed = entries.find((entry) => changesSyntax(entry.name ?? "", entry.scalar?.text ?? ""));
     if (changed)
       throw unsupported(
         changed,
