@@ -53,7 +53,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
     const own = new Overlay(overlay.snapshot());
     const made: Change[] = [];
     const found: Diagnostic[] = [];
-    const supporters = new Set<string>();
+    const supports: Change[] = [];
     let retrying: readonly Change[] | undefined;
     for (let count = 1; retrying?.length !== 0; count++) {
       const pass = await runPass({
@@ -82,7 +82,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
         onProgress: settings.onProgress,
         madeKeys: new Set(made.flatMap(({ key }) => key ?? [])),
         retrying,
-        supporters,
+        supports,
       });
       const isStuck = count === MOST_PASSES || (pass.made.length === 0 && retrying !== undefined);
       const stuck = (isStuck ? pass.deferred : []).map((change) => ({

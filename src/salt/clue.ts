@@ -30,11 +30,13 @@ class Combined extends RegExp {
   }
 }
 
-/** As `cmd.run`, with Jinja in the function's name, or as the bare item of `cmd:` over `- run`. */
+/** As `cmd.run`, with Jinja for either half, or as `cmd:` over a list in which `run` stands or could be printed. */
 function callTo(dotted: string): string {
   const [module, name] = dotted.split(".").map(sourceOf);
-  const item = String.raw`${name}(?<=[-[,]\s*["']?${name})["']?[ \t]*(?![^#,\]{\r\n])`;
-  return String.raw`${module}\.(?:${name}\b|\w*\{[{%])|${item}`;
+  const jinja = String.raw`\w*\{[{%]`;
+  const item = String.raw`${name}(?<=(?:[-[,]|%\})\s*["']?${name})["']?[ \t]*(?![^#,\]{\r\n])`;
+  const printedItem = String.raw`["']?:(?![ \t]*\w)[\s\S]{0,1000}?(?:- +|\[ *)["']?${jinja}`;
+  return String.raw`${module}(?:\.(?:${name}\b|${jinja})|${printedItem})|\}\.${name}\b|${item}`;
 }
 
 /**

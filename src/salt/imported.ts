@@ -6,19 +6,32 @@ import type { SaltTree } from "./tree.ts";
 
 /** A keyword, and what stands between it and the bindings. */
 const IMPORT =
-  /\{%[-+]?\s*(?:from|import(_yaml|_json|_text)?|include|extends)\b((?:[^%]|%s)*?)(?:\s(?:import|as)\s|%\})/g;
+  /\{%[-+]?\s*(?:from|import(_yaml|_json|_text)?|include|extends)\b((?:[^%]|(?<!\{)%)*?)(?:\s(?:import|as)\s|%\})/g;
 const STRING = /(["'])(.*?)\1/g;
+/** What follows the string that ends a name, as against the key in `grains["os"] ~ "/map.jinja"`. */
+const AFTER_NAME = /[\s)\]]*(?:with|ignore\b|[|%]|[-+]?$)/y;
 
-/** The names of the files that a template loads. They are found by search, since most files are never parsed. */
-export function importsIn(source: string): { name: Pattern; isData: boolean }[] {
-  const imports = [];
+interface Import {
+  readonly name: Pattern;
+  /** Whether the string stands where a template's name does, and is not only somewhere in the tag. */
+  readonly isTemplate: boolean;
+}
+
+/** The strings that may name the files which a template loads. They are found by search, since most files are never parsed. */
+export function importsIn(source: string): Import[] {
+  const imports: Import[] = [];
   for (let tag = IMPORT.exec(source); tag; tag = IMPORT.exec(source)) {
     const code = tag[2] as string;
+    const isList = code.trimStart().startsWith("[");
+    let isNamed = tag[1] !== undefined;
     for (let string = STRING.exec(code); string; string = STRING.exec(code)) {
       const text = string[2] as string;
-      const isWhole = !/[~+]\s*$/.test(code.slice(0, string.index)) && !/%s|\{\d*\}/.test(text);
+      const isWhole = !/[~+]$/.test(code.slice(0, string.index).trimEnd()) && !/%s|\{\d*\}/.test(text);
       const name = isWhole ? [text] : ["", text.replace(/^(?:.*(?:%s|\}))?\/?/, "/")];
-      imports.push({ name, isData: tag[1] !== undefined });
+      AFTER_NAME.lastIndex = STRING.lastIndex;
+      const isTemplate = !isNamed && (AFTER_NAME.test(code) || (isList && code[STRING.lastIndex] === ","));
+      isNamed ||= isTemplate && !isList;
+      imports.push({ name, isTemplate });
     }
   }
   return imports;
@@ -38,9 +51,9 @@ export function templatesImportedByStates(tree: SaltTree): Set<string> {
   const imported = new Set<string>();
   const seen = new Set<string>();
   for (const importer of importers) {
-    for (const { name, isData } of importsIn(searchableText(tree, importer))) {
+    for (const { name, isTemplate } of importsIn(searchableText(tree, importer))) {
       const end = name.at(-1) as string;
-      if (isData || seen.has(end)) continue;
+      if (!isTemplate || seen.has(end)) continue;
       seen.add(end);
       const tail = `/${end.replace(/^[./]+/, "")}`;
       for (const path of byName.get(posix.basename(end)) ?? []) {

@@ -65,7 +65,7 @@ function templatedFunction(modules: readonly (string | undefined)[]): string {
       ? [String.raw`${module}\.\w*`, ...[...module].map((_, index) => module.slice(0, index + 1))]
       : String.raw`[\w.]*`,
   );
-  const opening = String.raw`["']?(?:${[...new Set(openings)].join("|")})?\{\{.{0,500}`;
+  const opening = String.raw`["']?(?:${[...new Set(openings)].join("|")})?\{\{(?:[^}]{0,500}\}\})?.{0,500}`;
   const asKey = String.raw`[\w.]*["']?:(?<=^[ \t]+${opening})[ \t]*(?:[[#]|\{[%#]|\s*\n\s*[-{#])`;
   const withDot = String.raw`\.\w*\{[{%](?<=(?:^|[\s{[,]|[%#]\})${opening})`;
   return String.raw`\}\}(?:${asKey}|${withDot})`;

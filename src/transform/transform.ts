@@ -38,6 +38,8 @@ export interface Change extends ChangeSettings {
   /** Starts with a verb: "gate web_crt on the CA". */
   readonly description: string;
   readonly edits: readonly [Edit, ...Edit[]];
+  /** The file that was being visited when it was asked for, which need not be one that it edits. */
+  visited?: string;
 }
 
 /** What a transform is given to read the tree and to answer with. */

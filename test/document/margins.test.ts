@@ -42,3 +42,14 @@ test("a state that a comment can swallow is refused, even where the state above 
   const { text, notes } = await run(source);
   expect([text, notes]).toEqual([source, ["a.sls:11 error shifting-indentation"]]);
 });
+
+test.each([
+  "{% if a %}/opt{% endif %}/etc/c:",
+  "{% if a %}{{ root }}{% endif %}/etc/c:",
+  "{% if a -%}\n{{ raise('no') }}\n{%- endif -%}\nc:",
+  "\ufeff{% if a %}\nb: test.nop\n{% endif -%}\nc:",
+])("a key that is at the left edge in every branch is edited: %j", async (head) => {
+  const source = `${head}\n  file.managed:\n    - a: 1\n`;
+  const { text, notes } = await run(source);
+  expect([text, notes]).toEqual([`${source}    - k: 1\n`, []]);
+});

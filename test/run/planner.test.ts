@@ -67,6 +67,15 @@ describe("changes that collide", () => {
     expect(visits).toEqual(["x", "y", "support", "y", "support"]);
   });
 
+  test("are asked for again from the file whose visit gave them", async () => {
+    const transform = forEachCall((call, { change, tree }) => {
+      const [target] = tree.document("a.sls").calls;
+      if (!target.has(call.id)) change(`add ${call.id}`, target.addArg(call.id, "1"));
+    });
+    const { text, notes } = await run({ "a.sls": "a: file.managed\n", "b.sls": state("b") }, transform);
+    expect([text, notes]).toEqual([`${state("a")}    - b: 1\n`, []]);
+  });
+
   test("cannot empty a list between them", async () => {
     const transform = forEachCall((call, { change }) => {
       for (const argument of call.args()) change(`remove ${argument.name}`, argument.remove());

@@ -17,6 +17,11 @@ test.each([
     ["cmd.wait:", "cmd.{{ f }}:", "cmd:\n  - wait\r\n", "cmd: [{a: 1}, 'wait']", "cmd:\n  - wait # why"],
     ["cmd.wait_script:", "cmd:\n  - run", "- wait: 3"],
   ],
+  [
+    clue.call("cmd.wait"),
+    ["cmd:\n  - {% if a %}wait{% endif %}", "cmd:\n  - a: 1\n  - {{ f }}", "{% if a %}cmd{% endif %}.wait:"],
+    ["cmd:\n  - run\n  - name: {{ a }}", "- cmd: a\n- {{ b }}"],
+  ],
   [clue.all(clue.key("a"), clue.topKey("b")), ["b:\n  a: 1", "a: 1\nb: 2"], ["a:\n  b: 1", "b: 1"]],
   [clue.any(clue.text("x"), clue.all(/a/, /b/)), ["x", "b\na"], ["a", "b"]],
 ])("%s", (search, matching, others) => {

@@ -1,8 +1,8 @@
 import { clue, indentUnder, labelOf } from "salt-codemod/transform";
 import { callsIn, defineLintRule, SLS } from "./rule.ts";
 
-/** A key with nothing after it on its line. */
-const mentions = clue.value(/#|\r?$/, /\b(?:context|defaults)/);
+/** A key that no value follows on its line. */
+const mentions = clue.value(/(?![\w"'[]|\{[^%#])/, /\b(?:context|defaults)/);
 
 export default defineLintRule({
   ids: ["219"],

@@ -1,4 +1,4 @@
-import { isGlob, type KnownState, type Phrase } from "salt-codemod/transform";
+import { isGlob, type KnownState, type Pattern, type Phrase } from "salt-codemod/transform";
 import { addTo } from "../lists.ts";
 
 /** The text of a phrase that can match nothing but itself. */
@@ -6,17 +6,34 @@ function exactly({ value }: Phrase): string | undefined {
   return value === undefined || isGlob(value) ? undefined : value;
 }
 
+/** The literal text that all which a pattern matches must start and end with. */
+function endsOf(pattern: Pattern): [head: string, tail: string] {
+  return [
+    pattern[0]?.split(/[*?[]/)[0] ?? "",
+    pattern
+      .at(-1)
+      ?.split(/[*?\]]/)
+      .at(-1) ?? "",
+  ];
+}
+
 /** Files things under phrases, so that a look-up need not compare with every one. */
 export class PhraseIndex<T> {
   readonly #exact = new Map<string, T[]>();
-  readonly #loose = new Set<T>();
+  /** Those with a glob or Jinja, by the text before that, and then by the text after it. */
+  readonly #loose = new Map<string, Map<string, T[]>>();
   readonly #all = new Set<T>();
 
   add(phrases: readonly Phrase[], item: T): void {
     this.#all.add(item);
-    for (const text of phrases.map(exactly)) {
-      if (text === undefined) this.#loose.add(item);
-      else addTo(this.#exact, text, item);
+    for (const phrase of phrases) {
+      const text = exactly(phrase);
+      if (text !== undefined) addTo(this.#exact, text, item);
+      for (const [head, tail] of text === undefined ? phrase.patterns.map(endsOf) : []) {
+        const byTail = this.#loose.get(head) ?? new Map<string, T[]>();
+        this.#loose.set(head, byTail);
+        addTo(byTail, tail, item);
+      }
     }
   }
 
@@ -24,7 +41,14 @@ export class PhraseIndex<T> {
   *candidates(phrases: readonly Phrase[]): Generator<T> {
     const texts = phrases.map(exactly);
     for (const text of texts) yield* text === undefined ? this.#all : (this.#exact.get(text) ?? []);
-    yield* this.#loose;
+    for (const text of texts) if (text !== undefined) yield* this.#loosely(text);
+  }
+
+  *#loosely(text: string): Generator<T> {
+    for (let head = 0; head <= text.length; head++) {
+      const byTail = this.#loose.get(text.slice(0, head));
+      for (let tail = head; byTail && tail <= text.length; tail++) yield* byTail.get(text.slice(tail)) ?? [];
+    }
   }
 }
 

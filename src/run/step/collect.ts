@@ -38,30 +38,25 @@ interface Part {
   readonly facts: unknown[];
 }
 
-/** What a later pass goes over again: some rules, by name, and unless one looks across files, some paths. */
-interface Rerun {
-  readonly rules: ReadonlySet<string>;
-  readonly paths: readonly string[];
-}
-
-/** Runs a transform's hooks over the tree. Returns the target files that it searched. */
+/** Runs a transform's hooks over the tree, or only those that asked for the changes to get `again`. Returns the target files that it searched. */
 export function collect(
   transform: Transform,
   options: Options,
   collector: Collector,
-  rerun?: Rerun,
+  again?: readonly Change[],
 ): string[] {
   const { tree } = collector;
   const rules = transform.rules?.filter((rule) => transform.usesRule?.(rule, options) ?? true) ?? [];
   const mendsIntegers = [transform, ...rules].some((each) => each.mendsLegacyIntegers);
   const parts = [transform, ...rules]
-    .filter(({ name }) => rerun?.rules.has(name) ?? true)
+    .filter(({ name }) => again?.some((change) => change.transform === name) ?? true)
     .map((each) => partOf(each, options, collector));
   const visitors = parts.filter((part) => part.transform.file || part.transform.scan);
   const looksAcrossFiles = parts.some((part) => part.transform.plan);
   const scans = visitors.some((part) => part.transform.scan);
   const searched: string[] = [];
-  const visited = visitors.length === 0 ? [] : (!looksAcrossFiles && rerun?.paths) || tree.paths;
+  const askers = again && !looksAcrossFiles && new Set(again.map((change) => change.visited));
+  const visited = visitors.length === 0 ? [] : tree.paths.filter((path) => !askers || askers.has(path));
 
   for (const [index, path] of visited.entries()) {
     const isGiven = collector.isGiven(path);

@@ -19,8 +19,8 @@ interface PassSettings extends Rules {
   readonly madeKeys: ReadonlySet<string>;
   /** In a later pass, the changes that collided in the one before. Nothing else is taken. */
   readonly retrying: readonly Change[] | undefined;
-  /** The rules that have offered a supporting change. A pass adds to them, since a retried change may need one. */
-  readonly supporters: Set<string>;
+  /** The supporting changes that have been offered. A pass adds to them, since a retried change may need one. */
+  readonly supports: Change[];
 }
 
 interface Pass extends Omit<Proved, "refused"> {
@@ -33,7 +33,7 @@ const identityOf = ({ transform, description, edits }: Change): string =>
 
 /** Runs a transform over the tree once, and proves what it asks for. */
 export async function runPass(settings: PassSettings): Promise<Pass> {
-  const { tree, transform, retrying, madeKeys, supporters } = settings;
+  const { tree, transform, retrying, madeKeys, supports } = settings;
   const screen = new Screen(settings);
   const prover = new Prover(tree, madeKeys);
   const findings: Finding[] = [];
@@ -45,7 +45,11 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
   const objections = new Map<Change, Note>();
   let proposed: Change[] = [];
 
-  const admit = (): Change[] => {
+  const admit = (visited?: string): Change[] => {
+    for (const change of proposed) {
+      change.visited = visited;
+      if (change.supporting) supports.push(change);
+    }
     const admitted = joinSharers(proposed).filter((change) => {
       const objection = screen.objectionTo(change);
       if (objection) objections.set(change, objection);
@@ -61,7 +65,6 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
     {
       ...settings,
       onChange(change) {
-        if (change.supporting) supporters.add(change.transform);
         if (change.key && keys.has(change.key)) return;
         if (change.key) keys.add(change.key);
         if (!wanted || change.supporting || wanted.has(identityOf(change))) proposed.push(change);
@@ -81,16 +84,13 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
         );
       },
       onFileDone(path, done, total) {
-        const admitted = admit();
+        const admitted = admit(path);
         if (admitted.length > 0 && admitted.every(({ edits }) => edits.every((edit) => edit.path === path)))
           prover.settleFile(path, admitted);
         if (!retrying) settings.onProgress?.(done, total);
       },
     },
-    retrying && {
-      rules: new Set([...supporters, ...retrying.map((change) => change.transform)]),
-      paths: [...new Set(retrying.map(({ edits }) => edits[0].path))],
-    },
+    retrying && [...retrying, ...supports],
   );
   admit();
 

@@ -17,8 +17,15 @@ interface Surroundings {
 }
 
 const KEY = /(\w+)["']?\s*[:=(]\s*["']?$/;
-/** Blank lines, comments, Jinja statements, and items that open nothing. */
-const SIBLING = /^\s*(?:- (?!.*:\s*$)|\{%|#|$)/;
+/** Blank lines, comments, and the tags of `if` and `for`. */
+const OPENS_NOTHING = /^\s*(?:\{%\W*(?:end|el)?(?:if|for|se)\b|#|$)/;
+
+/** Whether a line above an item, whose dash is at `column`, opens its list. */
+function opensList(line: string, column: number): boolean {
+  const indent = line.search(/\S/);
+  if (OPENS_NOTHING.test(line)) return false;
+  return line.includes("{%") || indent < column || (indent === column && !line.startsWith("- ", indent));
+}
 
 export function surroundingsOf({ above, before, after }: Mention): Surroundings {
   const given = KEY.exec(before);
@@ -26,7 +33,7 @@ export function surroundingsOf({ above, before, after }: Mention): Surroundings 
   const lead = (above + before.slice(0, given?.index)).replace(/\s*["']?$/, "");
   const heading = isEntry
     ? lead.split("\n").findLast((line) => /[:{]\s*$/.test(line))
-    : above.split("\n").findLast((line) => !SIBLING.test(line));
+    : above.split("\n").findLast((line) => opensList(line, before.search(/\S|$/)));
   return {
     isItem: /^\s*- ["']?$/.test(before),
     isHeading: /^ {0,2}$/.test(before) && /^:\s*$/.test(after),

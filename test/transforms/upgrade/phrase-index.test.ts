@@ -1,0 +1,26 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { phraseOf } from "../../../src/salt/references/phrase.ts";
+import { phraseMatches } from "../../../src/transform/index.ts";
+import { PhraseIndex } from "../../../transforms/upgrade/phrase-index.ts";
+
+const phrase = (pattern) => phraseOf("a.sls", 0, pattern.join("{{ x }}"), [pattern]);
+
+test("the index offers every phrase that could match", () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "b", "/", "*", "?", "[ab]", "[", "]"), maxLength: 4 });
+  const phrases = fc.array(text, { minLength: 1, maxLength: 3 }).map(phrase);
+  const holds = (filed, asked) => {
+    const index = new PhraseIndex();
+    index.add([filed], filed);
+    const couldMatch = phraseMatches(filed, asked) !== false || phraseMatches(asked, filed) !== false;
+    return !couldMatch || [...index.candidates([asked])].includes(filed);
+  };
+  fc.assert(fc.property(phrases, phrases, holds), { seed: 1, numRuns: 5000 });
+});
+
+test("it offers none whose literal ends differ", () => {
+  const index = new PhraseIndex();
+  for (const pattern of [["/etc/", "/a"], ["/etc/", "/b"], ["/opt/*"], ["/etc/x/a"]])
+    index.add([phrase(pattern)], pattern.join("@"));
+  expect([...index.candidates([phrase(["/etc/x/a"])])]).toEqual(["/etc/x/a", "/etc/@/a"]);
+});
