@@ -26,14 +26,15 @@ export class PhraseIndex<T> {
 
   add(phrases: readonly Phrase[], item: T): void {
     this.#all.add(item);
-    for (const phrase of phrases) {
-      const text = exactly(phrase);
-      if (text !== undefined) addTo(this.#exact, text, item);
-      for (const [head, tail] of text === undefined ? phrase.patterns.map(endsOf) : []) {
-        const byTail = this.#loose.get(head) ?? new Map<string, T[]>();
-        this.#loose.set(head, byTail);
-        addTo(byTail, tail, item);
+    for (const pattern of phrases.flatMap(({ patterns }) => patterns)) {
+      if (pattern.length === 1 && !pattern.some(isGlob)) {
+        addTo(this.#exact, pattern.join(""), item);
+        continue;
       }
+      const [head, tail] = endsOf(pattern);
+      const byTail = this.#loose.get(head) ?? new Map<string, T[]>();
+      this.#loose.set(head, byTail);
+      addTo(byTail, tail, item);
     }
   }
 
