@@ -59,12 +59,9 @@ export function coveringChoosers(body: Body, outline: Outline): Chooser[] {
   return choosers;
 }
 
-/** How many combinations of arms are tried inside one top-level entry. */
-const MOST_COMBINATIONS = 16;
-
 /**
- * Choosers for the combinations of the forks that start between `from` and `to`, where `context` is
- * printed. That is all of them for up to four two-way forks, and for more, all of any four in a row.
+ * At most so many choosers for the combinations of the forks that start between `from` and `to`, where `context`
+ * is printed. With 16, that is all of them for up to four two-way forks, and for more, all of any four in a row.
  */
 export function combinedChoosers(
   body: Body,
@@ -72,12 +69,13 @@ export function combinedChoosers(
   context: Context,
   from: number,
   to: number,
+  most: number,
 ): Chooser[] {
   const combinationsIn = (nodes: readonly TemplateNode[]): number =>
     forksIn(nodes, outline, from, to).reduce((product, fork) => {
       const arms = fork.branch.start < from ? [armAt(fork, from)] : fork.arms;
       const inner = arms.reduce((all, arm) => all * combinationsIn(arm.nodes), 1);
-      return Math.min(MOST_COMBINATIONS, product * arms.length * inner);
+      return Math.min(most, product * arms.length * inner);
     }, 1);
   const count = outline.forks.size > 0 ? combinationsIn(body.context.nodes) : 1;
   if (count === 1) return [];
@@ -87,7 +85,7 @@ export function combinedChoosers(
     let radix = 1;
     return (fork) => {
       if (fork.branch.start < from) return armAt(fork, from).index;
-      if (radix * fork.arms.length > MOST_COMBINATIONS) radix = 1;
+      if (radix * fork.arms.length > most) radix = 1;
       const digit = Math.floor(combination / radix) % fork.arms.length;
       radix *= fork.arms.length;
       return answers.takeNearest(fork, digit);

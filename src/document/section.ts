@@ -59,6 +59,9 @@ export function layOut(file: YamlTemplate, body: Body): Layout {
   return { renderings, sections, shifting: shifts.offsets };
 }
 
+/** How many combinations of arms a section is tried with. More, within so much text, where those leave some unseen. */
+const COMBINATIONS = { usual: 16, most: 256, characters: 2 ** 19 };
+
 /** How many sections, from the last, are tried as the end of the file. */
 const LAST_SECTIONS = 8;
 
@@ -82,8 +85,22 @@ export class Section {
   }
 
   get content(): Content {
-    this.#content ??= new Content(this.#file, this.chunks, this.#combinations());
+    this.#content ??= this.#read();
     return this.#content;
+  }
+
+  #read(): Content {
+    const combinations = this.#combinations(COMBINATIONS.usual);
+    const content = new Content(this.#file, this.chunks, combinations);
+    // One broken arm spoils every view that takes it, and may hide the sound arms that came with it.
+    const most = Math.min(COMBINATIONS.most, Math.floor(COMBINATIONS.characters / (this.limit - this.start)));
+    if (
+      content.unseen.length === 0 ||
+      combinations.length < COMBINATIONS.usual ||
+      most <= combinations.length
+    )
+      return content;
+    return new Content(this.#file, this.chunks, [...combinations, ...this.#combinations(most)]);
   }
 
   /** Views in which the forks after it print least, since it may then be the end of a file that has no final line break. */
@@ -104,12 +121,17 @@ export class Section {
   }
 
   /** The covering views show each arm once. These show how the arms in this section combine. */
-  #combinations(): Rendering[] {
+  #combinations(most: number): Rendering[] {
     const heads = new Map(this.chunks.map((chunk) => [chunk.view.sourceStart(chunk.head), chunk]));
     return [...heads].flatMap(([start, { view, head, column }]) =>
-      combinedChoosers(this.#body, this.#file.outline, view.segmentAt(head).context, start, this.end).map(
-        (choose) => render(new View(this.#file, this.#body, choose, { start, end: this.limit, column })),
-      ),
+      combinedChoosers(
+        this.#body,
+        this.#file.outline,
+        view.segmentAt(head).context,
+        start,
+        this.end,
+        most,
+      ).map((choose) => render(new View(this.#file, this.#body, choose, { start, end: this.limit, column }))),
     );
   }
 }
@@ -121,7 +143,9 @@ class Content {
   readonly unseen: Unseen[] = [];
   readonly combinations: Rendering[] = [];
   readonly #file: YamlTemplate;
-  readonly #scalars = new Map<number, Scalar>();
+  /** Apart, since Jinja may decide whether a colon follows a text. */
+  readonly #keys = new Map<number, Scalar>();
+  readonly #values = new Map<number, Scalar>();
 
   constructor(file: YamlTemplate, covering: readonly Chunk[], combinations: readonly Rendering[]) {
     this.#file = file;
@@ -161,19 +185,19 @@ class Content {
       if (parent) node.parents.push(parent);
       else node.isRoot = true;
     }
-    if (syntax.key) node.key = this.#scalar(syntax.key, chunk);
-    const scalar = syntax.scalar && this.#scalar(syntax.scalar, chunk);
+    if (syntax.key) node.key = this.#scalar(syntax.key, chunk, this.#keys);
+    const scalar = syntax.scalar && this.#scalar(syntax.scalar, chunk, this.#values);
     if (scalar && !node.scalars.includes(scalar)) node.scalars.push(scalar);
     for (const child of syntax.children) this.#merge(child, chunk, node);
   }
 
-  #scalar(syntax: ScalarSyntax, chunk: Chunk): Scalar {
+  #scalar(syntax: ScalarSyntax, chunk: Chunk, known: Map<number, Scalar>): Scalar {
     const start = chunk.view.sourceStart(chunk.from + syntax.start);
-    let scalar = this.#scalars.get(start);
+    let scalar = known.get(start);
     if (scalar) scalar.see(syntax, chunk);
     else {
       scalar = new Scalar(this.#file, syntax, chunk);
-      this.#scalars.set(start, scalar);
+      known.set(start, scalar);
     }
     return scalar;
   }

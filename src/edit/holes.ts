@@ -1,7 +1,7 @@
 import type { Chunk } from "../document/chunks.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span } from "../jinja/ast.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstIndex, spansOver } from "../jinja/source.ts";
 
 /** The source between a hole and the content printed above it. The hole may continue that content. */
 interface Gap extends Span {
@@ -47,6 +47,18 @@ export function isOpenEnded(node: YamlNode): boolean {
   const last = node.children.at(-1);
   if (last) return isOpenEnded(last);
   return node.scalars.some(({ style }) => style === "block") || (node.scalars.length === 0 && !node.flow);
+}
+
+/** Where the last `|+` scalar in a node ends, if Jinja has a say in how many blank lines follow and join it. */
+export function keptLinesStart(node: YamlNode): number | undefined {
+  if (!/[|>]\d?\+/.test(node.source)) return undefined;
+  const last = node
+    .descendants()
+    .flatMap(({ scalars }) => scalars)
+    .findLast(({ style, source }) => style === "block" && /^[|>]\d?\+/.test(source));
+  const limit = node.file.sectionAt(node.start)?.limit ?? node.end;
+  const tags = last ? spansOver(node.file.template.tags, { start: last.end, end: limit }) : [];
+  return tags.some(({ kind }) => kind === "statement") ? last?.end : undefined;
 }
 
 /** Whether the next content after an offset is text that no view shows as valid YAML. */

@@ -1,7 +1,7 @@
 import { canCoexist } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
-import { gapsNear, isOpenEnded, isUnseenNext } from "./holes.ts";
+import { gapsNear, isOpenEnded, isUnseenNext, keptLinesStart } from "./holes.ts";
 import { fitted, lineEndIn, skipSpacesBack } from "./lines.ts";
 import {
   type Attempt,
@@ -127,5 +127,10 @@ function blockPositions(
         !isOnlyHoles && (anchor === parent ? gap.atTop && !gap.glued : gap.setApart && !isOpenEnded(anchor)),
     ),
   );
-  return [...new Set([...afterChildren, ...afterKey])];
+  // No set of views shows every way in which blank lines can come to follow it.
+  const kept = keptLinesStart(parent) ?? Infinity;
+  const closer = parent.children.find(({ start, context }) => start > kept && context === anchor.context);
+  return [...new Set([...afterChildren, ...afterKey])].filter(
+    (at) => at < kept || (closer && at > closer.start),
+  );
 }

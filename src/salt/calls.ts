@@ -18,7 +18,7 @@ export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): Sta
     const { form, node, name, holder, inExtend } = parts;
     const call = found.get(name.start) ?? { form, node, name, holder, inExtend, idNodes: [] };
     found.set(name.start, call);
-    if (idNode) call.idNodes.push(idNode);
+    if (idNode && call.idNodes.at(-1) !== idNode) call.idNodes.push(idNode);
   };
 
   function declaration(node: YamlNode, idNode: YamlNode | undefined, inExtend: boolean): void {
@@ -36,10 +36,11 @@ export function callsUnder(roots: readonly YamlNode[], isFragment: boolean): Sta
   }
 
   function state(idNode: YamlNode, inExtend: boolean): void {
+    // First, since the same text may be a key with arguments in one branch and stand alone in another.
+    for (const entry of idNode.entries) declaration(entry, idNode, inExtend);
     for (const name of idNode.scalars) {
       if (fits(FUNCTION, name)) add({ form: "short", node: idNode, name, holder: idNode, inExtend }, idNode);
     }
-    for (const entry of idNode.entries) declaration(entry, idNode, inExtend);
   }
 
   for (const root of roots) {

@@ -53,3 +53,24 @@ test.each([
   const { text, notes } = await run(source);
   expect([text, notes]).toEqual([`${source}    - k: 1\n`, []]);
 });
+
+test("arguments are seen where Jinja decides whether the function has any", async () => {
+  const source = "a:\n  file.managed{% if x %}:\n    - name: a{% endif %}\n";
+  const { text } = await run(source, "rename-arg", { function: "file.managed", arg: "name", to: "title" });
+  expect(text).toBe(source.replace("name", "title"));
+});
+
+test("a sound arm is seen though the first views of it all take a broken one", async () => {
+  const optional = (name, test) => `{%- if ${test} %}\n    - ${name}: 1\n{%- endif %}\n`;
+  const broken = "{%- if a -%}\n    - glued: 1\n{%- endif %}\n";
+  const between = ["b", "c", "d"].map((name) => optional(name, name)).join("");
+  const source = `a:\n  file.managed:\n    - first: 1\n${broken}${between}${optional("old", "e")}`;
+  const { text } = await run(source, "rename-arg", { function: "file.managed", arg: "old", to: "new" });
+  expect(text).toBe(source.replace("old", "new"));
+});
+
+test("nothing is put after a `|+` scalar that blank lines may join in some branch", async () => {
+  const tail = "    - kept: |+\n        one\n{% if x %}\nb: test.nop\n{%- endif %}\n";
+  const { text } = await run(`a:\n  file.managed:\n    - a: 1\n${tail}`);
+  expect(text).toBe(`a:\n  file.managed:\n    - a: 1\n    - k: 1\n${tail}`);
+});
