@@ -4,8 +4,8 @@ pillar_roots: [pillar]
 exclude:
   - salt/vendor/**
 jinja_sls_env:
-  trim_blocks: true
-  lstrip_blocks: true
+  trim_blocks: false
+  lstrip_blocks: false
 options:
   cert-ca-gate: { ping-timeout: 5 }
 profiles:

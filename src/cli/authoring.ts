@@ -48,6 +48,8 @@ async function scaffold(given: string): Promise<void> {
     "",
     `Test it:  salt-codemod test ${typed}`,
     `Try it:   salt-codemod apply ${typed} --dry-run`,
+    "",
+    "Fixtures are SLS files too. Inside a Salt tree, list their folder under `exclude` in .salt-codemod.yaml.",
   ];
   tell(`${lines.map(visible).join("\n")}\n`);
 }

@@ -10,7 +10,7 @@ n - leave it
 a - make this change and all that remain
 q - quit: leave this change and all that remain, and keep those accepted
 ? - show this help
-Nothing is written before the last answer. Ctrl-C leaves every file as it was.
+Nothing is written before this tree's last answer. Ctrl-C leaves its files as they were.
 `;
 
 /** Asks about each change, in the manner of `git add -p`. */

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { count, visible } from "../report/words.ts";
 import { realPaths } from "../run/disk/root.ts";
@@ -37,7 +39,7 @@ async function run(path: string, flags: { keepEdited?: boolean; forget?: boolean
   if (!undone) throw nothing;
   const { transforms, started, restored, kept } = undone;
   const lines = [
-    ...restored.map((each) => `  restored ${shown(each)}`),
+    ...restored.map((each) => `  ${existsSync(join(root, each)) ? "restored" : "removed "} ${shown(each)}`),
     ...kept.map((each) => `  kept     ${shown(each)} (edited since)`),
     `Took back ${transforms.join(", ")} of ${started}: ${count(restored.length, "file")} restored in ${root}.`,
   ];

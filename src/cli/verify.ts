@@ -119,7 +119,7 @@ async function run(
 }
 
 const HOW_TO_REACH =
-  "Describe a minion that uses these files, with --minion, --grains, --pillar-file or --mocks";
+  "Salt compiles only SLS files and what they import. If these are such, describe a minion that uses them, with --minion, --grains, --pillar-file or --mocks";
 
 /** Prints what Salt makes of the plan to standard error, and throws unless it may be written. */
 export async function verifyBeforeWriting(plan: Plan, settings: Settings, flags: VerifyFlags): Promise<void> {
@@ -143,7 +143,7 @@ async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<Verif
     import("../salt/tree.ts"),
     import("../verify/profiles.ts"),
   ]);
-  const { stateRoots, pillarRoots, jinja } = new SaltTree(settings.store, settings);
+  const { stateRoots, pillarRoots } = new SaltTree(settings.store, settings);
   const [grains, pillar, mocks] = [flags.grains, flags.pillarFile, flags.mocks].map(
     (path) => path && resolve(path),
   );
@@ -152,7 +152,7 @@ async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<Verif
     // Where no import or include shows the root, any folder above the files compiles them.
     stateRoots: stateRoots.length > 0 ? stateRoots : [""],
     pillarRoots,
-    jinja,
+    jinja: settings.jinja,
     profiles: chooseProfiles(settings.profiles ?? [], flags.profile ?? [], {
       minion: flags.minion,
       grains,

@@ -53,8 +53,11 @@ export const clue = {
   topKey: (...names: readonly string[]): RegExp =>
     withNeedles(new RegExp(`^\ufeff?["']?${keyOf(names)}`, "m"), names),
   /** A value that is written as `start` says, under one of these keys or, with none, anywhere. */
-  value: (start: RegExp, ...keys: readonly Name[]): RegExp =>
-    new RegExp(String.raw`${keys.length > 0 ? keyOf(keys) : "[:-]"}[ \t]*(?![ \t])(?:${start.source})`, "m"),
+  value: (start: Name, ...keys: readonly Name[]): RegExp =>
+    new RegExp(
+      String.raw`${keys.length > 0 ? keyOf(keys) : "[:-]"}[ \t]*(?![ \t])(?:${sourceOf(start)})`,
+      "m",
+    ),
   /** A call to one of these state modules, or functions such as `cmd.run`. */
   call(...names: readonly string[]): RegExp {
     const functions = names.filter((name) => name.includes("."));

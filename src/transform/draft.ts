@@ -78,14 +78,14 @@ export class Draft {
   }
 
   /** Asks for the change, which reports place in the file `first`. */
-  submit(description: string, first: string, intent: Intent): void {
+  submit(description: string, first: string, ...intents: readonly Intent[]): void {
     const [head, ...rest] = this.#edits.toSorted(
       (a, b) => Number(b.path === first) - Number(a.path === first),
     );
     if (this.#isRefused || !head) return;
     const { size } = this.#doubts;
     const unsafe = `${size === 1 ? "1 place needs" : `${size} places need`} checking by hand, as the warnings say`;
-    this.#reporter.change(description, [edit.intending(head, intent), ...rest], {
+    this.#reporter.change(description, [edit.intending(head, ...intents), ...rest], {
       unsafe: size > 0 ? unsafe : undefined,
     });
   }

@@ -1,7 +1,10 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { addTo } from "../base/maps.ts";
+import { readText } from "../run/disk/read.ts";
 import { lineage, within } from "../run/disk/root.ts";
+import { treeOf } from "../run/planner.ts";
+import type { JinjaSettings } from "../salt/settings.ts";
 import { listFiles } from "./copies.ts";
 
 /** Stands among the SLS names for all that the state top file gives the minion. */
@@ -25,14 +28,18 @@ export function slsName(spelling: string): string {
 /** The scratch copy of a tree, before or after the change. */
 export class Side {
   readonly folder: string;
+  /** As given, or else as its own master config has them, since that may be what changed. */
+  readonly jinja: JinjaSettings;
   readonly #roots: Roots;
   /** Each path that leads to a file, straight or through a link, with its real path. */
   readonly #files = new Map<string, string>();
 
-  constructor(folder: string, roots: Roots) {
+  constructor(folder: string, roots: Roots, jinja?: JinjaSettings) {
     this.folder = folder;
     this.#roots = roots;
     const { paths, links } = listFiles(folder);
+    const read = (path: string): string => readText(join(folder, path));
+    this.jinja = treeOf({ root: folder, paths, links, read }, { jinja }).jinja;
     const linksTo = new Map<string, string[]>();
     for (const [link, real] of links) addTo(linksTo, real, link);
     for (const path of paths) {

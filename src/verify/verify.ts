@@ -60,7 +60,10 @@ function verify({ copy, inScope, plan }: Change, options: VerifyOptions): Promis
     const python = options.python ?? findSaltPython();
     const folders = [join(scratch, "before", "tree"), join(scratch, "after", "tree")] as const;
     copy(...folders);
-    const [before, after] = [new Side(folders[0], options), new Side(folders[1], options)];
+    const [before, after] = [
+      new Side(folders[0], options, options.jinja),
+      new Side(folders[1], options, options.jinja),
+    ];
     const intents = plan ? distinctIntents(plan) : [];
     const [claims, renames] = [new Claims(intents), new Renames(intents)];
     const reach = new Reach(
@@ -126,7 +129,7 @@ async function compile(
   options: VerifyOptions & { readonly python: string },
   signal: AbortSignal,
 ): Promise<Compiled> {
-  const { store, python, jinja = {}, trust = false, timeout = 30 } = options;
+  const { store, python, trust = false, timeout = 30 } = options;
   const given = { ...profile };
   const pillarPaths: string[] = [];
   for (const key of ["grains", "pillar", "mocks", "config"] as const) {
@@ -147,7 +150,7 @@ async function compile(
     scratch: resolve(side.folder, ".."),
     stateRoots: absolute(options.stateRoots),
     pillarRoots: absolute(options.pillarRoots),
-    jinja: { jinja_env: jinjaEnv(jinja.templates), jinja_sls_env: jinjaEnv(jinja.sls) },
+    jinja: { jinja_env: jinjaEnv(side.jinja.templates), jinja_sls_env: jinjaEnv(side.jinja.sls) },
     profile: given,
     trust,
     timeout,

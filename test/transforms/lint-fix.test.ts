@@ -21,3 +21,9 @@ test("a byte-order mark and a missing final newline change nothing else", async 
   };
   expect(treeAfter(tree, await plan(tree))["a.sls"]).toBe("\ufeff{% set a = 1 %}\n{{a}}:\n  test.nop");
 });
+
+test("skipping every rule that is asked for is a usage error", async () => {
+  await expect(plan({ "a.sls": "" }, { only: ["206"], skip: ["201,206"] })).rejects.toThrow(
+    "no rule is left",
+  );
+});

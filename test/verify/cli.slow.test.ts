@@ -128,3 +128,15 @@ test("verifies a rename and a move, for each profile of the project file", () =>
   expect([renamed.status, moved.status]).toEqual([0, 0]);
   expect(read("salt/site.sls")).toContain("- pkg: server\n      - sls: http.nginx\n");
 });
+
+test("each side is rendered with the Jinja settings of its own master config", () => {
+  const { root, run, initGit } = treeWithSalt({
+    "salt/top.sls": "base:\n  '*':\n    - a\n",
+    "salt/a.sls": "a:\n  test.nop:\n{%- if true %}\n    - name: b\n{%- endif %}\n",
+    "etc/salt/master": "interface: 127.0.0.1\n",
+  });
+  initGit();
+  writeFiles(root, { "etc/salt/master": "interface: 127.0.0.1\njinja_sls_env:\n  trim_blocks: True\n" });
+  const { status, stdout } = run(["verify", "--against", "HEAD"]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining("does not compile")]);
+});

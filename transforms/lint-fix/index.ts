@@ -54,6 +54,10 @@ export default defineTransform({
   ],
   options: choiceOptions,
   check({ only, skip }) {
+    if (only.length > 0 && !idsIn(only).some((id) => isChosen(id, { only, skip })))
+      throw new UsageError(
+        "no rule is left: --skip, or `skip` in the project file, names all that --only does",
+      );
     const known = new Set([EXTENSION_RULE, ...rules.flatMap(({ ids }) => ids)]);
     const unknown = idsIn([...only, ...skip]).find((id) => !known.has(id));
     if (unknown !== undefined)

@@ -92,6 +92,10 @@ export default defineTransform({
     skip: { type: "list", placeholder: "NAME", description: "Leave this rule out" },
   },
   check({ to, only, skip }) {
+    if (only.length > 0 && only.every((name) => skip.includes(name)))
+      throw new UsageError(
+        "no rule is left: --skip, or `skip` in the project file, names all that --only does",
+      );
     for (const name of [...only, ...skip]) {
       const rule = rules.find((each) => each.name === name);
       if (!rule) throw new UsageError(`upgrade has no rule "${name}"; see \`salt-codemod explain upgrade\``);

@@ -1,13 +1,13 @@
 import fs from "node:fs/promises";
 import { join } from "node:path";
 import type { Plan } from "../plan.ts";
-import { messageOf, WriteError } from "./error.ts";
+import { messageOf, some, WriteError } from "./error.ts";
 import { replaceAll } from "./files.ts";
 import { beginJournal, type Journal, moveJournal, pruneJournals } from "./journal.ts";
 import { withLock } from "./lock.ts";
 import { prepare } from "./prepare.ts";
 import { settleCutShort } from "./recover.ts";
-import { removeIfEmpty, restore, survey } from "./restore.ts";
+import { pathsThatAre, removeIfEmpty, restore, survey } from "./restore.ts";
 
 export interface CommitOptions {
   /** Aborting it puts back whatever was written. */
@@ -42,16 +42,21 @@ export async function writePlan(plan: Plan, signal?: AbortSignal, finish?: () =>
     finish?.();
     await moveJournal(root, "pending", "last");
   } catch (error) {
-    await rollBack(journal, error);
-    untouched(error);
+    const edited = await rollBack(journal, error);
+    if (edited.length === 0) untouched(error);
+    const exception = `but for ${some(edited)}, which something else changed meanwhile: check that by hand`;
+    throw new WriteError(`${messageOf(error)}. Every file is as it was, ${exception}`, { cause: error });
   }
   // The run is done, and housekeeping must not say otherwise. The next run tries again.
   await pruneJournals().catch(() => {});
 }
 
-async function rollBack(journal: Journal, cause: unknown): Promise<void> {
+/** Gives the paths that it had to leave, since they hold neither the old text nor the new. */
+async function rollBack(journal: Journal, cause: unknown): Promise<string[]> {
   try {
-    await restore(journal, await survey(journal));
+    const standings = await survey(journal);
+    await restore(journal, standings);
+    return pathsThatAre("edited", standings);
   } catch (error) {
     throw new WriteError(
       `${messageOf(cause)}. Putting the files back failed too (${messageOf(error)}). ` +

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { Plan, PlannedFile, PlannedStep } from "../plan.ts";
@@ -48,8 +48,22 @@ export function commitSteps({ root, steps, files }: Plan): string[] {
       });
   } catch (error) {
     git(root, ["reset", "--quiet", "--mixed", start, "--"]);
-    throw error;
+    const saved = files.flatMap((file) => setAsideEdits(root, file));
+    if (saved.length === 0) throw error;
+    throw new UsageError(`${(error as Error).message}. A hook's edits were taken back too: ${some(saved)}`);
   }
+}
+
+/** A hook that formats a file and then fails would keep that file from being put back. Its version stays in git. */
+function setAsideEdits(root: string, file: PlannedFile): string[] {
+  const { kind, path, after } = file;
+  const onDisk = join(root, path);
+  if (kind === "delete" || isPureRename(file) || !lstatSync(onDisk, { throwIfNoEntry: false })?.isFile())
+    return [];
+  if (readFileSync(onDisk, "utf8") === after) return [];
+  const blob = git(root, ["hash-object", "-w", "--no-filters", "--", path]).trim();
+  writeFileSync(onDisk, after);
+  return [`\`git show ${blob.slice(0, 12)}\` prints its ${path}`];
 }
 
 /** The disk holds the last step's result, so an earlier step's goes to the index straight from the plan. */

@@ -61,6 +61,8 @@ test("the files protected are those that git ignores", () => {
 test.each([
   ["old", ["salt/old/a.sls"]],
   ["old/", ["salt/old/a.sls"]],
+  ["/salt/old", ["salt/old/a.sls"]],
+  ["/old", []],
   ["salt/old/**", ["salt/old/a.sls"]],
   ["./old/a.sls", ["salt/old/a.sls"]],
   ["*.{jinja,j2}", ["salt/map.jinja"]],

@@ -66,3 +66,20 @@ test("an ignored file is never committed", () => {
   const plan = planOf(recipe().root, [planned("edit", "secret", "", "x")]);
   expect(() => requireTracked(plan)).toThrow("does not track secret");
 });
+
+test("a hook that edits a file and then fails leaves the tree as it was, and its version in git", async () => {
+  const { root, git, write } = recipe();
+  writeFiles(root, { ".git/hooks/pre-commit": "#!/bin/sh\necho formatted >> 'a [1].sls'; exit 1\n" });
+  chmodSync(join(root, ".git/hooks/pre-commit"), 0o755);
+  const original = snapshot(root);
+  const { message } = await write().catch((error) => error);
+  expect(snapshot(root)).toEqual(original);
+  expect(git("show", /git show (\w+)` prints its a \[1\]/.exec(message)[1])).toBe("3\nformatted\n");
+});
+
+test("a file that cannot be put back is named", async () => {
+  const { root, write } = recipe();
+  writeFiles(root, { ".git/hooks/pre-commit": "#!/bin/sh\necho more >> img/logo; exit 1\n" });
+  chmodSync(join(root, ".git/hooks/pre-commit"), 0o755);
+  await expect(write()).rejects.toThrow("as it was, but for img/logo");
+});

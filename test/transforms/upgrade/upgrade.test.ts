@@ -46,3 +46,8 @@ test("the summary groups by rule", async () => {
     "       1  removed-modules, in 1 file",
   ]);
 });
+
+test("skipping every rule that is asked for is a usage error", async () => {
+  const rules = ["gid-from-name"];
+  await expect(run({ "a.sls": "" }, { only: rules, skip: rules })).rejects.toThrow("no rule is left");
+});
