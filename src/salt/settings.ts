@@ -38,7 +38,7 @@ function changesSyntax(name: string, value: string): boolean {
 export function masterSettings(files: Files, names: readonly string[]): YamlNode[] {
   const mention = clue.topKey(...names);
   return files.paths
-    .filter((path) => path.includes("master") && CONVENTIONAL_CONFIG.test(path))
+    .filter((path) => CONVENTIONAL_CONFIG.test(path))
     .flatMap((path) => {
       try {
         const source = files.read(path);

@@ -53,15 +53,20 @@ export function collect(
     .map((each) => partOf(each, options, collector));
   const visitors = parts.filter((part) => part.transform.file || part.transform.scan);
   const looksAcrossFiles = parts.some((part) => part.transform.plan);
+  const picksFiles = visitors.some((part) => part.transform.files);
   const scans = visitors.some((part) => part.transform.scan);
   const searched: string[] = [];
   const askers = again && !looksAcrossFiles && new Set(again.map((change) => change.visited));
-  const visited = visitors.length === 0 ? [] : tree.paths.filter((path) => !askers || askers.has(path));
+  const visited =
+    visitors.length === 0 ? [] : askers ? tree.paths.filter((path) => askers.has(path)) : tree.paths;
 
-  for (const [index, path] of visited.entries()) {
+  let done = 0;
+  for (const path of visited) {
+    done++;
     const isGiven = collector.isGiven(path);
     if (!isGiven && !scans) continue;
     const byDefault = mayHoldStates(path, tree);
+    if (!byDefault && !picksFiles) continue;
     const interested = visitors.filter(
       (part) => (isGiven || part.transform.scan) && (part.transform.files?.(path, tree) ?? byDefault),
     );
@@ -89,7 +94,7 @@ export function collect(
         });
       }
     }
-    collector.onFileDone(path, index + 1, visited.length);
+    collector.onFileDone(path, done, visited.length);
     // A plan is likely to come back to a file that gave it facts.
     if (countFacts(interested) === facts) tree.release(path);
   }
