@@ -64,7 +64,7 @@ export function shiftsIn(body: Body, outline: Outline, source: string): Shifts {
       if (choosers.length > 1) shifts.offsets.add(printed.start);
       if (shifts.choosers.length < MOST_VIEWS) shifts.choosers.push(...choosers);
     }
-    const lineStart = text.lastIndexOf("\n") + 1;
+    const lineStart = text.lastIndexOf("\n") + 1 || text.lastIndexOf("\r") + 1;
     const line = text.slice(lineStart);
     const margins = lineStart > 0 ? only(0) : before;
     if (line.trim()) return KEY_PREFIX.test(line) ? moved(margins, afterPrefix) : only(TEXT);

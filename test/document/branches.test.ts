@@ -74,3 +74,12 @@ test("nothing is put after a `|+` scalar that blank lines may join in some branc
   const { text } = await run(`a:\n  file.managed:\n    - a: 1\n${tail}`);
   expect(text).toBe(`a:\n  file.managed:\n    - a: 1\n    - k: 1\n${tail}`);
 });
+
+test.each(["\n", "\r\n", "\r"])(
+  "a key after a trimming tag is edited, with %j for line ends",
+  async (lineEnd) => {
+    const source = "{% if a %}\nb: test.nop\n{% endif -%}\nc:\n  file.managed:\n    - a: 1\n";
+    const { text, notes } = await run(source.replaceAll("\n", lineEnd));
+    expect([text, notes]).toEqual([`${source}    - k: 1\n`.replaceAll("\n", lineEnd), []]);
+  },
+);
