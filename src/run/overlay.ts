@@ -170,8 +170,8 @@ export class Overlay implements Files {
   snapshot(): Files {
     const histories = new Map(this.#histories);
     const read = (path: string): string => this.#textAfter(histories.get(path), path);
-    const mayHold = (path: string, texts: readonly string[]): boolean =>
-      histories.has(path) || this.#texts.has(path) || (this.#base.mayHold?.(path, texts) ?? true);
-    return { root: this.root, links: this.links, paths: this.paths, read, mayHold };
+    const glance = (path: string): string =>
+      histories.has(path) || this.#texts.has(path) ? read(path) : this.#base.read(path);
+    return { root: this.root, links: this.links, paths: this.paths, read, glance };
   }
 }

@@ -7,8 +7,6 @@ export interface FileStore {
   readonly links: ReadonlyMap<string, string>;
   /** The text, with its byte-order mark. Throws a `SourceError` if it is not UTF-8, or is too large. */
   read(path: string): string;
-  /** @internal */
-  mayHold?(path: string, texts: readonly string[]): boolean;
   /** Why a path, which need not exist, must not be written: "is excluded by --exclude x", say. */
   protection(path: string): string | undefined;
   /** Whether the paths that the user gave take this file in. */

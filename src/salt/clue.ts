@@ -6,16 +6,6 @@ const sourceOf = (name: Name): string =>
 const oneOf = (names: readonly Name[]): string => `(?:${names.map(sourceOf).join("|") || "(?!)"})`;
 const keyOf = (names: readonly Name[]): string => String.raw`${oneOf(names)}["']?[ \t]*:`;
 
-const needles = new WeakMap<RegExp, readonly string[]>();
-
-/** Plain texts, one of which is in all that a search matches, where those are known. */
-export const needlesOf = (search: RegExp): readonly string[] | undefined => needles.get(search);
-
-function withNeedles(search: RegExp, texts: readonly string[] | undefined): RegExp {
-  if (texts) needles.set(search, texts);
-  return search;
-}
-
 /** Searches for its parts one by one, which is many times faster than for the pattern that they make. */
 class Combined extends RegExp {
   override readonly test: (text: string) => boolean;
@@ -45,13 +35,12 @@ function callTo(dotted: string): string {
  * starts with plain text is searched for many times faster.
  */
 export const clue = {
-  text: (...texts: readonly string[]): RegExp => withNeedles(new RegExp(oneOf(texts)), texts),
+  text: (...texts: readonly string[]): RegExp => new RegExp(oneOf(texts)),
   /** One of these, other than as part of a longer word. */
   word: (...words: readonly string[]): RegExp =>
     new RegExp(String.raw`${oneOf(words)}(?![\w-])(?<=(?<![\w-])${oneOf(words)})`),
   key: (...names: readonly Name[]): RegExp => new RegExp(String.raw`\b${keyOf(names)}`),
-  topKey: (...names: readonly string[]): RegExp =>
-    withNeedles(new RegExp(`^\ufeff?["']?${keyOf(names)}`, "m"), names),
+  topKey: (...names: readonly string[]): RegExp => new RegExp(`^\ufeff?["']?${keyOf(names)}`, "m"),
   /** A value that is written as `start` says, under one of these keys or, with none, anywhere. */
   value: (start: Name, ...keys: readonly Name[]): RegExp =>
     new RegExp(
@@ -69,10 +58,7 @@ export const clue = {
   },
   all(...clues: readonly RegExp[]): RegExp {
     const ahead = clues.map(({ source }) => String.raw`(?=[\s\S]*?(?:${source}))`).join("");
-    const search = new Combined(String.raw`(?<![\s\S])${ahead}`, (text) =>
-      clues.every((each) => each.test(text)),
-    );
-    return withNeedles(search, clues.map(needlesOf).find(Boolean));
+    return new Combined(String.raw`(?<![\s\S])${ahead}`, (text) => clues.every((each) => each.test(text)));
   },
   any: (...clues: readonly RegExp[]): RegExp =>
     new Combined(oneOf(clues), (text) => clues.some((each) => each.test(text))),

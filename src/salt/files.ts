@@ -8,8 +8,8 @@ export interface Files {
   readonly links: ReadonlyMap<string, string>;
   /** Throws a `SourceError` for a file that is not text that can be read. */
   read(path: string): string;
-  /** False if none of these texts is in a file. It spares a search the cost of decoding and keeping most files. */
-  mayHold?(path: string, texts: readonly string[]): boolean;
+  /** As `read`, for text that need not be kept. */
+  readonly glance?: (path: string) => string;
 }
 
 /** A file's text for a search, in which an unreadable file has nothing to find. */

@@ -4,7 +4,6 @@ import type { Templating } from "../document/template.ts";
 import { SourceError } from "../jinja/source.ts";
 import type { StateCall } from "./call.ts";
 import { cannotBeState } from "./calls.ts";
-import { needlesOf } from "./clue.ts";
 import { isPrinted, SaltDocument } from "./document.ts";
 import { type Files, searchableText } from "./files.ts";
 import { templatesImportedByStates } from "./imported.ts";
@@ -78,12 +77,11 @@ export class SaltTree implements Files {
 
   /** The paths, of those that `accept` takes, whose text matches. By default SLS files and templates. */
   search(mention: RegExp, accept?: (path: string) => boolean): string[] {
-    const needles = needlesOf(mention);
     const matches = (path: string): boolean => mention.test(searchableText(this, path));
-    if (accept) {
-      const mayMatch = (path: string): boolean => !needles || (this.#files.mayHold?.(path, needles) ?? true);
-      return this.paths.filter((path) => accept(path) && mayMatch(path) && matches(path));
-    }
+    // Other files are mostly searched once and never wanted again, and may be far larger than all the states.
+    const inPassing = { read: this.#files.glance ?? ((path: string) => this.read(path)) };
+    if (accept)
+      return this.paths.filter((path) => accept(path) && mention.test(searchableText(inPassing, path)));
     this.#jinjaPaths ??= this.paths.filter((path) => looksLikeJinja(path) || this.isImportedByStates(path));
     const found = this.#searches.get(String(mention)) ?? this.#jinjaPaths.filter(matches);
     this.#searches.set(String(mention), found);

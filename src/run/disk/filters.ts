@@ -59,7 +59,7 @@ export function excludeFilter(root: string, cwd: string, globs: readonly string[
     const matches = picomatch(pattern, { dot: true, nonegate: true });
     const spellings = (path: string): string[] => [
       path,
-      `/${path}`,
+      ...(glob.startsWith("/") ? [`/${path}`] : []),
       posix.join(root, path),
       ...(here ? [posix.relative(`/${here}`, `/${path}`) || "."] : []),
       ...(glob.replace(/\/$/, "").includes("/") ? [] : [posix.basename(path)]),

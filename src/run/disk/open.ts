@@ -4,7 +4,7 @@ import { memoized } from "../../base/maps.ts";
 import type { FileStore } from "../store.ts";
 import { excludeFilter, type Filter, gitignoreFilter } from "./filters.ts";
 import { listTree, NEVER_LISTED } from "./list.ts";
-import { holdsAny, readText } from "./read.ts";
+import { readText } from "./read.ts";
 import { findRoot, lineage, realPaths, within } from "./root.ts";
 
 export interface TreeOptions {
@@ -70,7 +70,6 @@ export function openTreeAt(root: string, options: TreeOptions, projectExclude: r
     paths: listing.paths,
     links,
     read: (path) => readText(`${root}/${path}`),
-    mayHold: (path, texts) => holdsAny(`${root}/${path}`, texts),
     protection: memoized(protection),
     isTarget,
   };

@@ -43,13 +43,3 @@ export function readText(file: string): string {
     throw new SourceError("the file is not UTF-8, which Salt requires: save it as UTF-8", 0, "not-utf8");
   }
 }
-
-/** Whether any of these texts is in a file. One that cannot be read has none. */
-export function holdsAny(file: string, texts: readonly string[]): boolean {
-  try {
-    const bytes = readUpToLimit(file);
-    return texts.some((text) => bytes.includes(text));
-  } catch {
-    return false;
-  }
-}

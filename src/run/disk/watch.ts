@@ -18,17 +18,13 @@ export function watchReads(store: FileStore): { store: FileStore; changed(): str
     }
   }
 
-  function watched(path: string): string {
+  function read(path: string): string {
     if (!stamps.has(path)) stamps.set(path, stampOf(path));
-    return path;
+    return store.read(path);
   }
 
   return {
-    store: {
-      ...store,
-      read: (path) => store.read(watched(path)),
-      mayHold: (path, texts) => store.mayHold?.(watched(path), texts) ?? true,
-    },
+    store: { ...store, read },
     changed: () =>
       [...stamps.keys()].filter((path) => stampOf(path) !== stamps.get(path) && !store.protection(path)),
   };

@@ -1,7 +1,6 @@
-import { clue, defineTransform, isCopied, isRenderedByJinja } from "salt-codemod/transform";
+import { defineTransform, isCopied, isRenderedByJinja } from "salt-codemod/transform";
 
 const OLD_CODE = /\{[{%][^{}\n]*?\b(iter(?:items|keys|values)(?=\()|has_key(?=\()|expr_form(?=\s*=))/;
-const MENTION = clue.all(clue.text("iteritems", "iterkeys", "itervalues", "has_key", "expr_form"), OLD_CODE);
 /** Files of these kinds quote Jinja far more often than they are rendered. */
 const QUOTING = /\.(?:sls|md|rst|adoc|py|js|ts|go|rb|png|jpg|gz|zip)$/;
 
@@ -15,7 +14,7 @@ export default defineTransform({
   limits: ["It passes over documentation, program sources, and files that a state copies as they are."],
   since: "3001",
   plan(_, { tree, isTarget, warn }) {
-    for (const path of tree.search(MENTION, (each) => !QUOTING.test(each))) {
+    for (const path of tree.search(OLD_CODE, (each) => !QUOTING.test(each))) {
       if (!isTarget(path) || isRenderedByJinja(path, tree) || isCopied(path, tree)) continue;
       const { index: start, 1: word } = OLD_CODE.exec(tree.read(path)) as RegExpExecArray;
       const message = `no state is seen to render this file, so it was left alone. If Jinja does, \`${word}\` fails: mend it by hand`;
