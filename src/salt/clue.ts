@@ -44,7 +44,7 @@ export const clue = {
   /** A value that is written as `start` says, under one of these keys or, with none, anywhere. */
   value: (start: Name, ...keys: readonly Name[]): RegExp =>
     new RegExp(
-      String.raw`${keys.length > 0 ? keyOf(keys) : "[:-]"}[ \t]*(?![ \t])(?:${sourceOf(start)})`,
+      String.raw`${keys.length > 0 ? keyOf(keys) : "[:-][ \t]"}[ \t]*(?![ \t])(?:${sourceOf(start)})`,
       "m",
     ),
   /** A call to one of these state modules, or functions such as `cmd.run`. */

@@ -43,6 +43,10 @@ export class SaltTree implements Files {
   readonly #documents: SaltDocument[] = [];
   readonly #searches = new Map<string, string[]>();
   readonly #linkAbove = memoized((folder: string) => foldersOf(folder).find((each) => this.links.has(each)));
+  readonly #underAnyRoot = {
+    state: memoized((name: string) => this.#under(this.stateRoots, name)),
+    pillar: memoized((name: string) => this.#under(this.pillarRoots, name)),
+  };
   #jinjaPaths: string[] | undefined;
   #pathSet: Set<string> | undefined;
   #imported: Set<string> | undefined;
@@ -221,12 +225,14 @@ export class SaltTree implements Files {
     if (/^\.\.?\//.test(name)) return this.find(posix.join(posix.dirname(from), name));
     const pillarRoot = this.pillarRootOf(from);
     const own = pillarRoot ?? this.stateRootOf(from);
-    const under = (roots: readonly string[]): string | undefined =>
-      roots.map((root) => this.find(posix.join(root, name))).find(Boolean);
     return (
-      under(own === undefined ? [] : [own]) ??
-      under(pillarRoot === undefined ? this.stateRoots : this.pillarRoots)
+      (own === undefined ? undefined : this.find(posix.join(own, name))) ??
+      this.#underAnyRoot[pillarRoot === undefined ? "state" : "pillar"](name)
     );
+  }
+
+  #under(roots: readonly string[], name: string): string | undefined {
+    return roots.map((root) => this.find(posix.join(root, name))).find(Boolean);
   }
 
   /** The file that an absolute SLS name means in the file `from`. */

@@ -52,7 +52,7 @@ export const longLines = reported(
   "folding a line can change its value",
 );
 
-const mentionsZero = clue.value(/0\d+\b/);
+const mentionsZero = clue.value(/0\d+(?![\w.:-])/);
 
 export const leadingZeros = reported(
   "210",
