@@ -9,6 +9,7 @@ import { type Files, searchableText } from "./files.ts";
 import { templatesImportedByStates } from "./imported.ts";
 import { callsEverydayModule, callsKnownModule } from "./modules.ts";
 import { foldersOf, looksLikeJinja } from "./paths.ts";
+import { RecentDocuments } from "./recent-documents.ts";
 import { renderersOf } from "./renderers.ts";
 import { Roots } from "./roots.ts";
 import { type JinjaSettings, jinjaSettingsOf, withHeader } from "./settings.ts";
@@ -26,9 +27,6 @@ export interface TreeSettings {
   readonly jinja?: JinjaSettings | undefined;
 }
 
-/** Few enough parsed files are kept that memory stays flat: so many, and past the latest few, so much source. */
-const KEPT = { files: 64, always: 4, characters: 2 ** 18 };
-
 /** A repository as Salt sees it. It is read-only, and reads and parses on demand. */
 export class SaltTree implements Files {
   readonly root: string;
@@ -39,9 +37,8 @@ export class SaltTree implements Files {
   readonly #roots: Roots;
   readonly #texts = new Map<string, string>();
   readonly #roles = new Map<string, Role>();
-  /** Latest first. With a Map, dropped files lived until a full collection. */
-  readonly #documents: SaltDocument[] = [];
-  readonly #searches = new Map<string, string[]>();
+  readonly #recent = new RecentDocuments();
+  readonly #searches = new Map<string | RegExp, string[]>();
   readonly #linkAbove = memoized((folder: string) => foldersOf(folder).find((each) => this.links.has(each)));
   readonly #underAnyRoot = {
     state: memoized((name: string) => this.#under(this.stateRoots, name)),
@@ -81,27 +78,26 @@ export class SaltTree implements Files {
 
   /** The paths, of those that `accept` takes, whose text matches. By default SLS files and templates. */
   search(mention: RegExp, accept?: (path: string) => boolean): string[] {
-    const matches = (path: string): boolean => mention.test(searchableText(this, path));
-    // Other files are mostly searched once and never wanted again, and may be far larger than all the states.
-    const inPassing = { read: this.#files.glance ?? ((path: string) => this.read(path)) };
-    if (accept)
-      return this.paths.filter((path) => accept(path) && mention.test(searchableText(inPassing, path)));
+    const matchesIn = (files: Pick<Files, "read">, path: string): boolean =>
+      mention.test(searchableText(files, path));
+    if (accept) {
+      // Other files are mostly searched once and never wanted again, and may be far larger than all the states.
+      const inPassing = { read: this.#files.glance ?? ((path: string) => this.read(path)) };
+      return this.paths.filter((path) => accept(path) && matchesIn(inPassing, path));
+    }
     this.#jinjaPaths ??= this.paths.filter((path) => looksLikeJinja(path) || this.isImportedByStates(path));
-    const found = this.#searches.get(String(mention)) ?? this.#jinjaPaths.filter(matches);
-    this.#searches.set(String(mention), found);
+    // The text of a combined clue leaves out the flags of its parts.
+    const key = mention.constructor === RegExp ? String(mention) : mention;
+    const found = this.#searches.get(key) ?? this.#jinjaPaths.filter((path) => matchesIn(this, path));
+    this.#searches.set(key, found);
     return [...found];
   }
 
   /** Throws a `SourceError` if the file is broken. */
   document(path: string): SaltDocument {
-    const document = this.#take(path) ?? new SaltDocument(path, this.read(path), this.#templating(path));
-    this.#documents.unshift(document);
-    let characters = 0;
-    const excess = this.#documents.findIndex(({ source }, index) => {
-      characters += source.length;
-      return index === KEPT.files || (index >= KEPT.always && characters > KEPT.characters);
-    });
-    if (excess >= 0) this.#documents.length = excess;
+    const document =
+      this.#recent.take(path) ?? new SaltDocument(path, this.read(path), this.#templating(path));
+    this.#recent.keep(document);
     return document;
   }
 
@@ -115,12 +111,7 @@ export class SaltTree implements Files {
 
   /** @internal Drops a parsed file while it is still cheap to collect. */
   release(path: string): void {
-    this.#take(path);
-  }
-
-  #take(path: string): SaltDocument | undefined {
-    const index = this.#documents.findIndex((document) => document.path === path);
-    return index < 0 ? undefined : this.#documents.splice(index, 1)[0];
+    this.#recent.take(path);
   }
 
   /** What `use` makes of a file, or nothing if the file is broken. */
