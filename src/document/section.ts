@@ -59,7 +59,7 @@ export function layOut(file: YamlTemplate, body: Body): Layout {
   return { renderings, sections, shifting: shifts.offsets };
 }
 
-/** How many combinations of arms a section is tried with. More, within so much text, where those leave some unseen. */
+/** How many combinations of arms a section is tried with. More, within so much text, where a sample may mislead. */
 const COMBINATIONS = { usual: 16, most: 256, characters: 2 ** 19 };
 
 /** How many sections, from the last, are tried as the end of the file. */
@@ -92,14 +92,11 @@ export class Section {
   #read(): Content {
     const combinations = this.#combinations(COMBINATIONS.usual);
     const content = new Content(this.#file, this.chunks, combinations);
-    // One broken arm spoils every view that takes it, and may hide the sound arms that came with it.
     const most = Math.min(COMBINATIONS.most, Math.floor(COMBINATIONS.characters / (this.limit - this.start)));
-    if (
-      content.unseen.length === 0 ||
-      combinations.length < COMBINATIONS.usual ||
-      most <= combinations.length
-    )
-      return content;
+    if (combinations.length < COMBINATIONS.usual || most <= combinations.length) return content;
+    // A broken arm hides the sound arms that came with it, and a line that several keys share may be seen under only some.
+    const isShared = [...content.nodes.values()].some(({ parents }) => parents.length > 1);
+    if (content.unseen.length === 0 && !isShared) return content;
     return new Content(this.#file, this.chunks, [...combinations, ...this.#combinations(most)]);
   }
 

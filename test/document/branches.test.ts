@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parse } from "../../src/index.ts";
 import { ADD, run } from "../transform/support.ts";
 
 /** Where the first test passes and the second fails, the spaces before the first `endif` indent `c`. */
@@ -81,5 +82,22 @@ test.each(["\n", "\r\n", "\r"])(
     const source = "{% if a %}\nb: test.nop\n{% endif -%}\nc:\n  file.managed:\n    - a: 1\n";
     const { text, notes } = await run(source.replaceAll("\n", lineEnd));
     expect([text, notes]).toEqual([`${source}    - k: 1\n`.replaceAll("\n", lineEnd), []]);
+  },
+);
+
+test("each of several function lines has all the arguments that they share", async () => {
+  const optional = (name) => `{%- if ${name} %}\n    - ${name}: 1\n{%- endif %}\n`;
+  const functions = "{%- if x %}\n  file.managed:\n{%- else %}\n  cmd.run:\n{%- endif %}\n    - first: 1\n";
+  const [managed, command] = parse(`a:\n${functions}${[..."bcdef"].map(optional).join("")}`).calls;
+  for (const call of [managed, command])
+    expect(call.args().map(({ name }) => name)).toEqual(["first", ..."bcdef"]);
+});
+
+test.each(["add-item", "set-arg"])(
+  "%s refuses a call where Jinja shapes a key that may be the argument",
+  async (name) => {
+    const source = "a:\n  file.managed:\n    - k{% if x %}2{% endif %}: [a]\n    - k: [b]\n";
+    const { text, notes } = await run(source, name, ADD);
+    expect([text, notes]).toEqual([source, ["a.sls:3 error templated"]]);
   },
 );

@@ -1,6 +1,6 @@
 import { covers, defineTransform, labelOf } from "salt-codemod/transform";
 import { APPENDED_BY_EXTEND, baseHas, leavesToBase } from "./extended.ts";
-import { hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
+import { hiddenArgumentNotes, refusesBlurred, warnOfSomeBranches } from "./hidden.ts";
 import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -23,7 +23,7 @@ export default defineTransform({
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
-      if (leavesToBase(call, context)) continue;
+      if (leavesToBase(call, context) || refusesBlurred(call, arg, context)) continue;
       const description = `add ${value.trim().split("\n")[0]} to ${arg} of ${labelOf(call)}`;
       if (!call.has(arg)) {
         if (!APPENDED_BY_EXTEND.test(arg) && baseHas(call, arg, context.tree)) {

@@ -19,3 +19,19 @@ export function warnOfSomeBranches(
     `${labelOf(call)} has \`${name}\` in only some Jinja branches. Add it to the others by hand if they need it`,
   );
 }
+
+/** Refuses a call that has the argument in some branches only as part of a key which Jinja shapes. */
+export function refusesBlurred(
+  call: StateCall,
+  name: string,
+  { refuse }: Pick<TransformContext, "refuse">,
+): boolean {
+  const blurred = call.args().find(({ node: { key } }) => key?.varies && key.variants.includes(name));
+  if (blurred)
+    refuse(
+      blurred,
+      "templated",
+      `in some Jinja branches this key of ${labelOf(call)} is \`${name}\`. Edit it by hand`,
+    );
+  return blurred !== undefined;
+}

@@ -1,6 +1,6 @@
 import { defineTransform, labelOf } from "salt-codemod/transform";
 import { leavesToBase } from "./extended.ts";
-import { hiddenArgumentNotes } from "./hidden.ts";
+import { hiddenArgumentNotes, refusesBlurred } from "./hidden.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -19,7 +19,7 @@ export default defineTransform({
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
-      if (leavesToBase(call, context)) continue;
+      if (leavesToBase(call, context) || refusesBlurred(call, arg, context)) continue;
       const existing = call.args(arg);
       const edits = call.alwaysHas(arg)
         ? existing.filter((argument) => !argument.is(value)).map((argument) => argument.setValue(value))
