@@ -7,7 +7,7 @@ import { Answers } from "./logic.ts";
 export type Chooser = (fork: Fork) => number;
 
 /** The forks directly in `nodes` that overlap a range of the source. */
-function forksIn(nodes: readonly TemplateNode[], outline: Outline, from = 0, to = Infinity): Fork[] {
+export function forksIn(nodes: readonly TemplateNode[], outline: Outline, from = 0, to = Infinity): Fork[] {
   const forks: Fork[] = [];
   for (let at = firstEndingAfter(nodes, from); at < nodes.length; at++) {
     const node = nodes[at] as TemplateNode;

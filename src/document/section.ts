@@ -1,9 +1,10 @@
 import type { Span } from "../jinja/ast.ts";
-import { combinedChoosers, coveringChoosers } from "./choices.ts";
+import { type Chooser, combinedChoosers, coveringChoosers } from "./choices.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Body, Fork } from "./context.ts";
 import { shiftsIn } from "./margins.ts";
 import { nodeId, Scalar, YamlNode } from "./node.ts";
+import { strayChoosers } from "./strays.ts";
 import type { ScalarSyntax, Syntax } from "./syntax.ts";
 import type { YamlTemplate } from "./template.ts";
 import { View } from "./view.ts";
@@ -32,13 +33,18 @@ export interface Layout {
   readonly shifting: ReadonlySet<number>;
 }
 
+const entriesIn = (renderings: readonly Rendering[]): Chunk[] =>
+  renderings.flatMap(({ chunks }) => chunks.filter((chunk) => chunk.head >= 0));
+
 export function layOut(file: YamlTemplate, body: Body): Layout {
   file.outline.correlate();
   const shifts = shiftsIn(body, file.outline, file.source);
   const choosers = [...coveringChoosers(body, file.outline), ...shifts.choosers];
-  const renderings = choosers.map((choose) => render(new View(file, body, choose)));
-  const placed = renderings
-    .flatMap(({ chunks }) => chunks.filter((chunk) => chunk.head >= 0))
+  const renderWith = (choose: Chooser): Rendering => render(new View(file, body, choose));
+  const renderings = choosers.map(renderWith);
+  if (renderings.length > 1)
+    renderings.push(...strayChoosers(entriesIn(renderings), file.outline).map(renderWith));
+  const placed = entriesIn(renderings)
     .map((chunk) => ({
       chunk,
       start: chunk.view.sourceStart(chunk.head),

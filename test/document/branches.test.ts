@@ -101,3 +101,36 @@ test.each(["add-item", "set-arg"])(
     expect([text, notes]).toEqual([source, ["a.sls:3 error templated"]]);
   },
 );
+
+const STRAY = "{% if b %}\n    - k: 2\n{% endif %}\n";
+const OPTIONAL = "b:\n  file.managed:\n    - j: 1\n";
+
+test.each([
+  `{% if a %}\n${OPTIONAL}{% endif %}\n${STRAY}`,
+  `{% for a in as %}\n${OPTIONAL}{% endfor %}\n${STRAY}`,
+  `{% if a %}\n{% else %}\n${OPTIONAL}{% endif %}\n{% if b %}\n{% else %}\n    - k: 2\n{% endif %}\n`,
+  `{% if a %}\n${OPTIONAL}{% endif %}\n${STRAY}{% if a %}\n    - l: 2\n{% endif %}\n`,
+  `${[..."cdefgh"].map((id) => `{% if ${id} %}\n${id}:\n  test.nop:\n    - j: 1\n{% endif %}\n`).join("")}${STRAY}`,
+])("an argument below a state that may be skipped also belongs to the state above: %j", async (rest) => {
+  const source = `a:\n  file.managed:\n    - j: 1\n${rest}`;
+  const { text, notes } = await run(source, "add-arg", { ...ADD, id: "a" });
+  expect([text, notes]).toEqual([source, ["a.sls:2 warning some-branches"]]);
+});
+
+test("nothing is put in a block scalar that goes on below a state that may be skipped", async () => {
+  const head = "a:\n  file.managed:\n";
+  const rest = `    - j: |
+        one
+{% if a %}
+b:
+  test.nop:
+    - j: |
+        two
+{% endif %}
+{% for x in xs %}
+        more
+{% endfor %}
+`;
+  const { text } = await run(head + rest, "add-arg", { ...ADD, id: "a" });
+  expect([`${head}    - k: 1\n${rest}`, `${head}${rest}    - k: 1\n`]).toContain(text);
+});

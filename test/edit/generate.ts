@@ -110,8 +110,17 @@ export const slsFile = fc.infiniteStream(fc.noBias(fc.nat(9999))).map((numbers) 
     ];
   }
 
+  /** Arguments that go to the last state above them that is printed. */
+  const strays = () => {
+    const args = () => indent(nested(argument, 1), 2 * step);
+    const open = (suffix) => [`s${count++}${suffix}:`, ...indent(["file.managed:"], step), ...args()];
+    const optional = () => (number(3) ? branch(() => open("")) : loop(() => open("-{{ x }}")));
+    return [...open(""), ...optional(), ...some(1, optional), ...pick(branch, branch, loop)(args)];
+  };
+
   const top = () =>
     pick(
+      strays,
       () => state(""),
       () => state(""),
       () => branch(() => state("")),
