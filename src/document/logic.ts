@@ -51,12 +51,35 @@ function areNested(contexts: readonly Context[]): boolean {
 const MOST_FORKS_TRIED = 10;
 const MOST_COMBINATIONS_TRIED = 4096;
 
+interface Placed {
+  readonly context: Context;
+  readonly parents?: readonly { readonly context: Context; readonly start: number }[];
+}
+
+/** Whether a later key, or the same one in a loop's next turn, can take a node from the key that `given` puts it under. */
+export function canBeTaken({ context, parents = [] }: Placed, ...given: readonly Context[]): boolean {
+  if (parents.length < 2) return false;
+  const [own] = parents
+    .filter((parent) => covers([parent.context], context, ...given))
+    .sort((a, b) => b.start - a.start);
+  if (!own) return false;
+  const shared = armsTo(context);
+  return (
+    armsTo(own.context).some(
+      (arm) => arm.fork.branch.type === "For" && arm.index === 0 && !shared.includes(arm),
+    ) || parents.some((parent) => parent.start > own.start && canCoexist(parent.context, context, ...given))
+  );
+}
+
 /** Whether every render that prints all of `given` also prints at least one of `places`, which are contexts or nodes. */
 export function covers(
   places: readonly (Context | { readonly context: Context })[],
   ...given: readonly Context[]
 ): boolean {
-  const contexts = places.map((place) => ("context" in place ? place.context : place));
+  const contexts = places.flatMap((place) => {
+    if (!("context" in place)) return [place];
+    return canBeTaken(place, ...given) ? [] : [place.context];
+  });
   const covered = new Set<Context>();
   const coveredArms = new Map<Fork, number>();
   for (const context of contexts) {

@@ -1,51 +1,94 @@
+import { addTo } from "../base/maps.ts";
+import { firstIndex } from "../jinja/source.ts";
 import { type Chooser, forksIn } from "./choices.ts";
 import type { Chunk } from "./chunks.ts";
 import { armsTo, type Context, type Fork, type Outline } from "./context.ts";
 import { Answers } from "./logic.ts";
 
-const MOST_VIEWS = 64;
+const MOST_STRAYS = 256;
+
+/** Text that goes on with a state after the block that opened the state has ended. */
+interface Stray {
+  readonly start: number;
+  readonly context: Context;
+}
 
 const contextOfKey = ({ view, head }: Chunk): Context => view.segmentAt(head).context;
 
-/**
- * Lines that go on with a state after the block that opened it has ended belong to an earlier state wherever that
- * block is skipped. These choosers print such lines, and as few top-level keys above them as they can.
- */
-export function strayChoosers(chunks: readonly Chunk[], outline: Outline): Chooser[] {
-  const keyed = new Set(chunks.map(contextOfKey));
-  const keyless = new Map<Fork, Context[]>();
-  const keylessArms = (fork: Fork): Context[] => {
-    const arms =
-      keyless.get(fork) ??
-      fork.arms.filter(
-        (arm) =>
-          !keyed.has(arm) && forksIn(arm.nodes, outline).every((inner) => keylessArms(inner).length > 0),
-      );
-    keyless.set(fork, arms);
-    return arms;
-  };
+/** The last stray of a chunk in each context. */
+function straysIn(chunk: Chunk): Stray[] {
+  const { view, head, contentEnd } = chunk;
+  const armEnd = contextOfKey(chunk).nodes.at(-1)?.end ?? Infinity;
+  if (view.sourceEnd(contentEnd) <= armEnd) return [];
+  const strays = view.segments
+    .slice(view.segmentIndexAt(head), view.segmentIndexAt(contentEnd - 1) + 1)
+    .filter(
+      ({ start, at }, index, all) =>
+        start >= armEnd && view.text.slice(at, all[index + 1]?.at ?? contentEnd).trim(),
+    );
+  return [...new Map(strays.map((stray) => [stray.context, stray])).values()];
+}
 
-  const strays = new Set<Context>();
-  for (const chunk of chunks) {
-    const { view, head, contentEnd } = chunk;
-    const end = view.sourceEnd(contentEnd);
-    if (end <= (contextOfKey(chunk).nodes.at(-1)?.end ?? end)) continue;
-    const skipped = armsTo(contextOfKey(chunk)).filter(({ fork }) => keylessArms(fork).length > 0);
-    const from = Math.min(...skipped.map(({ fork }) => fork.branch.end));
-    for (let at = view.segmentIndexAt(head); at <= view.segmentIndexAt(contentEnd - 1); at++) {
-      const segment = view.segments[at];
-      if (segment && segment.start >= from && view.text.slice(segment.at, view.segments[at + 1]?.at).trim())
-        strays.add(segment.context);
+/** In other branches a stray belongs to another state. These choosers show each under the earliest that it can join. */
+export function strayChoosers(chunks: readonly Chunk[], outline: Outline): Chooser[] {
+  const strays = chunks.flatMap(straysIn).slice(0, MOST_STRAYS);
+  if (strays.length === 0) return [];
+  const keys = new Keys(chunks, outline);
+  return strays.flatMap((stray) => keys.chooserFor(stray) ?? []);
+}
+
+/** The top-level keys of a body, by offset. */
+class Keys {
+  readonly #outline: Outline;
+  readonly #byContext = new Map<Context, number[]>();
+  /** How far each key's state is known to go. */
+  readonly #ends = new Map<number, number>();
+  readonly #keyless = new Map<Fork, Context[]>();
+
+  constructor(chunks: readonly Chunk[], outline: Outline) {
+    this.#outline = outline;
+    for (const chunk of chunks) {
+      const key = chunk.view.sourceStart(chunk.head);
+      if (!this.#ends.has(key)) addTo(this.#byContext, contextOfKey(chunk), key);
+      this.#ends.set(key, Math.max(this.#ends.get(key) ?? 0, chunk.view.sourceEnd(chunk.contentEnd)));
     }
+    for (const keys of this.#byContext.values()) keys.sort((a, b) => a - b);
   }
 
-  return [...strays].slice(0, MOST_VIEWS).map((context): Chooser => {
+  /** There is none if the earliest key is already known to reach the stray. */
+  chooserFor({ start, context }: Stray): Chooser | undefined {
     const answers = new Answers();
-    const taken = new Map(armsTo(context).map(({ fork, index }) => [fork, index]));
-    for (const [fork, index] of taken) answers.take(fork, index);
-    return (fork) => {
-      const arm = keylessArms(fork).findLast(({ index }) => answers.allows(fork, index));
-      return taken.get(fork) ?? answers.takeNearest(fork, arm?.index ?? fork.arms.length - 1);
+    const taken = new Map<Fork, number>();
+    const take = (fork: Fork, index: number): Context => {
+      taken.set(fork, answers.takeNearest(fork, index));
+      return fork.arms[taken.get(fork) as number] as Context;
     };
-  });
+    const keyAbove = (within: Context, offset: number): number | undefined => {
+      const keys = this.#byContext.get(within) ?? [];
+      const own = keys[firstIndex(keys, (key) => key >= offset) - 1];
+      for (const fork of forksIn(within.nodes, this.#outline, own, offset).reverse()) {
+        const skipping = this.#keylessArms(fork).findLast(({ index }) => answers.allows(fork, index));
+        const key = keyAbove(take(fork, skipping?.index ?? 0), offset);
+        if (key !== undefined) return key;
+      }
+      return own;
+    };
+
+    for (const { fork, index } of armsTo(context)) take(fork, index);
+    let key = keyAbove(context, start);
+    for (let at = context; key === undefined && at.parent && at.fork; at = at.parent)
+      key = keyAbove(at.parent, at.fork.branch.start);
+    if (key === undefined || (this.#ends.get(key) ?? 0) > start) return undefined;
+    this.#ends.set(key, start + 1);
+    return (fork) => taken.get(fork) ?? answers.takeNearest(fork, fork.arms.length - 1);
+  }
+
+  #keylessArms(fork: Fork): Context[] {
+    const isKeyless = (arm: Context): boolean =>
+      !this.#byContext.has(arm) &&
+      forksIn(arm.nodes, this.#outline).every((inner) => this.#keylessArms(inner).length > 0);
+    const arms = this.#keyless.get(fork) ?? fork.arms.filter(isKeyless);
+    this.#keyless.set(fork, arms);
+    return arms;
+  }
 }

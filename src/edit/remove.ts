@@ -42,9 +42,8 @@ export function placeRemoval(
       effects.push({ kind: "empty", node: parent.id, brackets });
       continue;
     }
-    const contexts = staying.map(({ context }) => context);
     for (const node of nodes) {
-      if (!node.parents.includes(parent) || covers(contexts, node.context, parent.context)) continue;
+      if (!node.parents.includes(parent) || covers(staying, node.context, parent.context)) continue;
       if (!standsAlone(node, parent)) {
         return refusal(
           "could-be-empty",

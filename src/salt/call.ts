@@ -1,4 +1,4 @@
-import { canCoexist, covers } from "../document/logic.ts";
+import { canBeTaken, canCoexist, covers } from "../document/logic.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
 import { refusal } from "../edit/operation.ts";
 import { yamlString } from "../edit/quote.ts";
@@ -122,7 +122,7 @@ export class StateCall implements CallParts {
   /** Whether every branch gives it this argument. */
   alwaysHas(name: string): boolean {
     return covers(
-      this.args(name).map(({ node }) => node),
+      this.args(name).flatMap(({ item, node }) => (canBeTaken(item, this.name.context) ? [] : [node])),
       this.name.context,
     );
   }

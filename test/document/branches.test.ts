@@ -134,3 +134,24 @@ b:
   const { text } = await run(head + rest, "add-arg", { ...ADD, id: "a" });
   expect([`${head}    - k: 1\n${rest}`, `${head}${rest}    - k: 1\n`]).toContain(text);
 });
+
+test("an argument below an `if` and its `else` belongs to the state of either", async () => {
+  const states = `{% if a %}\na:\n  file.managed:\n    - j: 1\n{% else %}\n${OPTIONAL}{% endif %}\n`;
+  const source = `${states}{% if b %}\n{% else %}\n    - k: 2\n{% endif %}\n`;
+  const { text, notes } = await run(source, "add-arg", { ...ADD, id: "a" });
+  expect([text, notes]).toEqual([source, ["a.sls:3 warning some-branches"]]);
+});
+
+test.each([
+  ["a later state", `a:\n  file.managed:\n    - j: 1\n{% if a %}\n${OPTIONAL}{% endif %}\n    - k: 2\n`, 2],
+  [
+    "a loop's last turn",
+    `${OPTIONAL}{% for x in xs %}\na:\n  file.managed:\n    - j: 1\n{% endfor %}\n    - k: 2\n`,
+    6,
+  ],
+])("an argument that %s can take is not counted on", async (_, source, line) => {
+  const added = await run(source, "add-arg", { ...ADD, id: "a" });
+  expect([added.text, added.notes]).toEqual([source, [`a.sls:${line} warning some-branches`]]);
+  const removed = await run(source, "remove-arg", { function: "*", arg: "j", id: "a" });
+  expect([removed.text, removed.notes]).toEqual([source, [`a.sls:${line + 1} error could-be-empty`]]);
+});
