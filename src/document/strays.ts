@@ -1,10 +1,11 @@
 import { addTo } from "../base/maps.ts";
-import { firstIndex } from "../jinja/source.ts";
+import { firstIndex, SourceError } from "../jinja/source.ts";
 import { type Chooser, forksIn } from "./choices.ts";
 import type { Chunk } from "./chunks.ts";
 import { armsTo, type Context, type Fork, type Outline } from "./context.ts";
 import { Answers } from "./logic.ts";
 
+/** Each takes a view of the whole body. */
 const MOST_STRAYS = 256;
 
 /** Text that goes on with a state after the block that opened the state has ended. */
@@ -31,10 +32,18 @@ function straysIn(chunk: Chunk): Stray[] {
 
 /** In other branches a stray belongs to another state. These choosers show each under the earliest that it can join. */
 export function strayChoosers(chunks: readonly Chunk[], outline: Outline): Chooser[] {
-  const strays = chunks.flatMap(straysIn).slice(0, MOST_STRAYS);
+  const strays = chunks.flatMap(straysIn);
   if (strays.length === 0) return [];
   const keys = new Keys(chunks, outline);
-  return strays.flatMap((stray) => keys.chooserFor(stray) ?? []);
+  const choosers: Chooser[] = [];
+  for (const stray of strays) {
+    const chooser = keys.chooserFor(stray);
+    if (chooser && choosers.push(chooser) > MOST_STRAYS) {
+      const message = `in more than ${MOST_STRAYS} places, Jinja decides which state a line belongs to; split the file`;
+      throw new SourceError(message, stray.start, "too-tangled");
+    }
+  }
+  return choosers;
 }
 
 /** The top-level keys of a body, by offset. */

@@ -155,3 +155,12 @@ test.each([
   const removed = await run(source, "remove-arg", { function: "*", arg: "j", id: "a" });
   expect([removed.text, removed.notes]).toEqual([source, [`a.sls:${line + 1} error could-be-empty`]]);
 });
+
+test("a file with too many such lines is refused whole", async () => {
+  const source = Array.from(
+    { length: 257 },
+    (_, n) => `a${n}:\n  file.managed:\n    - j: 1\n{% if c %}\n${OPTIONAL}{% endif %}\n${STRAY}`,
+  ).join("");
+  const { text, notes } = await run(source);
+  expect([text, notes]).toEqual([source, [`a.sls:${256 * 11 + 9} error too-tangled`]]);
+});
