@@ -1,6 +1,9 @@
-"""Writes what `upgrade` knows of Salt's own modules, by reading the source of two installed releases.
+"""Writes what is known of Salt's own modules, by reading the source of installed releases, oldest first.
 
-python3 scripts/salt-data.py .venv/3006 .venv/3008 transforms/upgrade/data && npm run format
+    python3 scripts/salt-data.py src/salt/data 3006=.venv/3006 3007=.venv/3007 3008=.venv/3008 --wheels DIR
+
+DIR holds the wheels of Salt extensions, as `pip download --no-deps saltext.vault` leaves them.
+Run `npm run format` afterwards.
 """
 
 from __future__ import annotations
@@ -8,10 +11,17 @@ from __future__ import annotations
 import argparse
 import ast
 import json
+import re
+import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
-LOADERS = "auth beacons engines fileserver modules pillar renderers returners runners states tops".split()
+LOADERS = [
+    *"auth beacons cache engines fileserver modules output pillar proxy renderers returners".split(),
+    *"roster runners sdb serializers states tops".split(),
+]
 # The modules that `module.run` is commonly used for. All of them would make the package much larger.
 SIGNED_MODULES = {
     *"cmd cp event file git grains mine network pkg publish".split(),
@@ -70,42 +80,134 @@ def signatures(tree: ast.Module) -> dict[str, str | None]:
     assigned = assignments(tree)
     found = {node.name: signature(node) for node in tree.body if isinstance(node, ast.FunctionDef)}
     for name, value in assigned.items():
+        if isinstance(value, ast.Name) and value.id in found:
+            found[name] = found[value.id]
+        if isinstance(value, ast.Call) and ast.unparse(value.func).endswith("namespaced_function"):
+            found[name] = None
         if isinstance(value, ast.Call) and ast.unparse(value.func).endswith("alias_function"):
             found[name] = found.get(ast.unparse(value.args[0]))
     renamed = ast.literal_eval(assigned["__func_alias__"]) if "__func_alias__" in assigned else {}
     return {renamed.get(name, name): each for name, each in found.items() if not name.startswith("_")}
 
 
-def read_release(environment: Path) -> tuple[dict[str, set[str]], list[tuple[str, str | None]]]:
-    """The names under each loader, and the signature of each provider of each function."""
-    salt = next(environment.glob("lib/*/site-packages/salt"), None)
+def strings(node: ast.AST) -> set[str]:
+    return {
+        each.value
+        for each in ast.walk(node)
+        if isinstance(each, ast.Constant) and isinstance(each.value, str)
+    }
+
+
+def grains_set_by(tree: ast.Module) -> set[str]:
+    """The keys in `grains["key"] = ...` and `return {"key": ...}`."""
+    keys: list[ast.expr | None] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Return) and isinstance(node.value, ast.Dict):
+            keys += node.value.keys
+        if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+            keys += [node.slice] if ast.unparse(node.value) == "grains" else []
+    return {key.value for key in keys if isinstance(key, ast.Constant) and isinstance(key.value, str)}
+
+
+@dataclass
+class Release:
+    name: str
+    # Modules by loader; and `module.function` under `state functions` and `execution functions`.
+    names: dict[str, set[str]] = field(default_factory=dict)
+    # The signature of each provider of each function in SIGNED_MODULES.
+    signed: list[tuple[str, str | None]] = field(default_factory=list)
+    # For each provider of each state module, the strings that its `__virtual__` holds.
+    needs: list[tuple[str, set[str]]] = field(default_factory=list)
+    grain_words: set[str] = field(default_factory=set)
+
+
+def read_release(given: str) -> Release:
+    name, _, environment = given.partition("=")
+    salt = next(Path(environment).glob("lib/*/site-packages/salt"), None)
     if salt is None:
-        raise SystemExit(f"{environment} is not a virtual environment with Salt in it")
-    names: dict[str, set[str]] = {loader: set() for loader in LOADERS}
-    functions: list[tuple[str, str | None]] = []
+        raise SystemExit(f"{given} is not RELEASE=FOLDER, for a virtual environment with Salt in it")
+    kinds = {"states": "state functions", "modules": "execution functions"}
+    release = Release(name, {kind: set() for kind in [*LOADERS, *kinds.values(), "grains"]})
     for loader in LOADERS:
         for own, tree in modules(salt, loader):
-            names[loader] |= own
-            for module in own & SIGNED_MODULES if loader == "modules" else ():
-                functions += [(f"{module}.{name}", each) for name, each in signatures(tree).items()]
-    return names, functions
+            release.names[loader] |= own
+            if loader not in kinds:
+                continue
+            found = [
+                (module, function, each) for module in own for function, each in signatures(tree).items()
+            ]
+            release.names[kinds[loader]] |= {f"{module}.{function}" for module, function, _ in found}
+            if loader == "modules":
+                release.signed += [(f"{m}.{f}", each) for m, f, each in found if m in SIGNED_MODULES]
+            else:
+                virtual = [each for each in tree.body if getattr(each, "name", "") == "__virtual__"]
+                release.needs += [(module, strings(virtual[0]) if virtual else set()) for module in own]
+    for _, tree in modules(salt, "grains"):
+        # A proxy's grains have everyday names, and go with its module, which is reported.
+        if "__proxyenabled__" not in assignments(tree):
+            release.names["grains"] |= grains_set_by(tree)
+        release.grain_words |= strings(tree)
+    release.names["utils"] = {path.stem for path in salt.glob("utils/[a-z]*")}
+    return release
+
+
+def removed(old: Release, new: Release) -> dict[str, set[str]]:
+    gone = {kind: names - new.names[kind] for kind, names in old.names.items()}
+    gone["grains"] -= new.grain_words
+    known, lost = old.names["execution functions"], gone["execution functions"]
+    loads = {module for module, words in new.needs if not words & known or words & known - lost}
+    gone["orphaned states"] = {module for module, _ in new.needs} - loads
+    # A function is listed only where its module stays.
+    for kind, loader in (("state functions", "states"), ("execution functions", "modules")):
+        gone[kind] = {name for name in gone[kind] if name.split(".")[0] in new.names[loader]}
+    return gone
+
+
+def extension(wheel: Path) -> tuple[str, dict[str, set[str]]]:
+    """An extension's name on PyPI, and the modules that it has under each loader."""
+    names: dict[str, set[str]] = {}
+    with zipfile.ZipFile(wheel) as archive:
+        for path in archive.namelist():
+            found = re.fullmatch(r"saltext/\w+/(\w+)/([a-z]\w*)(?:/__init__)?\.py", path)
+            if found and found[1] in LOADERS:
+                names.setdefault(found[1], set()).update(
+                    loader_names(found[2], ast.parse(archive.read(path)))
+                )
+    return wheel.name.split("-")[0].replace("_", ".", 1), names
+
+
+def words(lists: dict[str, set[str]]) -> dict[str, str]:
+    return {key: " ".join(sorted(names)) for key, names in lists.items() if names}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("old", "new", "output"):
-        parser.add_argument(name, type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("releases", nargs="+", type=read_release)
+    parser.add_argument("--wheels", type=Path)
     given = parser.parse_args()
-    (old, old_functions), (new, new_functions) = read_release(given.old), read_release(given.new)
+    releases: list[Release] = given.releases
     variants: dict[str, set[str | None]] = {}
-    for name, each in old_functions + new_functions:
+    for name, each in releases[0].signed + releases[-1].signed:
         variants.setdefault(name, set()).add(each)
-    data = {
-        "removed-modules": {loader: " ".join(sorted(old[loader] - new[loader])) for loader in LOADERS},
+    states: dict[str, set[str]] = {}
+    for name in set().union(*(release.names["state functions"] for release in releases)):
+        states.setdefault(name.split(".")[0], set()).add(name.split(".")[1])
+    gone = {new.name: removed(old, new) for old, new in pairwise(releases)}
+    for lists in gone.values():
+        for kind, names in lists.items():
+            names -= releases[-1].names.get(kind, set())
+    data: dict[str, object] = {
+        "removed": {name: words(lists) for name, lists in gone.items()},
         "signatures": {
             name: "|".join(sorted(map(str, each))) for name, each in variants.items() if None not in each
         },
+        "state-functions": words(states),
     }
+    if given.wheels:
+        data["extensions"] = {
+            name: words(names) for name, names in map(extension, given.wheels.glob("*.whl"))
+        }
     for name, content in data.items():
         (given.output / f"{name}.json").write_text(json.dumps(content, indent=2, sort_keys=True) + "\n")
 

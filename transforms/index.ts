@@ -1,4 +1,4 @@
-import type { Transform } from "salt-codemod/transform";
+import type { Transform } from "salt-codemod/internal";
 import { lintFixes } from "./lint-fix/registry.ts";
 import { upgrades } from "./upgrade/registry.ts";
 

@@ -14,6 +14,7 @@ export interface ApplyFlags extends TreeFlags, VerifyFlags {
   readonly check?: boolean;
   readonly interactive?: boolean;
   readonly unsafe?: boolean;
+  readonly requireMatch?: boolean;
   readonly format: "text" | "json" | "sarif" | "html";
   readonly each?: boolean;
   readonly commit?: boolean;
@@ -53,6 +54,7 @@ export async function planTree(
     ...settings,
     steps: stepsFor(settings.project, cwd),
     unsafe: flags.unsafe,
+    requireMatch: flags.requireMatch,
     review: flags.interactive ? (await import("./review.ts")).terminalReviewer() : undefined,
     onProgress: progressBar(),
   });

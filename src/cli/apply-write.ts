@@ -5,7 +5,7 @@ import { commitSteps, requireCleanRepository, requireTracked } from "../run/writ
 import { withLock } from "../run/write/lock.ts";
 import { settleCutShort } from "../run/write/recover.ts";
 import { type Job, type Outcome, planTree } from "./apply-plan.ts";
-import { holdingSignals } from "./exit.ts";
+import { holdingSignals, noteWritten } from "./exit.ts";
 import { openSettings, type Place } from "./settings.ts";
 import { warn } from "./terminal.ts";
 
@@ -24,10 +24,13 @@ export function planAndWrite(place: Place, job: Job): Promise<Outcome> {
     if (stale.length > 0) throw new WriteError(`${staleMessage(stale)}. Nothing was written`);
     if (commit) requireTracked(plan);
     let commits: string[] = [];
-    const finish = (): void => {
-      if (commit) commits = commitSteps(plan);
-    };
-    await holdingSignals((signal) => writePlan(plan, signal, finish));
+    await holdingSignals((signal) => {
+      const makeCommits = async (): Promise<void> => {
+        commits = await commitSteps(plan, signal);
+      };
+      return writePlan(plan, signal, commit ? makeCommits : undefined);
+    });
+    noteWritten();
     return { ...outcome, written: true, commits };
   });
 }

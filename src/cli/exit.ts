@@ -4,7 +4,7 @@ import { codeOf, messageOf, WriteError } from "../run/write/error.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { paintFor, tell } from "./terminal.ts";
 
-export const EXIT = { done: 0, changes: 1, failed: 2, refused: 3 } as const;
+export const EXIT = { done: 0, changes: 1, failed: 2, refused: 3, unreported: 4 } as const;
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -43,4 +43,18 @@ export function reportFailure(error: unknown): number {
   tell(`${paintFor(process.stderr)("red", "error:")} ${visibleLines(message)}\n`);
   if (process.env.SALT_CODEMOD_DEBUG) console.error(error);
   return interruptionIn(error)?.exitCode ?? EXIT.failed;
+}
+
+let isWritten = false;
+
+export function noteWritten(): void {
+  isWritten = true;
+}
+
+/** As `reportFailure`, for an error that ends the command. Once files are written, the code must not deny it. */
+export function reportFinalFailure(error: unknown): number {
+  const code = reportFailure(error);
+  if (!isWritten || code !== EXIT.failed) return code;
+  tell("The changes are written, but their report is lost. `salt-codemod undo` takes them back.\n");
+  return EXIT.unreported;
 }

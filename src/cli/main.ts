@@ -3,7 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { visibleLines } from "../report/words.ts";
 import { registerApply } from "./apply.ts";
 import { registerAuthoring } from "./authoring.ts";
-import { EXIT, reportFailure } from "./exit.ts";
+import { EXIT, reportFinalFailure } from "./exit.ts";
 import { registerExplain } from "./explain.ts";
 import { registerFind } from "./find.ts";
 import { registerInspect } from "./inspect.ts";
@@ -20,12 +20,12 @@ Examples:
   salt-codemod undo
 
 Exit codes: 0 done; 1 --check found changes, or verify a difference;
-2 nothing was written; 3 done, but some targets were refused.`;
+2 nothing was written; 3 done, but some targets were refused; 4 written, but the report could not be printed.`;
 
 // A reader that leaves early, as `head` does, changes neither what is written nor the exit code.
 process.stderr.on("error", () => {});
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") process.exitCode = reportFailure(error);
+  if (error.code !== "EPIPE") process.exitCode = reportFinalFailure(error);
 });
 
 const program = new Command("salt-codemod")
@@ -51,6 +51,6 @@ for (const register of [
 }
 
 program.parseAsync().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) process.exitCode = reportFailure(error);
+  if (!(error instanceof CommanderError)) process.exitCode = reportFinalFailure(error);
   else if (error.exitCode !== 0) process.exitCode = EXIT.failed;
 });

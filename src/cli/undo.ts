@@ -5,43 +5,61 @@ import { count, visible } from "../report/words.ts";
 import { realPaths } from "../run/disk/root.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { holdingSignals } from "./exit.ts";
-import { styleFor, tell } from "./terminal.ts";
+import { print, styleFor, table, tell } from "./terminal.ts";
 
 export function registerUndo(program: Command): void {
   program
     .command("undo")
     .summary("take back the last apply in this tree")
-    .description("Take back the last apply in this tree, or one that was cut short. It needs no git.")
+    .description("Take back the last apply in this tree. Run it again for the one before. It needs no git.")
     .argument("[path]", "a folder in the tree", ".")
-    .option("--keep-edited", "leave the files that were edited since, and restore the rest")
+    .option("--keep-edited", "leave each change that touches a file edited since, and take back the rest")
     .addOption(
-      new Option("--forget", "delete the tree's journal, and restore nothing").conflicts("keepEdited"),
+      new Option("--list", "show the runs that can be taken back").conflicts(["keepEdited", "forget"]),
+    )
+    .addOption(
+      new Option("--forget", "delete the tree's journals, and restore nothing").conflicts("keepEdited"),
     )
     .action(run);
 }
 
-async function run(path: string, flags: { keepEdited?: boolean; forget?: boolean }): Promise<void> {
-  const { forget, lastWrittenTree, undo } = await import("../run/write/undo.ts");
+async function run(
+  path: string,
+  flags: { keepEdited?: boolean; forget?: boolean; list?: boolean },
+): Promise<void> {
+  const { forget, lastWrittenTree, runsOf, undo } = await import("../run/write/undo.ts");
   const folder = realPaths(process.cwd(), [path])[0] as string;
   const nothing = new UsageError(
     `there is nothing to undo in ${folder}: this user has no journal for it. If apply wrote to another folder, name that one`,
   );
   const root = await lastWrittenTree(folder);
+  if (flags.list) {
+    const runs = root === undefined ? [] : await runsOf(root);
+    print(
+      table(runs.map((run) => [run.started, run.transforms.join(", "), count(run.files, "file"), run.state])),
+    );
+    return tell(`${count(runs.length, "run")} to take back in ${visible(root ?? folder)}, latest first.\n`);
+  }
   if (root === undefined) throw nothing;
   if (flags.forget) {
     await forget(root);
-    return tell(`Deleted the journal of ${visible(root)}. Its files stay as they are.\n`);
+    return tell(`Deleted the journals of ${visible(root)}. Its files stay as they are.\n`);
   }
 
   const { shown } = styleFor(process.stderr, root);
   // An undo that has begun is quickest and safest to finish.
   const undone = await holdingSignals(() => undo(root, flags));
   if (!undone) throw nothing;
-  const { transforms, started, restored, kept } = undone;
+  const { transforms, started, restored, kept, held } = undone;
+  const isPartial = kept.length + held.length > 0;
   const lines = [
     ...restored.map((each) => `  ${existsSync(join(root, each)) ? "restored" : "removed "} ${shown(each)}`),
     ...kept.map((each) => `  kept     ${shown(each)} (edited since)`),
-    `Took back ${transforms.join(", ")} of ${started}: ${count(restored.length, "file")} restored in ${root}.`,
+    ...held.map((each) => `  kept     ${shown(each)} (what stays needs it)`),
+    `Took back ${isPartial ? "what could go of " : ""}${transforms.join(", ")} of ${started}: ${count(restored.length, "file")} restored in ${root}.`,
+    ...(isPartial
+      ? ["The journal keeps the old text of the rest. Take your edits back, and undo again to restore it."]
+      : []),
   ];
   tell(`${lines.map(visible).join("\n")}\n`);
 }

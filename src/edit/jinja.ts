@@ -54,8 +54,8 @@ export function appendStatements({ source }: YamlTemplate, code: string): Placem
   return placement([], write(text), write(text.replace(/\{([%#]) /g, "{$1- ")));
 }
 
-/** Writes `{% statement %}` where all of a template sees it: after its opening imports, or else after its header. */
-export function prependStatement(file: YamlTemplate, statement: string): Placement {
+/** Writes `{% statement %}` where all of a template sees it: after its header and, unless it goes `first`, its opening imports. */
+export function prependStatement(file: YamlTemplate, statement: string, first = false): Placement {
   const { source } = file;
   const line = (at: number, text: string): Splice[] => [insertAt(at, fitted(text, 0, source, at))];
   const { body } = file.template;
@@ -66,7 +66,7 @@ export function prependStatement(file: YamlTemplate, statement: string): Placeme
   const opening = body.slice(0, (body.findIndex((node) => !isPreamble(node)) + 1 || body.length + 1) - 1);
   const lastImport = opening.findLast((node) => node.type === "Import");
   const ways: Splice[][] = [];
-  if (lastImport?.type === "Import") {
+  if (lastImport?.type === "Import" && !first) {
     const { open, close } = lastImport.tag;
     const at = lineEndIn(file.main.context, lastImport.end, source) ?? lastImport.end;
     ways.push(line(at, `\n{%${open} ${statement} ${close}%}`));
@@ -74,7 +74,7 @@ export function prependStatement(file: YamlTemplate, statement: string): Placeme
   const start = Number(source.startsWith("\ufeff"));
   const leadingText = body[0]?.type === "Text" ? source.slice(start, body[0].end) : "";
   const header = /^(?:#.*\r?\n)+\r?\n|^(?:#(?:!|jinja2:).*\r?\n)+/.exec(leadingText)?.[0] ?? "";
-  ways.push(line(start + header.length, `{% ${statement} %}\n\n`));
+  ways.push(line(start + header.length, `{% ${statement} %}\n${lastImport && first ? "" : "\n"}`));
   return placement([], ...ways);
 }
 

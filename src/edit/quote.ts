@@ -2,7 +2,7 @@ import type { ScalarStyle } from "../document/syntax.ts";
 
 /** Plain scalars that YAML 1.1 may read as a boolean, null, number, date or merge key. */
 const NOT_A_STRING =
-  /^(?:true|false|yes|no|on|off|null|~|<<|=|[-+]?\.(?:inf|nan)|[-+]?\.?\d[\d_:.e+-]*|0[xb][\da-f_]+|\d{4}-\d\d?-\d\d?[t ].*)$/i;
+  /^(?:true|false|yes|no|on|off|null|~|<<|=|[-+]?\.(?:inf|nan)|[-+]?\.?\d[\d_:.e+-]*|[-+]?0[xb][\da-f_]+|\d{4}-\d\d?-\d\d?[t ].*)$/i;
 const NEEDS_QUOTES = /^$|^[\s!&*,[\]{}#|>@`"'%]|^[-?:](?:\s|$)|^(?:---|\.\.\.)|:\s|\s#|[:\s]$/;
 const NEEDS_ESCAPES = /[\p{Cc}\u2028\u2029\ufeff]|\{[{%#]/u;
 

@@ -16,6 +16,7 @@ interface History {
 export class Overlay implements Files {
   readonly root: string;
   readonly links: ReadonlyMap<string, string>;
+  readonly unlisted: Files["unlisted"];
   paths: readonly string[];
   readonly #base: Files;
   readonly #texts = new Map<string, string>();
@@ -26,7 +27,7 @@ export class Overlay implements Files {
 
   /** `base` must not change while this is in use. */
   constructor(base: Files) {
-    ({ root: this.root, links: this.links, paths: this.paths } = base);
+    ({ root: this.root, links: this.links, unlisted: this.unlisted, paths: this.paths } = base);
     this.#base = base;
   }
 
@@ -172,6 +173,6 @@ export class Overlay implements Files {
     const read = (path: string): string => this.#textAfter(histories.get(path), path);
     const glance = (path: string): string =>
       histories.has(path) || this.#texts.has(path) ? read(path) : this.#base.read(path);
-    return { root: this.root, links: this.links, paths: this.paths, read, glance };
+    return { root: this.root, links: this.links, unlisted: this.unlisted, paths: this.paths, read, glance };
   }
 }

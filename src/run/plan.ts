@@ -12,6 +12,17 @@ export interface Plan {
   readonly diagnostics: readonly Diagnostic[];
   /** How many files were searched for targets. */
   readonly scanned: number;
+  /** @internal Which files belong together, so that `undo` takes back whole changes. */
+  readonly changes?: readonly PlannedChange[];
+}
+
+/** @internal The files of one change, by every path that they have before and after the run. */
+export interface PlannedChange {
+  readonly paths: readonly string[];
+  /** The index of its step. */
+  readonly step: number;
+  /** The indexes of the changes that it must not stand without. */
+  readonly needs: readonly number[];
 }
 
 export interface PlannedFile {

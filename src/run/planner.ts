@@ -8,7 +8,9 @@ import { resolveOptions } from "../transform/options.ts";
 import type { Change, Transform } from "../transform/transform.ts";
 import { Overlay } from "./overlay.ts";
 import type { Plan, PlannedStep, Reviewer } from "./plan.ts";
+import { ChangeLog } from "./planned-changes.ts";
 import type { Finding, Options } from "./step/collect.ts";
+import { selectorNotes } from "./step/no-match.ts";
 import { runPass } from "./step/pass.ts";
 import { refusalOf } from "./step/screen.ts";
 import type { FileStore } from "./store.ts";
@@ -24,6 +26,8 @@ export interface RunSettings extends TreeSettings {
   readonly store: FileStore;
   readonly steps: readonly Step[];
   readonly unsafe?: boolean | undefined;
+  /** Throws a `UsageError` for a step whose selector matches no call. */
+  readonly requireMatch?: boolean | undefined;
   readonly review?: Reviewer | undefined;
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
   /** For tests: false parses everything, which must give the same changes. */
@@ -42,6 +46,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
   const diagnostics: Diagnostic[] = [];
   const steps: PlannedStep[] = [];
   const protectedPaths = new Set<string>();
+  const log = new ChangeLog();
   const isGiven = (path: string): boolean => {
     const origin = overlay.originOf(path);
     return origin === undefined || store.isTarget(origin);
@@ -56,8 +61,13 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
     const supports: Change[] = [];
     let retrying: readonly Change[] | undefined;
     for (let count = 1; retrying?.length !== 0; count++) {
+      const tree = treeOf(overlay.snapshot(), settings);
+      let isMatched = false;
       const pass = await runPass({
-        tree: treeOf(overlay.snapshot(), settings),
+        tree,
+        onMatch() {
+          isMatched = true;
+        },
         transform,
         options,
         unsafe: settings.unsafe ?? false,
@@ -94,9 +104,16 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
         ),
         transform: change.transform,
       }));
-      for (const finding of [...pass.findings, ...stuck]) found.push(diagnosticOf(finding, overlay));
+      // In a recipe, a step that selects nothing is no mistake of the flag's.
+      const isRequired = Boolean(settings.requireMatch && (transform.select || checked.length === 1));
+      const unmatched = (
+        count === 1 ? selectorNotes(transform, options, tree, { isMatched, isRequired }) : []
+      ).map((note) => ({ ...note, transform: transform.name }));
+      for (const finding of [...pass.findings, ...stuck, ...unmatched])
+        found.push(diagnosticOf(finding, overlay));
       for (const path of pass.searched) searched.add(overlay.originOf(path) ?? path);
       for (const change of pass.made) made.push(change);
+      log.add(steps.length, pass.made, overlay);
       overlay.apply(pass.deltas);
       own.apply(pass.deltas);
       retrying = isStuck ? [] : pass.deferred;
@@ -119,13 +136,14 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
     });
   }
   const files = checked.length === 1 ? (steps[0]?.files ?? []) : overlay.files;
-  if (files.length === 0 && diagnostics.length === 0) requireSaltFiles(store);
+  if (files.length === 0 && diagnostics.every(({ code }) => code === "no-match")) requireSaltFiles(store);
   return {
     root: store.root,
     files,
     steps,
     diagnostics: distinct(diagnostics),
     scanned: searched.size - protectedPaths.size,
+    changes: log.planned(files),
   };
 }
 
@@ -150,10 +168,10 @@ export function requireSaltFiles(store: FileStore): void {
 }
 
 export function diagnosticOf(
-  { at, severity, code, transform, message }: Finding,
+  { at, severity, code, transform, message, topic }: Finding,
   overlay: Overlay,
 ): Diagnostic {
-  return { ...overlay.locate(at), severity, code, transform, message };
+  return { ...overlay.locate(at), severity, code, transform, message, ...(topic && { topic }) };
 }
 
 /** Without repeats, in the order of the files. */

@@ -70,13 +70,13 @@ export async function findCalls(
   const transform = defineTransform({
     name: "find",
     summary: "Find state calls",
-    select: selector,
+    select: () => selector,
     file({ selected }) {
       for (const call of selected) calls.push(describe(call, overlay));
     },
   });
   const { diagnostics, scanned } = await planRun({ ...settings, steps: [{ transform }] });
-  return { calls, diagnostics, scanned };
+  return { calls, diagnostics: diagnostics.filter(({ code }) => code !== "no-match"), scanned };
 }
 
 /** What is understood of each Salt file. A syntax error is a diagnostic of severity `error`. */

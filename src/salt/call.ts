@@ -24,6 +24,8 @@ export interface CallParts {
   readonly holder: YamlNode;
   readonly idNodes: readonly YamlNode[];
   readonly inExtend: boolean;
+  /** For an entry of `names`, the call that has it. Its own arguments replace that call's. */
+  readonly parent?: StateCall | undefined;
 }
 
 /** One state function under one ID. */
@@ -35,12 +37,14 @@ export class StateCall implements CallParts {
   /** The ID's entry. There are several where Jinja picks the ID line, and none where a macro's caller prints it. */
   readonly idNodes: readonly YamlNode[];
   readonly inExtend: boolean;
+  readonly parent: StateCall | undefined;
   /** `module.function`, with any Jinja as it is written. */
   readonly function: string;
   /** The ID, with any Jinja as it is written. */
   readonly id: string;
   readonly #calls: () => readonly StateCall[];
   #arguments: Argument[] | undefined;
+  #namesEntries: StateCall[] | undefined;
 
   /** `calls` gives all the calls that might share lines with this one. */
   constructor(parts: CallParts, calls: () => readonly StateCall[]) {
@@ -51,8 +55,10 @@ export class StateCall implements CallParts {
       holder: this.holder,
       idNodes: this.idNodes,
       inExtend: this.inExtend,
+      parent: this.parent,
     } = parts);
-    this.function = parts.form === "split" ? `${parts.node.key?.text}.${parts.name.text}` : parts.name.text;
+    const written = parts.form === "split" ? `${parts.node.key?.text}.${parts.name.text}` : parts.name.text;
+    this.function = parts.parent?.function ?? written;
     this.id = parts.idNodes[0]?.key?.text ?? "";
     this.#calls = calls;
   }
@@ -79,6 +85,7 @@ export class StateCall implements CallParts {
 
   /** The literal parts of `function`. There is one unless Jinja prints some of it. */
   get functionPattern(): Pattern {
+    if (this.parent) return this.parent.functionPattern;
     if (this.form !== "split") return this.name.pattern;
     const [first = "", ...rest] = this.name.pattern;
     const module = this.node.key?.pattern ?? [""];
@@ -112,6 +119,27 @@ export class StateCall implements CallParts {
     return name === undefined
       ? this.#arguments
       : this.#arguments.filter((argument) => argument.name === name);
+  }
+
+  /** The entries of its `names` that have arguments of their own, each as a call. */
+  get namesEntries(): StateCall[] {
+    const { idNodes, inExtend } = this;
+    this.#namesEntries ??= (this.parent ? [] : this.args("names"))
+      .flatMap(({ node }) => node.items.flatMap(({ entries }) => entries))
+      .flatMap((node) => {
+        if (!node.key) return [];
+        const parts = {
+          form: "entry",
+          node,
+          name: node.key,
+          holder: node,
+          idNodes,
+          inExtend,
+          parent: this,
+        } as const;
+        return new StateCall(parts, () => this.namesEntries);
+      });
+    return this.#namesEntries;
   }
 
   /** Whether some branch gives it this argument. */

@@ -6,9 +6,12 @@ const DAEMON_CONFIG = /(?:^|\/)(?:master|minion)(?:\.conf|\.d\/[^/]+\.conf)?(?:\
 
 /** The top-level settings with these names, in every master or minion config of the tree, templates included. */
 export function daemonSettings(tree: SaltTree, ...names: readonly string[]): YamlNode[] {
-  const mention = clue.topKey(...names);
+  return allDaemonSettings(tree, clue.topKey(...names)).filter(({ name }) => names.includes(name ?? ""));
+}
+
+/** The top-level settings whose source matches, whatever their names. */
+export function allDaemonSettings(tree: SaltTree, mention: RegExp): YamlNode[] {
   return tree
     .search(mention, (path) => DAEMON_CONFIG.test(path))
-    .flatMap((path) => tree.tryDocument(path, (document) => document.roots(document.main, mention)) ?? [])
-    .filter(({ name }) => names.includes(name ?? ""));
+    .flatMap((path) => tree.tryDocument(path, (document) => document.roots(document.main, mention)) ?? []);
 }

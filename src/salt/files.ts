@@ -6,6 +6,8 @@ export interface Files {
   readonly paths: readonly string[];
   /** Each link inside the tree, with the real path that it leads to. */
   readonly links: ReadonlyMap<string, string>;
+  /** What else is in the tree: folders that are never searched, links that are not followed, and devices. */
+  readonly unlisted?: readonly string[] | undefined;
   /** Throws a `SourceError` for a file that is not text that can be read. */
   read(path: string): string;
   /** As `read`, for text that need not be kept. */

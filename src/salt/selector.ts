@@ -13,6 +13,8 @@ export interface Selector {
   readonly id?: string | undefined;
   /** Only calls whose arguments have these values, as text without quotes. */
   readonly where?: Readonly<Record<string, string>> | undefined;
+  /** Also picks each entry of a call's `names` that has arguments, as a call whose `parent` is that one. */
+  readonly inNames?: boolean | undefined;
 }
 
 /** Why a call can be neither picked nor ruled out. */
@@ -32,7 +34,8 @@ export function matchesGlob(glob: string): (text: string) => boolean {
   return (text) => text === glob || glob === "*" || pattern.test(text.replaceAll("/", "\0"));
 }
 
-function alternatives(glob: string): string[] {
+/** `a.{b,c}` gives `a.b` and `a.c`. */
+export function alternatives(glob: string): string[] {
   const braces = /\{([^{}]*,[^{}]*)\}/.exec(glob);
   return (
     braces?.[1]?.split(",").flatMap((choice) => alternatives(glob.replace(braces[0], () => choice))) ?? [glob]
@@ -112,7 +115,10 @@ export class CompiledSelector {
 
   /** Whether the selector picks a call, or why that cannot be told. */
   verdict(call: StateCall): boolean | Doubt {
-    const verdicts = [this.#byFunction(call), this.#byId(call), this.#byArgument(call)];
+    const whole = call.parent ?? call;
+    // The call's own doubts are told once.
+    if (call.parent && (this.#byFunction(whole) !== true || this.#byId(whole) !== true)) return false;
+    const verdicts = [this.#byFunction(whole), this.#byId(whole), this.#byArgument(call)];
     for (const [name, value] of Object.entries(this.selector.where ?? {}))
       verdicts.push(byValue(call, name, value));
     return verdicts.includes(false) ? false : (verdicts.find((verdict) => verdict !== true) ?? true);
@@ -185,6 +191,18 @@ function hiddenArgument(call: StateCall, name: string): false | Doubt {
 }
 
 function byValue(call: StateCall, name: string, value: string): boolean | Doubt {
+  const found = call.args(name);
+  if (call.parent && name === "name") return call.name.text === value;
+  if (call.parent && found.length === 0) return byOwnValue(call.parent, name, value) === true;
+  const verdict = byOwnValue(call, name, value);
+  const isOverridden = call.namesEntries.some(
+    (entry) => entry.has(name) && byOwnValue(entry, name, value) !== true,
+  );
+  const reason = `an entry of its \`names\` has another \`${name}\`, and would get the edit too`;
+  return verdict === true && isOverridden ? { code: "names-differ", reason } : verdict;
+}
+
+function byOwnValue(call: StateCall, name: string, value: string): boolean | Doubt {
   const found = call.args(name);
   if (found.length === 0) return hiddenArgument(call, name);
   if (call.alwaysHas(name) && found.every((argument) => argument.value === value)) return true;

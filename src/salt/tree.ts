@@ -32,6 +32,7 @@ export class SaltTree implements Files {
   readonly root: string;
   readonly paths: readonly string[];
   readonly links: ReadonlyMap<string, string>;
+  readonly unlisted: readonly string[];
   readonly jinja: JinjaSettings;
   readonly #files: Files;
   readonly #roots: Roots;
@@ -51,6 +52,7 @@ export class SaltTree implements Files {
 
   constructor(files: Files, settings: TreeSettings = {}) {
     ({ root: this.root, paths: this.paths, links: this.links } = files);
+    this.unlisted = files.unlisted ?? [];
     this.#files = files;
     this.#roots = new Roots(this, settings.stateRoots ?? [], settings.pillarRoots ?? []);
     this.jinja = settings.jinja ?? jinjaSettingsOf(this);

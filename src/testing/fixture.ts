@@ -87,7 +87,10 @@ function readCase(file: string, transform: Transform): CaseSettings {
 }
 
 export function diagnosticLines({ diagnostics }: Plan): string[] {
-  return diagnostics.map(({ path, line, severity, code }) => `${path}:${line} ${severity} ${code}`);
+  // That nothing matches shows in the result, and cases need not list it.
+  return diagnostics
+    .filter(({ code }) => code !== "no-match")
+    .map(({ path, line, severity, code }) => `${path}:${line} ${severity} ${code}`);
 }
 
 /** Makes a fixture expect what a plan does. */

@@ -12,6 +12,14 @@ export interface Diagnostic {
   readonly transform: string;
   /** What was found, and what to do about it. */
   readonly message: string;
+  /** For a transform's closing lines. No report has it. */
+  readonly topic?: Topic;
+}
+
+/** Lets closing lines list diagnostics by what they are about: `{ group: "saltext.mysql", item: "app-db" }`. */
+export interface Topic {
+  readonly group: string;
+  readonly item: string;
 }
 
 /** A mistake in what the user asked for. It is shown without a stack trace, and nothing is written. */

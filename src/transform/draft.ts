@@ -8,7 +8,8 @@ import type { Reference } from "../salt/references/phrase.ts";
 import { rewrite, type Wish } from "../salt/references/rewrite.ts";
 import type { Place, TransformContext } from "./transform.ts";
 
-type Reporter = Pick<TransformContext, "change" | "info" | "warn" | "refuse">;
+type Reporter = Pick<TransformContext, "change" | "info" | "warn" | "refuse"> &
+  Partial<Pick<TransformContext, "isIgnored">>;
 
 /** One change across the whole tree, as it is gathered. Any doubt makes all of it unsafe. */
 export class Draft {
@@ -29,7 +30,7 @@ export class Draft {
   }
 
   doubt({ path, start = 0 }: Place, code: string, message: string): void {
-    this.#doubts.add(`${path}:${start}`);
+    if (!this.#reporter.isIgnored?.({ path, start })) this.#doubts.add(`${path}:${start}`);
     this.#reporter.warn({ path, start }, code, message);
   }
 

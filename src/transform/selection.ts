@@ -16,7 +16,8 @@ interface Selection {
 }
 
 export function labelOf(call: StateCall): string {
-  return call.id ? `${call.function} of ${call.id}` : call.function;
+  const label = call.id ? `${call.function} of ${call.id}` : call.function;
+  return call.parent ? `${call.node.key?.text} in ${label}` : label;
 }
 
 /** The calls that a selector picks in a file that holds states. `mention` only saves work. */
@@ -43,7 +44,10 @@ function selectPrinted(
 ): void {
   const picked: StateCall[] = [];
   const sections = document.sections(body, mention);
-  for (const call of document.callsInSections(body, sections)) {
+  const found = document.callsInSections(body, sections);
+  for (const call of selector.selector.inNames
+    ? found.flatMap((each) => [each, ...each.namesEntries])
+    : found) {
     const verdict = selector.verdict(call);
     if (verdict === true) picked.push(call);
     else if (verdict) {
@@ -99,6 +103,19 @@ function unseenNote(
   return note(
     "warning",
     `arguments of ${labelOf(call)} here were not seen, because ${why}. Check them by hand`,
+  );
+}
+
+/** A warning for each state that no choice of Jinja branches shows as valid YAML. `mention` narrows the states. */
+export function unreadableNotes(document: SaltDocument, mention?: RegExp): Note[] {
+  const { path } = document;
+  return document.sections(document.main, mention).flatMap(({ content }) =>
+    content.unseen.slice(0, 1).map(({ reason, reasonOffset }) => ({
+      at: { path, start: reasonOffset },
+      severity: "warning" as const,
+      code: "invalid-yaml",
+      message: `this was not looked at, since it is not valid YAML as it is written: ${reason}. Mend it, or check it by hand`,
+    })),
   );
 }
 

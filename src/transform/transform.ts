@@ -2,7 +2,7 @@ import type { SaltDocument } from "../salt/document.ts";
 import type { Edit } from "../salt/edit.ts";
 import type { Selector } from "../salt/selector.ts";
 import type { SaltTree } from "../salt/tree.ts";
-import type { Diagnostic, Severity } from "./diagnostic.ts";
+import type { Diagnostic, Severity, Topic } from "./diagnostic.ts";
 import type { OptionSpecs, OptionValues } from "./options.ts";
 
 /** A file and an offset in it. Calls, arguments, nodes and edits are all places. */
@@ -17,6 +17,7 @@ export interface Note {
   readonly severity: Severity;
   readonly code: string;
   readonly message: string;
+  readonly topic?: Topic | undefined;
 }
 
 export interface ChangeSettings {
@@ -48,11 +49,13 @@ export interface TransformContext<Options = Record<string, unknown>> {
   readonly tree: SaltTree;
   /** Whether the paths that the user gave take a file in, and it may be written. */
   isTarget(path: string): boolean;
+  /** Whether an ignore comment for this transform covers a place. */
+  isIgnored(at: Place): boolean;
   change(description: string, edits: Edit | readonly Edit[], settings?: ChangeSettings): void;
   /** Left alone on purpose. */
   info(at: Place, code: string, message: string): void;
   /** To be read before deploying. */
-  warn(at: Place, code: string, message: string): void;
+  warn(at: Place, code: string, message: string, topic?: Topic): void;
   /** A target that needs a person. The run exits with 3. */
   refuse(at: Place, code: string, message: string): void;
 }

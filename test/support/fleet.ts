@@ -99,6 +99,12 @@ export class Fleet {
     };
   }
 
+  /** Whether one minion gets an answer to a peer `test.ping` of another. */
+  async ping(from, to) {
+    const { stdout } = await this.#spawn(from, "salt-call", ["--out=json", "publish.publish", to, "test.ping"]).ended;
+    return stdout.includes("true");
+  }
+
   get #authority() {
     return { key: join(this.#root, "ca/ca.key"), certificate: join(this.#root, "ca/ca.crt") };
   }

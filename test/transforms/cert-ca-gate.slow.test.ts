@@ -48,6 +48,17 @@ const missing = scenario("missing");
 const expired = scenario("expired");
 const all = [...present, ...missing, ...expired];
 
+/** A certificate that is signed on the spot, since its server renders to null. It needs renewing on every run. */
+const LOCAL = `{% from './names.jinja' import common_name %}
+${join(root, "local.crt")}:
+  x509.certificate_managed:
+    - ca_server: {{ pillar.get('ca_server', 'null') }}
+    - signing_private_key: ${join(root, "ca/ca.key")}
+    - CN: {{ common_name }}
+    - days_valid: 3
+    - days_remaining: 7
+`;
+
 const states = ({ sls, head, server, spell, key, certificate }) => `${head}
 ${sls}_key:
   x509.private_key_managed:
@@ -81,13 +92,16 @@ beforeAll(async () => {
   writeFiles(join(root, "before"), {
     "etc/salt/master": "peer:\n  .*:\n    - x509.sign_remote_certificate\n",
     "salt/top.sls": `base:\n  '*':\n${all.map(({ sls }) => `    - ${sls}\n`).join("")}`,
+    "salt/local/init.sls": LOCAL,
+    "salt/local/names.jinja": "{% set common_name = 'local' %}\n",
     "salt/ca/map.jinja": "{% set CA = {'server': 'ca'} %}\n",
     ...Object.fromEntries(all.map((pair) => [`salt/${pair.sls}.sls`, states(pair)])),
   });
   const peer = transform("gated");
   expect(transform("strict", "--require-valid-cert")).toEqual(peer);
   const roots = ["before", "gated", "strict"].map((saltenv) => [saltenv, [join(root, saltenv, "salt")]]);
-  await fleet.start({ peer, file_roots: Object.fromEntries(roots) });
+  const limited = transform("limited", "--ping-target", "ca");
+  await fleet.start({ peer: { client: limited[".*"], ca: peer[".*"] }, file_roots: Object.fromEntries(roots) });
 });
 
 afterAll(async () => {
@@ -154,6 +168,11 @@ describe.concurrent("with the CA down", { timeout: 300_000 }, () => {
     },
   );
 
+  test("a certificate with no server, after a relative import, is still made and renewed", async () => {
+    await expectRuns([{ sls: "local" }], "gated", { status: 0 });
+    await expectRuns([{ sls: "local" }], "gated", RENEWED);
+  });
+
   test("a run with the certificate missing still tries, and fails", async () => {
     await expectRuns(missing, "gated", TRIED_AND_FAILED);
     expect(missing.filter(({ certificate }) => existsSync(certificate))).toEqual([]);
@@ -166,6 +185,11 @@ describe.concurrent("with the CA down", { timeout: 300_000 }, () => {
 
 describe("with the CA up", () => {
   beforeAll(() => fleet.startCa());
+
+  test("the permission lets a minion ping any other, and with --ping-target the CA alone", async () => {
+    const answers = [await fleet.ping("ca", "client"), await fleet.ping("client", "ca"), await fleet.ping("client", "client")];
+    expect(answers).toEqual([true, true, false]);
+  });
 
   test.each(["gated", "strict"])("%s: an expiring certificate is renewed", async (saltenv) => {
     issue(present, EXPIRING);

@@ -1,4 +1,4 @@
-import { jinjaCodeOf, jinjaString, type Scalar, type StateCall } from "salt-codemod/transform";
+import { jinjaCodeOf, jinjaString, type Scalar, type StateCall } from "salt-codemod/internal";
 import { Obstacle } from "./obstacle.ts";
 
 /** Shell text, or Jinja code that prints some. `isTame` says that it prints nothing special to YAML. */

@@ -8,7 +8,7 @@ import {
   type StateCall,
   ungrouped,
   type YamlNode,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { commandYaml, type Piece, shellWord } from "./command.ts";
 import { Obstacle } from "./obstacle.ts";
 import type { Probe } from "./probe.ts";
@@ -28,7 +28,7 @@ interface Site {
 type ProbedSite = Site & { readonly probe: Probe };
 
 /** The `onlyif` entries that probe the CA. */
-function gatesOf(call: StateCall): { onlyif: Argument; node: YamlNode; text: string }[] {
+export function gatesOf(call: StateCall): { onlyif: Argument; node: YamlNode; text: string }[] {
   return call
     .args("onlyif")
     .flatMap((onlyif) =>
@@ -103,6 +103,27 @@ function isPath({ value, node: { scalar } }: Argument): boolean {
 
 const KEEPS_LINES = /^(?:json|tojson|yaml\w*|indent)$/;
 
+/** A command that is true unless the file holds a certificate that has not expired. */
+function expiryTest(call: StateCall, anchor: Argument, path: Piece): Piece[] {
+  const check = "openssl x509 -checkend 0 -noout";
+  const [given, other] = call.args("encoding").filter((each) => each.coexistsWith(anchor));
+  const encoding = !given ? "pem" : !other && given.accompanies(anchor) ? given.literal : undefined;
+  if (encoding === "pem") return [`! ${check} -in `, path];
+  if (encoding === "der") return [`! ${check} -inform DER -in `, path];
+  // A PKCS #7 file does not keep its certificates in order, so the first is the state's own only if it is alone.
+  if (/^pkcs7_(?:pem|der)$/.test(encoding ?? "") && !call.has("append_certs"))
+    return [
+      `! openssl pkcs7 -print_certs ${encoding === "pkcs7_der" ? "-inform DER " : ""}-in `,
+      path,
+      ` | ${check}`,
+    ];
+  throw new Obstacle(
+    given ?? call,
+    "unreadable-encoding",
+    "--require-valid-cert can check `pem`, `der`, and PKCS #7 without `append_certs`, where every branch has the same `encoding`. Gate it without that flag",
+  );
+}
+
 function commandFor(
   { certificate, anchor, probe }: ProbedSite,
   call: StateCall,
@@ -121,8 +142,7 @@ function commandFor(
     );
   }
   return [
-    "! openssl x509 -checkend 0 -noout -in ",
-    path,
+    ...expiryTest(call, anchor, path),
     " || test ",
     shellWord(scalarOf(key), call),
     " -nt ",

@@ -1,4 +1,4 @@
-import { type Argument, isTrue, type SaltTree, type StateCall } from "salt-codemod/transform";
+import { type Argument, covers, isTrue, type SaltTree, type StateCall } from "salt-codemod/internal";
 import { Obstacle } from "./obstacle.ts";
 import { extensionsOf, keysOf, requisitesNaming, statesNamedBy } from "./relatives.ts";
 
@@ -64,8 +64,15 @@ function ownHazard(call: StateCall): Obstacle | undefined {
 }
 
 function leakingInto(call: StateCall, from: StateCall): Argument | undefined {
-  const isExcluded = ({ name }: Argument): boolean =>
-    call.args("cmd_opts_exclude").some((list) => list.itemsEqualTo(name).length > 0);
+  // Salt takes a scalar for a list of one.
+  const isExcluded = ({ name, node }: Argument): boolean =>
+    covers(
+      call
+        .args("cmd_opts_exclude")
+        .flatMap((list) => (list.is(name) ? [list.node] : list.itemsEqualTo(name))),
+      call.name.context,
+      ...(from === call ? [node.context] : []),
+    );
   return LEAKING.flatMap((name) => from.args(name)).find((argument) => !isExcluded(argument));
 }
 

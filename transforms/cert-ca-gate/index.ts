@@ -4,10 +4,12 @@ import {
   type Edit,
   type Note,
   UsageError,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { type GateOptions, gateEdits, isGated, isSet, needsStricterGate, sitesOf } from "./gate.ts";
 import { hazardOf } from "./hazards.ts";
+import { mendMacros } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
+import { gatedFunctions, reportOtherFunctions, X509 } from "./other-functions.ts";
 import { allowPing } from "./peer.ts";
 import { probeFor } from "./probe.ts";
 
@@ -33,8 +35,10 @@ export default defineTransform({
 It makes three edits, which stand or fall together:
 
 1. **The gate** takes the place of \`timeout\`, which does nothing on a state that has no \`onlyif\` or \`unless\`. Otherwise it follows the last argument, or goes first in an existing \`onlyif\`. It is written in the Jinja branch that has \`ca_server\`.
-2. **The probe** is defined once. For \`ca_server: {{ CA.server }}\` it is \`CA.reachable_cmd\`, in the map file that \`CA\` is imported from. For any other \`ca_server\` it is the macro \`ca_reachable\`, in a new file.
-3. **The permission** \`test.ping\` joins each list that permits signing in the master's effective \`peer\` block. Without it the probe always fails, and renewals stop while every run succeeds.
+2. **The probe** is defined once. For \`ca_server: {{ CA.server }}\` it is \`CA.reachable_cmd\`, in the map file that \`CA\` is imported from. For any other \`ca_server\` it is the macro \`ca_reachable\`, in a new file. Where the server
+   renders to null or to nothing, Salt signs locally, and the probe is \`true\`.
+3. **The permission** \`test.ping\` joins each list that permits signing in the master's effective \`peer\` block. Without it the probe always fails, and renewals stop while every run succeeds. It lets those minions ping every
+   minion; \`--ping-target ca1\` writes \`- ca1: [test.ping]\`, which lets them ping the CA alone.
 
 **Deploy the master's config and restart the master before the states.** It reads \`peer\` only at start-up.
 
@@ -63,14 +67,27 @@ web_crt:
 `,
   },
   limits: [
-    "A state without `ca_server` signs locally and is left alone.",
+    "A state without `ca_server` signs locally and is left alone. Any other function with a `ca_server` is reported, unless `--function` gates it.",
+    "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set.",
     "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
     "With no `peer` block that permits signing it changes nothing. It never creates a drop-in, whose `peer` would replace the main file's.",
     "The probe needs a POSIX shell and `salt-call` on `PATH`, and is false in an unprivileged run or under `salt-call -c DIR`. Under `prereq` it runs twice for each certificate.",
     "Each probe is a peer call, which holds one of the master's workers while it waits for another. On Salt 3008, fifteen certificate runs at once stalled a master with three workers; a `worker_pools` entry of its own for `publish` avoids that.",
-    "`--require-valid-cert` needs `openssl` on the minion, and a path as `private_key` or `public_key`. It refuses a value that could be the key itself, such as `{{ key | json }}`.",
+    "`--require-valid-cert` needs `openssl` on the minion, and a path as `private_key` or `public_key`. It refuses a value that could be the key itself, such as `{{ key | json }}`, and a file that is PKCS #12, or PKCS #7 with `append_certs`.",
   ],
   options: {
+    function: {
+      type: "list",
+      placeholder: "GLOB",
+      description:
+        "Also gate these state functions, which take `ca_server` and keep the file that `name` gives",
+    },
+    pingTarget: {
+      type: "string",
+      placeholder: "TARGET",
+      description:
+        "Permit `test.ping` only to these minions, such as the CA's ID (default: to all that the list allows)",
+    },
     masterConfig: {
       type: "path",
       placeholder: "FILE",
@@ -100,13 +117,17 @@ web_crt:
       description: "Skip only a certificate that is unexpired and newer than its key",
     },
   },
-  check({ pingTimeout, masterConfig, peerConfigured }) {
+  check({ pingTimeout, masterConfig, peerConfigured, pingTarget, function: more }) {
+    if (pingTarget?.trim() === "" || (pingTarget && peerConfigured))
+      throw new UsageError("--ping-target takes a target such as ca1, and cannot go with --peer-configured");
+    if (more.some((glob) => !/[.*]/.test(glob)))
+      throw new UsageError('--function takes module.function, or a glob such as "site_bundle.*"');
     if (!Number.isInteger(pingTimeout) || pingTimeout < 1)
       throw new UsageError("--ping-timeout takes a whole number of seconds, 1 or more");
     if (masterConfig && peerConfigured)
       throw new UsageError("give --master-config or --peer-configured, not both");
   },
-  select: { function: "x509.certificate_managed" },
+  select: (options) => ({ function: gatedFunctions(options.function) }),
 
   scan(document, context): Gated[] {
     const options: GateOptions = context.options;
@@ -114,6 +135,7 @@ web_crt:
       const label = call.id || "this state";
       const servers = call.args("ca_server").filter(isSet);
       if (servers.length === 0) {
+        if (call.function !== X509 || call.namesEntries.some((entry) => entry.has("ca_server"))) return [];
         if (call.hiddenArguments.length > 0)
           context.warn(
             call,
@@ -151,7 +173,9 @@ web_crt:
   },
 
   plan(states, context) {
+    reportOtherFunctions(context);
     if (states.length === 0) return;
+    if (states.some(({ servers }) => servers.includes(undefined))) mendMacros(context);
     const changes = states.flatMap(({ change }) => change ?? []);
     const permissions = context.options.peerConfigured
       ? []

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { clue, matchesGlob, type SaltTree } from "salt-codemod/transform";
+import { clue, matchesGlob, type SaltTree } from "salt-codemod/internal";
 
 export const PEER = clue.topKey("peer");
 /** A config may have any name, but prose, code and SLS files are not configs. */

@@ -1,4 +1,4 @@
-import type { Place } from "salt-codemod/transform";
+import type { Place } from "salt-codemod/internal";
 
 /** Why a state cannot be gated, and what to do about it. */
 export class Obstacle extends Error {

@@ -6,7 +6,8 @@ import {
   matchesGlob,
   type TransformContext,
   type YamlNode,
-} from "salt-codemod/transform";
+  yamlString,
+} from "salt-codemod/internal";
 import { effectivePeerFiles, mainConfigOf, PEER } from "./master-config.ts";
 import { Obstacle } from "./obstacle.ts";
 
@@ -23,6 +24,8 @@ const WAYS_OUT =
   "Name the config with --master-config, or permit test.ping yourself and pass --peer-configured";
 /** Caller keys are regexes: a compound matcher there matches no minion. */
 const COMPOUND = /^[A-Z]@|\s(?:and|or)\s/;
+
+const EVERY_CALLER = /^\^?\.[*+]\$?$/;
 
 function grantsIn(peer: YamlNode): Grant[] {
   return peer.entries.flatMap((list) => {
@@ -59,16 +62,39 @@ function mayPing(
   signing: Grant,
   grants: readonly Grant[],
   servers: readonly (string | undefined)[],
+  pingTarget: string | undefined,
 ): boolean {
   const pings = grants.filter((grant) => {
     const { caller, target } = grant;
-    const coversCaller = /^\^?\.[*+]\$?$/.test(caller) || caller === signing.caller;
+    const coversCaller = EVERY_CALLER.test(caller) || caller === signing.caller;
     const coversTarget =
-      target === undefined || target === signing.target || servers.every((server) => reaches(target, server));
+      target === undefined ||
+      target === signing.target ||
+      target === pingTarget ||
+      servers.every((server) => reaches(target, server));
     return coversCaller && coversTarget && permits(grant, "test.ping");
   });
   const contexts = pings.map(({ item }) => item.context);
   return covers(contexts, signing.item.context);
+}
+
+/** What new grants of `test.ping` allow, and how to allow less. */
+function whoMayPing(
+  granted: readonly Grant[],
+  servers: readonly (string | undefined)[],
+  pingTarget: string | undefined,
+): string {
+  const clauses = granted.map(({ caller, target = pingTarget }) => {
+    const callers = EVERY_CALLER.test(caller)
+      ? "every minion"
+      : `each minion whose ID starts like the regex \`${caller}\``;
+    return `${callers} ping ${target === undefined || target === "*" ? "every minion" : `\`${target}\``}`;
+  });
+  const names = [...new Set(servers)];
+  const ca = names.includes(undefined) ? "TARGET" : names.length > 1 ? `L@${names.join()}` : names[0];
+  const isOpen = pingTarget === undefined && granted.some(({ target }) => target === undefined);
+  const offer = isOpen ? `, and so learn which are up (--ping-target ${ca} limits that to the CA)` : "";
+  return `this lets ${[...new Set(clauses)].join(", and ")}${offer}`;
 }
 
 /** Whether Jinja prints permissions here, for a caller that is not seen to sign or ping. */
@@ -88,11 +114,20 @@ export function allowPing(
   gatesExist: boolean,
   {
     tree,
-    options: { masterConfig },
+    options: { masterConfig, pingTarget },
     change,
     warn,
-  }: TransformContext<{ readonly masterConfig: string | undefined }>,
+  }: TransformContext<{ readonly masterConfig: string | undefined; readonly pingTarget: string | undefined }>,
 ): string[] | Obstacle {
+  // Only a glob or a list can be matched here.
+  const isPlain = pingTarget !== undefined && (pingTarget.startsWith("L@") || !COMPOUND.test(pingTarget));
+  const unreached = isPlain && servers.find((server) => server !== undefined && !reaches(pingTarget, server));
+  if (unreached)
+    return new Obstacle(
+      { path: "." },
+      "no-peer",
+      `--ping-target ${pingTarget} does not match the CA ${unreached}, whose certificates would never be renewed. Widen it`,
+    );
   if (masterConfig && !tree.has(masterConfig))
     return new Obstacle({ path: "." }, "no-peer", `--master-config ${masterConfig} does not exist`);
   const grantsByFile = new Map<string, Grant[]>();
@@ -133,19 +168,24 @@ export function allowPing(
     const merged = [...grantsByFile].flatMap(([other, more]) =>
       mainConfigOf(other) === mainConfigOf(path) ? more : [],
     );
-    const lacking = signings.filter((signing) => !mayPing(signing, merged, servers));
-    const edits = lacking
-      .filter(
-        ({ list, item }, index) =>
-          !lacking
-            .slice(0, index)
-            .some((earlier) => earlier.list === list && covers([earlier.item.context], item.context)),
-      )
-      .map(({ list, item }) => edit.addItem(list, "test.ping", { beside: item }));
+    const lacking = signings.filter((signing) => !mayPing(signing, merged, servers, pingTarget));
+    const granted = lacking.filter(
+      ({ list, item }, index) =>
+        !lacking
+          .slice(0, index)
+          .some((earlier) => earlier.list === list && covers([earlier.item.context], item.context)),
+    );
+    const edits = granted.map(({ list, item, target }) => {
+      const isLimited = pingTarget !== undefined && target === undefined;
+      return edit.addItem(
+        list,
+        isLimited ? `${yamlString(pingTarget, "plain", true)}: [test.ping]` : "test.ping",
+        { beside: item },
+      );
+    });
     const [first] = edits;
     if (!first) continue;
-    const message =
-      "get this config onto the master and restart the master before you deploy the states. Until then, gated certificates are not renewed, and no run fails";
+    const message = `${whoMayPing(granted, servers, pingTarget)}. Get this config onto the master and restart the master before you deploy the states. Until then, gated certificates are not renewed, and no run fails`;
     const key = `peer in ${path}`;
     change("permit test.ping to the minions that may sign", edits, {
       key,

@@ -1,16 +1,18 @@
 import { posix } from "node:path";
 import {
   type Argument,
+  addImport,
   bindingsOf,
   type Edit,
   type Expression,
   edit,
-  jinjaString,
   namePath,
   type SaltDocument,
   type TransformContext,
-} from "salt-codemod/transform";
+  walkExpression,
+} from "salt-codemod/internal";
 import { codeFor, isBareWord, type Piece } from "./command.ts";
+import { about, defineMacro, existingMacroFile, lacksServer, meansNoServer, PUBLISH, ping } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
 
 type Context = TransformContext<{ readonly pingTimeout: number; readonly macroFile: string | undefined }>;
@@ -21,11 +23,6 @@ export interface Probe {
   readonly edits: readonly Edit[];
   readonly needs: readonly string[];
 }
-
-const PUBLISH = "salt-call --out=json publish.publish";
-const ping = (seconds: number): string => `test.ping timeout=${seconds} 2>/dev/null | grep -q true`;
-const about = (name: string, seconds: number): string =>
-  `{# ${name}: a shell command for the onlyif of certificate states, so that they\n   can be skipped while the CA is down. It succeeds if the CA minion answers a\n   peer test.ping within ${seconds}s. #}`;
 
 export function probeFor(server: Argument, document: SaltDocument, context: Context): Probe {
   return mapProbe(server, document, context) ?? macroProbe(server, document, context);
@@ -71,7 +68,10 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
   claims.set(key, probed);
 
   const seconds = context.options.pingTimeout;
-  const update = `{% do ${name}.update({'reachable_cmd': "${PUBLISH} '" ~ ${probed} ~ "' ${ping(seconds)}"}) %}`;
+  const command = `"${PUBLISH} '" ~ ${probed} ~ "' ${ping(seconds)}"`;
+  const result =
+    value && !hasEmptyChoice(value) ? command : `'true' if ${lacksServer(probed)} else ${command}`;
+  const update = `{% do ${name}.update({'reachable_cmd': ${result}}) %}`;
   // Other states import the map too, on minions that may have no CA.
   const isAlwaysSet = value && definition && map.template.body.includes(definition);
   const statement = isAlwaysSet
@@ -83,6 +83,18 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
     { key, supporting: true },
   );
   return { ...probe, needs: [key] };
+}
+
+/** Whether an expression shows a way to give no server: an empty literal, or a look-up that need not find one. */
+function hasEmptyChoice(value: Expression): boolean {
+  let found = false;
+  walkExpression(value, (part) => {
+    found ||=
+      part.type === "Literal"
+        ? meansNoServer(part.value)
+        : part.type === "Call" || part.type === "Conditional";
+  });
+  return found;
 }
 
 function macroProbe(server: Argument, document: SaltDocument, context: Context): Probe {
@@ -107,7 +119,9 @@ function macroProbe(server: Argument, document: SaltDocument, context: Context):
       "its state root is in doubt, and the macro is imported from there. Pass --state-root",
     );
   const path =
-    context.options.macroFile ?? existingMacroFile(root, context) ?? posix.join(root, "ca_reachable.jinja");
+    context.options.macroFile ??
+    existingMacroFile(root, context.tree) ??
+    posix.join(root, "ca_reachable.jinja");
   const name = posix.relative(`/${root}`, `/${path}`);
   if (name.startsWith("../"))
     throw new Obstacle(
@@ -124,35 +138,7 @@ function macroProbe(server: Argument, document: SaltDocument, context: Context):
     );
   return {
     piece,
-    edits: [edit.prependStatement(document, `from ${jinjaString(name)} import ca_reachable`)],
+    edits: [addImport(document, context.tree, name, "ca_reachable")],
     needs: defineMacro(path, context),
   };
-}
-
-const DEFINES_MACRO = /\bmacro\s+ca_reachable\b/;
-
-function existingMacroFile(root: string, { tree }: Context): string | undefined {
-  return tree.search(DEFINES_MACRO).find((path) => !path.endsWith(".sls") && tree.stateRootOf(path) === root);
-}
-
-function defineMacro(path: string, { tree, options, change }: Context): string[] {
-  const existing = tree.has(path) ? tree.document(path) : undefined;
-  if (existing && DEFINES_MACRO.test(existing.source)) return [];
-  const macro = `${about("ca_reachable", options.pingTimeout)}
-{% macro ca_reachable(server) -%}
-${PUBLISH} {{ server | string | quote }} ${ping(options.pingTimeout)}
-{%- endmacro %}`;
-  const key = `ca_reachable in ${path}`;
-  const message =
-    "this file is new, and the gated states do not render without it. Add it to any list of files that you package or deploy";
-  change(
-    "define the ca_reachable macro",
-    existing ? edit.appendStatements(existing, macro) : edit.createFile(path, `${macro}\n`),
-    {
-      key,
-      supporting: true,
-      notes: existing ? [] : [{ at: { path }, severity: "warning", code: "package-new-file", message }],
-    },
-  );
-  return [key];
 }

@@ -1,5 +1,6 @@
 import {
   type Argument,
+  addTo,
   clue,
   couldName,
   type Phrase,
@@ -8,8 +9,7 @@ import {
   type SaltTree,
   type StateCall,
   type StateNames,
-} from "salt-codemod/transform";
-import { addTo } from "../lists.ts";
+} from "salt-codemod/internal";
 
 /** A call that may matter to a certificate. Most turn out not to, so what it refers to is worked out late. */
 class Relative {

@@ -1,6 +1,7 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { defineTransform, labelOf } from "salt-codemod/internal";
 import { baseHas, leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
+import { followsItsCall } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -23,6 +24,7 @@ export default defineTransform({
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
+      if (followsItsCall(call, arg) || call.parent?.has(arg)) continue;
       if (call.has(arg)) {
         if (call.alwaysHas(arg))
           context.info(call, "already-set", `${labelOf(call)} has \`${arg}\` already; set-arg replaces it`);

@@ -1,6 +1,7 @@
-import { covers, defineTransform, labelOf } from "salt-codemod/transform";
+import { covers, defineTransform, labelOf } from "salt-codemod/internal";
 import { APPENDED_BY_EXTEND, baseHas, leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes, refusesBlurred, warnOfSomeBranches } from "./hidden.ts";
+import { followsItsCall } from "./names.ts";
 import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -23,10 +24,14 @@ export default defineTransform({
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
-      if (leavesToBase(call, context) || refusesBlurred(call, arg, context)) continue;
+      if (followsItsCall(call, arg) || leavesToBase(call, context) || refusesBlurred(call, arg, context))
+        continue;
       const description = `add ${value.trim().split("\n")[0]} to ${arg} of ${labelOf(call)}`;
       if (!call.has(arg)) {
-        if (!APPENDED_BY_EXTEND.test(arg) && baseHas(call, arg, context.tree)) {
+        if (call.parent?.has(arg)) {
+          const message = `a list of its own would hide from ${labelOf(call)} the \`${arg}\` of its state. Edit it by hand`;
+          context.refuse(call, "names-differ", message);
+        } else if (!APPENDED_BY_EXTEND.test(arg) && baseHas(call, arg, context.tree)) {
           context.info(
             call,
             "set-by-base",

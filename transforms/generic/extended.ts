@@ -1,4 +1,5 @@
 import {
+  addTo,
   clue,
   couldPrint,
   type Pattern,
@@ -6,8 +7,7 @@ import {
   type SaltTree,
   type StateCall,
   type TransformContext,
-} from "salt-codemod/transform";
-import { addTo } from "../lists.ts";
+} from "salt-codemod/internal";
 
 /** The only lists that an `extend` adds to. It replaces any other. */
 export const APPENDED_BY_EXTEND =

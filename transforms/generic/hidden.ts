@@ -1,4 +1,4 @@
-import { labelOf, type Note, type StateCall, type TransformContext } from "salt-codemod/transform";
+import { labelOf, type Note, type StateCall, type TransformContext } from "salt-codemod/internal";
 
 /** A note for a change that adds an argument which Jinja may be printing already. */
 export function hiddenArgumentNotes(call: StateCall, name: string): Note[] {

@@ -1,4 +1,4 @@
-import { labelOf, type Note, type StateCall } from "salt-codemod/transform";
+import { labelOf, type Note, type StateCall } from "salt-codemod/internal";
 
 /** A requisite may name a state by its `name`, and the generic edits do not follow references. */
 export function nameChangeNotes(call: StateCall, arg: string): Note[] {

@@ -1,4 +1,4 @@
-import { type Selector, UsageError, valueProblem } from "salt-codemod/transform";
+import { type Selector, UsageError, valueProblem } from "salt-codemod/internal";
 
 export const selectorOptions = {
   function: {
@@ -46,7 +46,7 @@ export function selectorFrom(options: SelectorValues, arg?: string): Selector {
     throw new UsageError(
       `--where names ${repeated[0]} twice, and a call must meet every --where. Run once for each value`,
     );
-  return { function: options.function, id: options.id, where: Object.fromEntries(where), arg };
+  return { function: options.function, id: options.id, where: Object.fromEntries(where), arg, inNames: true };
 }
 
 export function checkOptions(

@@ -1,5 +1,6 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { defineTransform, labelOf } from "salt-codemod/internal";
 import { nameChangeNotes } from "./left-behind.ts";
+import { refusesToUncover } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
 export default defineTransform({
@@ -17,8 +18,10 @@ export default defineTransform({
   options: { ...selectorOptions, arg: argOption },
   check: checkOptions,
   select: (options) => selectorFrom(options, options.arg),
-  file(document, { options: { arg }, change }) {
+  file(document, { options: { arg }, change, refuse }) {
     for (const call of document.selected) {
+      if (call.parent && !document.selected.includes(call.parent) && refusesToUncover(call, arg, { refuse }))
+        continue;
       const edits = call.args(arg).map((argument) => argument.remove());
       change(`remove ${arg} from ${labelOf(call)}`, edits, { notes: nameChangeNotes(call, arg) });
     }

@@ -1,4 +1,5 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { type Argument, defineTransform, labelOf } from "salt-codemod/internal";
+import { refusesToUncover } from "./names.ts";
 import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -15,8 +16,12 @@ export default defineTransform({
   options: { ...selectorOptions, arg: argOption, value: valueOption },
   check: checkItemOptions,
   select: (options) => selectorFrom(options, options.arg),
-  file(document, { options: { arg, value }, change, warn }) {
+  file(document, { options: { arg, value }, change, warn, refuse }) {
+    const isEmptied = (list: Argument): boolean =>
+      list.is(value) || list.itemsEqualTo(value).length === list.node.children.length;
     for (const call of document.selected) {
+      const keepsSome = call.parent?.args(arg).some((list) => !isEmptied(list));
+      if (keepsSome && call.args(arg).some(isEmptied) && refusesToUncover(call, arg, { refuse })) continue;
       const edits = call.args(arg).flatMap((list) => {
         const doubtful = list.placeThatCouldPrint(value);
         if (doubtful)

@@ -1,4 +1,4 @@
-import { defineTransform, labelOf, UsageError } from "salt-codemod/transform";
+import { defineTransform, labelOf, UsageError } from "salt-codemod/internal";
 import { hiddenArgumentNotes } from "./hidden.ts";
 import { nameChangeNotes } from "./left-behind.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
@@ -21,7 +21,9 @@ export default defineTransform({
   file(document, { options: { arg, to }, change, refuse }) {
     for (const call of document.selected) {
       const renamed = call.args(arg);
-      const taken = call.args(to).find((other) => renamed.some((argument) => argument.coexistsWith(other)));
+      const taken = [...call.args(to), ...(call.parent?.args(to) ?? [])].find((other) =>
+        renamed.some((argument) => argument.coexistsWith(other)),
+      );
       if (taken) {
         refuse(
           taken,

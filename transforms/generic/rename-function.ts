@@ -1,4 +1,4 @@
-import { defineTransform, labelOf, type Note, UsageError } from "salt-codemod/transform";
+import { defineTransform, labelOf, type Note, UsageError, unknownFunction } from "salt-codemod/internal";
 import { checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
 export default defineTransform({
@@ -22,8 +22,10 @@ export default defineTransform({
     if (!/^[A-Za-z_]\w*\.[A-Za-z_]\w*$/.test(options.to))
       throw new UsageError(`--to takes module.function, not "${options.to}"`);
   },
-  select: (options) => selectorFrom(options),
-  file(document, { options: { to }, change, refuse }) {
+  select: (options) => ({ ...selectorFrom(options), inNames: false }),
+  file(document, { options: { to }, tree, change, refuse, warn }) {
+    const unknown = unknownFunction(tree, to);
+    if (unknown) warn({ path: "." }, "unknown-function", unknown);
     const [module] = to.split(".");
     for (const call of document.selected.filter((each) => each.function !== to)) {
       const moves = call.module !== module;

@@ -1,6 +1,7 @@
-import { defineTransform, labelOf } from "salt-codemod/transform";
+import { defineTransform, labelOf } from "salt-codemod/internal";
 import { leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes, refusesBlurred } from "./hidden.ts";
+import { followsItsCall } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -19,7 +20,8 @@ export default defineTransform({
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
-      if (leavesToBase(call, context) || refusesBlurred(call, arg, context)) continue;
+      if (followsItsCall(call, arg) || leavesToBase(call, context) || refusesBlurred(call, arg, context))
+        continue;
       const existing = call.args(arg);
       const edits = call.alwaysHas(arg)
         ? existing.filter((argument) => !argument.is(value)).map((argument) => argument.setValue(value))

@@ -1,4 +1,5 @@
 import {
+  addTo,
   covers,
   type Edit,
   Enclosure,
@@ -9,8 +10,7 @@ import {
   type StateCall,
   type StateNames,
   type YamlNode,
-} from "salt-codemod/transform";
-import { addTo } from "../lists.ts";
+} from "salt-codemod/internal";
 import { conditionOf, type Needs } from "./modules.ts";
 
 export interface Wrap {

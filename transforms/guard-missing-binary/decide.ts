@@ -1,5 +1,4 @@
-import { describePlace, type TransformContext } from "salt-codemod/transform";
-import { addTo } from "../lists.ts";
+import { addTo, describePlace, type TransformContext } from "salt-codemod/internal";
 import type { Candidate, Wrap } from "./candidates.ts";
 import { keyOf } from "./survey.ts";
 

@@ -4,7 +4,7 @@ import {
   type StateCall,
   saltFunctionOf,
   ungrouped,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import type { Needs } from "./modules.ts";
 
 const LOOK_UPS = ["cmd.has_exec", "cmd.which"];

@@ -5,7 +5,7 @@ import {
   References,
   type StateCall,
   UsageError,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { type Candidate, candidatesAmong } from "./candidates.ts";
 import { guardAll, withoutRefused } from "./decide.ts";
 import { isGuarded } from "./guarded.ts";
@@ -99,6 +99,10 @@ ${TABLE.join("\n")}`,
       candidates,
       new Map(found.flatMap(({ guards }) => guards)),
     );
+    for (const { objections } of candidates) {
+      const open = objections.filter(({ isDoubt, at }) => !isDoubt || !context.isIgnored(at));
+      objections.splice(0, objections.length, ...open);
+    }
     guardAll(withoutRefused(candidates, dependents, context), dependents, context);
   },
 });

@@ -1,4 +1,4 @@
-import { jinjaString, UsageError } from "salt-codemod/transform";
+import { jinjaString, UsageError } from "salt-codemod/internal";
 
 /** What a state module needs in order to load. */
 export interface Needs {

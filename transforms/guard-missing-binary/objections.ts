@@ -1,5 +1,4 @@
-import { couldName, isGlob, type Phrase, type StateCall } from "salt-codemod/transform";
-import { addTo } from "../lists.ts";
+import { addTo, couldName, isGlob, type Phrase, type StateCall } from "salt-codemod/internal";
 import type { Candidate, Objection } from "./candidates.ts";
 import { conditionOf } from "./modules.ts";
 import { keyOf, type Link, type Survey } from "./survey.ts";

@@ -1,4 +1,5 @@
 import {
+  addTo,
   covers,
   filesNamedBy,
   type Phrase,
@@ -7,9 +8,8 @@ import {
   type SaltDocument,
   type StateCall,
   type TransformContext,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { closure } from "../closure.ts";
-import { addTo } from "../lists.ts";
 
 /** A requisite, or a key under `extend`. */
 export interface Link {

@@ -5,7 +5,7 @@ import {
   type SaltTree,
   UsageError,
   type YamlNode,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 /** Whether a rule applies to a file. */
 type Config = (id: string, path: string) => boolean;

@@ -1,4 +1,4 @@
-import type { Edit } from "salt-codemod/transform";
+import type { Edit } from "salt-codemod/internal";
 import quoteFileModes, { modesOf, ODD_MODE } from "../upgrade/quote-file-modes.ts";
 import { callsIn, defineLintRule, SLS } from "./rule.ts";
 
@@ -19,15 +19,17 @@ export default defineLintRule({
       ...context,
       info: (at, ...note) => void (applies("207", at) && context.info(at, ...note)),
       change(description, made) {
-        const { node: mode, setValue } = modes.get((made as Edit).start) ?? {};
-        if (!mode || !setValue) return;
+        const argument = modes.get((made as Edit).start);
+        if (!argument) return;
+        const mode = argument.node;
         const { style, literal = "" } = mode.scalar ?? {};
         const isBare = style === "plain";
         const quotes = isBare && (applies("207", mode) || (literal.startsWith("0") && applies("210", mode)));
         // A zero in front of bare digits would break 210, so it brings quotes with it.
         const pads = literal.length === 3 && applies("208", mode) && !(isBare && isExempt("207", mode));
         if (pads || (quotes && literal.length > 3)) context.change(description, made);
-        else if (quotes) context.change(`quote the ${mode.name} ${literal}`, setValue(`'${literal}'`));
+        else if (quotes)
+          context.change(`quote the ${mode.name} ${literal}`, argument.setValue(`'${literal}'`));
       },
     });
   },

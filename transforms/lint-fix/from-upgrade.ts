@@ -1,4 +1,4 @@
-import { clue, labelOf, type Transform } from "salt-codemod/transform";
+import { clue, labelOf, type Transform } from "salt-codemod/internal";
 import cmdQuietToLoglevel from "../upgrade/cmd-quiet-to-loglevel.ts";
 import cmdWaitToOnchanges from "../upgrade/cmd-wait-to-onchanges.ts";
 import oldDockerStates from "../upgrade/old-docker-states.ts";

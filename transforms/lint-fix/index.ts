@@ -1,4 +1,4 @@
-import { defineTransform, UsageError } from "salt-codemod/transform";
+import { defineTransform, UsageError } from "salt-codemod/internal";
 import fileModes from "./file-modes.ts";
 import { cmdQuiet, cmdWait, deprecatedStates, dockerStates } from "./from-upgrade.ts";
 import nestedDicts from "./nested-dicts.ts";

@@ -1,4 +1,4 @@
-import { clue, indentUnder, labelOf } from "salt-codemod/transform";
+import { clue, indentUnder, labelOf } from "salt-codemod/internal";
 import { callsIn, defineLintRule, SLS } from "./rule.ts";
 
 /** A key that no value follows on its line. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { SaltDocument } from "salt-codemod/transform";
-import { clue, JinjaCode, namePath } from "salt-codemod/transform";
+import type { SaltDocument } from "salt-codemod/internal";
+import { clue, JinjaCode, namePath } from "salt-codemod/internal";
 import { MODE_ARGUMENTS } from "../upgrade/quote-file-modes.ts";
 import { defineLintRule, type LintRule, SLS, SLS_OR_JINJA } from "./rule.ts";
 

@@ -1,4 +1,4 @@
-import { clue, labelOf } from "salt-codemod/transform";
+import { clue, labelOf } from "salt-codemod/internal";
 import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
 
 function typo(id: string, misspelt: string, meant: string, unsafe: string): LintRule {

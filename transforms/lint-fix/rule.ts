@@ -9,7 +9,7 @@ import {
   type StateCall,
   type Transform,
   type TransformContext,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { isConfigured } from "./config.ts";
 
 export const choiceOptions = {

@@ -1,4 +1,4 @@
-import { padTag, type Tag } from "salt-codemod/transform";
+import { padTag, type Tag } from "salt-codemod/internal";
 import { defineLintRule, type LintRule, SLS_OR_JINJA } from "./rule.ts";
 
 /** `${#name}` in a shell script and `{#NAME}` in a Zabbix key, which Jinja takes for the start of a comment. */

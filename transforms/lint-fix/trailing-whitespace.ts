@@ -1,4 +1,4 @@
-import { trimLines } from "salt-codemod/transform";
+import { trimLines } from "salt-codemod/internal";
 import { defineLintRule, SLS_OR_JINJA } from "./rule.ts";
 
 export default defineLintRule({

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Pattern, SaltTree } from "salt-codemod/transform";
+import type { Pattern, SaltTree } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
 import { followFile, type Outcome, relativeFile } from "./targets.ts";
 

@@ -1,4 +1,4 @@
-import { Draft, defineTransform, edit, References, referringFiles, UsageError } from "salt-codemod/transform";
+import { Draft, defineTransform, edit, References, referringFiles, UsageError } from "salt-codemod/internal";
 import { reportMentions } from "./mentions.ts";
 import { Move, slsNameAt, stemOf } from "./move.ts";
 import { FileUpdate } from "./references.ts";
@@ -89,6 +89,12 @@ The change is unsafe if a glob would match differently, if the move changes an I
           `this link to ${link[1]} is not moved or changed. Mend it by hand`,
         );
     }
+    for (const path of tree.unlisted.filter((each) => each.startsWith(`${move.pathOf(move.from)}/`)))
+      draft.doubt(
+        { path },
+        "left-behind",
+        "this is never listed or followed, so it would stay in the old folder. Move it by hand",
+      );
     for (const path of referringFiles(tree)) {
       const isRead = References.read(tree, path, (references) => {
         new FileUpdate(references, move, tree, draft).run();

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Draft, type Mention, mentionsOf, type SaltTree, surroundingsOf } from "salt-codemod/transform";
+import { type Draft, type Mention, mentionsOf, type SaltTree, surroundingsOf } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
 
 /** Text that leads up to the name of an SLS in the state tree. */

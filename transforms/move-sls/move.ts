@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type SaltTree, UsageError } from "salt-codemod/transform";
+import { type SaltTree, UsageError } from "salt-codemod/internal";
 
 /** `a.b`, `a/b` and `a/b.sls` are all `a/b`. */
 export const stemOf = (name: string): string => name.replace(/\.sls$|\/$/, "").replaceAll(".", "/");

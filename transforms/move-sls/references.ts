@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Pattern, Reference, SaltTree, Wish, YamlNode } from "salt-codemod/transform";
-import { clue, type Draft, References } from "salt-codemod/transform";
+import type { Pattern, Reference, SaltTree, Wish, YamlNode } from "salt-codemod/internal";
+import { clue, type Draft, References } from "salt-codemod/internal";
 import { Imports } from "./imports.ts";
 import type { Move } from "./move.ts";
 import { followEach, followFile, followSls, followUrls, type Outcome, relativeSls } from "./targets.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { couldMatch, couldPrint, isGlob, type Pattern } from "salt-codemod/transform";
+import { couldMatch, couldPrint, isGlob, type Pattern } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
 
 /** What a move makes of one value of a reference. */

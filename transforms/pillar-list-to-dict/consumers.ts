@@ -13,7 +13,7 @@ import {
   type SaltDocument,
   type SaltTree,
   type TransformContext,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 const FLATTEN = "dictsort|map('last')|select|sum(start=[])";
 /** After a dot, Jinja takes these for the mapping's own methods. */

@@ -1,4 +1,4 @@
-import type { TransformContext } from "salt-codemod/transform";
+import type { TransformContext } from "salt-codemod/internal";
 import type { Precedence } from "./order.ts";
 import type { Setter } from "./setters.ts";
 

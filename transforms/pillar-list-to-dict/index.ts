@@ -7,7 +7,7 @@ import {
   type TransformContext,
   UsageError,
   yamlString,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { adaptConsumers } from "./consumers.ts";
 import { groupNames } from "./groups.ts";
 import { precedences, warnOfWidening } from "./order.ts";

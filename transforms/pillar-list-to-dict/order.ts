@@ -4,7 +4,7 @@ import {
   type Layer,
   type PillarLayers,
   type TransformContext,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import type { Setter } from "./setters.ts";
 
 type Setters = ReadonlyMap<string, Setter>;

@@ -12,7 +12,7 @@ import {
   type TransformContext,
   topLevelHoles,
   type YamlNode,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 /** A pillar file that sets the key. */
 export interface Setter {

@@ -5,7 +5,7 @@ import {
   type References,
   type StateCall,
   yamlString,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { filesOf, idOf, type Rename } from "./rename.ts";
 import { couldBe } from "./survey.ts";
 

@@ -6,7 +6,7 @@ import {
   References,
   referringFiles,
   UsageError,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { checkCollisions } from "./definitions.ts";
 import { reportMentions } from "./mentions.ts";
 import { doubtHiddenRequisites, renameIn } from "./references.ts";

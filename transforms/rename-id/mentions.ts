@@ -1,5 +1,5 @@
-import type { Mention } from "salt-codemod/transform";
-import { surroundingsOf } from "salt-codemod/transform";
+import type { Mention } from "salt-codemod/internal";
+import { surroundingsOf } from "salt-codemod/internal";
 import { keepsName, type Rename } from "./rename.ts";
 
 /** Text that leads up to an ID, and never to a name. */

@@ -11,7 +11,7 @@ import {
   type Requisite,
   type Wish,
   yamlString,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { keepName, renameDefinitions } from "./definitions.ts";
 import { filesOf, isOfModule, keepsName, type Rename } from "./rename.ts";
 import { couldBe, type State } from "./survey.ts";

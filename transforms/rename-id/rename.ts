@@ -1,4 +1,4 @@
-import type { Draft, Phrase, SaltTree } from "salt-codemod/transform";
+import type { Draft, Phrase, SaltTree } from "salt-codemod/internal";
 import { couldBe, type State, type Survey } from "./survey.ts";
 
 export interface Rename {

@@ -1,4 +1,5 @@
 import {
+  addTo,
   fnmatch,
   isGlob,
   type Phrase,
@@ -6,9 +7,8 @@ import {
   referringFiles,
   type SaltTree,
   type StateNames,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { closure } from "../closure.ts";
-import { addTo } from "../lists.ts";
 
 export interface State extends StateNames {
   readonly path: string;

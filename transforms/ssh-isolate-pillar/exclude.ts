@@ -6,7 +6,7 @@ import {
   type Target,
   type TransformContext,
   targetsIn,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import type { Host } from "./hosts.ts";
 
 const NOT_ENOUGH =

@@ -7,7 +7,7 @@ import {
   type TransformContext,
   topLevelHoles,
   type YamlNode,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 export interface Host {
   readonly node: YamlNode;

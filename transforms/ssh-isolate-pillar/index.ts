@@ -1,4 +1,4 @@
-import { defineTransform, Rosters, UsageError } from "salt-codemod/transform";
+import { defineTransform, Rosters, UsageError } from "salt-codemod/internal";
 import { excludeInTop } from "./exclude.ts";
 import { hostsIn } from "./hosts.ts";
 import { isolate } from "./isolate.ts";

@@ -12,7 +12,7 @@ import {
   type TransformContext,
   type YamlNode,
   yamlEntry,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 const NO_ROOTS = "base: []";
 

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 
 export default defineTransform({
   name: "apache-enable-to-enabled",

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -14,7 +14,7 @@ export default defineTransform({
   },
   limits: ["It refuses a state that has both `tar_options` and `zip_options`."],
   since: "2018.3",
-  select: { function: "archive.extracted" },
+  select: { function: "archive.extracted", inNames: true },
   mentions: clue.key("tar_options", "zip_options", "keep"),
   file(document, context) {
     const effect = (options: string): string => `will extract with \`${options}\`, which Salt ignored`;

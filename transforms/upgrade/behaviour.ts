@@ -1,4 +1,4 @@
-import type { Note, Place } from "salt-codemod/transform";
+import type { Note, Place } from "salt-codemod/internal";
 
 export const CHANGES_BEHAVIOUR = "changes-behaviour";
 

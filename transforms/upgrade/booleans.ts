@@ -1,4 +1,4 @@
-import { isTrue, type YamlNode } from "salt-codemod/transform";
+import { isTrue, type YamlNode } from "salt-codemod/internal";
 
 /** The value of a node, where it is written as a YAML boolean. */
 export function booleanOf({ scalar }: YamlNode): boolean | undefined {

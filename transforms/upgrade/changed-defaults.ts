@@ -4,7 +4,7 @@ import {
   type Place,
   type SaltTree,
   type YamlNode,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { releaseOption } from "./release.ts";
 
 export default defineTransform({

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 import { booleanOf } from "./booleans.ts";
 
 export default defineTransform({
@@ -17,7 +17,7 @@ export default defineTransform({
     "The output stays in the state's return. `hide_output: True` keeps it out of that.",
   ],
   since: "3000",
-  select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "quiet" },
+  select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "quiet", inNames: true },
   mentions: clue.key("quiet"),
   file(document, { change, warn }) {
     for (const call of document.selected) {

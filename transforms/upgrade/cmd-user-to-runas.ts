@@ -1,5 +1,18 @@
-import { clue, defineTransform } from "salt-codemod/transform";
-import { renameArgument } from "./renaming.ts";
+import { clue, defineTransform } from "salt-codemod/internal";
+import { type Renaming, renameArgument } from "./renaming.ts";
+
+export const USER_TO_RUNAS: Renaming = {
+  from: "user",
+  to: "runas",
+  effect: (user) =>
+    user === "root"
+      ? "will run as root by `runas`, which gives it root's login environment. It ran in the minion's environment"
+      : `will run as ${user}: the running user changes, since Salt ignored \`user\` and ran it as the minion's user. Check that ${user} has the rights that it needs`,
+  unsafe: (user) =>
+    user === "root"
+      ? "a minion runs as root already, and `runas` would give the command root's login environment"
+      : undefined,
+};
 
 export default defineTransform({
   name: "cmd-user-to-runas",
@@ -13,16 +26,15 @@ export default defineTransform({
     before: "make:\n  cmd.run:\n    - user: builder\n",
     after: "make:\n  cmd.run:\n    - runas: builder\n",
   },
-  limits: ["It leaves `group`, which Salt still reads."],
+  limits: [
+    "It leaves `group`, which Salt still reads.",
+    "`user: root` waits for `--unsafe`: the command runs as root already, and `runas` changes its environment.",
+  ],
+  unsafeIsOptional: true,
   since: "2018.3",
-  select: { function: "{cmd,cmd.{run,wait,watch,script,wait_script}}", arg: "user" },
+  select: { function: "{cmd,cmd.{run,wait,watch,script,wait_script}}", arg: "user", inNames: true },
   mentions: clue.all(clue.call("cmd"), clue.key("user")),
   file(document, context) {
-    const effect = (user: string): string =>
-      user === "root"
-        ? "will run as root by `runas`, which gives it root's login environment. It ran as the minion's user, in the minion's environment"
-        : `will run as ${user}: the running user changes, since Salt ignored \`user\` and ran it as the minion's user. Check that ${user} has the rights that it needs`;
-    for (const call of document.selected)
-      renameArgument(call, { from: "user", to: "runas", effect }, context);
+    for (const call of document.selected) renameArgument(call, USER_TO_RUNAS, context);
   },
 });

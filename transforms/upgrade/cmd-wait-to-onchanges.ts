@@ -3,9 +3,11 @@ import {
   defineTransform,
   type Edit,
   labelOf,
+  portableYaml,
   type SaltTree,
   type StateCall,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
+import { behaviourNote } from "./behaviour.ts";
 import { reachedBy, referrersBy } from "./referrers.ts";
 import { soleWatchIn, toOnchangesIn, WAITS } from "./watchers.ts";
 
@@ -29,12 +31,14 @@ export default defineTransform({
   description:
     "Salt's manual recommends `cmd.run` with `onchanges`, though `cmd.wait` still works. This rule changes " +
     "the function, its `watch`, and every `watch_in` in the tree that names the state, all or nothing. " +
+    "The triggers join its `require`, so that it still fails when one of them does. " +
     "A `cmd.run` with no trigger runs every time, so it converts only a state that has one in every Jinja " +
     "branch of its own file. The change is unsafe: a `watch_in` outside the tree would be missed.",
   example: {
     command: "salt-codemod apply cmd-wait-to-onchanges --unsafe",
     before: "newaliases:\n  cmd.wait:\n    - watch:\n      - file: /etc/aliases\n",
-    after: "newaliases:\n  cmd.run:\n    - onchanges:\n      - file: /etc/aliases\n",
+    after:
+      "newaliases:\n  cmd.run:\n    - onchanges:\n      - file: /etc/aliases\n    - require:\n      - file: /etc/aliases\n",
   },
   limits: [
     "It leaves a state whose ID Jinja prints, or that has `onchanges`, `listen`, `prereq`, `use` or `names`.",
@@ -51,10 +55,34 @@ export default defineTransform({
         continue;
       }
       const unsafe = "a `watch_in` that this tree does not spell out would stop triggering it";
-      change(`turn ${labelOf(call)} into ${to} with onchanges`, edits, { unsafe });
+      const requiring = requireTriggers(call);
+      const isWatchedIn = referrersTo(call, tree).some(({ keyword }) => keyword === "watch_in");
+      const message = `${labelOf(call)} no longer fails when a trigger does, so what requires it goes on. To keep that, list ${requiring ? "the states that have it in `onchanges_in`" : "its triggers"} under its \`require\` too`;
+      const notes = requiring && !isWatchedIn ? [] : [behaviourNote(call, message)];
+      change(`turn ${labelOf(call)} into ${to} with onchanges`, [...edits, ...(requiring ?? [])], {
+        unsafe,
+        notes,
+      });
     }
   },
 });
+
+/** `watch` also requires what it names, and `onchanges` does not. Absent where Jinja keeps the list from being copied. */
+function requireTriggers(call: StateCall): Edit[] | undefined {
+  const [watch, another] = call.args("watch");
+  if (!watch) return [];
+  const { items } = watch.node;
+  const triggers = items.flatMap(
+    (item) => (item.context === watch.node.context && !item.inFlow && portableYaml(item)) || [],
+  );
+  const [required, more] = call.args("require");
+  if (another || more || triggers.length < items.length) return undefined;
+  if (!required) return [call.addArg("require", triggers.join("\n"), watch)];
+  if (!required.accompanies(watch) || !watch.accompanies(required)) return undefined;
+  return triggers
+    .map((item) => item.replace(/^-\s+/, ""))
+    .flatMap((item) => (required.itemsEqualTo(item).length > 0 ? [] : required.addItem(item)));
+}
 
 function obstacleIn(call: StateCall): string | undefined {
   if (call.inExtend) return "it extends another state";

@@ -8,7 +8,7 @@ import {
   perTree,
   References,
   type SaltTree,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { byNames, type PhraseIndex } from "./phrase-index.ts";
 
 type Requisite = KnownState["requisites"][number];

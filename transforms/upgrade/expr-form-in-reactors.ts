@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/transform";
+import { clue, defineTransform } from "salt-codemod/internal";
 import { retarget } from "./targeting.ts";
 
 const MENTION = clue.key("expr_form");

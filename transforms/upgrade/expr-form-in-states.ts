@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 import { legacyFunction, MODULE_STATES, newStyleCalls, takesTarget } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
 import { retarget, retargeted } from "./targeting.ts";
@@ -16,7 +16,7 @@ export default defineTransform({
     after: "deploy:\n  salt.state:\n    - tgt: role:web\n    - tgt_type: grain\n",
   },
   since: "2019.2",
-  select: { function: `{salt.state,salt.function,${MODULE_STATES}}` },
+  select: { function: `{salt.state,salt.function,${MODULE_STATES}}`, inNames: true },
   mentions: clue.key("expr_form"),
   file(document, context) {
     for (const call of document.selected) {

@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf, type Scalar } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -12,15 +12,25 @@ export default defineTransform({
     after: "/etc/motd:\n  file.managed:\n    - source: salt://motd\n    - saltenv: dev\n",
   },
   limits: [
-    "It leaves `env` on `cmd` states, where it holds environment variables, and any `env` that is a list or mapping.",
+    "It leaves `env` on `cmd` states, where it holds environment variables, and any `env` that is, or could print as, a list or mapping.",
   ],
   since: "2017.7",
-  select: { function: "file.{managed,recurse,serialize}", arg: "env" },
+  select: { function: "file.{managed,recurse,serialize}", arg: "env", inNames: true },
   mentions: clue.all(clue.value(/[^\s#]/, /\benv/), clue.call("file")),
   file(document, context) {
     for (const call of document.selected) {
-      if (call.args("env").every(({ node }) => node.scalar))
+      const printed = call.args("env").find(({ node }) => node.scalar && !isText(node.scalar));
+      if (printed) {
+        const message = `${labelOf(call)} keeps \`env\`, which still works: Jinja could print a mapping of environment variables for it`;
+        context.info(printed, "not-converted", message);
+      } else if (call.args("env").every(({ node }) => node.scalar))
         renameArgument(call, { from: "env", to: "saltenv" }, context);
     }
   },
 });
+
+/** Whether a value is a string, whatever Jinja prints into it. */
+function isText({ style, pattern: [head], expression }: Scalar): boolean {
+  const isEnvironment = expression?.type === "Name" && expression.name === "saltenv";
+  return style !== "alias" && (style !== "plain" || Boolean(head) || isEnvironment);
+}

@@ -1,4 +1,4 @@
-import { type Argument, clue, covers, defineTransform, labelOf, type Scalar } from "salt-codemod/transform";
+import { type Argument, clue, covers, defineTransform, labelOf, type Scalar } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
 import { booleanOf } from "./booleans.ts";
 
@@ -14,22 +14,28 @@ export default defineTransform({
     before: "deploy:\n  user.present:\n    - gid_from_name: True\n",
     after: "deploy:\n  user.present:\n    - gid: deploy\n",
   },
-  limits: ["It refuses a state with `names`, and one where Jinja prints the value or picks between names."],
+  limits: [
+    "It refuses a `gid_from_name` that several `names` share, and one where Jinja prints the value or picks between names.",
+  ],
   since: "3004",
-  select: { function: "user.present", arg: "gid_from_name" },
+  select: { function: "user.present", arg: "gid_from_name", inNames: true },
   mentions: clue.key("gid_from_name"),
   file(document, { change, refuse }) {
     for (const call of document.selected) {
       const label = labelOf(call);
       for (const old of call.args("gid_from_name")) {
         const isOn = booleanOf(old.node);
-        if (isOn === false || call.args("usergroup").some((other) => other.accompanies(old))) {
+        const usergroups = (call.has("usergroup") ? call : (call.parent ?? call))
+          .args("usergroup")
+          .filter((other) => other.coexistsWith(old));
+        if (isOn === false || usergroups.some((other) => other.accompanies(old) && booleanOf(other.node))) {
           change(`remove gid_from_name from ${label}`, old.remove());
           continue;
         }
         const user = userName(old);
         const gids = call.args("gid").filter((gid) => gid.coexistsWith(old));
-        if (!isOn || !user || !gids.every((gid) => old.accompanies(gid))) {
+        const mayMakeGroup = usergroups.some(({ node }) => booleanOf(node) !== false);
+        if (!isOn || !user || mayMakeGroup || !gids.every((gid) => old.accompanies(gid))) {
           const message = `${label} fails on \`gid_from_name\`. Remove it and, wherever it was true, set \`gid\` to the user's name`;
           refuse(old, "removed-argument", message);
           continue;
@@ -49,6 +55,7 @@ export default defineTransform({
 function userName(beside: Argument): Scalar | undefined {
   const { call } = beside;
   if (call.has("names") || call.hiddenArguments.length > 0) return undefined;
+  if (call.parent) return call.name.parts && !call.has("name") ? call.name : undefined;
   const [name, ...others] = call.args("name").filter((each) => each.coexistsWith(beside));
   const [id, ...otherIds] = call.inExtend ? [] : call.idNodes;
   const scalar = name ? name.node.scalar : id?.key;

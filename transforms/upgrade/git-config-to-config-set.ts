@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -12,11 +12,11 @@ export default defineTransform({
     after: "user.name:\n  git.config_set:\n    - value: Deploy\n    - global: True\n",
   },
   since: "2017.7",
-  select: { function: "git.{config,config_set,config_unset}" },
+  select: { function: "git.{config,config_set,config_unset}", inNames: true },
   mentions: clue.any(clue.call("git.config"), clue.key("is_global")),
   file(document, context) {
     for (const call of document.selected) {
-      if (call.function === "git.config")
+      if (call.function === "git.config" && !call.parent)
         context.change(`turn ${labelOf(call)} into git.config_set`, call.rename("git.config_set"));
       renameArgument(call, { from: "is_global", to: "global" }, context);
     }

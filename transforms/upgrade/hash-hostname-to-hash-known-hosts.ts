@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/transform";
+import { clue, defineTransform } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -11,7 +11,7 @@ export default defineTransform({
     after: "git.example.org:\n  ssh_known_hosts.present:\n    - hash_known_hosts: False\n",
   },
   since: "2016.11",
-  select: { function: "ssh_known_hosts.present", arg: "hash_hostname" },
+  select: { function: "ssh_known_hosts.present", arg: "hash_hostname", inNames: true },
   mentions: clue.key("hash_hostname"),
   file(document, context) {
     for (const call of document.selected)

@@ -1,4 +1,4 @@
-import { defineTransform, UsageError } from "salt-codemod/transform";
+import { defineTransform, UsageError } from "salt-codemod/internal";
 import apacheEnableToEnabled from "./apache-enable-to-enabled.ts";
 import archiveArguments from "./archive-arguments.ts";
 import changedDefaults from "./changed-defaults.ts";
@@ -6,6 +6,7 @@ import cmdQuietToLoglevel from "./cmd-quiet-to-loglevel.ts";
 import cmdUserToRunas from "./cmd-user-to-runas.ts";
 import cmdWaitToOnchanges from "./cmd-wait-to-onchanges.ts";
 import danglingRequisites from "./dangling-requisites.ts";
+import emptyRequisites from "./empty-requisites.ts";
 import exprFormInReactors from "./expr-form-in-reactors.ts";
 import exprFormInStates from "./expr-form-in-states.ts";
 import fileEnvToSaltenv from "./file-env-to-saltenv.ts";
@@ -15,6 +16,7 @@ import gitConfigToConfigSet from "./git-config-to-config-set.ts";
 import hashHostnameToHashKnownHosts from "./hash-hostname-to-hash-known-hosts.ts";
 import { jinjaRules } from "./jinja/index.ts";
 import jinjaEnvironmentSettings from "./jinja-environment-settings.ts";
+import maskedPillar from "./masked-pillar.ts";
 import mineSendFunc from "./mine-send-func.ts";
 import moduleRunNewStyle from "./module-run-new-style.ts";
 import oldArgumentsInNames from "./old-arguments-in-names.ts";
@@ -25,11 +27,14 @@ import quoteFileModes from "./quote-file-modes.ts";
 import { readiness } from "./readiness.ts";
 import { releaseOption } from "./release.ts";
 import removedArguments from "./removed-arguments.ts";
+import removedGrains from "./removed-grains.ts";
 import removedModules from "./removed-modules.ts";
 import removedModulesInJinja from "./removed-modules-in-jinja.ts";
+import removedModulesInPython from "./removed-modules-in-python.ts";
 import removedModulesInSettings from "./removed-modules-in-settings.ts";
 import requisiteTypes from "./requisite-types.ts";
 import showDiffToShowChanges from "./show-diff-to-show-changes.ts";
+import unreadableFiles from "./unreadable-files.ts";
 import urlEnvToSaltenv from "./url-env-to-saltenv.ts";
 import useSuperseded from "./use-superseded.ts";
 import x509V2Arguments from "./x509-v2-arguments.ts";
@@ -37,6 +42,7 @@ import x509V2Shapes from "./x509-v2-shapes.ts";
 import x509V2Validity from "./x509-v2-validity.ts";
 
 const rules = [
+  unreadableFiles,
   ...jinjaRules,
   cmdUserToRunas,
   showDiffToShowChanges,
@@ -44,6 +50,10 @@ const rules = [
   removedModules,
   removedModulesInJinja,
   removedModulesInSettings,
+  removedModulesInPython,
+  removedGrains,
+  maskedPillar,
+  emptyRequisites,
   danglingRequisites,
   requisiteTypes,
   x509V2Arguments,
@@ -77,15 +87,15 @@ export default defineTransform({
   name: "upgrade",
   summary: "Move a tree to Salt 3006, 3007 or 3008",
   description:
-    "It runs every rule that applies to the release, and ends with a summary of what was fixed, what " +
-    "changes behaviour and what needs a person. Rewrites of forms that still work, and that could change " +
+    "It runs every rule that applies to the release, and ends with a plan: what was fixed, the extensions to " +
+    "install and the states that need each, what needs a person, and what it could not look at. Rewrites of forms that still work, and that could change " +
     "what happens, wait for `--unsafe`. Each rule can also be run by its own name.",
   example: {
     command: "salt-codemod apply upgrade --to 3008",
     before: "make:\n  cmd.run:\n    - user: builder\n    - quiet: True\n",
     after: "make:\n  cmd.run:\n    - runas: builder\n    - output_loglevel: quiet\n",
   },
-  limits: ["It does not read states that are written in Python, or your own modules."],
+  limits: ["In Python it sees only calls to Salt and imports of it, and no states."],
   options: {
     to: releaseOption,
     only: { type: "list", placeholder: "NAME", description: "Run only this rule" },
@@ -107,7 +117,9 @@ export default defineTransform({
   },
   rules,
   usesRule: ({ name, since = "0" }, { to, only, skip }) =>
-    Number(since) <= Number(to) && !skip.includes(name) && (only.length === 0 || only.includes(name)),
+    Number(since) <= Number(to) &&
+    !skip.includes(name) && // The rules that it stands for reach the entries of `names` themselves.
+    (only.length === 0 ? name !== oldArgumentsInNames.name : only.includes(name)),
   unsafeIsOptional: true,
   epilogue: (report, { to }) => readiness(report, to),
 });

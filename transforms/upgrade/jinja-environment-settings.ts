@@ -5,7 +5,7 @@ import {
   edit,
   type YamlNode,
   yamlEntry,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { booleanOf } from "./booleans.ts";
 
 const ENVIRONMENTS = ["jinja_env", "jinja_sls_env"];

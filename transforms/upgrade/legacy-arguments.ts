@@ -1,5 +1,5 @@
-import type { Argument, YamlNode } from "salt-codemod/transform";
-import signatures from "./data/signatures.json" with { type: "json" };
+import type { Argument, YamlNode } from "salt-codemod/internal";
+import { signatures } from "salt-codemod/internal";
 import { takesTarget } from "./module-calls.ts";
 
 /** What the state system keeps for itself, so that a legacy state spells these with `m_`. */

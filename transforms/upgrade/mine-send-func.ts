@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/transform";
+import { clue, defineTransform } from "salt-codemod/internal";
 import { legacyFunction, MODULE_STATES } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
 
@@ -14,7 +14,7 @@ export default defineTransform({
   },
   limits: ["It edits only the legacy style."],
   since: "3000",
-  select: { function: MODULE_STATES, arg: "func" },
+  select: { function: MODULE_STATES, arg: "func", inNames: true },
   mentions: clue.all(clue.text("mine.send"), clue.key("func")),
   file(document, context) {
     for (const call of document.selected) {

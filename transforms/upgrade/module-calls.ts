@@ -1,4 +1,4 @@
-import type { Argument, Scalar, StateCall } from "salt-codemod/transform";
+import type { Argument, Scalar, StateCall } from "salt-codemod/internal";
 
 export const MODULE_STATES = "module.{run,wait,watch}";
 
@@ -10,6 +10,7 @@ export function newStyleCalls(call: StateCall): Argument[] {
 /** The text that names the function of a legacy `module` state, where all branches have the same one. */
 export function legacyFunction(call: StateCall): Scalar | undefined {
   if (newStyleCalls(call).length > 0 || call.has("names")) return undefined;
+  if (call.parent) return call.name;
   const [name, other] = call.args("name");
   if (name) return !other && call.alwaysHas("name") ? name.node.scalar : undefined;
   return call.idNodes.length === 1 ? call.idNodes[0]?.key : undefined;

@@ -9,12 +9,12 @@ import {
   portableYaml,
   type SaltTree,
   type StateCall,
+  supplies,
   yamlItem,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { type Passed, passedTo } from "./legacy-arguments.ts";
 import { legacyFunction, MODULE_STATES, newStyleCalls } from "./module-calls.ts";
 import { argumentSharing } from "./referrers.ts";
-import { supplies } from "./supplied.ts";
 
 /** The arguments that the state system takes, in 3006 and 3008 alike. They stay at the outer level. */
 const STATE_KEYWORD =

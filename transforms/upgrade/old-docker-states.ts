@@ -1,5 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
-import { supplies } from "./supplied.ts";
+import { clue, defineTransform, labelOf, supplies } from "salt-codemod/internal";
 
 const SUCCESSORS = new Map([
   ["running", "docker_container.running"],

@@ -1,5 +1,4 @@
-import { isGlob, type KnownState, type Pattern, type Phrase } from "salt-codemod/transform";
-import { addTo } from "../lists.ts";
+import { addTo, isGlob, type KnownState, type Pattern, type Phrase } from "salt-codemod/internal";
 
 /** The text of a phrase that can match nothing but itself. */
 function exactly({ value }: Phrase): string | undefined {

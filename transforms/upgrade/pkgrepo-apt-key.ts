@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 import { booleanOf } from "./booleans.ts";
 
 const KEY_ARGUMENTS = ["key_url", "key_text", "keyid", "keyids"];
@@ -11,7 +11,7 @@ export default defineTransform({
     "Such a repository needs `signed-by` in its line, and `aptkey: False`.",
   limits: ["It only reports: someone must choose the key's path, and see that its folder exists."],
   since: "3006",
-  select: { function: "pkgrepo.managed" },
+  select: { function: "pkgrepo.managed", inNames: true },
   mentions: clue.key(...KEY_ARGUMENTS),
   file(document, { warn }) {
     for (const call of document.selected) {

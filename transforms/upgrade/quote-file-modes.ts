@@ -1,13 +1,11 @@
 import {
+  type Argument,
   clue,
   defineTransform,
-  type Edit,
-  edit,
   labelOf,
   type StateCall,
-  type YamlNode,
   yamlString,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 export const MODE_ARGUMENTS = ["mode", "dir_mode", "file_mode"];
 /** Passes over modes that are right already, that Jinja prints, or that are words such as `keep`. */
@@ -15,18 +13,10 @@ export const ODD_MODE = clue.value(/(?!["']\d{4}["']|["']?(?:\{\{|[a-z]))/, "mod
 const OCTAL = /^0*([0-7]{3,4})$/;
 
 /** The modes among a call's arguments, and among those of each entry of its `names`. */
-export function modesOf(call: StateCall): { node: YamlNode; setValue(value: string): Edit }[] {
-  return call.args().flatMap((argument) => {
-    const entries =
-      argument.name === "names" ? argument.node.items.flatMap((item) => item.entries) : undefined;
-    const nodes = entries?.flatMap(({ items }) => items.flatMap((item) => item.entries)) ?? [argument.node];
-    return nodes
-      .filter(({ name = "" }) => MODE_ARGUMENTS.includes(name))
-      .map((node) => ({
-        node,
-        setValue: (value) => argument.own(edit.setValue(node, value), node.name ?? ""),
-      }));
-  });
+export function modesOf(call: StateCall): Argument[] {
+  return [call, ...call.namesEntries]
+    .flatMap((each) => each.args())
+    .filter(({ name }) => MODE_ARGUMENTS.includes(name));
 }
 
 export default defineTransform({
@@ -49,7 +39,8 @@ export default defineTransform({
   mentions: ODD_MODE,
   file(document, { change, info }) {
     for (const call of document.selected) {
-      for (const { node: mode, setValue } of modesOf(call)) {
+      for (const argument of modesOf(call)) {
+        const mode = argument.node;
         const { scalar, scalars } = mode;
         const unquoted = scalars.some(({ style, literal }) => style === "plain" && OCTAL.test(literal ?? ""));
         const digits = OCTAL.exec(scalar?.literal ?? "")?.[1];
@@ -61,7 +52,7 @@ export default defineTransform({
           info(mode, "zero-mode", message);
         } else if (unquoted || (scalar.literal?.length === 3 && scalar.style !== "block")) {
           const quoted = yamlString(digits.padStart(4, "0"), unquoted ? "single" : scalar.style);
-          change(`write the ${label} as ${quoted}`, setValue(quoted));
+          change(`write the ${label} as ${quoted}`, argument.setValue(quoted));
         }
       }
     }

@@ -7,7 +7,7 @@ import {
   References,
   type SaltTree,
   type StateCall,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { PhraseIndex } from "./phrase-index.ts";
 
 /** A requisite or `extend`, anywhere in the tree. It is plain data. */
@@ -46,6 +46,7 @@ const sharers = referrersBy("use", "use_in");
 /** Why a call's arguments may not be the ones written under it alone, or may be copied to another. */
 export function argumentSharing(call: StateCall, tree: SaltTree): string | undefined {
   if (call.inExtend) return "it extends another state";
+  if (call.parent) return argumentSharing(call.parent, tree);
   const own = ["use", "use_in"].find((keyword) => call.has(keyword));
   if (own) return `it has \`${own}\``;
   if (call.hiddenArguments.length > 0) return "Jinja or an alias gives it arguments that cannot be seen";

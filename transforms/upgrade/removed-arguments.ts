@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 
 const CREATEUSER = {
   createuser: "went in 2019.2. It made a superuser: use `superuser` or `createroles`, whichever is meant",
@@ -28,7 +28,7 @@ export default defineTransform({
     "`createuser` in `postgres_user` and `postgres_group`, and `managed_private_key` in `x509.certificate_managed`, " +
     "and says what to write instead.",
   since: "3003",
-  select: { function: `{${Object.keys(ADVICE).join(",")}}` },
+  select: { function: `{${Object.keys(ADVICE).join(",")}}`, inNames: true },
   mentions: clue.all(
     clue.call("pip", "postgres_user", "postgres_group", "x509"),
     clue.key(...Object.values(ADVICE).flatMap(Object.keys)),

@@ -1,4 +1,4 @@
-import { clue, defineTransform, edit, labelOf, References } from "salt-codemod/transform";
+import { clue, defineTransform, edit, labelOf, References } from "salt-codemod/internal";
 
 const MENTION = clue.all(
   clue.value(/(?!\[|\{\}|#)\S/, /\.[a-z_]+/),

@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/transform";
+import { clue, defineTransform } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -14,7 +14,7 @@ export default defineTransform({
   },
   limits: ["Diffs that were printed before stay in the job cache and in logs."],
   since: "2018.3",
-  select: { function: "{file,file.{managed,serialize,recurse}}", arg: "show_diff" },
+  select: { function: "{file,file.{managed,serialize,recurse}}", arg: "show_diff", inNames: true },
   mentions: clue.key("show_diff"),
   file(document, context) {
     for (const call of document.selected)

@@ -5,7 +5,7 @@ import {
   edit,
   type TransformContext,
   type YamlNode,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
 
 export function retargeted(type: string): string {

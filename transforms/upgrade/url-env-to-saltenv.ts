@@ -1,4 +1,4 @@
-import { clue, defineTransform, edit, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, edit, labelOf } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
 
 /** These hold text for a managed file, where a URL means whatever its reader makes of it. */

@@ -1,4 +1,4 @@
-import { daemonSettings, defineTransform, edit } from "salt-codemod/transform";
+import { daemonSettings, defineTransform, edit } from "salt-codemod/internal";
 
 export default defineTransform({
   name: "use-superseded",

@@ -9,7 +9,7 @@ import {
   type Requisite,
   type SaltTree,
   type StateCall,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { byNames } from "./phrase-index.ts";
 import type { Referrer } from "./referrers.ts";
 

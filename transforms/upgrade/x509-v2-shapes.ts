@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/transform";
+import { clue, defineTransform, labelOf } from "salt-codemod/internal";
 import { releaseOption } from "./release.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
 
@@ -13,7 +13,7 @@ export default defineTransform({
   ],
   since: "3006",
   options: { to: releaseOption },
-  select: { function: "x509.{certificate,crl}_managed" },
+  select: { function: "x509.{certificate,crl}_managed", inNames: true },
   mentions: clue.key("public_key", "revoked"),
   file(document, { tree, options, warn }) {
     if (!usesX509v2(tree, options.to)) return;

@@ -1,4 +1,4 @@
-import { daemonSettings, perTree, type SaltTree } from "salt-codemod/transform";
+import { daemonSettings, perTree, type SaltTree } from "salt-codemod/internal";
 import { booleanOf } from "./booleans.ts";
 
 const switches = perTree((tree) =>

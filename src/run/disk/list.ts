@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, realpathSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import glob from "fast-glob";
 import { UsageError } from "../../transform/diagnostic.ts";
@@ -14,6 +14,13 @@ interface Listing {
   readonly paths: string[];
   /** Every link, with the real path that it leads to, or undefined where it is not followed. */
   readonly links: Map<string, string | undefined>;
+  /** The folders that are not entered, such as `node_modules`, and the sockets, pipes and devices. */
+  readonly skipped: string[];
+}
+
+/** Node reads such a name with a replacement character in it, under which nothing exists. */
+export function hasUndecodableName(absolute: string): boolean {
+  return absolute.includes("\ufffd") && !lstatSync(absolute, { throwIfNoEntry: false });
 }
 
 /** Lists regular files and links. No link is entered, so each file is seen once and loops cannot arise. */
@@ -26,13 +33,19 @@ export function listTree(root: string, ignored: Filter, excluded: Filter): Listi
     } catch (error) {
       if (path && (ignored(`${path}/`) || excluded(`${path}/`))) return [];
       const { code } = error as NodeJS.ErrnoException;
-      throw new UsageError(`cannot list ${absolute} (${code}): make it readable, or name it in --exclude`);
+      const remedy = hasUndecodableName(absolute)
+        ? "its name is not UTF-8, so rename it"
+        : "make it readable";
+      throw new UsageError(`cannot list ${absolute} (${code}): ${remedy}, or name it in --exclude`);
     }
     const foreign = path && entries.some(({ name }) => FOREIGN_MARKS.has(name) && ignored(`${path}/${name}`));
+    if (foreign) listing.skipped.push(path);
+    for (const { name } of entries)
+      if (path && NEVER_LISTED.has(name)) listing.skipped.push(`${path}/${name}`);
     return foreign ? [] : entries.filter(({ name }) => !NEVER_LISTED.has(name));
   }
 
-  const listing: Listing = { paths: [], links: new Map() };
+  const listing: Listing = { paths: [], links: new Map(), skipped: [] };
   const entries = glob.sync("**/*", {
     cwd: root,
     dot: true,
@@ -45,6 +58,7 @@ export function listTree(root: string, ignored: Filter, excluded: Filter): Listi
   for (const { path, dirent } of entries) {
     if (dirent.isFile()) listing.paths.push(path);
     else if (dirent.isSymbolicLink()) listing.links.set(path, destination(root, path));
+    else if (!dirent.isDirectory()) listing.skipped.push(path);
   }
   listing.paths.sort();
   return listing;

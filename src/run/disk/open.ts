@@ -58,6 +58,7 @@ export function openTreeAt(root: string, options: TreeOptions, projectExclude: r
     if (isAbsolute(path) || names.includes("..")) return "is outside the tree";
     const unlisted = names.find((name) => NEVER_LISTED.has(name));
     if (unlisted) return `is inside ${unlisted}`;
+
     const link = linkIn(path);
     if (link === undefined) return excluded(path) ?? (gitignore ? ignored(path) : undefined);
     return links.has(link)
@@ -69,6 +70,7 @@ export function openTreeAt(root: string, options: TreeOptions, projectExclude: r
     root,
     paths: listing.paths,
     links,
+    unlisted: [...listing.skipped, ...[...listing.links.keys()].filter((link) => !links.has(link))].sort(),
     read: (path) => readText(`${root}/${path}`),
     protection: memoized(protection),
     isTarget,

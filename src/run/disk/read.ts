@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { SourceError } from "../../jinja/source.ts";
+import { hasUndecodableName } from "./list.ts";
 
 const MAX_MEGABYTES = 16;
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -26,6 +27,8 @@ export function readText(file: string): string {
   try {
     bytes = readUpToLimit(file);
   } catch (error) {
+    if (hasUndecodableName(file))
+      throw new SourceError("the file's name is not UTF-8: rename it", 0, "unreadable");
     const { code } = error as NodeJS.ErrnoException;
     throw new SourceError(
       `the file cannot be read (${code}): check its name and permissions`,

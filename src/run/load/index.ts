@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
+import { suggestion } from "../../base/suggest.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import { resolveOptions } from "../../transform/options.ts";
 import type { Transform } from "../../transform/transform.ts";
@@ -8,7 +9,6 @@ import type { ProjectFile } from "../project-file.ts";
 import { readOptions } from "./options.ts";
 import { readRecipe } from "./recipe.ts";
 import type { Setting } from "./settings-file.ts";
-import { suggestion } from "./suggest.ts";
 
 interface LoadSettings {
   /** Where a relative path starts. */

@@ -1,7 +1,7 @@
+import { suggestion } from "../../base/suggest.ts";
 import { flagOf, resolveOption } from "../../transform/options.ts";
 import type { Transform } from "../../transform/transform.ts";
 import type { Setting } from "./settings-file.ts";
-import { suggestion } from "./suggest.ts";
 
 /** Options checked against a transform. By default they are spelled as flags are: `ping-timeout: 3`. */
 export function readOptions(

@@ -1,8 +1,8 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument } from "yaml";
+import { suggestion } from "../../base/suggest.ts";
 import { locator, SourceError } from "../../jinja/source.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import { readText } from "../disk/read.ts";
-import { suggestion } from "./suggest.ts";
 
 const VERSION = 1;
 

@@ -1,3 +1,4 @@
+import type { Section } from "../../document/section.ts";
 import { SourceError } from "../../jinja/source.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { looksLikeJinja } from "../../salt/paths.ts";
@@ -5,8 +6,8 @@ import { CompiledSelector } from "../../salt/selector.ts";
 import type { SaltTree } from "../../salt/tree.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { OptionSpecs, OptionValues } from "../../transform/options.ts";
-import { passedOver, select } from "../../transform/selection.ts";
-import type { Change, Note, Transform, TransformContext } from "../../transform/transform.ts";
+import { passedOver, select, unreadableNotes } from "../../transform/selection.ts";
+import type { Change, Note, Place, Transform, TransformContext } from "../../transform/transform.ts";
 
 export type Options = OptionValues<OptionSpecs>;
 
@@ -23,6 +24,9 @@ interface Collector {
   onProtected(path: string): void;
   /** False makes every file and state be parsed, which must change nothing but the time taken. */
   readonly prefilter: boolean;
+  isIgnored(at: Place, rule: string): boolean;
+  /** A `select` picked a call, or met one that it could not decide on. */
+  onMatch(): void;
   onChange(change: Change): void;
   onFinding(finding: Finding): void;
   /** Called while the file is still parsed, so that its changes can be proved without parsing it again. */
@@ -147,7 +151,13 @@ function visit(
   const document = tree.document(path);
   if (!mendsIntegers) rejectLegacyIntegers(document);
   const selection = selector && select(document, selector, collector.prefilter ? mention : undefined);
-  report(selection?.notes ?? []);
+  // Without the prefilter, broken states that the transform has no interest in are met too.
+  const concerns = ({ at, code }: Note): boolean =>
+    collector.prefilter || code !== "invalid-yaml" || document.sections(document.bodyAt(at.start ?? 0), mention).includes(document.sectionAt(at.start ?? 0) as Section);
+  report(selection?.notes.filter(concerns) ?? []);
+  if (!selector && !transform.files && mention) report(unreadableNotes(document, mention));
+  if (isTarget && (selection?.calls.length || selection?.notes.some(({ severity }) => severity !== "info")))
+    collector.onMatch();
   if (selection?.calls.length === 0) return;
   document.selected = selection?.calls ?? [];
   guarded(transform, `on ${path}`, () => {
@@ -181,13 +191,14 @@ function partOf(transform: Transform, options: Options, collector: Collector): P
   const selector =
     selects && new CompiledSelector(typeof selects === "function" ? selects(options) : selects);
   const noter =
-    (severity: Note["severity"]): TransformContext["info"] =>
-    ({ path, start = 0 }, code, message) =>
-      collector.onFinding({ at: { path, start }, severity, code, message, transform: transform.name });
+    (severity: Note["severity"]): TransformContext["warn"] =>
+    ({ path, start = 0 }, code, message, topic) =>
+      collector.onFinding({ at: { path, start }, severity, code, message, topic, transform: transform.name });
   const context: TransformContext<Options> = {
     options,
     tree: collector.tree,
     isTarget: collector.isTarget,
+    isIgnored: (at) => collector.isIgnored(at, transform.name),
     info: noter("info"),
     warn: noter("warning"),
     refuse: noter("error"),

@@ -14,6 +14,7 @@ interface PassSettings extends Rules {
   isGiven(path: string): boolean;
   isTarget(path: string): boolean;
   onProtected(path: string): void;
+  onMatch(): void;
   readonly review: Reviewer | undefined;
   readonly onProgress: ((done: number, total: number) => void) | undefined;
   readonly madeKeys: ReadonlySet<string>;
@@ -64,6 +65,7 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
     settings.options,
     {
       ...settings,
+      isIgnored: (at, rule) => screen.isIgnored(at, rule),
       onChange(change) {
         if (change.key && keys.has(change.key)) return;
         if (change.key) keys.add(change.key);

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../transform/diagnostic.ts";
@@ -35,23 +36,53 @@ export function requireTracked({ root, files }: Plan): void {
 }
 
 /** Makes a commit of each step of a plan that is written, or else none. Gives a line for each commit. */
-export function commitSteps({ root, steps, files }: Plan): string[] {
+export async function commitSteps({ root, steps, files }: Plan, signal?: AbortSignal): Promise<string[]> {
   const start = git(root, ["rev-parse", "--verify", "HEAD"]).trim();
   const onDisk = new Map(files.filter(({ kind }) => kind === "edit").map(({ path, after }) => [path, after]));
   try {
-    return steps
-      .filter((step) => step.files.length > 0)
-      .map((step) => {
-        stage(root, step.files, onDisk);
-        git(root, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], messageOf(step));
-        return git(root, ["log", "-1", "--no-show-signature", "--format=%h %s"]).trim();
-      });
+    const lines: string[] = [];
+    for (const step of steps.filter((each) => each.files.length > 0)) {
+      stage(root, step.files, onDisk);
+      await commit(root, messageOf(step), signal);
+      lines.push(git(root, ["log", "-1", "--no-show-signature", "--format=%h %s"]).trim());
+    }
+    return lines;
   } catch (error) {
     git(root, ["reset", "--quiet", "--mixed", start, "--"]);
     const saved = files.flatMap((file) => setAsideEdits(root, file));
     if (saved.length === 0) throw error;
     throw new UsageError(`${(error as Error).message}. A hook's edits were taken back too: ${some(saved)}`);
   }
+}
+
+/** Hooks may take long, so this does not block: a signal has to stop them. */
+async function commit(cwd: string, message: string, signal: AbortSignal | undefined): Promise<void> {
+  signal?.throwIfAborted();
+  const child = spawn("git", ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], { cwd });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding("utf8").on("data", (text: string) => {
+      output += text;
+    });
+  const stop = (): void => {
+    child.kill("SIGTERM");
+    // What a hook started may hold the pipes open long after git has ended.
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  };
+  signal?.addEventListener("abort", stop);
+  child.stdin.on("error", () => {}).end(message);
+  const [status, killer] = await once(child, "close").finally(() =>
+    signal?.removeEventListener("abort", stop),
+  );
+  signal?.throwIfAborted();
+  if (status !== 0)
+    throw new UsageError(`git commit failed: ${output.trim() || `it ended with ${killer ?? status}`}`);
+}
+
+/** Makes git's index agree with the last commit for these paths. */
+export function unstage(root: string, paths: readonly string[]): void {
+  const args = ["--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  if (existsSync(join(root, ".git"))) git(root, args, paths.join("\0"));
 }
 
 /** A hook that formats a file and then fails would keep that file from being put back. Its version stays in git. */

@@ -1,5 +1,6 @@
 import fs from "node:fs/promises";
 import { join } from "node:path";
+import { hasUndecodableName } from "../disk/list.ts";
 import { lineage } from "../disk/root.ts";
 import type { Plan, PlannedFile } from "../plan.ts";
 import { some, staleMessage, tolerate } from "./error.ts";
@@ -21,7 +22,7 @@ interface Transaction {
 }
 
 /** Checks a plan against the disk, and works out how to make it and how to take it back. Writes nothing. */
-export async function prepare({ root, files, steps }: Plan): Promise<Transaction> {
+export async function prepare({ root, files, steps, changes }: Plan): Promise<Transaction> {
   const paths = [...new Set(files.flatMap(({ path, from }) => [from ?? path, path]))];
   const outside = paths.filter((path) =>
     path.split("/").some((name) => ["", ".", "..", ".git"].includes(name)),
@@ -37,6 +38,8 @@ export async function prepare({ root, files, steps }: Plan): Promise<Transaction
     files.filter(({ kind }) => kind !== "create").map((file) => [file.from ?? file.path, file]),
   );
   const stale = paths.filter((path) => !isAsPlanned(found.get(path), sources.get(path)));
+  const misnamed = stale.filter((path) => hasUndecodableName(join(root, path)));
+  if (misnamed.length > 0) throw new Error(`the name of ${some(misnamed)} is not UTF-8: rename that first`);
   if (stale.length > 0) throw new Error(staleMessage(stale));
 
   await requireReplaceable(
@@ -64,12 +67,13 @@ export async function prepare({ root, files, steps }: Plan): Promise<Transaction
     };
   });
   const journal: Journal = {
-    version: 1,
+    version: 2,
     root,
     started: new Date().toISOString(),
     transforms: steps.map(({ transform }) => transform),
     files: entries,
     folders: await foldersAtStake(root, entries),
+    changes,
   };
   const replacements = paths.map((path, index) => ({
     path,

@@ -1,5 +1,5 @@
 import { WriteError } from "./error.ts";
-import { type Journal, moveJournal, readJournal } from "./journal.ts";
+import { deleteJournal, finishJournal, type Journal, readJournal } from "./journal.ts";
 import { pathsThatAre, restore, type Standing, survey } from "./restore.ts";
 
 const ADVICE =
@@ -24,8 +24,10 @@ export async function settleCutShort(root: string): Promise<string | undefined> 
   if (!journal) return undefined;
   const standings = await survey(journal);
   const said = account(journal, standings, "was cut short");
-  if (standings.every(({ state }) => state === "old")) await restore(journal, standings);
-  else if (standings.every(({ state }) => state === "new")) await moveJournal(root, "pending", "last");
+  if (standings.every(({ state }) => state === "old")) {
+    await restore(journal, standings);
+    await deleteJournal(root, "pending");
+  } else if (standings.every(({ state }) => state === "new")) await finishJournal(root);
   else throw new WriteError(`${said}. ${ADVICE}`);
   return `${said}, so there is nothing to repair`;
 }

@@ -1,8 +1,9 @@
 import fs from "node:fs/promises";
 import { join } from "node:path";
+import { lineage } from "../disk/root.ts";
 import { tolerate } from "./error.ts";
 import { type Access, type Content, fingerprint, grant, inBatches, look, replaceAll } from "./files.ts";
-import { type Journal, type JournalFile, journalPath, stagingPath } from "./journal.ts";
+import { type Journal, type JournalFile, stagingPath } from "./journal.ts";
 
 /** A file of a journal, against what is on the disk now. */
 export interface Standing {
@@ -25,12 +26,14 @@ export function pathsThatAre(state: Standing["state"], standings: readonly Stand
   return standings.filter((each) => each.state === state).map(({ file }) => file.path);
 }
 
-/** Puts back the files that are new, and ends the pending journal. If it is cut short, it can be run again. */
+/** Puts back those of `standings` that are new. If it is cut short, it can be run again. */
 export async function restore(journal: Journal, standings: readonly Standing[]): Promise<void> {
   const { root, folders } = journal;
   await removeStaged(journal);
+  const needed = new Set(standings.flatMap(({ file }) => lineage(file.path)));
   for (const { path, before } of folders) {
-    if (!before || (await fs.lstat(join(root, path)).catch(tolerate("ENOENT")))) continue;
+    if (!before || !needed.has(path) || (await fs.lstat(join(root, path)).catch(tolerate("ENOENT"))))
+      continue;
     // A folder too appears whole, with its mode and owner, or not at all.
     const staging = join(root, stagingPath(journal, `${path}/`));
     await fs.mkdir(staging, { recursive: true });
@@ -56,7 +59,6 @@ export async function restore(journal: Journal, standings: readonly Standing[]):
     root,
     folders.filter(({ before }) => !before),
   );
-  await fs.unlink(journalPath(root, "pending"));
 }
 
 export async function removeStaged(journal: Journal): Promise<void> {

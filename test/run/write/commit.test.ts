@@ -120,7 +120,8 @@ test.each(["../out.sls", "/out.sls", ".git/config"])("a plan cannot write %s", a
 test("undo refuses to overwrite an edit, unless told to leave that file", async () => {
   privateState();
   const { root, plan, original } = fleet();
-  await commitPlan(plan);
+  const changes = plan.files.map(({ path, from = path }) => ({ paths: [from, path], step: 0, needs: [] }));
+  await commitPlan({ ...plan, changes });
   writeFiles(root, { "salt/a.sls": "mine" });
   const edited = snapshot(root);
   await expect(undo(root)).rejects.toThrow("salt/a.sls changed after the run");
@@ -185,7 +186,7 @@ test("a stored journal of version 1 is still undone", async () => {
 });
 
 test.each([
-  ['{"version": 2}', "a newer salt-codemod"],
+  ['{"version": 3}', "a newer salt-codemod"],
   ['{"version": 1, "ro', "is damaged"],
 ])("the journal %s is not acted on", async (text, message) => {
   privateState();

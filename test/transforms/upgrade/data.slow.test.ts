@@ -7,18 +7,31 @@ import { scratch } from "../../support/scratch.ts";
 
 test("the data on Salt's modules is what the script makes of the installed releases", () => {
   const output = scratch();
-  const releases = ["3006", "3008"].map((release) => dirname(saltBin(release)));
-  execFileSync(`${saltBin()}/python`, ["-B", "scripts/salt-data.py", ...releases, output]);
+  const releases = ["3006", "3008"].map((release) => `${release}=${dirname(saltBin(release))}`);
+  execFileSync(`${saltBin()}/python`, ["-B", "scripts/salt-data.py", output, ...releases]);
   const read = (folder, name) => JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
-  for (const name of ["removed-modules", "signatures"])
-    expect(read("transforms/upgrade/data", name)).toEqual(read(output, name));
+  const stored = (name) => read("src/salt/data", name);
+  const words = (text) => text?.split(" ") ?? [];
+  expect(stored("signatures")).toEqual(read(output, "signatures"));
 
-  const { states, modules } = read(output, "removed-modules");
-  const isGone = (list, name) => list.split(" ").includes(name);
-  expect([isGone(states, "alternatives"), isGone(modules, "alternatives")]).toEqual([true, false]);
-  expect([isGone(states, "apt"), isGone(states, "aptpkg"), isGone(states, "debconf")]).toEqual([
+  // 3007 is not installed, so what it alone adds or drops is not checked.
+  for (const [module, names] of Object.entries(read(output, "state-functions")))
+    expect(words(stored("state-functions")[module])).toEqual(expect.arrayContaining(words(names)));
+  const gone = read(output, "removed")[3008];
+  for (const [kind, names] of Object.entries(gone)) {
+    const listed = Object.values(stored("removed")).flatMap((lists) => words(lists[kind]));
+    expect(listed).toEqual(expect.arrayContaining(words(names)));
+  }
+
+  const isGone = (kind, name) => words(gone[kind]).includes(name);
+  expect([isGone("states", "alternatives"), isGone("modules", "alternatives")]).toEqual([true, false]);
+  expect([isGone("states", "apt"), isGone("states", "aptpkg"), isGone("states", "debconf")]).toEqual([
     true,
     false,
+    false,
+  ]);
+  expect([isGone("orphaned states", "apache_site"), isGone("orphaned states", "apache")]).toEqual([
+    true,
     false,
   ]);
 }, 120_000);

@@ -9,7 +9,7 @@ import {
   ungrouped,
   walkExpression,
   walkNodes,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 /** Python prints these strings with a backslash, which YAML's single quotes keep. */
 const ESCAPED = /[\\\p{C}]|'.*"|".*'/su;

@@ -4,7 +4,7 @@ import {
   methodCall,
   type TemplateNode,
   ungrouped,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 /** Filters that fail on a dict view, or print it as `dict_keys([...])`. */
 const PRINTING_FILTERS = new Set(["json", "tojson", "yaml", "yaml_encode", "python", "string", "pprint"]);

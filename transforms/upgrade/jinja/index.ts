@@ -1,4 +1,4 @@
-import type { Transform } from "salt-codemod/transform";
+import type { Transform } from "salt-codemod/internal";
 import bareStructures from "./bare-structures.ts";
 import jinjaExprForm from "./jinja-expr-form.ts";
 import leadingZeroIntegers from "./leading-zero-integers.ts";

@@ -1,4 +1,4 @@
-import { defineTransform, edit, isRenderedByJinja, JinjaCode, saltFunctionOf } from "salt-codemod/transform";
+import { defineTransform, edit, isRenderedByJinja, JinjaCode, saltFunctionOf } from "salt-codemod/internal";
 import { takesTarget } from "../module-calls.ts";
 
 const TARGETING_RUNNERS =

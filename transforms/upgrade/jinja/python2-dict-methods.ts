@@ -6,7 +6,7 @@ import {
   JinjaCode,
   methodCall,
   namePath,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { needsList } from "./dict-views.ts";
 
 const VIEW_METHOD = /^(?:iter|view)?(items|keys|values)$/;
@@ -30,7 +30,7 @@ export default defineTransform({
   since: "3001",
   files: isRenderedByJinja,
   mentions: /(?:items|keys|values|has_key)(?:["']\s*\])?\s*\(/,
-  file(document, { change }) {
+  file(document, { change, warn }) {
     const code = JinjaCode.of(document);
     for (const expression of code.expressions) {
       const call = methodCall(expression) ?? subscriptedCall(expression);
@@ -49,7 +49,16 @@ export default defineTransform({
       }
       const method = args.length === 0 && VIEW_METHOD.exec(name)?.[1];
       if (!method) continue;
-      if (needsList(code, expression, object)) {
+      const step = nextCallOn(code, expression);
+      if (step && method !== name) {
+        change(
+          `take the first of ${method}()`,
+          edit.replaceExpression(document, step, `(${dict}.${method}() | list)[0]`),
+        );
+      } else if (name.startsWith("iter") && isSteppedLater(code, expression)) {
+        const message = `Python 3 has neither \`${name}()\` nor the \`next()\` that is called on its result. Use \`${method}() | list\`, and index that`;
+        warn(code.placeOf(expression), "python2-iterator", message);
+      } else if (needsList(code, expression, object)) {
         const list = `${dict}.${method}() | list`;
         const isSubscripted = parent?.start === call.start && ["Item", "Attribute"].includes(parent.type);
         change(`make a list of ${name}()`, code.replaceValue(call, isSubscripted ? `(${list})` : list));
@@ -62,6 +71,23 @@ export default defineTransform({
     }
   },
 });
+
+/** The call `value.next()`, if that is what becomes of a value. */
+function nextCallOn(code: JinjaCode, value: Expression): Expression | undefined {
+  const method = code.parentOf(value);
+  const call = method?.type === "Attribute" && method.name === "next" ? code.parentOf(method) : undefined;
+  return call && methodCall(call)?.name === "next" ? call : undefined;
+}
+
+/** Whether an iterator goes into a variable on which `next()` is called. */
+function isSteppedLater(code: JinjaCode, iterator: Expression): boolean {
+  const node = code.nodeOf(iterator);
+  return (
+    node?.type === "Set" &&
+    node.target.type === "Name" &&
+    code.usesOf(node.target.name).some((use) => nextCallOn(code, use))
+  );
+}
 
 /** Jinja falls back on the method for `d['iteritems']()`. A dict may well have an entry `items`, so that is left. */
 function subscriptedCall(node: Expression): ReturnType<typeof methodCall> {

@@ -6,7 +6,7 @@ import {
   methodCall,
   saltFunctionOf,
   ungrouped,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 
 export default defineTransform({
   name: "python2-values",

@@ -11,7 +11,7 @@ import {
   ungrouped,
   walkExpression,
   walkNodes,
-} from "salt-codemod/transform";
+} from "salt-codemod/internal";
 import { behaviourNote } from "../behaviour.ts";
 import { releaseOption } from "../release.ts";
 import { trapIn } from "./version-traps.ts";

@@ -1,4 +1,4 @@
-import { defineTransform, isCopied, isRenderedByJinja } from "salt-codemod/transform";
+import { defineTransform, isCopied, isRenderedByJinja } from "salt-codemod/internal";
 
 const OLD_CODE = /\{[{%][^{}\n]*?\b(iter(?:items|keys|values)(?=\()|has_key(?=\()|expr_form(?=\s*=))/;
 /** Files of these kinds quote Jinja far more often than they are rendered. */

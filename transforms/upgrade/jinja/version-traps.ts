@@ -1,4 +1,4 @@
-import { type Expression, ungrouped } from "salt-codemod/transform";
+import { type Expression, ungrouped } from "salt-codemod/internal";
 import { FAR_FUTURE, type VersionTests } from "./versions.ts";
 
 /** Why a test of the version does not do what it seems to, if it does not. */

@@ -1,4 +1,4 @@
-import { type Expression, type JinjaCode, namePath, ungrouped, walkExpression } from "salt-codemod/transform";
+import { type Expression, type JinjaCode, namePath, ungrouped, walkExpression } from "salt-codemod/internal";
 
 type Release = readonly [major: number, minor: number];
 type Value = number | string | readonly Value[];

@@ -1,0 +1,31 @@
+import { unknownFunction } from "../../salt/functions.ts";
+import type { SaltTree } from "../../salt/tree.ts";
+import { UsageError } from "../../transform/diagnostic.ts";
+import type { Note, Transform } from "../../transform/transform.ts";
+import type { Options } from "./collect.ts";
+
+/** What to say of a step's selector once it has been through the tree. Throws if a match is required and there is none. */
+export function selectorNotes(
+  { name, select }: Transform,
+  options: Options,
+  tree: SaltTree,
+  { isMatched, isRequired }: { readonly isMatched: boolean; readonly isRequired: boolean },
+): Note[] {
+  if (!select && isRequired)
+    throw new UsageError(`--require-match is for transforms that select calls, and ${name} does not`);
+  if (!select) return [];
+  const selector = typeof select === "function" ? select(options) : select;
+  // A fixed selector may well name a function that Salt has dropped.
+  const unknown = typeof select === "function" ? unknownFunction(tree, selector.function) : undefined;
+  const conditions = [
+    selector.id !== undefined && `the ID ${selector.id}`,
+    selector.arg !== undefined && `the argument ${selector.arg}`,
+    ...Object.entries(selector.where ?? {}).map(([argument, value]) => `${argument}=${value}`),
+  ].filter(Boolean);
+  const none = `no call matches ${selector.function}${conditions.length > 0 ? ` with ${conditions.join(" and ")}` : ""}`;
+  if (!isMatched && isRequired)
+    throw new UsageError(`${none}, and --require-match was given${unknown ? `: ${unknown}` : ""}`);
+  const at = { path: "." };
+  if (unknown) return [{ at, severity: "warning", code: "unknown-function", message: unknown }];
+  return isMatched ? [] : [{ at, severity: "info", code: "no-match", message: none }];
+}
