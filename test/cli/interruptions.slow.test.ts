@@ -10,7 +10,10 @@ async function inHook() {
   fleet.initGit();
   writeFiles(fleet.root, { ".git/hooks/pre-commit": "#!/bin/sh\ntouch .git/in-hook; exec sleep 60\n" });
   chmodSync(join(fleet.root, ".git/hooks/pre-commit"), 0o755);
-  const running = fleet.start(process.execPath, [BIN, ...ADD, "--commit"], { detached: true, stdio: "ignore" });
+  const running = fleet.start(process.execPath, [BIN, ...ADD, "--commit"], {
+    detached: true,
+    stdio: "ignore",
+  });
   await vi.waitUntil(() => existsSync(join(fleet.root, ".git/in-hook")), { timeout: 30_000 });
   return { ...fleet, ...running };
 }

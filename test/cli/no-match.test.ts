@@ -5,7 +5,17 @@ const files = {
   "salt/a.sls": `${state("a")}b:\n  from_extension.present: []\n`,
   "salt/_states/site.py": "def bundle(name):\n    pass\n",
 };
-const add = (...selector) => ["apply", "add-arg", "--arg", "x", "--value", "1", "--check", "--function", ...selector];
+const add = (...selector) => [
+  "apply",
+  "add-arg",
+  "--arg",
+  "x",
+  "--value",
+  "1",
+  "--check",
+  "--function",
+  ...selector,
+];
 
 test.each([
   [["pkg.installed"], "no-match", "no call matches pkg.installed"],

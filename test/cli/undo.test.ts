@@ -18,19 +18,22 @@ function asVersion1(journals) {
   }
 }
 
-test.each([2, 1])("a move is kept whole beside a shim, and undone once that is gone (journal %i)", (version) => {
-  const { root, run, journals } = tree({ "salt/top.sls": TOP, "salt/web.sls": state("web") });
-  const original = snapshot(root);
-  run(MOVE);
-  if (version === 1) asVersion1(journals);
-  writeFiles(root, { "salt/web.sls": "include: [www]\n" });
-  const shimmed = snapshot(root);
-  expect(run(["undo", "--keep-edited"]).stderr).toContain("salt/www.sls (what stays needs it)");
-  expect(snapshot(root)).toEqual(shimmed);
-  rmSync(join(root, "salt/web.sls"));
-  expect(run(["undo"]).status).toBe(0);
-  expect(snapshot(root)).toEqual(original);
-});
+test.each([2, 1])(
+  "a move is kept whole beside a shim, and undone once that is gone (journal %i)",
+  (version) => {
+    const { root, run, journals } = tree({ "salt/top.sls": TOP, "salt/web.sls": state("web") });
+    const original = snapshot(root);
+    run(MOVE);
+    if (version === 1) asVersion1(journals);
+    writeFiles(root, { "salt/web.sls": "include: [www]\n" });
+    const shimmed = snapshot(root);
+    expect(run(["undo", "--keep-edited"]).stderr).toContain("salt/www.sls (what stays needs it)");
+    expect(snapshot(root)).toEqual(shimmed);
+    rmSync(join(root, "salt/web.sls"));
+    expect(run(["undo"]).status).toBe(0);
+    expect(snapshot(root)).toEqual(original);
+  },
+);
 
 test.each([2, 1])("edits within files are undone one by one, and the rest later (journal %i)", (version) => {
   const { root, run, read, journals } = tree();
@@ -60,7 +63,8 @@ test.each([
 
 test("undo steps back through the last ten runs", () => {
   const { run, read } = tree({ "salt/a.sls": state("a") });
-  const set = (value) => run(["apply", "set-arg", "--function", "file.managed", "--arg", "n", "--value", `${value}`]);
+  const set = (value) =>
+    run(["apply", "set-arg", "--function", "file.managed", "--arg", "n", "--value", `${value}`]);
   for (let value = 0; value <= 10; value++) set(value);
   expect(run(["undo", "--list"]).stdout.match(/set-arg/g)).toHaveLength(10);
   for (let value = 9; value >= 0; value--) {

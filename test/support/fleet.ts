@@ -101,7 +101,12 @@ export class Fleet {
 
   /** Whether one minion gets an answer to a peer `test.ping` of another. */
   async ping(from, to) {
-    const { stdout } = await this.#spawn(from, "salt-call", ["--out=json", "publish.publish", to, "test.ping"]).ended;
+    const { stdout } = await this.#spawn(from, "salt-call", [
+      "--out=json",
+      "publish.publish",
+      to,
+      "test.ping",
+    ]).ended;
     return stdout.includes("true");
   }
 

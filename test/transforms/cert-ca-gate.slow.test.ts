@@ -101,7 +101,10 @@ beforeAll(async () => {
   expect(transform("strict", "--require-valid-cert")).toEqual(peer);
   const roots = ["before", "gated", "strict"].map((saltenv) => [saltenv, [join(root, saltenv, "salt")]]);
   const limited = transform("limited", "--ping-target", "ca");
-  await fleet.start({ peer: { client: limited[".*"], ca: peer[".*"] }, file_roots: Object.fromEntries(roots) });
+  await fleet.start({
+    peer: { client: limited[".*"], ca: peer[".*"] },
+    file_roots: Object.fromEntries(roots),
+  });
 });
 
 afterAll(async () => {
@@ -187,7 +190,11 @@ describe("with the CA up", () => {
   beforeAll(() => fleet.startCa());
 
   test("the permission lets a minion ping any other, and with --ping-target the CA alone", async () => {
-    const answers = [await fleet.ping("ca", "client"), await fleet.ping("client", "ca"), await fleet.ping("client", "client")];
+    const answers = [
+      await fleet.ping("ca", "client"),
+      await fleet.ping("client", "ca"),
+      await fleet.ping("client", "client"),
+    ];
     expect(answers).toEqual([true, true, false]);
   });
 

@@ -153,7 +153,11 @@ function visit(
   const selection = selector && select(document, selector, collector.prefilter ? mention : undefined);
   // Without the prefilter, broken states that the transform has no interest in are met too.
   const concerns = ({ at, code }: Note): boolean =>
-    collector.prefilter || code !== "invalid-yaml" || document.sections(document.bodyAt(at.start ?? 0), mention).includes(document.sectionAt(at.start ?? 0) as Section);
+    collector.prefilter ||
+    code !== "invalid-yaml" ||
+    document
+      .sections(document.bodyAt(at.start ?? 0), mention)
+      .includes(document.sectionAt(at.start ?? 0) as Section);
   report(selection?.notes.filter(concerns) ?? []);
   if (!selector && !transform.files && mention) report(unreadableNotes(document, mention));
   if (isTarget && (selection?.calls.length || selection?.notes.some(({ severity }) => severity !== "info")))

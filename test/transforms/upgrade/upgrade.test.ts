@@ -16,7 +16,7 @@ test("every rule can be run by its own name", async () => {
 const examples = [upgrade, ...upgrade.rules].filter(({ example }) => example?.before.includes(":\n  "));
 test.each(examples)("the example of $name is what it does", async (rule) => {
   const { before, after } = rule.example;
-  const path = rule.plan ? "etc/master" : "a.sls";
+  const path = rule.plan && !rule.file ? "etc/master" : "a.sls";
   const tree = { [path]: before };
   expect(treeAfter(tree, await run(tree, {}, rule, true))[path]).toBe(after);
 });
@@ -24,26 +24,36 @@ test.each(examples)("the example of $name is what it does", async (rule) => {
 test("a rule that does not exist, or is too new for the release, is a usage error", async () => {
   await expect(run({ "a.sls": "" }, { skip: ["cmd-usr"] })).rejects.toThrow('no rule "cmd-usr"');
   await expect(run({ "a.sls": "" }, { to: 3006, only: ["removed-modules"] })).rejects.toThrow(
-    "from Salt 3008",
+    "from Salt 3007",
   );
 });
 
 test("the summary groups by rule", async () => {
   const { steps } = await run({
     "a.sls": "a:\n  cmd.run: [user: app]\n  file.managed: [mode: 644]\n  npm.installed: []\n",
-    "b.sls": "b:\n  file.managed: [mode: 600]\n  module.run: [name: test.ping]\n",
+    "b.sls": "b:\n  file.managed: [mode: 600]\n  module.run: [name: test.ping]\n  mysql_user.present: []\n",
+    "c.sls": "#!py\n",
   });
   expect(steps[0].epilogue).toEqual([
     "Readiness for Salt 3008",
     "  Fixed:",
-    "       2  quote-file-modes, in 2 files",
+
     "       1  cmd-user-to-runas, in 1 file",
     "  Of those, changes in behaviour:",
     "       1  cmd-user-to-runas, in 1 file",
+    "  Tidied, with no effect on Salt:",
+    "       2  quote-file-modes, in 2 files",
     "  Optional, with --unsafe:",
     "       1  module-run-new-style, in 1 file",
-    "  Needs a person:",
-    "       1  removed-modules, in 1 file",
+    "  Install with `salt-pip install`, before you upgrade:",
+    "    saltext.mysql",
+    "      mysql_user.present of b in b.sls",
+    "  Left Salt, and no extension is known to have it:",
+    "    state module npm",
+    "      npm.installed of a in a.sls",
+    "  Not looked at:",
+    "    other renderers",
+    "      c.sls",
   ]);
 });
 
