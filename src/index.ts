@@ -1,5 +1,6 @@
 import { builtIns } from "../transforms/index.ts";
 import type { JinjaOptions } from "./jinja/ast.ts";
+import type { TreeSettings } from "./model/tree.ts";
 import type { TreeOptions } from "./run/disk/open.ts";
 import { openWithProjectFile } from "./run/disk/project.ts";
 import { loadSteps } from "./run/load/index.ts";
@@ -8,7 +9,6 @@ import { planRun as plan, type RunSettings, type Step } from "./run/planner.ts";
 import type { SurveySettings } from "./run/survey.ts";
 import { SaltDocument } from "./salt/document.ts";
 import { renderersOf } from "./salt/renderers.ts";
-import type { TreeSettings } from "./salt/tree.ts";
 import { UsageError } from "./transform/diagnostic.ts";
 import type { Transform } from "./transform/transform.ts";
 

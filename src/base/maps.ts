@@ -13,3 +13,25 @@ export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) =
     return value;
   };
 }
+
+/** Works out a value when it is first asked for. */
+export function once<Value>(compute: () => Value): () => Value {
+  const known = memoized<void, Value>(compute);
+  return () => known();
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}
+
+/** The starts, and all that can be reached from them. */
+export function closure<Item>(
+  starts: Iterable<Item>,
+  next: (each: Item) => Iterable<Item> | undefined,
+): Set<Item> {
+  const reached = new Set(starts);
+  for (const each of reached) for (const other of next(each) ?? []) reached.add(other);
+  return reached;
+}

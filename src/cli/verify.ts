@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { TreeSettings } from "../model/tree.ts";
 import { printableJson } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";
 import type { Plan } from "../run/plan.ts";
 import type { Profile } from "../run/profile.ts";
 import type { FileStore } from "../run/store.ts";
-import type { TreeSettings } from "../salt/tree.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { VerifyOptions } from "../verify/verify.ts";
 import { EXIT } from "./exit.ts";
@@ -140,7 +140,7 @@ export async function verifyBeforeWriting(plan: Plan, settings: Settings, flags:
 
 async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<VerifyOptions> {
   const [{ SaltTree }, { chooseProfiles }] = await Promise.all([
-    import("../salt/tree.ts"),
+    import("../model/tree.ts"),
     import("../verify/profiles.ts"),
   ]);
   const { stateRoots, pillarRoots } = new SaltTree(settings.store, settings);

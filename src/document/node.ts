@@ -12,6 +12,8 @@ export function nodeId(syntax: Syntax, chunk: Chunk): number {
   return chunk.view.sourceStart(chunk.from + syntax.start) * 4 + KINDS[syntax.kind];
 }
 
+export const entryId = (start: number): number => start * 4 + KINDS.entry;
+
 export function offsetOfId(id: number): number {
   return Math.floor(id / 4);
 }
@@ -118,6 +120,26 @@ export class Scalar extends Sighted<ScalarSyntax> {
       else if (tag) return undefined;
     }
     return parts;
+  }
+
+  /** @internal Each text that `if` and `for` tags give it, as literal pieces and the tags that print between them. */
+  get spellings(): (string | TemplateNode)[][] {
+    const distinct = new Map(this.sightings.map((each) => [each.syntax.text, each]));
+    return [...distinct].map(
+      ([
+        text,
+        {
+          syntax,
+          chunk: { view, from },
+        },
+      ]) => {
+        if (!text.includes(FILLER_START)) return [text];
+        const tags = view.segments
+          .slice(view.segmentIndexAt(from + syntax.start), view.segmentIndexAt(from + syntax.end - 1) + 1)
+          .flatMap(({ filler }): TemplateNode[] => (filler ? [filler] : []));
+        return text.split(FILLER).flatMap((part, index) => (index % 2 === 0 ? part : tags[index >> 1]) || []);
+      },
+    );
   }
 
   /** The expression, where the text is one `{{ }}` and nothing else. */

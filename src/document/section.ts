@@ -3,7 +3,7 @@ import { type Chooser, combinedChoosers, coveringChoosers } from "./choices.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Body, Fork } from "./context.ts";
 import { shiftsIn } from "./margins.ts";
-import { nodeId, Scalar, YamlNode } from "./node.ts";
+import { entryId, nodeId, Scalar, YamlNode } from "./node.ts";
 import { strayChoosers } from "./strays.ts";
 import type { ScalarSyntax, Syntax } from "./syntax.ts";
 import type { YamlTemplate } from "./template.ts";
@@ -172,6 +172,11 @@ class Content {
       for (const node of this.nodes.values()) node.children.sort(bySource);
     }
     if (invalid.length > 0) this.#findUnseen(valid, invalid);
+  }
+
+  /** The mapping entry that starts at an offset. */
+  entryAt(start: number): YamlNode | undefined {
+    return this.nodes.get(entryId(start));
   }
 
   #merge(syntax: Syntax, chunk: Chunk, parent: YamlNode | undefined): void {

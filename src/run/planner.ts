@@ -1,8 +1,8 @@
 import { isAbsolute, posix, relative, sep } from "node:path";
+import { SaltTree, type TreeSettings } from "../model/tree.ts";
 import type { Files } from "../salt/files.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import { UnsupportedSetting } from "../salt/settings.ts";
-import { SaltTree, type TreeSettings } from "../salt/tree.ts";
 import { type Diagnostic, UsageError } from "../transform/diagnostic.ts";
 import { resolveOptions } from "../transform/options.ts";
 import type { Change, Transform } from "../transform/transform.ts";
@@ -47,6 +47,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
   const steps: PlannedStep[] = [];
   const protectedPaths = new Set<string>();
   const log = new ChangeLog();
+  let tree: SaltTree | undefined;
   const isGiven = (path: string): boolean => {
     const origin = overlay.originOf(path);
     return origin === undefined || store.isTarget(origin);
@@ -61,7 +62,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
     const supports: Change[] = [];
     let retrying: readonly Change[] | undefined;
     for (let count = 1; retrying?.length !== 0; count++) {
-      const tree = treeOf(overlay.snapshot(), settings);
+      tree = treeOf(overlay.snapshot(), settings, tree);
       let isMatched = false;
       const pass = await runPass({
         tree,
@@ -147,9 +148,9 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
   };
 }
 
-export function treeOf(files: Files, settings: TreeSettings): SaltTree {
+export function treeOf(files: Files, settings: TreeSettings, earlier?: SaltTree): SaltTree {
   try {
-    return new SaltTree(files, settings);
+    return new SaltTree(files, settings, earlier);
   } catch (error) {
     throw error instanceof UnsupportedSetting ? new UsageError(error.message) : error;
   }

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { JinjaOptions } from "../jinja/ast.ts";
+import type { TreeSettings } from "../model/tree.ts";
 import { JINJA_SYNTAX } from "../salt/settings.ts";
-import type { TreeSettings } from "../salt/tree.ts";
 import { within } from "./disk/root.ts";
 import { readSettings, type Setting } from "./load/settings-file.ts";
 import type { Profile, ProfileData } from "./profile.ts";

@@ -1,8 +1,8 @@
 import { SourceError } from "../jinja/source.ts";
+import type { Role, TreeSettings } from "../model/tree.ts";
 import type { StateCall } from "../salt/call.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import type { Selector } from "../salt/selector.ts";
-import type { Role, TreeSettings } from "../salt/tree.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
 import { defineTransform } from "../transform/transform.ts";
 import { Overlay } from "./overlay.ts";
@@ -53,10 +53,13 @@ function describe(call: StateCall, overlay: Overlay): FoundCall {
     extend: call.inExtend,
     macro: scope?.tag.name === "macro" ? scope.name : undefined,
     conditions: call.conditions,
-    args: call.args().map((argument) => {
-      const { line, column } = overlay.locate(argument);
-      return { name: argument.name, value: argument.value, line, column, conditions: argument.conditions };
-    }),
+    args: call
+      .args()
+      .filter(({ isPrinted }) => !isPrinted)
+      .map((argument) => {
+        const { line, column } = overlay.locate(argument);
+        return { name: argument.name, value: argument.value, line, column, conditions: argument.conditions };
+      }),
   };
 }
 
@@ -70,9 +73,10 @@ export async function findCalls(
   const transform = defineTransform({
     name: "find",
     summary: "Find state calls",
-    select: () => selector,
+    select: () => ({ ...selector, whole: true }),
     file({ selected }) {
-      for (const call of selected) calls.push(describe(call, overlay));
+      for (const call of new Set(selected.map((each) => each.parent ?? each)))
+        calls.push(describe(call, overlay));
     },
   });
   const { diagnostics, scanned } = await planRun({ ...settings, steps: [{ transform }] });

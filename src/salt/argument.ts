@@ -1,11 +1,11 @@
 import { canCoexist, covers } from "../document/logic.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
-import { refusal } from "../edit/operation.ts";
+import { ROOT, refusal } from "../edit/operation.ts";
 import { readsAsString, yamlString } from "../edit/quote.ts";
 import { entrySnippet, itemSnippet, parseValue } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
 import type { StateCall } from "./call.ts";
-import { type Edit, edit, editAt } from "./edit.ts";
+import { type Edit, edit, editAt, insertion, type Owner } from "./edit.ts";
 import { couldPrint } from "./intent.ts";
 
 /** `name: value`, laid out to follow a dash in the file of `near`. */
@@ -23,11 +23,20 @@ export class Argument {
   /** With any Jinja as it is written. */
   readonly name: string;
 
-  constructor(call: StateCall, item: YamlNode, node: YamlNode) {
+  /** For one that is written outside its call: every call that it is printed into. */
+  readonly #users: (() => readonly Owner[]) | undefined;
+
+  constructor(call: StateCall, item: YamlNode, node: YamlNode, users?: () => readonly Owner[]) {
+    this.#users = users;
     this.call = call;
     this.item = item;
     this.node = node;
     this.name = node.key?.text ?? "";
+  }
+
+  /** Whether it is written outside its call, as in a macro. An edit to it is made only if all its users ask for it. */
+  get isPrinted(): boolean {
+    return this.#users !== undefined;
   }
 
   get path(): string {
@@ -98,8 +107,10 @@ export class Argument {
 
   /** @internal Marks an edit as one that each call which shares this argument must ask for. */
   shared(made: Edit): Edit {
-    const owners = this.call.sharersOf(this.item).map(({ start }) => start);
-    return owners.length > 1 ? { ...made, sharing: { owner: this.call.start, owners } } : made;
+    const placeOf = ({ path, start }: Owner): Owner => ({ path, start });
+    const owners = (this.#users?.() ?? this.call.sharersOf(this.item)).map(placeOf);
+    const sharing = { owner: placeOf(this.call), owners, isPrinted: this.isPrinted };
+    return owners.length > 1 || this.isPrinted ? { ...made, sharing } : made;
   }
 
   /** Marks an edit inside this argument with its intent, and with the calls that share it. */
@@ -114,7 +125,30 @@ export class Argument {
     return isAlone ? this.item : this.node;
   }
 
+  /** @internal Adds an argument just after this one, wherever that is written. */
+  addSibling(name: string, value: string): Edit {
+    const { item } = this;
+    const yaml = (): string => itemSnippet(argumentYaml(item, name, value));
+    const [parent] = item.parents;
+    const made = parent
+      ? insertion(parent, yaml, value, { beside: item })
+      : editAt(
+          item,
+          () => ({ kind: "insert", parent: ROOT, anchor: item.id, first: false, yaml: yaml() }),
+          value,
+          [],
+        );
+    return this.shared(this.call.intending(made, name));
+  }
+
   remove(): Edit {
+    if (this.isPrinted && this.call.args().every(({ name }) => name === this.name))
+      return editAt(this.node, () =>
+        refusal(
+          "empty-list",
+          "it is all that is printed into the state, and Salt rejects a function with no list",
+        ),
+      );
     return this.own({ ...edit.remove(this.#whole), start: this.start });
   }
 

@@ -15,6 +15,15 @@ import type { Intent, Pattern } from "./intent.ts";
  */
 export type CallForm = "entry" | "short" | "split" | "module";
 
+/** What the model knows of a call beyond its own lines. */
+export interface Surroundings {
+  /** The arguments that are written elsewhere and printed into its list. */
+  printed(call: StateCall): Argument[];
+  alwaysHas(name: string): boolean;
+  /** The places where arguments may hide that the model cannot edit, given those that its own lines show. */
+  hidden(own: (YamlNode | Scalar)[]): (YamlNode | Scalar)[];
+}
+
 export interface CallParts {
   readonly form: CallForm;
   /** The entry whose value is the argument list. In the short form, the ID's. */
@@ -45,6 +54,7 @@ export class StateCall implements CallParts {
   readonly #calls: () => readonly StateCall[];
   #arguments: Argument[] | undefined;
   #namesEntries: StateCall[] | undefined;
+  #surroundings: Surroundings | undefined;
 
   /** `calls` gives all the calls that might share lines with this one. */
   constructor(parts: CallParts, calls: () => readonly StateCall[]) {
@@ -61,6 +71,13 @@ export class StateCall implements CallParts {
     this.function = parts.parent?.function ?? written;
     this.id = parts.idNodes[0]?.key?.text ?? "";
     this.#calls = calls;
+  }
+
+  /** @internal The same call, seen with what is printed into it from elsewhere. */
+  within(surroundings: Surroundings): StateCall {
+    const whole = new StateCall(this, () => this.#calls().map((call) => (call === this ? whole : call)));
+    whole.#surroundings = surroundings;
+    return whole;
   }
 
   get path(): string {
@@ -115,6 +132,7 @@ export class StateCall implements CallParts {
       this.#arguments = [];
       for (const item of this.#children)
         for (const entry of item.entries) this.#arguments.push(new Argument(this, item, entry));
+      this.#arguments.push(...(this.#surroundings?.printed(this) ?? []));
     }
     return name === undefined
       ? this.#arguments
@@ -149,6 +167,8 @@ export class StateCall implements CallParts {
 
   /** Whether every branch gives it this argument. */
   alwaysHas(name: string): boolean {
+    if (this.args(name).some(({ isPrinted }) => isPrinted))
+      return this.#surroundings?.alwaysHas(name) ?? false;
     return covers(
       this.args(name).flatMap(({ item, node }) => (canBeTaken(item, this.name.context) ? [] : [node])),
       this.name.context,
@@ -157,6 +177,11 @@ export class StateCall implements CallParts {
 
   /** The places where Jinja, or an alias, may give it arguments that cannot be seen. */
   get hiddenArguments(): (YamlNode | Scalar)[] {
+    const own = this.#ownHiddenArguments;
+    return this.#surroundings?.hidden(own) ?? own;
+  }
+
+  get #ownHiddenArguments(): (YamlNode | Scalar)[] {
     if (this.form === "short") return [];
     const printed = this.#children.filter(
       (child) => child.kind === "hole" || child.scalars.some(({ literal }) => literal === undefined),
@@ -185,6 +210,7 @@ export class StateCall implements CallParts {
   addArg(name: string, value: string, beside?: Argument): Edit {
     const { node } = this;
     const item = (): string => itemSnippet(argumentYaml(node, name, value));
+    if (beside?.isPrinted) return beside.addSibling(name, value);
     const anchor = beside?.node ?? this.holder;
     const blurred = this.args().find(({ node: { key } }) => key?.varies && key.variants.includes(name));
     if (blurred)
@@ -224,8 +250,13 @@ export class StateCall implements CallParts {
     const [module = "", name = ""] = to.split(".");
     const edits = name === this.name.literal ? [] : [replaced(this.holder, this.name, name)];
     if (module !== this.module && this.node.key) {
-      const owners = this.#calls().flatMap((call) => (call.node === this.node ? [call.start] : []));
-      edits.push({ ...replaced(this.node, this.node.key, module), sharing: { owner: this.start, owners } });
+      const owners = this.#calls().flatMap((call) =>
+        call.node === this.node ? [{ path: call.path, start: call.start }] : [],
+      );
+      edits.push({
+        ...replaced(this.node, this.node.key, module),
+        sharing: { owner: { path: this.path, start: this.start }, owners },
+      });
     }
     return edits.map((made) => edit.intending(made, intent));
   }

@@ -35,7 +35,17 @@ export interface Edit {
   readonly operation: Operation | FileOperation;
   readonly intents?: readonly Intent[];
   /** @internal For text that several calls share: the call it is made for, and all that must ask for it. */
-  readonly sharing?: { readonly owner: number; readonly owners: readonly number[] };
+  readonly sharing?: {
+    readonly owner: Owner;
+    readonly owners: readonly Owner[];
+    readonly isPrinted?: boolean;
+  };
+}
+
+/** Where a call names its function. */
+export interface Owner {
+  readonly path: string;
+  readonly start: number;
 }
 
 interface InsertOptions {

@@ -1,14 +1,14 @@
 import { foldExactly } from "../edit/fold-exactly.ts";
 import type { Branch } from "../jinja/ast.ts";
+import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "./document.ts";
 import { type Edit, edit } from "./edit.ts";
-import { isServed } from "./rendered.ts";
+
 import { renderersOf } from "./renderers.ts";
-import type { SaltTree } from "./tree.ts";
 
 /** Whether only the data that a file prints matters, and not its bytes. */
 export function printsData({ path, source }: SaltDocument, tree: SaltTree): boolean {
-  return path.endsWith(".sls") && renderersOf(source).yaml && !isServed(path, tree);
+  return path.endsWith(".sls") && renderersOf(source).yaml && !tree.index.printsText(path);
 }
 
 /**

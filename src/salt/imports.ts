@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { prependStatement } from "../edit/jinja.ts";
 import { jinjaString } from "../jinja/quote.ts";
+import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "./document.ts";
 import { type Edit, edit } from "./edit.ts";
-import type { SaltTree } from "./tree.ts";
 
 const RELATIVE_LOAD = /\{%[-+]?\s*(?:from|import\w*|include|extends)\s[^%]*?["']\.\.?\//;
 

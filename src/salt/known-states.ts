@@ -1,11 +1,11 @@
 import { memoized } from "../base/maps.ts";
+import { perTree } from "../model/per-tree.ts";
+import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "./document.ts";
-import { type Fetch, fetchesOf } from "./fetches.ts";
-import { perTree } from "./per-tree.ts";
+
 import { References } from "./references/index.ts";
 import type { StateNames } from "./references/naming.ts";
 import type { Requisite } from "./references/requisites.ts";
-import type { SaltTree } from "./tree.ts";
 
 /** What a call is known by, and what it refers to. It is plain data. */
 export interface KnownState extends StateNames {
@@ -13,8 +13,6 @@ export interface KnownState extends StateNames {
   readonly start: number;
   readonly inExtend: boolean;
   readonly requisites: readonly Pick<Requisite, "keyword" | "module" | "target">[];
-  /** @internal */
-  readonly fetches: readonly Fetch[];
 }
 
 function statesIn(document: SaltDocument, tree: SaltTree): KnownState[] {
@@ -25,7 +23,7 @@ function statesIn(document: SaltDocument, tree: SaltTree): KnownState[] {
     const requisites = references
       .requisitesOf(call)
       .map(({ keyword, module, target }) => ({ keyword, module, target }));
-    return { module, ids, names, path, start, inExtend, requisites, fetches: fetchesOf(call) };
+    return { module, ids, names, path, start, inExtend, requisites };
   });
 }
 

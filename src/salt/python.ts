@@ -1,4 +1,4 @@
-import { perTree } from "./per-tree.ts";
+import { perTree } from "../model/per-tree.ts";
 import { renderersOf } from "./renderers.ts";
 
 /** A function or module of Salt's that the tree's own Python names. */

@@ -13,8 +13,11 @@ export interface Selector {
   readonly id?: string | undefined;
   /** Only calls whose arguments have these values, as text without quotes. */
   readonly where?: Readonly<Record<string, string>> | undefined;
-  /** Also picks each entry of a call's `names` that has arguments, as a call whose `parent` is that one. */
-  readonly inNames?: boolean | undefined;
+  /**
+   * Takes a call as all that Salt gives it. Its `args` then have what macros, fragments and aliases print into it, and
+   * each entry of its `names` that has arguments is picked too, as a call whose `parent` is that one.
+   */
+  readonly whole?: boolean | undefined;
 }
 
 /** Why a call can be neither picked nor ruled out. */
@@ -113,8 +116,14 @@ export class CompiledSelector {
     );
   }
 
+  /** Whether a call's function and ID could match, whatever its arguments. */
+  couldPick(call: StateCall): boolean {
+    return this.#byFunction(call) !== false && this.#byId(call) !== false;
+  }
+
   /** Whether the selector picks a call, or why that cannot be told. */
   verdict(call: StateCall): boolean | Doubt {
+    if (!this.couldPick(call.parent ?? call)) return false;
     const whole = call.parent ?? call;
     // The call's own doubts are told once.
     if (call.parent && (this.#byFunction(whole) !== true || this.#byId(whole) !== true)) return false;
@@ -193,6 +202,14 @@ function hiddenArgument(call: StateCall, name: string): false | Doubt {
 function byValue(call: StateCall, name: string, value: string): boolean | Doubt {
   const found = call.args(name);
   if (call.parent && name === "name") return call.name.text === value;
+  if (
+    name === "name" &&
+    call.args("names").some(({ node }) => node.items.some(({ scalar }) => scalar?.text === value))
+  )
+    return {
+      code: "names-differ",
+      reason: `\`${value}\` is one of several \`names\`, which share their arguments`,
+    };
   if (call.parent && found.length === 0) return byOwnValue(call.parent, name, value) === true;
   const verdict = byOwnValue(call, name, value);
   const isOverridden = call.namesEntries.some(

@@ -1,7 +1,7 @@
 import { canCoexist } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
-import { fnmatch, isGlob, overlap, widenGlob } from "./references/patterns.ts";
+import { fnmatch, isGlob, overlap, widenGlob } from "./globs.ts";
 import { type Hole, topLevelHoles } from "./top-level-holes.ts";
 
 /** What is known of a condition: `undefined` where it takes more than a minion's ID to tell. */

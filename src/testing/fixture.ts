@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { dirname, join, relative } from "node:path";
 import glob from "fast-glob";
 import { parseDocument } from "yaml";
+import type { TreeSettings } from "../model/tree.ts";
 import { readOptions } from "../run/load/options.ts";
 import { readSettings } from "../run/load/settings-file.ts";
 import type { Plan } from "../run/plan.ts";
-import type { TreeSettings } from "../salt/tree.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { Transform } from "../transform/transform.ts";
 

@@ -1,7 +1,7 @@
 import { locator, SourceError } from "../jinja/source.ts";
+import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { renderersOf } from "../salt/renderers.ts";
-import type { SaltTree } from "../salt/tree.ts";
 import type { Place, TransformContext } from "./transform.ts";
 
 /** What `use` makes of a file that must be understood. What is broken in it, or is not YAML, is refused. */

@@ -2,11 +2,12 @@ import { memoized } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
 import type { Section } from "../document/section.ts";
 import { firstIndex, locator } from "../jinja/source.ts";
+import type { SaltTree } from "../model/tree.ts";
+import { wholeCall } from "../model/whole-call.ts";
 import type { StateCall } from "../salt/call.ts";
 import { isPrinted, type SaltDocument } from "../salt/document.ts";
 import { callsKnownModule, isKnownModule } from "../salt/modules.ts";
 import type { CompiledSelector } from "../salt/selector.ts";
-import type { SaltTree } from "../salt/tree.ts";
 import type { Note } from "./transform.ts";
 
 interface Selection {
@@ -22,13 +23,14 @@ export function labelOf(call: StateCall): string {
 
 /** The calls that a selector picks in a file that holds states. `mention` only saves work. */
 export function select(
+  tree: SaltTree,
   document: SaltDocument,
   selector: CompiledSelector,
   mention: RegExp | undefined,
 ): Selection {
   const selection: Selection = { calls: [], notes: [] };
   for (const body of document.outline.bodies) {
-    if (isPrinted(body)) selectPrinted(document, body, selector, mention, selection);
+    if (isPrinted(body)) selectPrinted(tree, document, body, selector, mention, selection);
     else selection.notes.push(...capturedNotes(document, body, selector));
   }
   selection.calls.sort((a, b) => a.start - b.start);
@@ -36,6 +38,7 @@ export function select(
 }
 
 function selectPrinted(
+  tree: SaltTree,
   document: SaltDocument,
   body: Body,
   selector: CompiledSelector,
@@ -45,10 +48,17 @@ function selectPrinted(
   const picked: StateCall[] = [];
   const sections = document.sections(body, mention);
   const found = document.callsInSections(body, sections);
-  for (const call of selector.selector.inNames
-    ? found.flatMap((each) => [each, ...each.namesEntries])
-    : found) {
-    const verdict = selector.verdict(call);
+  const { whole, arg } = selector.selector;
+  const withEntries = (call: StateCall): StateCall[] =>
+    selector.couldPick(call) ? [call, ...call.namesEntries] : [];
+  for (const call of whole ? found.flatMap((each) => withEntries(wholeCall(each, tree))) : found) {
+    const isPrinted = (): boolean =>
+      selector.couldPick(call) && tree.index.arguments.printedFor(call, arg).length > 0;
+    const printed = {
+      code: "hidden-arguments",
+      reason: `a macro, a fragment or an alias gives it \`${arg}\``,
+    };
+    const verdict = selector.verdict(call) || (!whole && arg !== undefined && isPrinted() && printed);
     if (verdict === true) picked.push(call);
     else if (verdict) {
       const message = `${labelOf(call)} could match and was left alone: ${verdict.reason}. Check it by hand`;

@@ -1,7 +1,8 @@
+import type { TreeIndex } from "../model/index.ts";
+import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import type { Edit } from "../salt/edit.ts";
 import type { Selector } from "../salt/selector.ts";
-import type { SaltTree } from "../salt/tree.ts";
 import type { Diagnostic, Severity, Topic } from "./diagnostic.ts";
 import type { OptionSpecs, OptionValues } from "./options.ts";
 
@@ -47,6 +48,8 @@ export interface Change extends ChangeSettings {
 export interface TransformContext<Options = Record<string, unknown>> {
   readonly options: Options;
   readonly tree: SaltTree;
+  /** What the tree means. The same as `tree.index`. */
+  readonly index: TreeIndex;
   /** Whether the paths that the user gave take a file in, and it may be written. */
   isTarget(path: string): boolean;
   /** Whether an ignore comment for this transform covers a place. */

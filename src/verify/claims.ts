@@ -1,6 +1,6 @@
 import { addTo } from "../base/maps.ts";
+import { fnmatch } from "../salt/globs.ts";
 import { couldPrint, type Intent } from "../salt/intent.ts";
-import { fnmatch } from "../salt/references/patterns.ts";
 import type { State } from "./states.ts";
 
 export type StateIntent = Extract<Intent, { id: unknown }>;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isGlob } from "../salt/references/patterns.ts";
+import { isGlob } from "../salt/globs.ts";
 import type { Claims } from "./claims.ts";
 import { type Run, RunComparison } from "./compare-states.ts";
 import { pairUp } from "./pairing.ts";

@@ -1,5 +1,5 @@
 import { addTo } from "../base/maps.ts";
-import { fnmatch, isGlob } from "../salt/references/patterns.ts";
+import { fnmatch, isGlob } from "../salt/globs.ts";
 import type { Reference, State } from "./states.ts";
 
 /** Finds the states that a reference names. Salt 3006 does that only while it runs them. */

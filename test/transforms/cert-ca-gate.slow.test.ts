@@ -54,6 +54,7 @@ ${join(root, "local.crt")}:
   x509.certificate_managed:
     - ca_server: {{ pillar.get('ca_server', 'null') }}
     - signing_private_key: ${join(root, "ca/ca.key")}
+    - private_key: ${join(root, "ca/ca.key")}
     - CN: {{ common_name }}
     - days_valid: 3
     - days_remaining: 7

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { fnmatch } from "../../src/salt/references/patterns.ts";
+import { fnmatch } from "../../src/salt/globs.ts";
 import { Claims } from "../../src/verify/claims.ts";
 import { Mask } from "../../src/verify/mask.ts";
 import { outOfOrder } from "../../src/verify/pairing.ts";

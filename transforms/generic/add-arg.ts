@@ -1,5 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
-import { baseHas, leavesToBase } from "./extended.ts";
+import { keepsInherited, leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
 import { followsItsCall } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
@@ -16,7 +16,7 @@ export default defineTransform({
   },
   limits: [
     "A call that has the argument is left alone, with a warning if only some branches have it.",
-    "An `extend` is skipped if the state that it extends sets the argument.",
+    "So is one that gets it from a macro, a fragment, an alias or `use`, and an `extend` of a state that sets it.",
   ],
   options: { ...selectorOptions, arg: argOption, value: valueOption },
   check: checkOptions,
@@ -29,13 +29,7 @@ export default defineTransform({
         if (call.alwaysHas(arg))
           context.info(call, "already-set", `${labelOf(call)} has \`${arg}\` already; set-arg replaces it`);
         warnOfSomeBranches(call, arg, context);
-      } else if (baseHas(call, arg, context.tree)) {
-        context.info(
-          call,
-          "set-by-base",
-          `the state that ${call.id} extends sets \`${arg}\`, which this would override`,
-        );
-      } else if (!leavesToBase(call, context)) {
+      } else if (!keepsInherited(call, arg, context) && !leavesToBase(call, context)) {
         context.change(`add ${arg} to ${labelOf(call)}`, call.addArg(arg, value), {
           notes: hiddenArgumentNotes(call, arg),
         });

@@ -1,5 +1,5 @@
-import { covers, defineTransform, labelOf } from "salt-codemod/internal";
-import { APPENDED_BY_EXTEND, baseHas, leavesToBase } from "./extended.ts";
+import { covers, defineTransform, isAppendedByExtend, labelOf } from "salt-codemod/internal";
+import { keepsInherited, leavesToBase } from "./extended.ts";
 import { hiddenArgumentNotes, refusesBlurred, warnOfSomeBranches } from "./hidden.ts";
 import { followsItsCall } from "./names.ts";
 import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
@@ -31,13 +31,7 @@ export default defineTransform({
         if (call.parent?.has(arg)) {
           const message = `a list of its own would hide from ${labelOf(call)} the \`${arg}\` of its state. Edit it by hand`;
           context.refuse(call, "names-differ", message);
-        } else if (!APPENDED_BY_EXTEND.test(arg) && baseHas(call, arg, context.tree)) {
-          context.info(
-            call,
-            "set-by-base",
-            `the state that ${call.id} extends sets \`${arg}\`, which this would override`,
-          );
-        } else
+        } else if (isAppendedByExtend(arg) || !keepsInherited(call, arg, context))
           context.change(description, call.addList(arg, value), { notes: hiddenArgumentNotes(call, arg) });
         continue;
       }

@@ -46,7 +46,7 @@ export function selectorFrom(options: SelectorValues, arg?: string): Selector {
     throw new UsageError(
       `--where names ${repeated[0]} twice, and a call must meet every --where. Run once for each value`,
     );
-  return { function: options.function, id: options.id, where: Object.fromEntries(where), arg, inNames: true };
+  return { function: options.function, id: options.id, where: Object.fromEntries(where), arg, whole: true };
 }
 
 export function checkOptions(

@@ -1,4 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
+import { warnOfOverrides } from "./extended.ts";
 import { nameChangeNotes } from "./left-behind.ts";
 import { refusesToUncover } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
@@ -18,10 +19,16 @@ export default defineTransform({
   options: { ...selectorOptions, arg: argOption },
   check: checkOptions,
   select: (options) => selectorFrom(options, options.arg),
-  file(document, { options: { arg }, change, refuse }) {
+  file(document, context) {
+    const {
+      options: { arg },
+      change,
+      refuse,
+    } = context;
     for (const call of document.selected) {
       if (call.parent && !document.selected.includes(call.parent) && refusesToUncover(call, arg, { refuse }))
         continue;
+      warnOfOverrides(call, arg, ["extend", "use"], context);
       const edits = call.args(arg).map((argument) => argument.remove());
       change(`remove ${arg} from ${labelOf(call)}`, edits, { notes: nameChangeNotes(call, arg) });
     }

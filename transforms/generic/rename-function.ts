@@ -22,15 +22,24 @@ export default defineTransform({
     if (!/^[A-Za-z_]\w*\.[A-Za-z_]\w*$/.test(options.to))
       throw new UsageError(`--to takes module.function, not "${options.to}"`);
   },
-  select: (options) => ({ ...selectorFrom(options), inNames: false }),
+  select: (options) => selectorFrom(options),
   file(document, { options: { to }, tree, change, refuse, warn }) {
     const unknown = unknownFunction(tree, to);
     if (unknown) warn({ path: "." }, "unknown-function", unknown);
     const [module] = to.split(".");
     for (const call of document.selected.filter((each) => each.function !== to)) {
       const moves = call.module !== module;
+      if (call.parent) {
+        if (!document.selected.includes(call.parent))
+          refuse(
+            call,
+            "names-differ",
+            `${labelOf(call)} shares its function with the other \`names\`. Give it a state of its own`,
+          );
+        continue;
+      }
       const rival = call.neighbours.find(
-        (other) => other.module === module || document.selected.includes(other),
+        (other) => other.module === module || document.selected.some(({ start }) => start === other.start),
       );
       if (moves && rival) {
         refuse(

@@ -1,5 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
-import { leavesToBase } from "./extended.ts";
+import { leavesToBase, warnOfOverrides } from "./extended.ts";
 import { hiddenArgumentNotes, refusesBlurred } from "./hidden.ts";
 import { followsItsCall } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
@@ -22,10 +22,12 @@ export default defineTransform({
     for (const call of document.selected) {
       if (followsItsCall(call, arg) || leavesToBase(call, context) || refusesBlurred(call, arg, context))
         continue;
+      warnOfOverrides(call, arg, ["extend"], context);
       const existing = call.args(arg);
       const edits = call.alwaysHas(arg)
         ? existing.filter((argument) => !argument.is(value)).map((argument) => argument.setValue(value))
         : [call.addArg(arg, value), ...existing.map((argument) => argument.remove())];
+
       context.change(`set ${arg} of ${labelOf(call)}`, edits, { notes: hiddenArgumentNotes(call, arg) });
     }
   },

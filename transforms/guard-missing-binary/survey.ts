@@ -1,5 +1,6 @@
 import {
   addTo,
+  closure,
   covers,
   filesNamedBy,
   type Phrase,
@@ -9,7 +10,6 @@ import {
   type StateCall,
   type TransformContext,
 } from "salt-codemod/internal";
-import { closure } from "../closure.ts";
 
 /** A requisite, or a key under `extend`. */
 export interface Link {

@@ -1,5 +1,6 @@
 import {
   addTo,
+  closure,
   fnmatch,
   isGlob,
   type Phrase,
@@ -8,7 +9,6 @@ import {
   type SaltTree,
   type StateNames,
 } from "salt-codemod/internal";
-import { closure } from "../closure.ts";
 
 export interface State extends StateNames {
   readonly path: string;

@@ -17,7 +17,7 @@ export default defineTransform({
     "The output stays in the state's return. `hide_output: True` keeps it out of that.",
   ],
   since: "3000",
-  select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "quiet", inNames: true },
+  select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "quiet", whole: true },
   mentions: clue.key("quiet"),
   file(document, { change, warn }) {
     for (const call of document.selected) {

@@ -32,7 +32,7 @@ export default defineTransform({
   ],
   unsafeIsOptional: true,
   since: "2018.3",
-  select: { function: "{cmd,cmd.{run,wait,watch,script,wait_script}}", arg: "user", inNames: true },
+  select: { function: "{cmd,cmd.{run,wait,watch,script,wait_script}}", arg: "user", whole: true },
   mentions: clue.all(clue.call("cmd"), clue.key("user")),
   file(document, context) {
     for (const call of document.selected) renameArgument(call, USER_TO_RUNAS, context);

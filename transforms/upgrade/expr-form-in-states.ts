@@ -16,7 +16,7 @@ export default defineTransform({
     after: "deploy:\n  salt.state:\n    - tgt: role:web\n    - tgt_type: grain\n",
   },
   since: "2019.2",
-  select: { function: `{salt.state,salt.function,${MODULE_STATES}}`, inNames: true },
+  select: { function: `{salt.state,salt.function,${MODULE_STATES}}`, whole: true },
   mentions: clue.key("expr_form"),
   file(document, context) {
     for (const call of document.selected) {

@@ -15,7 +15,7 @@ export default defineTransform({
     "It leaves `env` on `cmd` states, where it holds environment variables, and any `env` that is, or could print as, a list or mapping.",
   ],
   since: "2017.7",
-  select: { function: "file.{managed,recurse,serialize}", arg: "env", inNames: true },
+  select: { function: "file.{managed,recurse,serialize}", arg: "env", whole: true },
   mentions: clue.all(clue.value(/[^\s#]/, /\benv/), clue.call("file")),
   file(document, context) {
     for (const call of document.selected) {

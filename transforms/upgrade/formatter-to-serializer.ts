@@ -14,7 +14,7 @@ export default defineTransform({
   },
   limits: ["It leaves a state that `extend` or `use` could reach, since that could end up with both names."],
   since: "3002",
-  select: { function: "file.serialize", arg: "formatter", inNames: true },
+  select: { function: "file.serialize", arg: "formatter", whole: true },
   mentions: clue.key("formatter"),
   file(document, context) {
     for (const call of document.selected) {

@@ -18,7 +18,7 @@ export default defineTransform({
     "It refuses a `gid_from_name` that several `names` share, and one where Jinja prints the value or picks between names.",
   ],
   since: "3004",
-  select: { function: "user.present", arg: "gid_from_name", inNames: true },
+  select: { function: "user.present", arg: "gid_from_name", whole: true },
   mentions: clue.key("gid_from_name"),
   file(document, { change, refuse }) {
     for (const call of document.selected) {

@@ -14,7 +14,7 @@ export default defineTransform({
   },
   limits: ["It edits only the legacy style."],
   since: "3000",
-  select: { function: MODULE_STATES, arg: "func", inNames: true },
+  select: { function: MODULE_STATES, arg: "func", whole: true },
   mentions: clue.all(clue.text("mine.send"), clue.key("func")),
   file(document, context) {
     for (const call of document.selected) {

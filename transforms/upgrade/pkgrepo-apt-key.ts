@@ -11,7 +11,7 @@ export default defineTransform({
     "Such a repository needs `signed-by` in its line, and `aptkey: False`.",
   limits: ["It only reports: someone must choose the key's path, and see that its folder exists."],
   since: "3006",
-  select: { function: "pkgrepo.managed", inNames: true },
+  select: { function: "pkgrepo.managed", whole: true },
   mentions: clue.key(...KEY_ARGUMENTS),
   file(document, { warn }) {
     for (const call of document.selected) {

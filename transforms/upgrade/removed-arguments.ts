@@ -28,7 +28,7 @@ export default defineTransform({
     "`createuser` in `postgres_user` and `postgres_group`, and `managed_private_key` in `x509.certificate_managed`, " +
     "and says what to write instead.",
   since: "3003",
-  select: { function: `{${Object.keys(ADVICE).join(",")}}`, inNames: true },
+  select: { function: `{${Object.keys(ADVICE).join(",")}}`, whole: true },
   mentions: clue.all(
     clue.call("pip", "postgres_user", "postgres_group", "x509"),
     clue.key(...Object.values(ADVICE).flatMap(Object.keys)),

@@ -14,7 +14,7 @@ export default defineTransform({
   },
   limits: ["Diffs that were printed before stay in the job cache and in logs."],
   since: "2018.3",
-  select: { function: "{file,file.{managed,serialize,recurse}}", arg: "show_diff", inNames: true },
+  select: { function: "{file,file.{managed,serialize,recurse}}", arg: "show_diff", whole: true },
   mentions: clue.key("show_diff"),
   file(document, context) {
     for (const call of document.selected)

@@ -53,7 +53,7 @@ export default defineTransform({
   limits: [ONLY_UNDER_V2, "It does not edit signing policies, which may hold the long names too."],
   since: "3006",
   options: { to: releaseOption },
-  select: { function: "x509.{private_key,certificate,csr}_managed", inNames: true },
+  select: { function: "x509.{private_key,certificate,csr}_managed", whole: true },
   mentions: clue.all(
     clue.call("x509"),
     clue.key(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS),

@@ -13,7 +13,7 @@ export default defineTransform({
   ],
   since: "3006",
   options: { to: releaseOption },
-  select: { function: "x509.{certificate,crl}_managed", inNames: true },
+  select: { function: "x509.{certificate,crl}_managed", whole: true },
   mentions: clue.key("public_key", "revoked"),
   file(document, { tree, options, warn }) {
     if (!usesX509v2(tree, options.to)) return;

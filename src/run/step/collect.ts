@@ -1,9 +1,10 @@
 import type { Section } from "../../document/section.ts";
 import { SourceError } from "../../jinja/source.ts";
+import { PRINTS_LINES } from "../../model/arguments.ts";
+import type { SaltTree } from "../../model/tree.ts";
+import { clue } from "../../salt/clue.ts";
 import type { SaltDocument } from "../../salt/document.ts";
-import { looksLikeJinja } from "../../salt/paths.ts";
 import { CompiledSelector } from "../../salt/selector.ts";
-import type { SaltTree } from "../../salt/tree.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { OptionSpecs, OptionValues } from "../../transform/options.ts";
 import { passedOver, select, unreadableNotes } from "../../transform/selection.ts";
@@ -60,7 +61,10 @@ export function collect(
   const picksFiles = visitors.some((part) => part.transform.files);
   const scans = visitors.some((part) => part.transform.scan);
   const searched: string[] = [];
-  const askers = again && !looksAcrossFiles && new Set(again.map((change) => change.visited));
+  const askers =
+    again?.every((change) => change.visited) &&
+    !looksAcrossFiles &&
+    new Set(again.map((change) => change.visited));
   const visited =
     visitors.length === 0 ? [] : askers ? tree.paths.filter((path) => askers.has(path)) : tree.paths;
 
@@ -114,8 +118,7 @@ const countFacts = (parts: readonly Part[]): number =>
 
 /** Most files are plainly not templates, which spares a search for imports in a run on one file. */
 function mayHoldStates(path: string, tree: SaltTree): boolean {
-  if (looksLikeJinja(path)) return true;
-  return !/\.(?:md|rst|py|png|svg|json|js|ts|go|rb)$/.test(path) && tree.isImportedByStates(path);
+  return !/\.(?:md|rst|py|png|svg|json|js|ts|go|rb)$/.test(path) && tree.mayBeTemplate(path);
 }
 
 function mayConcern(
@@ -150,7 +153,7 @@ function visit(
 
   const document = tree.document(path);
   if (!mendsIntegers) rejectLegacyIntegers(document);
-  const selection = selector && select(document, selector, collector.prefilter ? mention : undefined);
+  const selection = selector && select(tree, document, selector, collector.prefilter ? mention : undefined);
   // Without the prefilter, broken states that the transform has no interest in are met too.
   const concerns = ({ at, code }: Note): boolean =>
     collector.prefilter ||
@@ -201,6 +204,7 @@ function partOf(transform: Transform, options: Options, collector: Collector): P
   const context: TransformContext<Options> = {
     options,
     tree: collector.tree,
+    index: collector.tree.index,
     isTarget: collector.isTarget,
     isIgnored: (at) => collector.isIgnored(at, transform.name),
     info: noter("info"),
@@ -223,6 +227,11 @@ function partOf(transform: Transform, options: Options, collector: Collector): P
         });
     },
   };
-  const mention = (typeof mentions === "function" ? mentions(options) : mentions) ?? selector?.mention;
+  const own = typeof mentions === "function" ? mentions(options) : mentions;
+  // What a macro prints into a call is not in the call's own text.
+  const mention =
+    own && selector?.selector.whole
+      ? clue.any(own, clue.all(selector.mention, PRINTS_LINES))
+      : (own ?? selector?.mention);
   return { transform, selector, mention, context, facts: [] };
 }

@@ -1,5 +1,5 @@
+import type { SaltTree } from "../../model/tree.ts";
 import { unknownFunction } from "../../salt/functions.ts";
-import type { SaltTree } from "../../salt/tree.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { Note, Transform } from "../../transform/transform.ts";
 import type { Options } from "./collect.ts";

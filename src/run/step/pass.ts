@@ -1,4 +1,4 @@
-import type { SaltTree } from "../../salt/tree.ts";
+import type { SaltTree } from "../../model/tree.ts";
 import type { Change, Note, Transform } from "../../transform/transform.ts";
 import type { Reviewer } from "../plan.ts";
 import { collect, type Finding, type Options } from "./collect.ts";
@@ -46,7 +46,10 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
   const objections = new Map<Change, Note>();
   let proposed: Change[] = [];
 
+  /** The changes to lines that calls in other files may share. They wait until every file has been visited. */
+  const waiting: Change[] = [];
   const admit = (visited?: string): Change[] => {
+    if (visited === undefined) proposed.push(...waiting);
     for (const change of proposed) {
       change.visited = visited;
       if (change.supporting) supports.push(change);
@@ -69,7 +72,11 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
       onChange(change) {
         if (change.key && keys.has(change.key)) return;
         if (change.key) keys.add(change.key);
-        if (!wanted || change.supporting || wanted.has(identityOf(change))) proposed.push(change);
+        if (!wanted || change.supporting || wanted.has(identityOf(change))) {
+          const owner = change.edits.find(({ sharing }) => sharing?.isPrinted)?.sharing?.owner;
+          const isWaiting = owner && !screen.isIgnored(owner, change.transform);
+          (isWaiting ? waiting : proposed).push(change);
+        }
       },
       onFinding(finding) {
         if (retrying) return;

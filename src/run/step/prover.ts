@@ -2,8 +2,8 @@ import type { Operation } from "../../edit/operation.ts";
 import { type Outcome, settle } from "../../edit/settle.ts";
 import { type Splice, sorted } from "../../edit/splice.ts";
 import { SourceError } from "../../jinja/source.ts";
+import type { SaltTree } from "../../model/tree.ts";
 import type { Edit } from "../../salt/edit.ts";
-import type { SaltTree } from "../../salt/tree.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { refusalOf } from "./screen.ts";
 

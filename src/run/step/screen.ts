@@ -1,10 +1,12 @@
 import { posix } from "node:path";
 import { firstIndex } from "../../jinja/source.ts";
+import { siteKey } from "../../model/text.ts";
+import type { SaltTree } from "../../model/tree.ts";
 import type { Edit } from "../../salt/edit.ts";
 import { searchableText } from "../../salt/files.ts";
 import { foldersOf } from "../../salt/paths.ts";
-import type { SaltTree } from "../../salt/tree.ts";
 import { ignoreComments } from "../../transform/ignore.ts";
+import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note, Place, Transform } from "../../transform/transform.ts";
 
 export interface Rules {
@@ -35,7 +37,10 @@ export class Screen {
   objectionTo(change: Change): Note | undefined {
     const { description, edits, unsafe, supporting } = change;
     const [at] = edits;
-    if (!supporting && this.isIgnored(at, change.transform)) {
+    if (
+      !supporting &&
+      [at, at.sharing?.owner].some((place) => place && this.isIgnored(place, change.transform))
+    ) {
       return {
         at,
         severity: "info",
@@ -86,15 +91,18 @@ export class Screen {
         code: "protected-file",
         reason: `an ignore comment covers what it needs to change in ${path}`,
       };
-    const isAskedFor = (owner: number): boolean =>
-      change.edits.some((other) => other.sharing?.owner === owner && sharedKey(other) === sharedKey(edit));
-    if (sharing && !sharing.owners.every(isAskedFor)) {
-      return {
-        code: "shared-arguments",
-        reason: "another function, in another Jinja branch, shares these lines and would change too",
-      };
-    }
-    return undefined;
+    const key = sharing && sharedKey(edit);
+    const askers = new Set(
+      change.edits.flatMap((other) =>
+        other.sharing && sharedKey(other) === key ? siteKey(other.sharing.owner) : [],
+      ),
+    );
+    const other = sharing?.owners.find((owner) => !askers.has(siteKey(owner)));
+    if (!other) return undefined;
+    const reason = sharing?.isPrinted
+      ? `these lines are also printed into the state at ${describePlace(tree, other)}, which would change too`
+      : "another function, in another Jinja branch, shares these lines and would change too";
+    return { code: "shared-arguments", reason };
   }
 }
 

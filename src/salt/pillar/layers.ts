@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { addTo } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
+import type { SaltTree } from "../../model/tree.ts";
 import { References } from "../references/index.ts";
 import { phraseMatches } from "../references/naming.ts";
 import type { Phrase, Reference } from "../references/phrase.ts";
 import { isTrue, masterSettings } from "../settings.ts";
 import { hiddenTargetsIn, type Target, targetsIn } from "../target.ts";
-import type { SaltTree } from "../tree.ts";
 import { includers, includesOf, nestingKeyOf } from "./includes.ts";
 
 /** A pillar file, as one of those that are merged for a minion. */

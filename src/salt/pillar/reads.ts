@@ -1,6 +1,6 @@
+import type { SaltTree } from "../../model/tree.ts";
 import { looksLikeJinja } from "../paths.ts";
 import { References } from "../references/index.ts";
-import type { SaltTree } from "../tree.ts";
 import { distinct, Flow, type Held, type MapExport, type Surroundings, type Variables } from "./flow.ts";
 import { handoffsOf } from "./handoffs.ts";
 import { type PillarUse, usesIn } from "./uses.ts";

@@ -1,7 +1,7 @@
 import type { Expression, Span } from "../../jinja/ast.ts";
+import { piecesOf } from "../../jinja/pieces.ts";
 import { walkExpression, walkNodes } from "../../jinja/walk.ts";
 import type { References } from "./index.ts";
-import { piecesOf } from "./pieces.ts";
 import type { Evaluator } from "./values.ts";
 
 export type Variable = Extract<Expression, { type: "Name" }>;

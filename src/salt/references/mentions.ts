@@ -1,8 +1,8 @@
 import type { Span } from "../../jinja/ast.ts";
 import { spanAt } from "../../jinja/source.ts";
+import type { SaltTree } from "../../model/tree.ts";
 import { clue } from "../clue.ts";
 import { looksLikeJinja } from "../paths.ts";
-import type { SaltTree } from "../tree.ts";
 
 /** A match of a search through the text of every file: scripts, tests and Python included. */
 export interface Mention extends Span {

@@ -1,6 +1,6 @@
 import type { Expression } from "../../jinja/ast.ts";
+import { ANYTHING, joinPatterns } from "../globs.ts";
 import type { Pattern } from "../intent.ts";
-import { ANYTHING, joinPatterns } from "./patterns.ts";
 
 type List = { readonly items: readonly Value[] };
 export type Value = Pattern | List;

@@ -1,8 +1,8 @@
 import type { YamlNode } from "../../document/node.ts";
 import { tagsIn } from "../../edit/replace.ts";
 import type { Expression } from "../../jinja/ast.ts";
+import type { Bindings } from "../../jinja/scopes.ts";
 import { ungrouped } from "../../jinja/walk.ts";
-import type { Bindings } from "./bindings.ts";
 
 const SERIALIZERS = new Set(["yaml", "json", "tojson", "indent", "unique", "sort", "list"]);
 

@@ -3,10 +3,10 @@ import type { Expression, Span } from "../../jinja/ast.ts";
 import { jinjaString } from "../../jinja/quote.ts";
 import { walkExpression } from "../../jinja/walk.ts";
 import { type Edit, edit } from "../edit.ts";
+import { GAP } from "../globs.ts";
 import type { Pattern } from "../intent.ts";
 import { driftIn, type Variable } from "./drift.ts";
 import type { References } from "./index.ts";
-import { GAP } from "./patterns.ts";
 import type { Reference, Site } from "./phrase.ts";
 import {
   differingWords,

@@ -4,12 +4,12 @@ import { type Operation, placement } from "../../edit/operation.ts";
 import { yamlString } from "../../edit/quote.ts";
 import { replaceText } from "../../edit/replace.ts";
 import type { Expression, Span } from "../../jinja/ast.ts";
+import { piecesOf } from "../../jinja/pieces.ts";
 import { jinjaString } from "../../jinja/quote.ts";
 import { ungrouped } from "../../jinja/walk.ts";
 import { aliasesOf } from "../anchors.ts";
 import { type Edit, editAt } from "../edit.ts";
-import { GAP } from "./patterns.ts";
-import { piecesOf } from "./pieces.ts";
+import { GAP } from "../globs.ts";
 import { isRequisiteKeyword } from "./requisites.ts";
 
 /**

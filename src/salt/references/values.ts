@@ -2,9 +2,10 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Scalar } from "../../document/node.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
+import type { Bindings } from "../../jinja/scopes.ts";
+import { ANYTHING, joinPatterns } from "../globs.ts";
 import type { Pattern } from "../intent.ts";
 import { saltFunctionOf } from "../salt-function.ts";
-import type { Bindings } from "./bindings.ts";
 import {
   asText,
   combine,
@@ -19,7 +20,6 @@ import {
   sizeOf,
   type Value,
 } from "./operations.ts";
-import { ANYTHING, joinPatterns } from "./patterns.ts";
 
 const UNKNOWN: readonly Value[] = [ANYTHING];
 /** Past these, a value counts as unknown. */

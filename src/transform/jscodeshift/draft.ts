@@ -75,7 +75,7 @@ export class Draft {
     const request = (owner: number | undefined, { operation }: Edit): string =>
       `${owner} ${JSON.stringify(operation)}`;
     const asked = new Set(
-      changes.flatMap(({ edits }) => edits.map((each) => request(each.sharing?.owner, each))),
+      changes.flatMap(({ edits }) => edits.map((each) => request(each.sharing?.owner.start, each))),
     );
     const operationOf = (each: Edit): Operation =>
       each.sharing?.owners.some((owner) => !asked.has(request(owner, each)))

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { SaltTree } from "../../../src/model/tree.ts";
 import { References } from "../../../src/salt/references/index.ts";
 import { couldName } from "../../../src/salt/references/naming.ts";
-import { SaltTree } from "../../../src/salt/tree.ts";
 import { memoryStore } from "../../../src/testing/memory.ts";
 
 function referencesIn(source, path = "salt/web/config/file.sls") {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fnmatch } from "../../../src/salt/references/patterns.ts";
+import { fnmatch } from "../../../src/salt/globs.ts";
 import { saltBin } from "../../support/python.ts";
 
 test("globs match as they do in Python", () => {

@@ -1,0 +1,316 @@
+import { GAP } from "../salt/globs.ts";
+import { listFrom, lookUp, mergeInto, turnsOver } from "./collections.ts";
+import { loadNodes } from "./node.ts";
+import { concat, isKnown, join, knownText, type PartialString, slice, split } from "./text.ts";
+import {
+  combine,
+  constant,
+  keyRoot,
+  listOf,
+  mapOf,
+  onlyText,
+  type PillarLookup,
+  type Shape,
+  textsOf,
+  truthOf,
+  union,
+  type Value,
+  withPillar,
+} from "./value.ts";
+
+/** A call of a filter, a method or a function. A filter's operand, or a method's object, is the first argument. */
+export class Invocation {
+  readonly positional: readonly Value[];
+  readonly keywords: ReadonlyMap<string, Value>;
+  readonly pillar: PillarLookup;
+
+  constructor(positional: readonly Value[], keywords: ReadonlyMap<string, Value>, pillar: PillarLookup) {
+    this.positional = positional;
+    this.keywords = keywords;
+    this.pillar = pillar;
+  }
+
+  get subject(): Value {
+    return this.positional[0] ?? [];
+  }
+
+  at(position: number, keyword = ""): Value | undefined {
+    return this.positional[position] ?? this.keywords.get(keyword);
+  }
+
+  /** Applies a text operation to each combination of the arguments. Absent if it fails on any. */
+  onTexts(
+    operation: (texts: PartialString[]) => Shape | undefined,
+    values = this.positional,
+  ): Value | undefined {
+    const results =
+      this.keywords.size > 0
+        ? [undefined]
+        : combine(
+            values.map((value) => textsOf(value, this.pillar)),
+            operation,
+          );
+    return results.every((result) => result !== undefined) ? results : undefined;
+  }
+}
+
+/** Absent where the result cannot be told. */
+type Builtin = (call: Invocation) => Value | undefined;
+
+const isPresent = ({ kind }: Shape): boolean => kind !== "undefined";
+/** Pillar, grains and what is unknown may be missing too. */
+const mayBeMissing = (shape: Shape): boolean =>
+  !["text", "constant", "list", "map", "macro", "yaml"].includes(shape.kind);
+
+function orElse(value: Value, fallback: Value): Value {
+  return value.some(mayBeMissing) ? union(value.filter(isPresent), fallback) : value;
+}
+
+/** `a:b` in `root`, as `pillar.get` and `traverse` take it. The key is the argument at `position`. */
+function byPath(root: Value, call: Invocation, position: number, delimiterAt: number, missing: Value): Value {
+  const delimiter = onlyText(call.at(delimiterAt, "delimiter") ?? [knownText(":")]) ?? ":";
+  const paths = textsOf(call.at(position, "key") ?? [], call.pillar).map((key) => split(key, delimiter));
+  const found = paths.map((path) => path.reduce<Value>((object, key) => lookUp(object, key), root));
+  return orElse(union(...found), call.at(position + 1, "default") ?? missing);
+}
+
+/** Puts values in the places of a format's `marker`. Any `other` directive makes the result unknown. */
+function fill(
+  [format, ...values]: PartialString[],
+  marker: string,
+  other: RegExp,
+): PartialString | undefined {
+  const pieces = format && isKnown(format) ? split(format, marker) : [];
+  if (pieces.length !== values.length + 1 || pieces.some(({ text }) => other.test(text))) return undefined;
+  return concat(pieces.flatMap((piece, index) => [piece, values[index] ?? knownText("")]));
+}
+
+export const percent: Builtin = (call) => {
+  const [list, other] = call.at(1) ?? [];
+  const values = list?.kind === "list" && !other ? list.items : call.positional.slice(1);
+  return call.onTexts((texts) => fill(texts, "%s", /%/), [call.subject, ...values]);
+};
+
+function joined(call: Invocation, list: Value, separator: Value): Value | undefined {
+  const results = list.map((shape) =>
+    shape.kind === "list" && shape.isExact
+      ? call.onTexts(([between, ...items]) => between && join(items, between), [separator, ...shape.items])
+      : undefined,
+  );
+  return results.every((result) => result !== undefined) ? union(...results) : undefined;
+}
+
+const replace: Builtin = (call) =>
+  call.onTexts(([text, from, to, count]) =>
+    text && to && from?.text && isKnown(text) && isKnown(from) && !count
+      ? join(split(text, from.text), to)
+      : undefined,
+  );
+
+const known =
+  (operation: (text: PartialString, ...args: string[]) => Shape | undefined): Builtin =>
+  (call) =>
+    call.onTexts(([text, ...args]) =>
+      text && [text, ...args].every(isKnown) ? operation(text, ...args.map((each) => each.text)) : undefined,
+    );
+
+const trim: Builtin = (call) =>
+  call.onTexts(([text, characters]) =>
+    text && !characters
+      ? slice(text, text.text.length - text.text.trimStart().length, text.text.trimEnd().length)
+      : undefined,
+  );
+const recased = (change: (text: string) => string): Builtin =>
+  known((text) => (change(text.text) === text.text ? text : knownText(change(text.text))));
+const lower = recased((text) => text.toLowerCase());
+const upper = recased((text) => text.toUpperCase());
+const same: Builtin = ({ subject }) => subject;
+/** The same items, in an order or a number that is not worked out. */
+const shuffled: Builtin = ({ subject, pillar }) => [
+  listOf(
+    turnsOver(subject, pillar).map(({ value }) => value),
+    false,
+  ),
+];
+const view =
+  (part: "keys" | "values" | "items"): Builtin =>
+  ({ subject, pillar }) => [listFrom(turnsOver(subject, pillar, part))];
+const copy: Builtin = ({ subject }) =>
+  subject.map((shape) => {
+    if (shape.kind === "list") return { ...shape, items: [...shape.items], merged: [...shape.merged] };
+    return shape.kind === "map" ? { ...shape, merged: [...shape.merged] } : shape;
+  });
+const loaded: Builtin = ({ subject }) =>
+  subject.some(({ kind }) => kind === "text")
+    ? undefined
+    : subject.flatMap((shape) => (shape.kind === "yaml" ? loadNodes(shape.roots) : shape));
+const item =
+  (index: string): Builtin =>
+  ({ subject, pillar }) =>
+    lookUp(withPillar(subject, pillar), knownText(index));
+
+const withDefault: Builtin = (call) => {
+  const fallback = call.at(1, "default_value") ?? [knownText("")];
+  if (!call.at(2, "boolean")) return orElse(call.subject, fallback);
+  return truthOf(call.subject)
+    ? call.subject
+    : union(
+        call.subject.filter((shape) => truthOf([shape]) !== false),
+        fallback,
+      );
+};
+
+const indent: Builtin = (call) => {
+  const width = Number(onlyText(call.at(1, "width") ?? constant(4)) ?? 0);
+  const indentsFirst = truthOf(call.at(2, "first") ?? constant(false)) ?? false;
+  return call.subject.map((shape) =>
+    shape.kind === "yaml" ? { ...shape, indent: shape.indent + width, indentsFirst } : shape,
+  );
+};
+
+/** A serializer counts as giving its operand, since YAML loads that back. */
+export const FILTERS = new Map<string, Builtin>([
+  ...["json", "tojson", "yaml", "yaml_encode", "yaml_dquote", "yaml_squote", "string", "safe"].map(
+    (name) => [name, same] as const,
+  ),
+  ...["sort", "unique", "reverse", "select", "reject", "selectattr", "rejectattr"].map(
+    (name) => [name, shuffled] as const,
+  ),
+  ...Object.entries<Builtin>({
+    d: withDefault,
+    default: withDefault,
+    dictsort: view("items"),
+    first: item("0"),
+    format: percent,
+    indent,
+    items: view("items"),
+    join: (call) => joined(call, call.subject, call.at(1, "d") ?? [knownText("")]),
+    last: item("-1"),
+    list: view("keys"),
+    load_json: loaded,
+    load_yaml: loaded,
+    lower,
+    replace,
+    traverse: (call) => byPath(call.subject, call, 1, 3, constant(null)),
+    trim,
+    upper,
+  }),
+]);
+
+const changing =
+  (change: (call: Invocation) => Value): Builtin =>
+  (call) => {
+    mergeInto(call.subject, change(call));
+    return constant(null);
+  };
+const keywordMap = ({ keywords }: Invocation, merged: readonly Value[]): Value => [
+  mapOf(
+    [...keywords].map(([name, value]) => ({ key: [knownText(name)], value })),
+    [...merged],
+  ),
+];
+
+/** The methods that change a list or mapping in place. */
+export const MUTATORS = new Map<string, Builtin>([
+  ...["pop", "popitem", "remove", "clear", "sort", "reverse"].map((name): [string, Builtin] => [
+    name,
+    ({ subject }) => void mergeInto(subject, []),
+  ]),
+  ...Object.entries<Builtin>({
+    append: changing((call) => [listOf([call.at(1) ?? []], false)]),
+    extend: changing((call) => call.at(1) ?? []),
+    insert: changing((call) => [listOf([call.at(2) ?? []], false)]),
+    setdefault: (call) => {
+      mergeInto(call.subject, [mapOf([{ key: call.at(1) ?? [], value: call.at(2) ?? constant(null) }])]);
+      return METHODS.get("get")?.(call);
+    },
+    update: changing((call) =>
+      call.keywords.size > 0 ? keywordMap(call, call.positional.slice(1)) : (call.at(1) ?? []),
+    ),
+  }),
+]);
+
+export const METHODS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
+  ...MUTATORS,
+  ...Object.entries<Builtin>({
+    copy,
+    format: (call) => call.onTexts((texts) => fill(texts, "{}", /[{}]/)),
+    get: (call) =>
+      orElse(
+        union(...textsOf(call.at(1) ?? [], call.pillar).map((key) => lookUp(call.subject, key))),
+        call.at(2, "default") ?? constant(null),
+      ),
+    items: view("items"),
+    iteritems: view("items"),
+    iterkeys: view("keys"),
+    itervalues: view("values"),
+    join: (call) => joined(call, call.at(1) ?? [], call.subject),
+    keys: view("keys"),
+    lower,
+    replace,
+    split: known((text, separator, most) =>
+      separator && !most ? listOf(split(text, separator).map((part) => [part])) : undefined,
+    ),
+    strip: trim,
+    upper,
+    values: view("values"),
+  }),
+]);
+
+export const GLOBALS = new Map<string, Builtin>(
+  ["dict", "namespace", "odict"].map((name) => [name, (call) => keywordMap(call, call.positional)]),
+);
+
+/** The other names that every template has. */
+export const OTHER_GLOBALS = new Set(
+  "cycler ifelse joiner lipsum proxy raise range rendered_sls renderers saltenv self show_full_context tplpath".split(
+    " ",
+  ),
+);
+
+const EMPTY: Value = [knownText("")];
+const merged = (sources: readonly Value[]): Value => [mapOf([], [...sources])];
+
+/** Any of the table's rows may be the one, with `merge` over it. */
+const filterBy: Builtin = (call) => {
+  const rows = lookUp(call.at(0, "lookup_dict") ?? [], knownText(GAP)).filter(isPresent);
+  const merge = call.at(2, "merge");
+  return rows.every(({ kind }) => kind === "map")
+    ? merged(merge ? [rows, merge] : [rows])
+    : union(rows, merge ?? []);
+};
+
+const mergeInPlace: Builtin = (call) => {
+  const [target = [], source = []] = [call.at(0, "dest"), call.at(1, "src") ?? call.at(1, "upd")];
+  if (truthOf(call.keywords.get("in_place") ?? constant(true)) !== false) mergeInto(target, source);
+  return merged([target, source]);
+};
+
+const pillarGet: Builtin = (call) => byPath(keyRoot("pillar"), call, 0, 4, EMPTY);
+const wholePillar: Builtin = (call) => (call.positional.length === 0 ? keyRoot("pillar") : undefined);
+const configGet: Builtin = (call) => byPath(keyRoot("pillar"), call, 0, 2, EMPTY);
+
+/** Salt's execution functions, as `salt['name'](...)` calls them. */
+export const FUNCTIONS = new Map<string, Builtin>(
+  Object.entries<Builtin>({
+    "config.get": configGet,
+    "config.option": configGet,
+    "defaults.deepcopy": copy,
+    "defaults.merge": mergeInPlace,
+    "file.dirname": known((path) => slice(path, 0, Math.max(path.text.lastIndexOf("/"), 0))),
+    "grains.filter_by": filterBy,
+    "grains.get": (call) => byPath(keyRoot("grains"), call, 0, 2, EMPTY),
+    "match.filter_by": filterBy,
+    "pillar.data": wholePillar,
+    "pillar.fetch": pillarGet,
+    "pillar.filter_by": filterBy,
+    "pillar.get": pillarGet,
+    "pillar.items": wholePillar,
+    "pillar.raw": (call) =>
+      call.at(0, "key") ? byPath(keyRoot("pillar"), call, 0, 9, [mapOf([])]) : keyRoot("pillar"),
+    "slsutil.merge": (call) => merged(call.positional.slice(0, 2)),
+    "slsutil.merge_all": ({ subject, pillar }) =>
+      merged(turnsOver(subject, pillar).map(({ value }) => value)),
+    "slsutil.update": mergeInPlace,
+  }),
+);

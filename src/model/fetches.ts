@@ -1,0 +1,56 @@
+import { filesMeantBy } from "./catalogue.ts";
+import { locationOfUrl } from "./location.ts";
+import type { Render } from "./render.ts";
+import type { State } from "./states.ts";
+import { isKnown, patternOf } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+
+/** A file that a state gets from the file server. */
+export interface Fetch {
+  readonly path: string;
+  readonly state: State;
+  /** False where the file is copied, or rendered by another language. Absent where the state does not show it. */
+  readonly isJinja: boolean | undefined;
+  /** Only its folder is spelt out, so it may as well be another file there. */
+  readonly isGuess: boolean;
+}
+
+export function fetchesIn(render: Render, tree: SaltTree): Fetch[] {
+  const resolved = new Set<State>();
+  const fetches: Fetch[] = [];
+  const add = (state: State, name: readonly string[]): void => {
+    const isGuess = name.length > 1 && !name.at(-1)?.includes("/");
+    for (const path of filesMeantBy(tree, render.path, name, state.function === "file.recurse")) {
+      fetches.push({ path, state, isJinja: rendersWithJinja(state), isGuess });
+      resolved.add(state);
+    }
+  };
+  for (const { via, owner, name } of render.uses) {
+    if (via === "source" && owner)
+      add(
+        owner,
+        isKnown(name) ? [locationOfUrl(name.text)] : patternOf({ text: name.text.replace(/^\.\/|\/$/g, "") }),
+      );
+  }
+  for (const state of render.states.filter((each) => !resolved.has(each))) {
+    // As in `files_switch(['a.conf'])`, whose macro builds the URLs in ways that are not followed.
+    const code = state
+      .args("source")
+      .flatMap(({ written }) => written.filter(({ source }) => source.startsWith("{{")));
+    for (const [, , text = ""] of code.flatMap(({ source }) => [
+      ...source.matchAll(/(?<=[[,~]\s*)(["'])([^"']*[^"'/])\1/g),
+    ]))
+      add(state, ["", text.replace(/^(?:salt:)?\/*/, "/")]);
+  }
+  return fetches;
+}
+
+function rendersWithJinja(state: State): boolean | undefined {
+  const languages = state.args("template").flatMap(({ scalars }) => scalars.flatMap(({ texts }) => texts));
+  if (languages.some(({ text }) => text === "jinja")) return true;
+  // These render with Jinja unless they are told otherwise.
+  if (languages.length === 0 && /^file\.(?:append|prepend|blockreplace)$/.test(state.function ?? ""))
+    return true;
+  const isHidden = state.inExtend || state.args("use").length > 0 || state.hiddenArguments.length > 0;
+  return isHidden || !languages.every(isKnown) ? undefined : false;
+}

@@ -1,0 +1,68 @@
+import type { Literal } from "./text.ts";
+import { type PillarLookup, type Shape, type Value, withPillar } from "./value.ts";
+
+/** The values directly inside a shape. */
+function partsOf(shape: Shape): readonly Value[] {
+  switch (shape.kind) {
+    case "text":
+      return shape.pieces.flatMap(({ unknown }) => (unknown ? [[unknown]] : []));
+    case "list":
+      return [...shape.items, ...shape.merged];
+    case "map":
+      return [...[...shape.entries.values()].flatMap(({ key, value }) => [key, value]), ...shape.merged];
+    case "unknown":
+      return shape.operands;
+    default:
+      return "computed" in shape ? shape.computed : [];
+  }
+}
+
+function labelOf(shape: Shape): string {
+  if (shape.kind === "text") return shape.text;
+  if (shape.kind === "constant") return String(shape.value);
+  if (shape.kind === "unknown") return shape.operation;
+  if (shape.kind === "function" || shape.kind === "macro") return shape.name;
+  return "path" in shape ? shape.path.join(":") : "";
+}
+
+/** FNV-1a twice over, for 53 bits. */
+function hash(text: string): string {
+  let [low, high] = [0x811c9dc5, 0x1000193];
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x1000193);
+    high = Math.imul(high ^ text.charCodeAt(index), 0x5bd1e995) ^ (high >>> 15);
+  }
+  return ((high >>> 11) * 2 ** 32 + (low >>> 0)).toString(36);
+}
+
+const known = new WeakMap<Shape, string>();
+/** Past this depth, two values count as alike. */
+const MOST_DEPTH = 200;
+
+/** Equal for two values that are worked out in the same way from the same things. Ask only once a render is over. */
+export function fingerprint(value: Value, depth = 0): string {
+  return value
+    .map((shape) => {
+      const earlier = known.get(shape);
+      if (earlier !== undefined || depth > MOST_DEPTH) return earlier;
+      // Set first, since a mapping can be merged into itself.
+      known.set(shape, "");
+      const parts = partsOf(shape).map((part) => fingerprint(part, depth + 1));
+      const result = hash(`${shape.kind} ${labelOf(shape)} ${parts.join()}`);
+      known.set(shape, result);
+      return result;
+    })
+    .join("|");
+}
+
+/** The literals that a value is made from, however deep they lie in it. */
+export function literalsIn(value: Value, pillar: PillarLookup): Set<Literal> {
+  const literals = new Set<Literal>();
+  const shapes = new Set(value);
+  for (const shape of shapes) {
+    if (shape.kind === "text") for (const { literal } of shape.pieces) if (literal) literals.add(literal);
+    for (const part of [...partsOf(shape), withPillar([shape], pillar)])
+      for (const inner of part) shapes.add(inner);
+  }
+  return literals;
+}

@@ -1,0 +1,223 @@
+import { groupBy, once } from "../base/maps.ts";
+import { GAP } from "../salt/globs.ts";
+import type { Answer } from "./answer.ts";
+import { Arguments } from "./arguments.ts";
+import { filesMeantBy } from "./catalogue.ts";
+import { isReadableSls } from "./entries.ts";
+import type { Fetch } from "./fetches.ts";
+import { LoadGraph } from "./load-graph.ts";
+import { locationOfUrl } from "./location.ts";
+import type { DataNode } from "./node.ts";
+import type { Prefilters } from "./prefilters.ts";
+import type { Render, Variant } from "./render.ts";
+import { Runs } from "./runs.ts";
+import { SlsNames } from "./sls-names.ts";
+import { StateIndex } from "./state-index.ts";
+import type { State } from "./states.ts";
+import type { Summaries } from "./summaries.ts";
+import { patternOf, type Site } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+import type { Use } from "./uses.ts";
+import type { KeyShape, PillarLookup } from "./value.ts";
+
+/** What one snapshot of a tree means. Everything is worked out when it is first asked for, and once. */
+export class TreeIndex {
+  /** @internal */
+  readonly arguments: Arguments;
+  /** @internal */
+  readonly slsNames: SlsNames;
+  /** @internal */
+  readonly loads: LoadGraph;
+  readonly #tree: SaltTree;
+
+  /** @internal */
+  constructor(tree: SaltTree, summaries: Summaries, unchanged: (path: string) => Render | undefined) {
+    this.#tree = tree;
+    this.loads = new LoadGraph(tree, summaries, unchanged, (path) => this.runs.isNamed(path));
+    this.slsNames = new SlsNames(tree, () => this.loads.everySls());
+    this.arguments = new Arguments(tree, this);
+  }
+
+  /** @internal */
+  get prefilters(): Prefilters {
+    return this.loads.prefilters;
+  }
+
+  /** @internal Every render that Salt may make of the tree. */
+  get renders(): readonly Render[] {
+    return this.loads.all();
+  }
+
+  /** @internal The renders of SLS files that a file takes part in. */
+  rendersOf(path: string): Render[] {
+    return this.loads.rendersOf(path);
+  }
+
+  /** @internal Renders an entry again, in another way. */
+  rerender({ entry }: Render, variant: Variant): Render {
+    return this.loads.renderer.render(entry, variant);
+  }
+
+  /** @internal */
+  get runs(): Runs {
+    return this.#runs();
+  }
+
+  readonly #runs = once(() => {
+    const tops = this.#tree.paths
+      .filter((path) => path.endsWith(".top"))
+      .map((path) => this.loads.renderer.of(path));
+    return new Runs([...this.loads.everySls(), ...tops], this.slsNames);
+  });
+
+  /** @internal */
+  get states(): StateIndex {
+    return this.#states();
+  }
+
+  readonly #states = once(() => new StateIndex(this.#tree, this.renders, () => this.runs));
+
+  /** @internal */
+  get pillar(): PillarLookup {
+    return this.loads.renderer.pillar;
+  }
+
+  /** @internal Whether the model can read the states of an SLS. */
+  isRead(path: string): boolean {
+    return isReadableSls(this.#tree, path) && this.loads.renderer.of(path).entry.kind === "states";
+  }
+
+  /** The states that a call prints, with the values that Jinja gives them: one for each turn of a loop, or call of a macro. */
+  statesAt(call: Pick<Site, "path" | "start">): readonly State[] {
+    return this.arguments.statesAt({ path: call.path, start: call.start, parent: undefined });
+  }
+
+  /** The states that have an ID, and those whose ID Jinja could make into it. */
+  statesWithId(id: string): Answer<State> {
+    const complete = this.renders.every(({ trace }) => trace.blindSpots.length === 0);
+    return {
+      certain: this.states.withId(id),
+      possible: this.states.couldHaveId(id).map(({ state }) => state),
+      complete,
+    };
+  }
+
+  /** The references that are written in a file, as each render that it takes part in has them. */
+  usesIn(path: string): readonly Use[] {
+    return this.#usesByPath().get(path) ?? [];
+  }
+
+  readonly #usesByPath = once(() =>
+    groupBy(
+      this.renders.flatMap(({ uses }) => uses),
+      ({ path }) => path,
+    ),
+  );
+
+  /** The states that a reference means. A requisite on an SLS means all of that SLS's. */
+  definitionsOf(use: Use): Answer<State> {
+    if (use.kind === "state") return this.states.definitionsOf(use);
+    const { certain, possible, complete } = this.filesOf(use);
+    const statesIn = (paths: readonly string[]): State[] =>
+      use.kind === "sls"
+        ? paths.flatMap((path) => (this.isRead(path) ? this.loads.renderer.of(path).states : []))
+        : [];
+    return { certain: statesIn(certain), possible: statesIn(possible), complete };
+  }
+
+  /** The files that a reference to an SLS or a file means. A folder means all that is in it. */
+  filesOf(use: Use): Answer<string> {
+    if (use.kind === "state") return { certain: [], possible: [], complete: true };
+    if (use.kind === "sls") return this.slsNames.filesOf(use);
+    const { name, render, inPillar, environment, load, via } = use;
+    const tree = this.#tree;
+    const isOpen = name.text.includes(GAP);
+    if (load)
+      return { certain: isOpen ? [] : load.files, possible: isOpen ? load.files : [], complete: !isOpen };
+    if (isOpen)
+      return { certain: [], possible: filesMeantBy(tree, render.path, patternOf(name)), complete: false };
+    const location = locationOfUrl(name.text);
+    const file = via === "reactor" ? undefined : tree.served(render.path, [location], inPillar, environment);
+    return {
+      certain: file ? [file] : via === "reactor" ? [] : tree.servedUnder(render.path, location, inPillar),
+      possible: [],
+      complete: true,
+    };
+  }
+
+  /** The references to a state. */
+  usesOf(state: State): Answer<Use> {
+    return this.states.usesOf(state);
+  }
+
+  /** The references to a file: what applies, includes, imports, renders or copies it. */
+  loadersOf(path: string): Answer<Use> {
+    const { certain, open } = this.#fileUses();
+    const possible = open.filter((use) => this.filesOf(use).possible.includes(path));
+    return {
+      certain: certain.get(path)?.map(({ use }) => use) ?? [],
+      possible,
+      complete: open.every(({ name }) => !name.text.endsWith(GAP)),
+    };
+  }
+
+  readonly #fileUses = once(() => {
+    const uses = this.renders.flatMap((render) => render.uses.filter(({ kind }) => kind !== "state"));
+    const pairs = uses.flatMap((use) => this.filesOf(use).certain.map((path) => ({ use, path })));
+    return {
+      certain: groupBy(pairs, ({ path }) => path),
+      open: uses.filter(({ name }) => name.text.includes(GAP)),
+    };
+  });
+
+  /** @internal The states that have a file as their source. */
+  fetchesOf(path: string): Fetch[] {
+    return this.loads.fetchesOf(path);
+  }
+
+  /** Whether a state copies a file to minions as it is. */
+  isCopied(path: string): boolean {
+    return this.loads.isCopied(path);
+  }
+
+  /** Whether Jinja renders a file: an SLS, a template, what those load, or a file that is named as Jinja's and not copied. */
+  isRendered(path: string): boolean {
+    return path.endsWith(".sls") ? this.#tree.renderersOf(path).jinja : this.loads.isRendered(path);
+  }
+
+  /** @internal Whether what a file prints reaches a minion as text: as a state's source, or inside a scalar. */
+  printsText(path: string): boolean {
+    const isInScalar = ({ trace }: Render): boolean =>
+      trace.loads.some(({ isText, files }) => isText && files.includes(path));
+    const isLoaded = this.prefilters.isNamedInJinja(path) && this.loads.slsLoadersOf(path).some(isInScalar);
+    return isLoaded || this.loads.isCopied(path) || this.loads.isTemplate(path);
+  }
+
+  /** Where the tree's own pillar sets a key such as `a:b`. */
+  pillarDefinitionsOf(key: string): Answer<DataNode> {
+    return { certain: this.loads.renderer.pillarNodes(key.split(":")), possible: [], complete: false };
+  }
+
+  /** Where Jinja looks up a key of pillar or of the grains, such as `a:b`. */
+  readsOf(kind: "pillar" | "grains", key: string): Answer<Site> {
+    const parts = key.split(":");
+    const fits = ({ kind: own, path }: KeyShape): boolean =>
+      own === kind &&
+      path.length === parts.length &&
+      path.every((part, index) => part === undefined || part === parts[index]);
+    const reads = [...new Set(this.renders.flatMap(({ trace }) => trace.parts))].flatMap(({ keys }) =>
+      keys.filter((read) => fits(read.key)),
+    );
+    const distinct = (some: typeof reads): Site[] => [
+      ...new Map(
+        some.map(({ path, start, end }) => [`${path}:${start}:${end}`, { path, start, end }]),
+      ).values(),
+    ];
+    const isSpelt = (read: (typeof reads)[number]): boolean => !read.key.path.includes(undefined);
+    return {
+      certain: distinct(reads.filter(isSpelt)),
+      possible: distinct(reads.filter((read) => !isSpelt(read))),
+      complete: false,
+    };
+  }
+}

@@ -1,0 +1,101 @@
+import { addTo } from "../base/maps.ts";
+import type { Variables } from "./frame.ts";
+import type { Trace } from "./render.ts";
+import { type MapEntry, onlyText, type Shape, type Value } from "./value.ts";
+
+/** The result of running an imported file. */
+export interface Module {
+  /** The variables that it set or, for a data file, its value under the empty name. */
+  readonly exports: ReadonlyMap<string, Value>;
+  /** The base of relative loads afterwards. */
+  readonly bases: readonly string[];
+  readonly trace: Trace;
+  /** The variables that it took from its importer or from Salt, as `signatureOf` gives them. */
+  readonly inputs: ReadonlyMap<string, string | undefined>;
+}
+
+/** Absent for a value that cannot be compared cheaply, such as a mapping. */
+export function signatureOf(value: Value | undefined): string | undefined {
+  if (!value) return "";
+  const [only, other] = value;
+  if (!only || other) return undefined;
+  if (only.kind === "function") return `salt ${only.name}`;
+  if (only.kind === "unknown") return only.operands.length === 0 ? `unknown ${only.operation}` : undefined;
+  if ("path" in only) return only.path.length === 0 ? only.kind : undefined;
+  // A literal's place matters too, since an edit may go there.
+  const isDerived = only.kind === "text" && only.pieces.every(({ literal }) => !literal);
+  return isDerived && onlyText(value) !== undefined ? `text ${only.text}` : undefined;
+}
+
+/** A map file is imported by every SLS of its formula, and nearly always gives the same. */
+export class Modules {
+  readonly #known = new Map<string, Module[]>();
+
+  find(key: string, variables: Variables): Module | undefined {
+    return this.#known
+      .get(key)
+      ?.find(({ inputs }) =>
+        [...inputs].every(([name, signature]) => signatureOf(variables.get(name)) === signature),
+      );
+  }
+
+  /** Tells whether it can serve other importers. A macro would keep seeing this one's variables. */
+  keep(key: string, module: Module): boolean {
+    const hasMacros = [...module.exports.values()].some((value) =>
+      value.some(({ kind }) => kind === "macro"),
+    );
+    if (hasMacros || [...module.inputs.values()].includes(undefined)) return false;
+    addTo(this.#known, key, module);
+    return true;
+  }
+}
+
+/** Copies values as they are looked into, so that one importer's changes to a mapping do not reach another. */
+export class Copier {
+  readonly #copies = new Map<Shape, Shape>();
+
+  copy(value: Value): Value {
+    return value.some(({ kind }) => kind === "map" || kind === "list")
+      ? value.map((shape) => this.#copyShape(shape))
+      : value;
+  }
+
+  #copyShape(shape: Shape): Shape {
+    if (shape.kind !== "map" && shape.kind !== "list") return shape;
+    const known = this.#copies.get(shape);
+    if (known) return known;
+    const copyAll = (values: readonly Value[]): Value[] => values.map((value) => this.copy(value));
+    const copyEntries = (entries: ReadonlyMap<string, MapEntry>): Map<string, MapEntry> =>
+      new Map([...entries].map(([name, { key, value }]) => [name, { key, value: this.copy(value) }]));
+    let merged: Value[] | undefined;
+    let items: Value[] | undefined;
+    let entries: Map<string, MapEntry> | undefined;
+    const copy: Shape =
+      shape.kind === "list"
+        ? {
+            kind: "list",
+            isExact: shape.isExact,
+            get items() {
+              items ??= copyAll(shape.items);
+              return items;
+            },
+            get merged() {
+              merged ??= copyAll(shape.merged);
+              return merged;
+            },
+          }
+        : {
+            kind: "map",
+            get entries() {
+              entries ??= copyEntries(shape.entries);
+              return entries;
+            },
+            get merged() {
+              merged ??= copyAll(shape.merged);
+              return merged;
+            },
+          };
+    this.#copies.set(shape, copy);
+    return copy;
+  }
+}

@@ -1,0 +1,95 @@
+import { addTo, once } from "../base/maps.ts";
+import { searchableText } from "../salt/files.ts";
+import { looksLikeJinja } from "../salt/paths.ts";
+import type { SaltTree } from "./tree.ts";
+
+const TAG = /\{%[-+]?\s*(\w+)((?:[^%]|%(?!\}))*)/g;
+const LOADS = /^(?:from|import\w*|include|extends)$/;
+const STRING = /(["'])(.*?)\1/g;
+/** The end of a string that spells out a file's name: `map.jinja` in `%s/map.jinja`. */
+const FILE_NAME = /(?:^|\/)([\w.@+-]+(?:\/[\w.@+-]+)*\.\w+)$/;
+const NAMES_FILE = /(?<=[/"'])[\w.@+-]+(?![\w.@+/-])/g;
+/** A source that names a folder, or whose last part Jinja prints. */
+const OPEN_SOURCE = /\brecurse\b|(?:salt:\/\/|source:).*\}\}[^\s/]*[ \t]*\r?$/m;
+
+/**
+ * Finds, by their text alone, the files that could load or fetch a file. It finds too many, and never too few: only
+ * a render decides. This spares a question about one file from rendering the whole tree.
+ */
+export class Prefilters {
+  readonly #tree: SaltTree;
+
+  constructor(tree: SaltTree) {
+    this.#tree = tree;
+  }
+
+  /** Groups of files, among which are all that load this one. The same group is given for like paths. */
+  loaders(path: string): (readonly string[])[] {
+    const { byEnd, computed } = this.#loads();
+    return [...endsOf(path).flatMap((end) => [byEnd.get(end) ?? []]), computed].filter(
+      (group) => group.length > 0,
+    );
+  }
+
+  /** Whether a tag has a string that could name this file. */
+  isNamedInJinja(path: string): boolean {
+    const { named } = this.#loads();
+    return named.has(path.slice(path.lastIndexOf("/") + 1));
+  }
+
+  /** As `loaders`, for the files whose states could have this one as a source. */
+  fetchers(path: string): (readonly string[])[] {
+    const { byName, open } = this.#fetches();
+    return [byName.get(path.slice(path.lastIndexOf("/") + 1)) ?? [], open].filter(
+      (group) => group.length > 0,
+    );
+  }
+
+  readonly #loads = once(() => {
+    const byEnd = new Map<string, string[]>();
+    const computed = new Set<string>();
+    const named = new Set<string>();
+    const others = new Map<string, string[]>();
+    const files = new Set<string>();
+    for (const path of this.#tree.paths) {
+      if (looksLikeJinja(path)) files.add(path);
+      else addTo(others, path.slice(path.lastIndexOf("/") + 1), path);
+    }
+    for (const path of files) {
+      for (const [, tag = "", code = ""] of searchableText(this.#tree, path).matchAll(TAG)) {
+        if (!/["']/.test(code) && !LOADS.test(tag)) continue;
+        const ends = [...code.matchAll(STRING)].flatMap(
+          ([, , text = ""]) => FILE_NAME.exec(text)?.[1]?.replace(/^(?:\.\.?\/)+/, "") ?? [],
+        );
+        for (const end of ends) {
+          const name = end.slice(end.lastIndexOf("/") + 1);
+          if (!named.has(name)) for (const other of others.get(name) ?? []) files.add(other);
+          named.add(name);
+          if (LOADS.test(tag) && byEnd.get(end)?.at(-1) !== path) addTo(byEnd, end, path);
+        }
+        const isSpelt =
+          /^\s*\(?\s*["'][^"']*["']\s*\)?\s*(?:[a-z]|[-+]?$)|\/[\w.@+-]+\.\w+["']/.test(code) &&
+          ends.length > 0;
+        if (LOADS.test(tag) && !isSpelt) computed.add(path);
+      }
+    }
+    return { byEnd, computed: [...computed], named, files };
+  });
+
+  readonly #fetches = once(() => {
+    const byName = new Map<string, string[]>();
+    const open: string[] = [];
+    for (const path of this.#loads().files) {
+      const text = searchableText(this.#tree, path);
+      if (OPEN_SOURCE.test(text)) open.push(path);
+      else if (text.includes("salt://") || text.includes("source"))
+        for (const name of new Set(text.match(NAMES_FILE))) addTo(byName, name, path);
+    }
+    return { byName, open };
+  });
+}
+
+/** `a/b/c` gives `c`, `b/c` and `a/b/c`. */
+function endsOf(path: string): string[] {
+  return path.split("/").map((_, index, parts) => parts.slice(-index - 1).join("/"));
+}

@@ -1,0 +1,278 @@
+import type { Span, Text } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
+import { GAP } from "../salt/globs.ts";
+import type { Frame } from "./frame.ts";
+import { NameValue } from "./name-value.ts";
+import { DataNode } from "./node.ts";
+import type { NodeSummary, Outline, ScalarSummary } from "./summary.ts";
+import { concat, knownText, type PartialString } from "./text.ts";
+import { combine, type PillarLookup, textsOf, union, unknown, type Value } from "./value.ts";
+
+/** Where the output of a body goes. */
+export interface Printer {
+  /** Whether the output is read as YAML. */
+  readonly isYaml: boolean;
+  text(node: Text, frame: Frame): void;
+  /** Call it before a tag that prints is run. Tells whether it prints into a scalar. */
+  open(tag: Span, frame: Frame): boolean;
+  /** Prints the value of a tag. Tells whether that became part of a scalar. */
+  print(tag: Span, value: Value, frame: Frame): boolean;
+  /** Runs the arms of an `if`, of which a render prints one. */
+  fork(arms: readonly (() => void)[]): void;
+  /** A loop starts another turn. */
+  repeat(body: Span): void;
+  readonly result: Value;
+}
+
+/** For output that nothing reads: that of an import, or of a file that a state writes. */
+export const NO_OUTPUT: Printer = {
+  isYaml: false,
+  text() {},
+  open: () => true,
+  print: () => true,
+  fork(arms) {
+    for (const run of arms) run();
+  },
+  repeat() {},
+  result: [],
+};
+
+/** Past this many characters, a text counts as unknown. */
+const MOST_LENGTH = 4096;
+
+/** Gathers the text that a macro or a `set` block prints. */
+export class TextPrinter implements Printer {
+  readonly isYaml = false;
+  readonly #pillar: PillarLookup;
+  result: Value = [knownText("")];
+
+  constructor(pillar: PillarLookup) {
+    this.#pillar = pillar;
+  }
+
+  text({ printed }: Text, frame: Frame): void {
+    if (printed.end > printed.start)
+      this.print(printed, [knownText(frame.file.template.source.slice(printed.start, printed.end))], frame);
+  }
+
+  open(): boolean {
+    return true;
+  }
+
+  print(_: Span, value: Value, { isDead }: Frame): boolean {
+    if (isDead && this.#isLive) return true;
+    const texts = combine(
+      [this.result, value].map((each) => textsOf(each, this.#pillar)),
+      concat,
+    );
+    this.result = texts.some(({ text }) => text.length > MOST_LENGTH) ? unknown("long text", texts) : texts;
+    this.#isLive ||= !isDead;
+    return true;
+  }
+
+  #isLive = false;
+
+  fork(arms: readonly (() => void)[]): void {
+    const before = this.result;
+    const results = arms.map((run) => {
+      this.result = before;
+      run();
+      return this.result;
+    });
+    this.result = union(...results);
+  }
+
+  repeat(): void {}
+}
+
+/** Builds the nodes that one body prints, and puts in those of the macros and fragments that it prints. */
+export class YamlPrinter implements Printer {
+  readonly isYaml = true;
+  readonly roots: DataNode[] = [];
+  readonly #outline: Outline;
+  readonly #pillar: PillarLookup;
+  readonly #anchors: Map<string, DataNode>;
+  /** The latest copy of each node. A loop prints several. */
+  readonly #copies = new Map<NodeSummary, DataNode>();
+  /** By the start of each tag in a scalar: the latest copy of the scalar's values, and its node if it is a key. */
+  readonly #pending = new Map<number, { values: Map<number, Value>; keyOf: NodeSummary | undefined }>();
+  #last: DataNode | undefined;
+  #startsMidLine = true;
+
+  /** All the printers of a render share `anchors`, as they print one document. */
+  constructor(outline: Outline, anchors: Map<string, DataNode>, pillar: PillarLookup) {
+    this.#outline = outline;
+    this.#anchors = anchors;
+    this.#pillar = pillar;
+  }
+
+  get result(): Value {
+    return [
+      { kind: "yaml", roots: this.roots, startsMidLine: this.#startsMidLine, indent: 0, indentsFirst: false },
+    ];
+  }
+
+  text(node: Text, frame: Frame): void {
+    if (!this.#last) {
+      const printed = frame.file.template.source.slice(node.printed.start, node.printed.end);
+      this.#startsMidLine &&= !/^[^\S\n]*(?:#.*)?\n/.test(printed);
+    }
+    this.open(node, frame);
+  }
+
+  open({ start, end }: Span, frame: Frame): boolean {
+    const { printables, inScalars } = this.#outline;
+    for (
+      let index = firstIndex(printables, (each) => each.start >= start);
+      (printables[index]?.start ?? end) < end;
+      index++
+    ) {
+      const { node, value } = printables[index] as Outline["printables"][number];
+      if (value) this.#addValue(node, value, frame);
+      else this.#addNode(node, frame);
+    }
+    return inScalars.has(start);
+  }
+
+  #addNode(summary: NodeSummary, frame: Frame): void {
+    const node = new DataNode(
+      summary.kind,
+      { path: frame.file.path, start: summary.start, end: summary.end },
+      frame,
+      this.#pillar,
+    );
+    node.column = summary.column;
+    node.key = summary.key && this.#scalar(summary.key, frame, summary);
+    this.#copies.set(summary, node);
+    if (summary.anchor) this.#anchors.set(summary.anchor, node);
+    const parents = summary.parents.flatMap((parent) => this.#copies.get(parent) ?? []);
+    if (parents.length === 0) this.#attach(node);
+    for (const parent of parents) parent.nested.push(node);
+    node.parent ??= parents.at(-1);
+    this.#last = node;
+  }
+
+  #addValue(summary: NodeSummary, scalar: ScalarSummary, frame: Frame): void {
+    const node = this.#copies.get(summary);
+    if (!node) return;
+    if (scalar.style === "alias") node.alias = this.#anchors.get(scalar.source.replace(/^\*/, ""));
+    else node.written.push(this.#scalar(scalar, frame, undefined));
+  }
+
+  #scalar(scalar: ScalarSummary, { file }: Frame, keyOf: NodeSummary | undefined): NameValue {
+    if (scalar.literal && !scalar.literal.text.includes(GAP))
+      return NameValue.ofScalar(file.path, scalar, NO_TAGS, this.#pillar);
+    const values = new Map<number, Value>();
+    for (const parts of scalar.spellings)
+      for (const part of parts) if ("start" in part) this.#pending.set(part.start, { values, keyOf });
+    return NameValue.ofScalar(file.path, scalar, values, this.#pillar);
+  }
+
+  /** Puts a node under the nearest one above it that is indented less. A list may stand at its key's column. */
+  #attach(node: DataNode): void {
+    let parent = this.#last;
+    const holds = ({ kind, column }: DataNode): boolean =>
+      kind !== "hole" &&
+      (column < node.column || (column === node.column && kind === "entry" && node.kind === "item"));
+    while (parent && !holds(parent)) parent = parent.parent;
+    (parent?.nested ?? this.roots).push(node);
+    node.parent = parent;
+  }
+
+  print(tag: Span, value: Value, frame: Frame): boolean {
+    const pending = this.#pending.get(tag.start);
+    if (!pending) return this.#printLines(tag, value, frame);
+    const keyed =
+      pending.keyOf && value.every(({ kind }) => kind === "yaml") && this.#copies.get(pending.keyOf);
+    if (!keyed || !pending.keyOf) {
+      pending.values.set(tag.start, union(pending.values.get(tag.start) ?? [], value));
+      return true;
+    }
+    // A macro prints the key, with some of its value. The lines below go on with the last key that it prints.
+    const siblings = keyed.parent?.nested ?? this.roots;
+    siblings.splice(siblings.lastIndexOf(keyed), 1);
+    this.#last = keyed.parent;
+    this.#printLines(tag, value, frame);
+    let heir = this.#last;
+    while (heir?.parent && heir.parent.column + (heir.parent.kind === "entry" ? 0 : 1) >= keyed.column)
+      heir = heir.parent;
+    if (heir) this.#copies.set(pending.keyOf, heir);
+    return false;
+  }
+
+  #printLines(tag: Span, value: Value, frame: Frame): boolean {
+    const { source } = frame.file.template;
+    const lead = source.slice(source.lastIndexOf("\n", tag.start) + 1, tag.start);
+    const margin = source.charAt(tag.start + 2) === "-" ? 0 : lead.length - lead.trimStart().length;
+    const block = this.#last?.written.some(({ style }) => style === "block") ? this.#last : undefined;
+    const shared =
+      this.#outline.sharedHoles.get(tag.start)?.flatMap((parent) => this.#copies.get(parent) ?? []) ?? [];
+    const place = (node: DataNode, column: number): void => {
+      for (const inner of node.nested.length > 0 ? descendantsOf(node) : [])
+        inner.column += column - node.column;
+      node.column = column;
+      this.#attach(node);
+      if (shared.includes(node.parent as DataNode))
+        for (const other of shared) if (other !== node.parent) other.nested.push(node);
+      this.#last = node;
+      while (this.#last.nested.length > 0) this.#last = this.#last.nested.at(-1) as DataNode;
+    };
+    for (const shape of value) {
+      if (shape.kind !== "yaml") continue;
+      const columns = shape.roots.map(({ column }, index) =>
+        index === 0 && shape.startsMidLine
+          ? column + margin + (shape.indentsFirst ? shape.indent : 0)
+          : column + shape.indent,
+      );
+      // Indented under a block scalar, it is more of that scalar's text.
+      if (block && (columns[0] ?? 0) > block.column) return true;
+      for (const [index, root] of shape.roots.entries()) place(root, columns[index] as number);
+    }
+    const rest = value.filter(
+      (shape) => shape.kind !== "yaml" && shape.kind !== "undefined" && !isBlank(shape),
+    );
+    if (rest.length === 0) return false;
+    const site = { path: frame.file.path, start: tag.start, end: tag.end };
+    const written = source.slice(tag.start, tag.end);
+    const hole = new DataNode("hole", site, frame, this.#pillar);
+    const at = new NameValue(
+      { ...site, source: written, style: "data" },
+      () => [[{ code: tag, value: rest }]],
+      this.#pillar,
+    );
+    const column = margin + Number(/\bindent\(\s*(\d+)\s*,\s*(?:first=)?[Tt]rue/.exec(written)?.[1] ?? 0);
+    if (block && column > block.column) return true;
+    const isData = rest.some(({ kind }) => kind === "list" || kind === "map");
+    for (const node of isData ? hole.nodesPrintedBy(at) : []) place(node, column);
+    hole.written.push(at.withData(rest.filter(({ kind }) => kind !== "list" && kind !== "map")));
+    if (rest.some(({ kind }) => kind !== "list" && kind !== "map")) place(hole, column);
+    return false;
+  }
+
+  fork(arms: readonly (() => void)[]): void {
+    for (const run of arms) run();
+  }
+
+  repeat({ start, end }: Span): void {
+    const { printables } = this.#outline;
+    for (
+      let index = firstIndex(printables, (each) => each.start >= start);
+      (printables[index]?.start ?? end) < end;
+      index++
+    ) {
+      const { node, value } = printables[index] as Outline["printables"][number];
+      if (!value) this.#copies.delete(node);
+    }
+  }
+}
+
+const NO_TAGS: ReadonlyMap<number, Value> = new Map();
+
+const isBlank = (shape: Value[number]): shape is PartialString =>
+  shape.kind === "text" && shape.text.trim() === "";
+
+function descendantsOf(node: DataNode): Set<DataNode> {
+  const found = new Set(node.nested);
+  for (const each of found) for (const child of each.nested) found.add(child);
+  return found;
+}

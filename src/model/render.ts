@@ -1,0 +1,124 @@
+import { closure } from "../base/maps.ts";
+import type { Expression } from "../jinja/ast.ts";
+import type { Frame } from "./frame.ts";
+import type { NameValue } from "./name-value.ts";
+import type { DataNode } from "./node.ts";
+import { type State, statesIn } from "./states.ts";
+import type { Site } from "./text.ts";
+import { type Use, usesIn } from "./uses.ts";
+import type { KeyShape, Value } from "./value.ts";
+
+/** A file that is rendered for its own sake, and not as part of another. */
+export interface Entry {
+  readonly path: string;
+  /** `data` is other YAML, such as settings or a reactor. `text` is a template whose output is not read. */
+  readonly kind: "states" | "pillar" | "top" | "data" | "text";
+  /** Whether it is under a pillar root, where its imports and includes are looked for. */
+  readonly isPillar: boolean;
+  /** Its path under its root, if that is known. */
+  readonly location: string | undefined;
+  /** The start of a macro in it, which nothing calls. The render calls it with unknown arguments. */
+  readonly macro?: number;
+}
+
+/** One run of a Jinja `import`, `include` or the like. */
+export interface Load {
+  readonly tag: string;
+  readonly at: NameValue;
+  /** The folders that a relative name may start from at this point. */
+  readonly bases: readonly string[];
+  readonly files: readonly string[];
+  readonly isDead: boolean;
+  /** Whether a missing file is passed over. */
+  readonly isOptional: boolean;
+  /** Whether what it prints becomes part of a scalar, so that every byte of it is data. */
+  isText: boolean;
+}
+
+/** A value that a render prints or decides by. */
+export interface Read extends Site {
+  readonly value: Value;
+  readonly isDead: boolean;
+  /** For `{{ }}`, the start of the tag. */
+  readonly tag?: number;
+}
+
+/** What a render met on its way, in order. */
+export class Trace {
+  readonly loads: Load[] = [];
+  readonly reads: Read[] = [];
+  /** The Jinja strings that hold a `salt://` URL or a key of a state's return. */
+  readonly strings: { readonly at: NameValue; readonly isDead: boolean }[] = [];
+  readonly invocations: {
+    readonly called: string;
+    readonly parameter: string | number;
+    readonly at: NameValue;
+    readonly isDead: boolean;
+  }[] = [];
+  readonly keys: (Site & { readonly key: KeyShape })[] = [];
+  /** The names that are read where nothing defines them, and those that an imported file lacks. */
+  readonly unbound: (Site & { readonly name: string })[] = [];
+  /** What could not be followed: broken Jinja or YAML, or a loop or macro past the limits. */
+  readonly blindSpots: Site[] = [];
+  /** The macros that were defined and those that were called, by `siteKey`. */
+  readonly macros = { defined: new Map<string, Site>(), called: new Set<string>() };
+  /** The YAML of `set` and `load_yaml` blocks, and of files that are imported as data. */
+  readonly data: DataNode[] = [];
+  /** Every file that took part. */
+  readonly files = new Set<string>();
+  /** The traces of imported files. Many renders share each, so its reads, strings, calls, keys and data stay in it. */
+  readonly imported: Trace[] = [];
+
+  /** It, and those of all that it imported. */
+  get parts(): Trace[] {
+    return [...closure<Trace>([this], ({ imported }) => imported)];
+  }
+
+  add(part: Trace): void {
+    this.imported.push(part);
+    for (const load of part.loads) this.loads.push(load);
+    for (const each of part.unbound) this.unbound.push(each);
+    for (const each of part.blindSpots) this.blindSpots.push(each);
+    for (const [key, site] of part.macros.defined) this.macros.defined.set(key, site);
+    for (const key of part.macros.called) this.macros.called.add(key);
+    for (const file of part.files) this.files.add(file);
+  }
+}
+
+/** Ways to render an entry other than as it stands. */
+export interface Variant {
+  /** Where each file would be under its root. Loads find the files that they do in `like`. */
+  readonly moved?: { readonly locate: (path: string, location: string) => string; readonly like: Render };
+  readonly observe?: (expression: Expression, value: Value, frame: Frame) => void;
+}
+
+/** An entry, rendered under every branch at once. */
+export class Render {
+  readonly entry: Entry;
+  readonly roots: readonly DataNode[];
+  readonly trace: Trace;
+  #states: State[] | undefined;
+  #uses: Use[] | undefined;
+
+  constructor(entry: Entry, roots: readonly DataNode[], trace: Trace) {
+    this.entry = entry;
+    this.roots = roots;
+    this.trace = trace;
+  }
+
+  get path(): string {
+    return this.entry.path;
+  }
+
+  /** Each state function that it prints, those under `extend` too. A loop or a macro prints one several times. */
+  get states(): readonly State[] {
+    this.#states ??= this.entry.kind === "states" ? statesIn(this) : [];
+    return this.#states;
+  }
+
+  /** Each reference to a state, an SLS or a file. */
+  get uses(): readonly Use[] {
+    this.#uses ??= usesIn(this);
+    return this.#uses;
+  }
+}

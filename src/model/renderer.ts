@@ -1,0 +1,153 @@
+import { posix } from "node:path";
+import { addTo, memoized, once } from "../base/maps.ts";
+import { SourceError } from "../jinja/source.ts";
+import { searchableText } from "../salt/files.ts";
+import { filesMeantBy } from "./catalogue.ts";
+import { entryAt, globalsOf } from "./entries.ts";
+import { Interpreter, type Sources } from "./interpreter.ts";
+import { isRelativeLoad } from "./location.ts";
+import { Modules } from "./modules.ts";
+import type { DataNode } from "./node.ts";
+import { type Entry, Render, Trace, type Variant } from "./render.ts";
+import type { Summaries } from "./summaries.ts";
+import { keyOf } from "./summaries.ts";
+import { isKnown, patternOf } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+import { type PillarLookup, union, type Value } from "./value.ts";
+
+/** A load whose name is known only in part is followed into no more files than this. */
+const MOST_GUESSES = 16;
+
+/** Renders the files of one snapshot of a tree, each once. */
+export class Renderer {
+  readonly #tree: SaltTree;
+  readonly #summaries: Summaries;
+  readonly #given: (template: string, name: string) => Value;
+  readonly #renders = new Map<string, Render>();
+  /** For each file, the renders of others that have loaded it so far. */
+  readonly #loaders = new Map<string, Render[]>();
+  readonly #unchanged: (path: string) => Render | undefined;
+
+  /** `given` has a template's `context`. `unchanged` has the renders of an earlier snapshot that still hold. */
+  constructor(
+    tree: SaltTree,
+    summaries: Summaries,
+    given: (template: string, name: string) => Value,
+    unchanged: (path: string) => Render | undefined,
+  ) {
+    this.#tree = tree;
+    this.#summaries = summaries;
+    this.#given = given;
+    this.#unchanged = unchanged;
+  }
+
+  /** A file, rendered for its own sake, whether or not Salt ever does that. */
+  of(path: string): Render {
+    let render = this.#renders.get(path);
+    if (render) return render;
+    render = this.#unchanged(path) ?? this.render(entryAt(this.#tree, path));
+    this.#renders.set(path, render);
+    for (const file of render.trace.files) if (file !== path) addTo(this.#loaders, file, render);
+    return render;
+  }
+
+  /** As `of`, without rendering. */
+  done(path: string): Render | undefined {
+    return this.#renders.get(path);
+  }
+
+  loadersSoFar(path: string): readonly Render[] {
+    return this.#loaders.get(path) ?? [];
+  }
+
+  render(entry: Entry, variant?: Variant): Render {
+    try {
+      return new Interpreter(entry, this.#sourcesFor(entry), variant).render();
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      const trace = new Trace();
+      trace.files.add(entry.path);
+      trace.blindSpots.push({ path: entry.path, start: 0, end: 0 });
+      return new Render(entry, [], trace);
+    }
+  }
+
+  /** Renders share imports if they have the same root and settings. */
+  readonly #modules = memoized((_: string) => new Modules());
+
+  #sourcesFor(entry: Entry): Sources {
+    const tree = this.#tree;
+    // A loaded file shares its loader's settings.
+    const own = tree.templatingOfEntry(
+      entry.path,
+      entry.kind === "top" || !entry.path.endsWith(".sls") ? "templates" : "sls",
+    );
+    return {
+      summary: (path) => this.#summaries.of(tree, path, own),
+      outline: (file, start) => this.#summaries.outline(tree, file, own, start),
+      files(name) {
+        const exact = isKnown(name) && !name.text.startsWith("/") && tree.resolveFile(entry.path, name.text);
+        if (exact || isRelativeLoad(name.text) || (isKnown(name) && entry.location !== undefined))
+          return exact ? [exact] : [];
+        const guesses = filesMeantBy(tree, entry.path, patternOf(name));
+        return guesses.length > MOST_GUESSES ? [] : guesses;
+      },
+      modules: this.#modules(
+        keyOf(
+          `${entry.kind === "text"} ${entry.isPillar} ${tree.pillarRootOf(entry.path) ?? tree.stateRootOf(entry.path) ?? entry.path}`,
+          own,
+        ),
+      ),
+      locationOf: (path) => tree.locationOf(path),
+      globals: (location) => globalsOf(entry, location, (name) => this.#given(entry.path, name)),
+      // Pillar is rendered before there is any.
+      pillar: entry.isPillar ? () => [] : this.pillar,
+    };
+  }
+
+  /** The nodes of the tree's own pillar under a path. */
+  pillarNodes(path: readonly (string | undefined)[]): readonly DataNode[] {
+    return path.includes(undefined) ? this.#descend(path) : this.#nodesAt(path.join("\0"));
+  }
+
+  readonly pillar: PillarLookup = (path) => union(...this.pillarNodes(path).map((node) => node.load()));
+
+  readonly #nodesAt: (key: string) => readonly DataNode[] = memoized((key: string) =>
+    this.#descend(key.split("\0")),
+  );
+
+  #descend(path: readonly (string | undefined)[]): readonly DataNode[] {
+    const key = path.at(-1);
+    const isMatch = (node: DataNode): boolean =>
+      node.kind === "entry" && !node.isDead && (key === undefined || node.key?.canBe(key) === true);
+    if (path.length > 1) {
+      const above = this.pillarNodes(path.slice(0, -1));
+      return above.flatMap((node) => [
+        ...node.children.filter(isMatch),
+        ...(/^\d+$/.test(key ?? "") ? node.items.slice(Number(key), Number(key) + 1) : []),
+      ]);
+    }
+    if (key === undefined) return [];
+    return (this.#pillarFiles().get(key) ?? []).flatMap((file) => this.of(file).roots.filter(isMatch));
+  }
+
+  /** The files under pillar roots that have a top file, by each word that could be a top-level key in them. */
+  readonly #pillarFiles = once(() => {
+    const tree = this.#tree;
+    // A root with no top file counts beside one that has it, as `pillar/base` does beside `pillar/prod`.
+    const withTops = new Set(
+      tree.pillarRoots.filter((root) => tree.has(posix.join(root, "top.sls"))).map(posix.dirname),
+    );
+    const byKey = new Map<string, string[]>();
+    for (const path of tree.paths) {
+      const root = path.endsWith(".sls") ? tree.pillarRootOf(path) : undefined;
+      if (root === undefined || !withTops.has(posix.dirname(root)) || tree.roleOf(path) !== "pillar")
+        continue;
+      for (const key of new Set(
+        searchableText(tree, path).match(/(?<=^\ufeff?["']?)[^\s"':#{]+(?=["']?:)/gm),
+      ))
+        addTo(byKey, key, path);
+    }
+    return byKey;
+  });
+}

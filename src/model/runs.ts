@@ -1,0 +1,92 @@
+import { addTo, closure, memoized } from "../base/maps.ts";
+import type { DataNode } from "./node.ts";
+import type { Render } from "./render.ts";
+import type { SlsNames } from "./sls-names.ts";
+
+/** What brings SLS files into a run: an SLS, by its path, or one target of a top file. */
+type Source = string | DataNode;
+
+/** Which SLS files are applied together, by `include` and by top files. */
+export class Runs {
+  readonly #includes = new Map<Source, string[]>();
+  readonly #includers = new Map<Source, Source[]>();
+  /** The sources that bring in something which the tree does not show. */
+  readonly #open = new Set<Source>();
+  readonly #topOf = new Map<DataNode, Render>();
+
+  constructor(renders: readonly Render[], names: SlsNames) {
+    for (const render of renders) {
+      const { roots, trace, entry, uses, path } = render;
+      if (entry.macro !== undefined) continue;
+      const hasHoles = roots.some(({ kind, isDead }) => kind === "hole" && !isDead);
+      if (hasHoles || trace.blindSpots.length > 0) this.#open.add(path);
+      for (const use of uses) {
+        if (use.via !== "include" && use.via !== "top") continue;
+        const source = use.matcher ?? path;
+        const { certain, complete } = names.filesOf(use);
+        if (use.matcher) this.#topOf.set(use.matcher, render);
+        if (!complete || certain.length === 0) this.#open.add(source);
+        for (const file of certain) {
+          addTo(this.#includes, source, file);
+          addTo(this.#includers, file, source);
+        }
+      }
+    }
+  }
+
+  /** Whether an `include` or a top file names an SLS. */
+  isNamed(path: string): boolean {
+    return this.#includers.has(path);
+  }
+
+  /** An SLS, with all that it includes. */
+  below(source: Source): Set<string> {
+    const starts = typeof source === "string" ? [source] : (this.#includes.get(source) ?? []);
+    return closure(starts, (each) => this.#includes.get(each));
+  }
+
+  /** An SLS, with all that brings it in. */
+  readonly #above = memoized((path: string) => closure<Source>([path], (each) => this.#includers.get(each)));
+
+  /** The targets of top files that bring an SLS in. */
+  readonly targetsOf = memoized((path: string): DataNode[] =>
+    [...this.#above(path)].filter((each) => typeof each !== "string"),
+  );
+
+  /** Whether `outer` is `inner`, or includes it. */
+  includes(outer: Source, inner: string): boolean {
+    return this.#above(inner).has(outer);
+  }
+
+  /** Whether some SLS or some target of a top file applies both, counting what `'*'` gives every minion. */
+  together(a: string, b: string): boolean {
+    const [few, many] = [this.#above(a), this.#above(b)].sort((x, y) => x.size - y.size) as [
+      Set<Source>,
+      Set<Source>,
+    ];
+    for (const source of few) if (many.has(source)) return true;
+    return this.targetsOf(a).some((mine) =>
+      this.targetsOf(b).some((theirs) => this.#implies(mine, theirs) || this.#implies(theirs, mine)),
+    );
+  }
+
+  /** Whether every minion that one target picks gets the other's SLS files. */
+  #implies(target: DataNode, other: DataNode): boolean {
+    return target === other || (other.name === "*" && this.#topOf.get(other) === this.#topOf.get(target));
+  }
+
+  /** Whether every minion that a target picks gets an SLS. */
+  gives(target: DataNode, path: string): boolean {
+    return this.targetsOf(path).some((other) => this.#implies(target, other));
+  }
+
+  /** Whether a minion that a target picks may get SLS files that the tree does not show. */
+  isOpen(target: DataNode, isRead: (path: string) => boolean): boolean {
+    const implied = [...this.#topOf.keys()].filter((other) => this.#implies(target, other));
+    const isOpenFile = (path: string): boolean => this.#open.has(path) || !isRead(path);
+    return (
+      this.#open.has(this.#topOf.get(target)?.path ?? "") ||
+      implied.some((each) => this.#open.has(each) || [...this.below(each)].some(isOpenFile))
+    );
+  }
+}

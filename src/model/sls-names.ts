@@ -1,0 +1,109 @@
+import { posix } from "node:path";
+import { addTo, memoized, once } from "../base/maps.ts";
+import { firstIndex } from "../jinja/source.ts";
+import { couldMatch, GAP, isGlob } from "../salt/globs.ts";
+import type { Answer } from "./answer.ts";
+import { absoluteInclude, locationsOf, slsNameAt } from "./location.ts";
+import type { Render } from "./render.ts";
+import { patternOf } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+import type { Use } from "./uses.ts";
+
+/** Finds the files that SLS names mean. */
+export class SlsNames {
+  readonly #tree: SaltTree;
+  readonly #renders: () => readonly Render[];
+
+  constructor(tree: SaltTree, renders: () => readonly Render[]) {
+    this.#tree = tree;
+    this.#renders = renders;
+  }
+
+  /** The absolute names that a use means, with `GAP` for what is not known. A relative include may have several. */
+  namesOf({ name: { text }, via, render, inPillar }: Use): string[] {
+    const { path, location, macro } = render.entry;
+    if (via !== "include" || !text.startsWith(".")) return [text];
+    if (location === undefined || macro !== undefined) return [GAP + text.replace(/^\.+/, ".")];
+    const names = this.spellingsOf(path).map((asked) => absoluteInclude(text, asked, location, inPillar));
+    // In pillar, `.x` also brings in the `x` at the root.
+    return inPillar ? [text.replace(/^\.+/, ""), ...names] : names;
+  }
+
+  /** The names that an SLS is asked for by. They decide what its relative includes mean: `a/b` has one part, and `a.b` two. */
+  spellingsOf(path: string): readonly string[] {
+    const own = slsNameAt(this.#tree.locationOf(path) ?? path);
+    const asked = this.#asked().get(path);
+    return asked?.some((name) => name !== own) ? [...new Set(asked)] : [own];
+  }
+
+  readonly #asked = once(() => {
+    const asked = new Map<string, string[]>();
+    for (const use of this.#renders().flatMap(({ uses }) => uses)) {
+      const { text } = use.name;
+      const isPlain =
+        use.kind === "sls" &&
+        ["include", "top"].includes(use.via) &&
+        !text.startsWith(".") &&
+        !text.includes(GAP);
+      for (const path of isPlain && !isGlob(text) ? this.#exactly(use, text) : []) addTo(asked, path, text);
+    }
+    return asked;
+  });
+
+  /** In the order in which Salt takes them. */
+  filesOf(use: Use): Answer<string> {
+    const names = this.namesOf(use);
+    const open = names.filter((name) => name.includes(GAP));
+    const certain = names.flatMap((name) =>
+      open.includes(name) ? [] : isGlob(name) ? this.#matching(use, name) : this.#exactly(use, name),
+    );
+    const matching = (name: string): string[] => this.#matching(use, name);
+    return {
+      certain: [...new Set(certain)],
+      get possible() {
+        return open.flatMap(matching);
+      },
+      complete: open.length === 0,
+    };
+  }
+
+  #exactly(use: Use, name: string): string[] {
+    const [file, init] = locationsOf(name);
+    const { inPillar, environment, render } = use;
+    const path = this.#tree.served(render.path, [file, init], inPillar, environment);
+    if (path || render.entry.location !== undefined) return path ? [path] : [];
+    // Where the root is in doubt, any folder above may be it.
+    const folders = render.path.split("/").map((_, index, parts) => parts.slice(0, -index - 1).join("/"));
+    return folders
+      .flatMap((folder) => [file, init].flatMap((each) => this.#tree.find(posix.join(folder, each)) ?? []))
+      .slice(0, 1);
+  }
+
+  /** A glob expands in the order of the names. */
+  #matching({ inPillar, render }: Use, name: string): string[] {
+    const glob = patternOf({ text: name.replaceAll("/", ".") });
+    const head = glob[0]?.split(/[*?[]/)[0] ?? "";
+    const all = this.#sorted(inPillar);
+    const own = inPillar ? this.#tree.pillarRootOf(render.path) : this.#tree.stateRootOf(render.path);
+    const range = all.slice(
+      firstIndex(all, (each) => each.name >= head),
+      firstIndex(all, (each) => each.name >= `${head}\uffff`),
+    );
+    const found = range.filter((each) => couldMatch(glob, each.name));
+    const near = found.filter(({ root }) => root === own);
+    return (near.length > 0 ? near : found).map(({ path }) => path);
+  }
+
+  readonly #sorted = memoized((inPillar: boolean) =>
+    this.#tree.paths
+      .flatMap((path) => {
+        const root = !path.endsWith(".sls")
+          ? undefined
+          : inPillar
+            ? this.#tree.pillarRootOf(path)
+            : this.#tree.stateRootOf(path);
+        return root === undefined ? [] : { path, root, name: this.#tree.slsNameOf(path) ?? "" };
+      })
+      .sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name))),
+  );
+}

@@ -1,0 +1,89 @@
+import type { Span } from "../jinja/ast.ts";
+import { GAP } from "../salt/globs.ts";
+import type { Pattern } from "../salt/intent.ts";
+import type { Shape } from "./value.ts";
+
+/** A span of one file. */
+export interface Site extends Span {
+  readonly path: string;
+}
+
+/** A string as it is written: a YAML scalar, with a gap for each of its tags, or a Jinja string. */
+export interface Literal extends Site {
+  readonly syntax: "yaml" | "jinja";
+  readonly text: string;
+}
+
+export interface Piece {
+  readonly text: string;
+  /** Where it is written, and at which offset of that literal's text. */
+  readonly literal?: Literal | undefined;
+  readonly offset?: number;
+  /** For a gap, the value that is printed in it. */
+  readonly unknown?: Shape;
+}
+
+/** A string that may be known only in part: `conf-{{ pillar.x }}` is `conf-` and a gap. */
+export interface PartialString {
+  readonly kind: "text";
+  /** With `GAP` for each part that is not known. */
+  readonly text: string;
+  readonly pieces: readonly Piece[];
+}
+
+export function fromPieces(pieces: readonly Piece[]): PartialString {
+  let text = "";
+  for (const piece of pieces) text += piece.text;
+  return { kind: "text", text, pieces };
+}
+
+export function knownText(text: string, literal?: Literal, offset = 0): PartialString {
+  return { kind: "text", text, pieces: text ? [{ text, literal, offset }] : [] };
+}
+
+export function gapFor(unknown: Shape): PartialString {
+  return { kind: "text", text: GAP, pieces: [{ text: GAP, unknown }] };
+}
+
+export function concat(texts: readonly PartialString[]): PartialString {
+  if (texts.length === 1) return texts[0] as PartialString;
+  const pieces: Piece[] = [];
+  for (const text of texts) for (const piece of text.pieces) pieces.push(piece);
+  return fromPieces(pieces);
+}
+
+/** A part of a text, whose pieces still know where they are written. */
+export function slice(whole: PartialString, from: number, to = whole.text.length): PartialString {
+  if (from === 0 && to === whole.text.length) return whole;
+  let at = 0;
+  return fromPieces(
+    whole.pieces.flatMap((piece) => {
+      const [start, end] = [Math.max(from - at, 0), Math.min(to - at, piece.text.length)];
+      at += piece.text.length;
+      return start < end
+        ? { ...piece, text: piece.text.slice(start, end), offset: (piece.offset ?? 0) + start }
+        : [];
+    }),
+  );
+}
+
+export function split(whole: PartialString, separator: string): PartialString[] {
+  let at = 0;
+  return whole.text.split(separator).map(({ length }) => {
+    at += length + separator.length;
+    return slice(whole, at - separator.length - length, at - separator.length);
+  });
+}
+
+export function join(texts: readonly PartialString[], separator: PartialString): PartialString {
+  return concat(texts.flatMap((text, index) => (index === 0 ? [text] : [separator, text])));
+}
+
+export const isKnown = ({ text }: PartialString): boolean => !text.includes(GAP);
+
+/** Whether any word of it is known. `{{ a }}/{{ b }}` could be nearly anything. */
+export const saysSomething = ({ text }: Pick<PartialString, "text">): boolean => /[\p{L}\p{N}]/u.test(text);
+
+export const patternOf = ({ text }: Pick<PartialString, "text">): Pattern => text.split(/\0+/);
+
+export const siteKey = ({ path, start }: Pick<Site, "path" | "start">): string => `${path}:${start}`;

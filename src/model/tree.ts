@@ -1,0 +1,346 @@
+import { posix } from "node:path";
+import { memoized } from "../base/maps.ts";
+import type { Templating } from "../document/template.ts";
+import { firstIndex, SourceError } from "../jinja/source.ts";
+import type { StateCall } from "../salt/call.ts";
+import { cannotBeState } from "../salt/calls.ts";
+import { isPrinted, SaltDocument } from "../salt/document.ts";
+import { type Files, searchableText } from "../salt/files.ts";
+import { callsEverydayModule, callsKnownModule } from "../salt/modules.ts";
+import { foldersOf, looksLikeJinja } from "../salt/paths.ts";
+import { renderersOf } from "../salt/renderers.ts";
+import { type JinjaSettings, jinjaSettingsOf, withHeader } from "../salt/settings.ts";
+import { TreeIndex } from "./index.ts";
+import { locationsOf, slsNameAt } from "./location.ts";
+import { RecentDocuments } from "./recent-documents.ts";
+import type { Render } from "./render.ts";
+import { Roots } from "./roots.ts";
+import { keyOf, Summaries } from "./summaries.ts";
+
+/**
+ * `data`: an SLS file that holds no states. `template`: Jinja under another extension.
+ * `other`: an SLS file whose renderers do not end in YAML, or any other file.
+ */
+export type Role = "state" | "pillar" | "top" | "data" | "template" | "other";
+
+export interface TreeSettings {
+  /** Relative to the tree's root. They are worked out when not given. */
+  readonly stateRoots?: readonly string[] | undefined;
+  readonly pillarRoots?: readonly string[] | undefined;
+  readonly jinja?: JinjaSettings | undefined;
+}
+
+/** A repository as Salt sees it. It is read-only, and reads and parses on demand. */
+export class SaltTree implements Files {
+  readonly root: string;
+  readonly paths: readonly string[];
+  readonly links: ReadonlyMap<string, string>;
+  readonly unlisted: readonly string[];
+  readonly jinja: JinjaSettings;
+  readonly #files: Files;
+  #roots: Roots;
+  readonly #texts = new Map<string, string>();
+  readonly #roles = new Map<string, Role>();
+  readonly #recent = new RecentDocuments();
+  readonly #searches = new Map<string | RegExp, string[]>();
+  readonly #linkAbove = memoized((folder: string) => foldersOf(folder).find((each) => this.links.has(each)));
+  readonly #underAnyRoot = {
+    state: memoized((name: string) => this.#under(this.stateRoots, name)),
+    pillar: memoized((name: string) => this.#under(this.pillarRoots, name)),
+  };
+  #jinjaPaths: string[] | undefined;
+  #pathSet: Set<string> | undefined;
+  #index: TreeIndex | undefined;
+  readonly #settings: TreeSettings;
+  readonly #summaries: Summaries;
+  #unchanged: (path: string) => Render | undefined = () => undefined;
+  #rootLists: { state: string[]; pillar: string[] } | undefined;
+
+  /** `earlier` is a snapshot of the same tree, whose work on unchanged files is not done again. */
+  constructor(files: Files, settings: TreeSettings = {}, earlier?: SaltTree) {
+    this.#settings = settings;
+    this.#summaries = earlier ? earlier.#summaries : new Summaries();
+    ({ root: this.root, paths: this.paths, links: this.links } = files);
+    this.unlisted = files.unlisted ?? [];
+    this.#files = files;
+    this.#roots = new Roots(this, settings.stateRoots ?? [], settings.pillarRoots ?? []);
+    this.jinja = settings.jinja ?? jinjaSettingsOf(this);
+  }
+
+  /** What the tree means: its states, what refers to them, and who loads each file. */
+  get index(): TreeIndex {
+    this.#index ??= new TreeIndex(this, this.#summaries, (path) => this.#unchanged(path));
+    return this.#index;
+  }
+
+  /** @internal The snapshot that `files` make, with the same roots. Only the files in `changed` differ, or come or go. */
+  updated(files: Files, changed: ReadonlySet<string>): SaltTree {
+    const next = new SaltTree(files, this.#settings, this);
+    next.#roots = this.#roots;
+    const isSameLayout = [...changed].every((path) => this.has(path) && next.has(path));
+    const isSamePillar = [...changed].every((path) => this.pillarRootOf(path) === undefined);
+    const isSameJinja = JSON.stringify(this.jinja) === JSON.stringify(next.jinja);
+    if (!isSameLayout || !isSamePillar || !isSameJinja) return next;
+    next.#unchanged = (path) => {
+      // A template's render depends on the states that give it its context.
+      const render = path.endsWith(".sls") ? this.index.loads.renderer.done(path) : undefined;
+      return render && [...render.trace.files].every((file) => !changed.has(file)) ? render : undefined;
+    };
+    return next;
+  }
+
+  /** The real path of a file, through any links, if the tree has it. */
+  find(path: string): string | undefined {
+    this.#pathSet ??= new Set(this.paths);
+    if (this.#pathSet.has(path)) return path;
+    const link = this.links.has(path) ? path : this.#linkAbove(path.slice(0, path.lastIndexOf("/") + 1));
+    const real = link && posix.join(this.links.get(link) ?? "", path.slice(link.length));
+    return real && this.#pathSet.has(real) ? real : undefined;
+  }
+
+  has(path: string): boolean {
+    return this.find(path) !== undefined;
+  }
+
+  /** Throws a `SourceError` if the file is not UTF-8 or is too large. */
+  read(path: string): string {
+    const text = this.#texts.get(path) ?? this.#files.read(path);
+    this.#texts.set(path, text);
+    return text;
+  }
+
+  /** The paths, of those that `accept` takes, whose text matches. By default SLS files and templates. */
+  search(mention: RegExp, accept?: (path: string) => boolean): string[] {
+    const matchesIn = (files: Pick<Files, "read">, path: string): boolean =>
+      mention.test(searchableText(files, path));
+    if (accept) {
+      // Other files are mostly searched once and never wanted again, and may be far larger than all the states.
+      const inPassing = { read: this.#files.glance ?? ((path: string) => this.read(path)) };
+      return this.paths.filter((path) => accept(path) && matchesIn(inPassing, path));
+    }
+    this.#jinjaPaths ??= this.paths.filter((path) => this.mayBeTemplate(path));
+    // The text of a combined clue leaves out the flags of its parts.
+    const key = mention.constructor === RegExp ? String(mention) : mention;
+    const found =
+      this.#searches.get(key) ??
+      this.#jinjaPaths.filter(
+        (path) => matchesIn(this, path) && (looksLikeJinja(path) || this.isImportedByStates(path)),
+      );
+    this.#searches.set(key, found);
+    return [...found];
+  }
+
+  /** Throws a `SourceError` if the file is broken. */
+  document(path: string): SaltDocument {
+    return this.parse(path, this.#templating(path));
+  }
+
+  /** @internal As `document`, under given settings. */
+  parse(path: string, templating: Templating): SaltDocument {
+    const recent = this.#recent.take(path);
+    const isSame = recent && keyOf(path, recent.templating) === keyOf(path, templating);
+    const document = isSame ? recent : new SaltDocument(path, this.read(path), templating);
+    this.#recent.keep(document);
+    return document;
+  }
+
+  /** What `read` makes of each call in the tree whose state's source matches. Broken files have none. */
+  fromCalls<T>(mention: RegExp, read: (call: StateCall) => readonly T[]): T[] {
+    const inFile = (document: SaltDocument): T[] => document.callsMentioning(mention).flatMap(read);
+    return this.search(mention).flatMap(
+      (path) => (this.holdsStates(path) && this.tryDocument(path, inFile)) || [],
+    );
+  }
+
+  /** @internal Drops a parsed file while it is still cheap to collect. */
+  release(path: string): void {
+    this.#recent.take(path);
+  }
+
+  /** What `use` makes of a file, or nothing if the file is broken. */
+  tryDocument<T>(path: string, use: (document: SaltDocument) => T): T | undefined {
+    try {
+      return use(this.document(path));
+    } catch (error) {
+      if (error instanceof SourceError) return undefined;
+      throw error;
+    }
+  }
+
+  /** @internal */
+  renderersOf(path: string): ReturnType<typeof renderersOf> {
+    return renderersOf(searchableText(this, path));
+  }
+
+  /** @internal The settings of a render that starts at a file. */
+  templatingOfEntry(path: string, environment: keyof JinjaSettings): Templating {
+    const source = this.read(path);
+    return (
+      (!path.endsWith(".sls") || renderersOf(source).jinja) &&
+      withHeader(this.jinja[environment] ?? {}, source)
+    );
+  }
+
+  /** Salt renders top files and templates with `jinja_env`, and a loaded file with the settings of its loader. */
+  #templating(path: string): Templating {
+    const { sls = {}, templates = {} } = this.jinja;
+    const isSls = path.endsWith(".sls") && posix.basename(path) !== "top.sls";
+    const own = this.templatingOfEntry(path, isSls ? "sls" : "templates");
+    const isSame = keyOf("", sls) === keyOf("", templates) && (isSls || keyOf("", own) === keyOf("", sls));
+    if (isSame || !own || !this.index.prefilters.isNamedInJinja(path)) return own;
+    const [loader] = this.index.loads.slsLoadersOf(path);
+    return loader
+      ? this.templatingOfEntry(loader.path, loader.entry.kind === "top" ? "templates" : "sls")
+      : own;
+  }
+
+  /** @internal Whether a file is named as Jinja's, or some tag could load it. It renders nothing to tell. */
+  mayBeTemplate(path: string): boolean {
+    return looksLikeJinja(path) || this.index.prefilters.isNamedInJinja(path);
+  }
+
+  /** Whether a state file includes or imports a file other than an SLS, directly or through others. */
+  isImportedByStates(path: string): boolean {
+    return !path.endsWith(".sls") && this.mayBeTemplate(path) && this.#isImported(path);
+  }
+
+  readonly #isImported = memoized((path: string) =>
+    this.index.loads.isLoadedBy(
+      path,
+      ({ entry, trace }) =>
+        !entry.isPillar &&
+        trace.loads.some(({ tag, files }) => !tag.startsWith("import_") && files.includes(path)),
+    ),
+  );
+
+  roleOf(path: string): Role {
+    const role = this.#roles.get(path) ?? this.#findRole(path);
+    this.#roles.set(path, role);
+    return role;
+  }
+
+  #findRole(path: string): Role {
+    if (!path.endsWith(".sls"))
+      return looksLikeJinja(path) || this.isImportedByStates(path) ? "template" : "other";
+    if (posix.basename(path) === "top.sls") return "top";
+    const source = searchableText(this, path);
+    if (!renderersOf(source).yaml) return "other";
+    if (this.pillarRootOf(path) !== undefined) return "pillar";
+    if (path.includes("pillar") && !callsEverydayModule(source)) return "pillar";
+    return this.#isData(path) ? "data" : "state";
+  }
+
+  #isData(path: string): boolean {
+    if (callsKnownModule(searchableText(this, path))) return false;
+    const holdsData = (document: SaltDocument): boolean =>
+      document.outline.bodies.filter(isPrinted).some((body) => document.roots(body).some(cannotBeState)) &&
+      !document.calls.some((call) => callsKnownModule(` ${call.function}:`));
+    return this.tryDocument(path, holdsData) ?? false;
+  }
+
+  /** Whether the calls in a file are states: it is a state file, or a template that one includes or imports. */
+  holdsStates(path: string): boolean {
+    if (path.endsWith(".sls")) return this.roleOf(path) === "state";
+    return this.isImportedByStates(path) && this.pillarRootOf(path) === undefined && !this.#isData(path);
+  }
+
+  /** Absent where it is in doubt, or the file is pillar. */
+  stateRootOf(path: string): string | undefined {
+    return this.#roots.stateRootOf(path);
+  }
+
+  pillarRootOf(path: string): string | undefined {
+    return this.#roots.pillarRootOf(path);
+  }
+
+  get stateRoots(): readonly string[] {
+    return this.#allRoots().state;
+  }
+
+  get pillarRoots(): readonly string[] {
+    return this.#allRoots().pillar;
+  }
+
+  #allRoots(): { state: string[]; pillar: string[] } {
+    const distinct = (rootOf: (path: string) => string | undefined): string[] =>
+      [...new Set(this.paths.flatMap((path) => (path.endsWith(".sls") ? (rootOf(path) ?? []) : [])))].sort();
+    this.#rootLists ??= {
+      state: distinct((path) => this.stateRootOf(path)),
+      pillar: distinct((path) => this.pillarRootOf(path)),
+    };
+    return this.#rootLists;
+  }
+
+  /** The name that top files and includes know an SLS file by, such as `web.ssl`. */
+  slsNameOf(path: string): string | undefined {
+    const location = path.endsWith(".sls") ? this.locationOf(path) : undefined;
+    return location === undefined ? undefined : slsNameAt(location);
+  }
+
+  /** @internal A file's path under its state or pillar root, if that root is known. */
+  locationOf(path: string): string | undefined {
+    const root = this.pillarRootOf(path) ?? this.stateRootOf(path);
+    return root === undefined ? undefined : root === "." ? path : path.slice(root.length + 1);
+  }
+
+  /** The file that `name`, in a Jinja import or a `salt://` URL, means in the file `from`. */
+  resolveFile(from: string, name: string): string | undefined {
+    if (/^\.\.?\//.test(name)) return this.find(posix.join(posix.dirname(from), name));
+    return this.served(from, [name], this.pillarRootOf(from) !== undefined);
+  }
+
+  /**
+   * @internal The first of some locations that the state or pillar roots serve. The root that an environment is
+   * named after comes first, and then that of `from`.
+   */
+  served(
+    from: string,
+    locations: readonly string[],
+    inPillar: boolean,
+    environment?: string,
+  ): string | undefined {
+    const own = inPillar ? this.pillarRootOf(from) : this.stateRootOf(from);
+    const named = environment
+      ? (inPillar ? this.pillarRoots : this.stateRoots).filter((root) =>
+          root.split("/").includes(environment),
+        )
+      : [];
+    for (const root of named.length === 1 ? named : own === undefined ? [] : [own]) {
+      for (const location of locations) {
+        const path = this.find(posix.join(root, location));
+        if (path) return path;
+      }
+    }
+    return locations.map(this.#underAnyRoot[inPillar ? "pillar" : "state"]).find(Boolean);
+  }
+
+  /** @internal The files in a folder that the roots serve. */
+  servedUnder(from: string, location: string, inPillar: boolean): string[] {
+    const own = inPillar ? this.pillarRootOf(from) : this.stateRootOf(from);
+    for (const root of own === undefined ? (inPillar ? this.pillarRoots : this.stateRoots) : [own]) {
+      const paths = this.pathsUnder(posix.join(root, location));
+      if (paths.length > 0) return paths;
+    }
+    return [];
+  }
+
+  /** @internal */
+  pathsUnder(folder: string): string[] {
+    const { paths } = this;
+    return folder === "."
+      ? [...paths]
+      : paths.slice(
+          firstIndex(paths, (each) => each >= `${folder}/`),
+          firstIndex(paths, (each) => each >= `${folder}0`),
+        );
+  }
+
+  #under(roots: readonly string[], name: string): string | undefined {
+    return roots.map((root) => this.find(posix.join(root, name))).find(Boolean);
+  }
+
+  /** The file that an absolute SLS name means in the file `from`. */
+  resolveSls(from: string, name: string): string | undefined {
+    return this.served(from, locationsOf(name), this.pillarRootOf(from) !== undefined);
+  }
+}

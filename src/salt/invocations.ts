@@ -1,0 +1,46 @@
+/** What a value names. `sls` and `id` may be several names with commas between. */
+export type Named = "sls" | "id" | "file" | "folder" | "prefix" | "defaults" | "pillar file";
+
+const BY_SLS = "apply test sls show_sls show_low_sls sls_exists orchestrate orch orchestrate_show_sls".split(
+  " ",
+);
+const LISTERS = ["list_master", "list_master_dirs", "list_master_symlinks"];
+
+/** The functions that are handed the names of states or files, with their leading parameters. */
+const PARAMETERS = new Map<string, readonly string[]>([
+  ...BY_SLS.map((name): [string, string[]] => [`state.${name}`, ["mods"]]),
+  ...LISTERS.map((name): [string, string[]] => [`cp.${name}`, ["saltenv", "prefix"]]),
+  ["state.sls_id", ["id_", "mods"]],
+  ["state.id_exists", ["ids", "mods"]],
+  ["state.top", ["topfn"]],
+  ["defaults.get", ["key"]],
+  ["slsutil.file_exists", ["path"]],
+  ["slsutil.path_exists", ["path"]],
+  ["slsutil.dir_exists", ["path"]],
+  ["slsutil.findup", ["startpath"]],
+  ["pillar.file_exists", ["path"]],
+]);
+
+const NAMED_BY = new Map<string, Named>([
+  ["mods", "sls"],
+  ["exclude", "sls"],
+  ["id_", "id"],
+  ["ids", "id"],
+  ["topfn", "file"],
+  ["prefix", "prefix"],
+  ["path", "file"],
+  ["startpath", "file"],
+]);
+
+export function parametersOf(called: string): readonly string[] | undefined {
+  return PARAMETERS.get(called);
+}
+
+/** What an argument of such a function names, by its keyword or its position. */
+export function namedBy(called: string, given: string | number): Named | undefined {
+  const parameter = typeof given === "number" ? PARAMETERS.get(called)?.[given] : given;
+  const isOwn = PARAMETERS.get(called)?.includes(parameter ?? "") || called.startsWith("state.");
+  if (!isOwn) return undefined;
+  if (called === "defaults.get") return "defaults";
+  return called === "pillar.file_exists" ? "pillar file" : NAMED_BY.get(parameter ?? "");
+}

@@ -1,0 +1,29 @@
+const FORWARD = "(?:require|watch|onchanges|onfail)(?:_any)?|onfail_all|prereq";
+const REVERSE = "(?:require|watch|onchanges|onfail|prereq|listen|use)_in";
+
+/** Matches any requisite keyword. */
+export const REQUISITE = new RegExp(String.raw`\b(?:${REVERSE}|${FORWARD}|listen|use)\b`);
+
+const matcher = (source: string): ((name: string | undefined) => boolean) => {
+  const whole = new RegExp(`^(?:${source})$`);
+  return (name) => whole.test(name ?? "");
+};
+
+export const isRequisiteKeyword = matcher(REQUISITE.source);
+
+/** These take globs, and stop the run if they name nothing. */
+export const isForward = matcher(FORWARD);
+
+export const isReverse = matcher(REVERSE);
+
+/** These name every state whose ID or name fits. The others, and `extend`, take a name only where no ID fits. */
+export const matchesAll = matcher(`${FORWARD}|listen(?:_in)?`);
+
+/** An `extend` adds to these lists, and replaces any other argument. */
+export const isAppendedByExtend = matcher(`${FORWARD}|listen`);
+
+/** Whether a requisite makes its state run `after` what it names, or `before`. */
+export function orderOf(keyword: string): "after" | "before" | undefined {
+  if (/^(?:listen|use)/.test(keyword) || !isRequisiteKeyword(keyword)) return undefined;
+  return keyword.startsWith("prereq") === isReverse(keyword) ? "after" : "before";
+}
