@@ -78,7 +78,7 @@ export class Draft {
       changes.flatMap(({ edits }) => edits.map((each) => request(each.sharing?.owner.start, each))),
     );
     const operationOf = (each: Edit): Operation =>
-      each.sharing?.owners.some((owner) => !asked.has(request(owner, each)))
+      each.sharing?.owners.some((owner) => !asked.has(request(owner.start, each)))
         ? SHARED
         : (each.operation as Operation);
     const outcomes = settle(
