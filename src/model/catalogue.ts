@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { addTo } from "../base/maps.ts";
 import { couldPrint, type Pattern } from "../salt/intent.ts";
 import { foldersOf, isUnder } from "../salt/paths.ts";
-import type { Phrase } from "../salt/references/phrase.ts";
 import { perTree } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 
@@ -21,7 +20,7 @@ const catalogueOf = perTree((tree) => {
 });
 
 /** Those that share the most folders with `from`. */
-function nearest(from: string, paths: readonly string[] = []): string[] {
+export function nearest(from: string, paths: readonly string[] = []): string[] {
   const isIn = (folder: string, path: string): boolean => isUnder(folder, `${path}/`);
   const folder = foldersOf(from).find((each) => paths.some((path) => isIn(each, path)));
   return paths.filter((path) => isIn(folder ?? ".", path));
@@ -46,18 +45,4 @@ function filesInFolderOf(tree: SaltTree, from: string, name: Pattern): string[] 
   const last = name.findLastIndex((part) => part.includes("/"));
   const folder = name[last]?.replace(/\/[^/]*$/, "");
   return folder ? filesMeantBy(tree, from, [...name.slice(0, last), folder], true) : [];
-}
-
-/**
- * The files that the name in a Jinja import or a `salt://` URL may mean. Where only its end is known,
- * as in `dirname(tpldir) ~ "/map.jinja"`, those are the files with that end which lie nearest.
- */
-export function filesNamedBy(tree: SaltTree, { path: from, patterns }: Phrase): string[] {
-  return patterns.flatMap(([head = "", ...rest]) => {
-    const name = [head.replace(/^salt:\/\//, ""), ...rest];
-    if (!posix.basename(name.at(-1) ?? "")) return [];
-    const meant = filesMeantBy(tree, from, name);
-    const fits = (path: string): boolean => couldPrint(["", ...name], `/${path}`);
-    return meant.length > 0 || rest.length === 0 ? meant : nearest(from, tree.paths.filter(fits));
-  });
 }

@@ -1,4 +1,4 @@
-import { isKnown, type PartialString } from "./text.ts";
+import { isKnown, knownText, type PartialString } from "./text.ts";
 import {
   type ListShape,
   listOf,
@@ -80,8 +80,13 @@ export function turnsOver(
   const isOne = all.size === 1 && !value.some(({ kind }) => kind === "pillar");
   const turns: Turn[] = [];
   const entries = new Map<string, MapEntry & { isSure: boolean }>();
-  const project = ({ key, value: held }: MapEntry): Value =>
-    part === "keys" ? key : part === "values" ? held : [listOf([key, held])];
+  const project = ({ key: written, value: held }: MapEntry): Value => {
+    // A key's literal is not for editing: look-ups such as `a.b` read it, and leave no trace.
+    const key = written.map((shape) =>
+      shape.kind === "text" && isKnown(shape) ? knownText(shape.text) : shape,
+    );
+    return part === "keys" ? key : part === "values" ? held : [listOf([key, held])];
+  };
   for (const shape of all) {
     const isSure = isOne && value.includes(shape);
     if (shape.kind === "list" || shape.kind === "map")

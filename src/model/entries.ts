@@ -46,6 +46,14 @@ export function isReadableSls(tree: SaltTree, path: string): boolean {
   return path.endsWith(".sls") && (jinja || yaml);
 }
 
+export function mayRefer(tree: SaltTree, path: string): boolean {
+  return (
+    path.endsWith(".top") ||
+    (!path.endsWith(".sls") &&
+      /\{%[-+]?\s*(?:from|import|include|extends)|salt:\/\//.test(searchableText(tree, path)))
+  );
+}
+
 /** The files other than SLS files that may hold references: templates under any name, top files and settings. */
 export function otherReferringFiles(tree: SaltTree): string[] {
   const tops = tree.paths.filter((path) => path.endsWith(".top"));

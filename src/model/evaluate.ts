@@ -6,7 +6,7 @@ import { FILTERS, FUNCTIONS, GLOBALS, Invocation, METHODS, OTHER_GLOBALS, percen
 import { lookUp } from "./collections.ts";
 import type { Frame, Macro } from "./frame.ts";
 import { NameValue } from "./name-value.ts";
-import type { Trace } from "./render.ts";
+import type { Read, Trace } from "./render.ts";
 import { concat, isKnown, knownText } from "./text.ts";
 import {
   combine,
@@ -87,11 +87,11 @@ export class Evaluator {
   }
 
   /** Evaluates an expression that decides something: a test, a key, what a loop runs over. */
-  read(expression: Expression, frame: Frame): Value {
+  read(expression: Expression, frame: Frame, use: Read["use"] = "decide"): Value {
     const value = this.value(expression, frame);
     const { start, end, type } = expression;
     if (type !== "Literal")
-      this.#host.trace.reads.push({ path: frame.file.path, start, end, value, isDead: frame.isDead });
+      this.#host.trace.reads.push({ path: frame.file.path, start, end, value, isDead: frame.isDead, use });
     return value;
   }
 
@@ -135,7 +135,7 @@ export class Evaluator {
       case "Compare":
         return this.#compare(node, frame);
       case "Conditional": {
-        const truth = truthOf(this.read(node.test, frame));
+        const truth = truthOf(this.read(node.test, frame, "truth"));
         const arm = (part: Expression | undefined, when: boolean): Value => {
           const value = part
             ? this.#guarded(() => this.value(part, { ...frame, isDead: frame.isDead || truth === !when }))
@@ -278,7 +278,7 @@ export class Evaluator {
   }
 
   #test({ operand, name, negated, args }: Of<"Test">, frame: Frame): Value {
-    const value = this.#guarded(() => this.read(operand, frame));
+    const value = this.#guarded(() => this.value(operand, frame));
     const passes = TESTS.get(name);
     const isOpen = ({ kind }: Shape): boolean =>
       ["pillar", "grains", "opts", "unknown", "function"].includes(kind);

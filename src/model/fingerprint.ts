@@ -55,14 +55,34 @@ export function fingerprint(value: Value, depth = 0): string {
     .join("|");
 }
 
-/** The literals that a value is made from, however deep they lie in it. */
-export function literalsIn(value: Value, pillar: PillarLookup): Set<Literal> {
-  const literals = new Set<Literal>();
-  const shapes = new Set(value);
-  for (const shape of shapes) {
-    if (shape.kind === "text") for (const { literal } of shape.pieces) if (literal) literals.add(literal);
-    for (const part of [...partsOf(shape), withPillar([shape], pillar)])
-      for (const inner of part) shapes.add(inner);
-  }
-  return literals;
+/** These tell only what kind of thing their operand is, or how large. */
+const BLIND =
+  /^(?:is (?:(?:un)?defined|none|mapping|string|iterable|sequence|number)|not|loop|\|length|\|count)$/;
+
+/** Makes a test of whether a value depends on a literal, however deep that lies in it. */
+export function dependsOn(literal: Literal, pillar: PillarLookup): (value: Value) => boolean {
+  const clean = new Set<Shape>();
+  const cleanKeys = new Set<string>();
+  return (value) => {
+    const shapes = new Set(value);
+    const keys = new Set<string>();
+    for (const shape of shapes) {
+      if (clean.has(shape) || (shape.kind === "unknown" && BLIND.test(shape.operation))) continue;
+      if (
+        shape.kind === "text" &&
+        shape.pieces.some(
+          (piece) => piece.literal?.start === literal.start && piece.literal.path === literal.path,
+        )
+      )
+        return true;
+      const key = shape.kind === "pillar" ? labelOf(shape) : undefined;
+      const held =
+        key === undefined || cleanKeys.has(key) || keys.has(key) ? [] : withPillar([shape], pillar);
+      if (key !== undefined) keys.add(key);
+      for (const part of [...partsOf(shape), held]) for (const inner of part) shapes.add(inner);
+    }
+    for (const shape of shapes) clean.add(shape);
+    for (const key of keys) cleanKeys.add(key);
+    return false;
+  };
 }

@@ -1,9 +1,9 @@
-import { groupBy, once } from "../base/maps.ts";
+import { addTo, groupBy, once } from "../base/maps.ts";
 import { GAP } from "../salt/globs.ts";
 import type { Answer } from "./answer.ts";
 import { Arguments } from "./arguments.ts";
 import { filesMeantBy } from "./catalogue.ts";
-import { isReadableSls } from "./entries.ts";
+import { isReadableSls, mayRefer } from "./entries.ts";
 import type { Fetch } from "./fetches.ts";
 import { LoadGraph } from "./load-graph.ts";
 import { locationOfUrl } from "./location.ts";
@@ -53,6 +53,17 @@ export class TreeIndex {
     return this.loads.rendersOf(path);
   }
 
+  /** @internal As `rendersOf`, with those of templates and of macros that nothing calls. It renders the whole tree. */
+  rendersWith(path: string): readonly Render[] {
+    return this.#rendersByFile().get(path) ?? [];
+  }
+
+  readonly #rendersByFile = once(() => {
+    const byFile = new Map<string, Render[]>();
+    for (const render of this.renders) for (const path of render.trace.files) addTo(byFile, path, render);
+    return byFile;
+  });
+
   /** @internal Renders an entry again, in another way. */
   rerender({ entry }: Render, variant: Variant): Render {
     return this.loads.renderer.render(entry, variant);
@@ -80,6 +91,18 @@ export class TreeIndex {
   /** @internal */
   get pillar(): PillarLookup {
     return this.loads.renderer.pillar;
+  }
+
+  /** @internal Whether a file's text could hold a reference. */
+  mayRefer(path: string): boolean {
+    return mayRefer(this.#tree, path);
+  }
+
+  /** @internal Whether Jinja rejects a file. */
+  isBroken(path: string): boolean {
+    return this.rendersWith(path).some(({ trace }) =>
+      trace.blindSpots.some((spot) => spot.path === path && spot.end === 0),
+    );
   }
 
   /** @internal Whether the model can read the states of an SLS. */

@@ -229,7 +229,7 @@ export class Interpreter implements Host {
         end,
         value,
         isDead: frame.isDead,
-        tag: tag.start,
+        use: "print",
       });
     frame.printer.print(tag, value, frame);
   }
@@ -277,7 +277,8 @@ export class Interpreter implements Host {
   #if(branch: Branch, frame: Frame): void {
     let isDecided = false;
     const arms = branch.arms.map(({ test, body }) => {
-      const value = test && this.#evaluator.read(test, { ...frame, isDead: frame.isDead || isDecided });
+      const value =
+        test && this.#evaluator.read(test, { ...frame, isDead: frame.isDead || isDecided }, "truth");
       const truth = value ? truthOf(value) : true;
       const isDead = isDecided || truth === false;
       isDecided ||= truth === true;
@@ -338,7 +339,7 @@ export class Interpreter implements Host {
       const variables = new Variables(frame.variables, [["loop", unknown("loop", value)]]);
       const inner = { ...frame, variables, isDead: frame.isDead || turns.length === 0 };
       this.#assign(loop.target, value, inner);
-      const passes = filter ? truthOf(this.#evaluator.read(filter, inner)) : true;
+      const passes = filter ? truthOf(this.#evaluator.read(filter, inner, "truth")) : true;
       const isTaken = isSure && passes;
       const [context = frame.context] = isTaken ? [] : this.#arms(branch, frame, 2);
       const isDead = inner.isDead || passes === false;
@@ -466,7 +467,8 @@ export class Interpreter implements Host {
     const after = new Set<string>();
     const results = load.files.map((path) => {
       const location = this.#locationOf(path);
-      const isRelative = isRelativeLoad(name);
+      const isLost = before.every((base) => posix.join(base, name) !== location);
+      const isRelative = isRelativeLoad(name) && !(isLost && this.#moved?.isMadeAbsolute(path));
       const folders = isRelative || location === undefined ? before : [posix.dirname(location)];
       this.#bases = this.#cached.has(name) && this.#running.length === 1 ? before : folders;
       const own = folders.map((folder) => templateVariables(folder, isRelative ? name : (location ?? "")));

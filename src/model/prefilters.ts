@@ -25,16 +25,20 @@ export class Prefilters {
 
   /** Groups of files, among which are all that load this one. The same group is given for like paths. */
   loaders(path: string): (readonly string[])[] {
-    const { byEnd, computed } = this.#loads();
-    return [...endsOf(path).flatMap((end) => [byEnd.get(end) ?? []]), computed].filter(
-      (group) => group.length > 0,
-    );
+    const { byEnd, computed, held } = this.#loads();
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    const tails = [...name.matchAll(/\./g)].map(({ index }) => name.slice(index));
+    const groups = [
+      ...endsOf(path).map((end) => byEnd.get(end)),
+      ...[...tails, ...(held.has(name) ? [""] : [])].map((tail) => computed.get(tail)),
+    ];
+    return groups.filter((group) => group !== undefined);
   }
 
   /** Whether a tag has a string that could name this file. */
   isNamedInJinja(path: string): boolean {
-    const { named } = this.#loads();
-    return named.has(path.slice(path.lastIndexOf("/") + 1));
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    return this.#loads().held.has(name) || this.loaders(path).length > 0;
   }
 
   /** As `loaders`, for the files whose states could have this one as a source. */
@@ -47,8 +51,14 @@ export class Prefilters {
 
   readonly #loads = once(() => {
     const byEnd = new Map<string, string[]>();
-    const computed = new Set<string>();
+    /** The loads whose name Jinja builds, by the extension that they spell out. Those that spell out none are under "". */
+    const computed = new Map<string, string[]>();
+    /** The file names that other tags have in strings, as a `set` may for a later load. */
+    const held = new Set<string>();
     const named = new Set<string>();
+    const file = (groups: Map<string, string[]>, key: string, path: string): void => {
+      if (groups.get(key)?.at(-1) !== path) addTo(groups, key, path);
+    };
     const others = new Map<string, string[]>();
     const files = new Set<string>();
     for (const path of this.#tree.paths) {
@@ -65,15 +75,16 @@ export class Prefilters {
           const name = end.slice(end.lastIndexOf("/") + 1);
           if (!named.has(name)) for (const other of others.get(name) ?? []) files.add(other);
           named.add(name);
-          if (LOADS.test(tag) && byEnd.get(end)?.at(-1) !== path) addTo(byEnd, end, path);
+          if (LOADS.test(tag)) file(byEnd, end, path);
+          else held.add(name);
         }
         const isSpelt =
           /^\s*\(?\s*["'][^"']*["']\s*\)?\s*(?:[a-z]|[-+]?$)|\/[\w.@+-]+\.\w+["']/.test(code) &&
           ends.length > 0;
-        if (LOADS.test(tag) && !isSpelt) computed.add(path);
+        if (LOADS.test(tag) && !isSpelt) file(computed, /(\.[\w.]+)["']/.exec(code)?.[1] ?? "", path);
       }
     }
-    return { byEnd, computed: [...computed], named, files };
+    return { byEnd, computed, held, files };
   });
 
   readonly #fetches = once(() => {

@@ -39,8 +39,8 @@ export interface Load {
 export interface Read extends Site {
   readonly value: Value;
   readonly isDead: boolean;
-  /** For `{{ }}`, the start of the tag. */
-  readonly tag?: number;
+  /** `truth` for the test of an `if`, which asks only whether the value is empty. */
+  readonly use: "print" | "truth" | "decide";
 }
 
 /** What a render met on its way, in order. */
@@ -88,7 +88,12 @@ export class Trace {
 /** Ways to render an entry other than as it stands. */
 export interface Variant {
   /** Where each file would be under its root. Loads find the files that they do in `like`. */
-  readonly moved?: { readonly locate: (path: string, location: string) => string; readonly like: Render };
+  readonly moved?: {
+    readonly locate: (path: string, location: string) => string;
+    readonly like: Render;
+    /** Whether a relative load that no longer finds this file would name it from the root. */
+    readonly isMadeAbsolute: (path: string) => boolean;
+  };
   readonly observe?: (expression: Expression, value: Value, frame: Frame) => void;
 }
 
@@ -108,6 +113,11 @@ export class Render {
 
   get path(): string {
     return this.entry.path;
+  }
+
+  /** What it prints or decides by, in its imports too. */
+  get reads(): Read[] {
+    return this.trace.parts.flatMap(({ reads }) => reads);
   }
 
   /** Each state function that it prints, those under `extend` too. A loop or a macro prints one several times. */

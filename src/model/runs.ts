@@ -1,4 +1,5 @@
 import { addTo, closure, memoized } from "../base/maps.ts";
+import { overlap, widenGlob } from "../salt/globs.ts";
 import type { DataNode } from "./node.ts";
 import type { Render } from "./render.ts";
 import type { SlsNames } from "./sls-names.ts";
@@ -73,6 +74,17 @@ export class Runs {
   /** Whether every minion that one target picks gets the other's SLS files. */
   #implies(target: DataNode, other: DataNode): boolean {
     return target === other || (other.name === "*" && this.#topOf.get(other) === this.#topOf.get(target));
+  }
+
+  /** Whether one minion could match both. Only plain globs on the minion's ID can rule that out. */
+  couldMeet(a: DataNode, b: DataNode): boolean {
+    const globOf = (target: DataNode): string =>
+      target.name &&
+      /^[\w.*?-]+$/.test(target.name) &&
+      target.items.every((item) => item.get("match").length === 0)
+        ? target.name
+        : "*";
+    return overlap(widenGlob([globOf(a)]), widenGlob([globOf(b)]));
   }
 
   /** Whether every minion that a target picks gets an SLS. */

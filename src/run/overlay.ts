@@ -9,7 +9,7 @@ import type { FileDelta } from "./step/prover.ts";
 interface History {
   readonly origin: string | undefined;
   readonly splices: readonly Splice[];
-  readonly changes: FileDelta["changes"];
+  readonly changes: readonly Pick<FileDelta["changes"][number], "start" | "transform" | "message">[];
 }
 
 /** A tree with proved changes laid over it in memory. */
@@ -63,7 +63,11 @@ export class Overlay implements Files {
       const moves = new OffsetMap(old.splices);
       const changes = [
         ...old.changes,
-        ...delta.changes.map((change) => ({ ...change, start: moves.backward(change.start) })),
+        ...delta.changes.map(({ start, transform, message }) => ({
+          start: moves.backward(start),
+          transform,
+          message,
+        })),
       ];
       const splices =
         old.splices.length === 0

@@ -1,6 +1,6 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
 import { warnOfOverrides } from "./extended.ts";
-import { nameChangeNotes } from "./left-behind.ts";
+
 import { refusesToUncover } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
@@ -30,7 +30,7 @@ export default defineTransform({
         continue;
       warnOfOverrides(call, arg, ["extend", "use"], context);
       const edits = call.args(arg).map((argument) => argument.remove());
-      change(`remove ${arg} from ${labelOf(call)}`, edits, { notes: nameChangeNotes(call, arg) });
+      change(`remove ${arg} from ${labelOf(call)}`, edits);
     }
   },
 });

@@ -1,6 +1,6 @@
 import { defineTransform, labelOf, UsageError } from "salt-codemod/internal";
 import { hiddenArgumentNotes } from "./hidden.ts";
-import { nameChangeNotes } from "./left-behind.ts";
+
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
 export default defineTransform({
@@ -33,7 +33,7 @@ export default defineTransform({
         continue;
       }
       const edits = renamed.map((argument) => argument.rename(to));
-      const notes = [...nameChangeNotes(call, arg), ...hiddenArgumentNotes(call, to)];
+      const notes = hiddenArgumentNotes(call, to);
       change(`rename ${arg} to ${to} in ${labelOf(call)}`, edits, { notes });
     }
   },

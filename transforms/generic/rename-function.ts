@@ -1,4 +1,4 @@
-import { defineTransform, labelOf, type Note, UsageError, unknownFunction } from "salt-codemod/internal";
+import { defineTransform, labelOf, UsageError, unknownFunction } from "salt-codemod/internal";
 import { checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
 export default defineTransform({
@@ -10,7 +10,7 @@ export default defineTransform({
     after: "nginx:\n  pkg.installed:\n    - refresh: True\n",
   },
   limits: [
-    "Requisites name a state's module. When the module changes, it warns about them and does not edit them.",
+    "Requisites name a state's module. A change of module that would leave one dangling is withheld, and the requisite is named.",
     "It refuses an ID that already has a function of the new module, since Salt allows only one.",
   ],
   options: {
@@ -49,9 +49,7 @@ export default defineTransform({
         );
         continue;
       }
-      const message = `requisites and \`extend\`s that say \`${call.module}: ${call.id}\` must now say \`${module}\`. Search for them`;
-      const notes: Note[] = moves ? [{ at: call, severity: "warning", code: "reference-left", message }] : [];
-      change(`turn ${labelOf(call)} into ${to}`, call.rename(to), { notes });
+      change(`turn ${labelOf(call)} into ${to}`, call.rename(to));
     }
   },
 });

@@ -1,7 +1,17 @@
-import { Draft, defineTransform, edit, References, referringFiles, UsageError } from "salt-codemod/internal";
+import {
+  daemonSettings,
+  defineTransform,
+  edit,
+  Refactoring,
+  Relocation,
+  rewriteReferences,
+  slsNameAt,
+  UsageError,
+} from "salt-codemod/internal";
+import { intentsOfIds, reportChangedValues } from "./changed-values.ts";
 import { reportMentions } from "./mentions.ts";
-import { Move, slsNameAt, stemOf } from "./move.ts";
-import { FileUpdate } from "./references.ts";
+import { Move, stemOf } from "./move.ts";
+import { MovedReferences } from "./references.ts";
 
 export default defineTransform({
   name: "move-sls",
@@ -10,9 +20,12 @@ export default defineTransform({
 
 It updates includes, top files, \`sls:\` requisites, excludes, Jinja imports, \`salt://\` URLs, orchestrations, reactors, schedules, calls such as \`state.apply\`, and master and minion settings. Each keeps its spelling: dots or slashes, relative or absolute. A file's saltcheck tests move with it.
 
-References built from \`tpldir\`, \`slspath\`, \`tplroot\` and literal \`set\` variables count by their value, and mean the same file afterwards.
+References built from \`tpldir\`, \`slspath\`, variables, macro arguments, map files and the tree's own pillar count by their
+value, and mean the same file afterwards.
 
-The change is unsafe if a glob would match differently, if the move changes an ID or a pillar key that is built from \`sls\` or \`tpldir\`, or if Jinja, Python or a script may refer to the old name in a way that cannot be followed. Each such place gets a warning.`,
+The change is unsafe if a glob would match differently, if the move changes a path, a pillar key or anything else that is
+built from \`sls\` or \`tpldir\`, or if Jinja, Python or a script may refer to the old name in a way that cannot be
+followed. Each such place gets a warning. An ID that is built from them may change, if its state has a \`name\`.`,
   example: {
     command: "salt-codemod apply move-sls --from web.ssl --to web.tls",
     before: "include:\n  - .ssl\n\nnginx:\n  service.running:\n    - watch:\n      - sls: web.ssl\n",
@@ -42,7 +55,7 @@ The change is unsafe if a glob would match differently, if the move changes an I
     if (stemOf(from) === stemOf(to)) throw new UsageError("--from and --to are the same name");
   },
   plan(_, context) {
-    const { tree, isTarget } = context;
+    const { tree, index, isTarget } = context;
     const { from, to, pillar } = context.options;
     const move = Move.find(tree, from, to, pillar, isTarget);
     // After a move into a folder of its own name, the old name still finds something.
@@ -65,7 +78,7 @@ The change is unsafe if a glob would match differently, if the move changes an I
       );
     }
 
-    const draft = new Draft(context);
+    const draft = new Refactoring(context);
     for (const path of move.obstacles)
       draft.refuse(
         { path },
@@ -95,26 +108,47 @@ The change is unsafe if a glob would match differently, if the move changes an I
         "left-behind",
         "this is never listed or followed, so it would stay in the old folder. Move it by hand",
       );
-    for (const path of referringFiles(tree)) {
-      const isRead = References.read(tree, path, (references) => {
-        new FileUpdate(references, move, tree, draft).run();
-        return true;
-      });
-      if (!isRead && moved.has(path) && /\.(?:sls|jinja)$/.test(path))
+    for (const setting of pillar ? [] : daemonSettings(tree, "master_tops"))
+      if (setting.entries.some(({ name }) => name))
+        draft.doubt(
+          setting,
+          "outside-tree",
+          "`master_tops` assigns states from outside the tree. Check what it gives",
+        );
+    for (const path of moved) {
+      if (/\.(?:sls|jinja)$/.test(path) && index.isBroken(path))
         draft.doubt(
           { path },
           "unread-file",
           "this file is broken, so what it refers to was not followed. Check it by hand",
         );
     }
+
+    const relocations = index.renders.map((render) => new Relocation(tree, render, move.locate));
+    const references = new MovedReferences(move, tree, draft);
+    for (const relocation of relocations) references.add(relocation);
+    const { edits, failed } = rewriteReferences(tree, references.rewrites);
+    for (const made of edits) draft.add(made);
+    for (const at of failed)
+      draft.doubt(
+        at,
+        "templated-reference",
+        `\`${at.source}\` must change, but is built in a way that cannot be rewritten. Change it by hand`,
+      );
+    reportChangedValues(relocations, context, draft);
     reportMentions(move, tree, draft);
     const [first = ""] = moved;
-    draft.submit(`move ${from} to ${to}`, first, {
-      kind: "move-sls",
-      from: slsNameAt(move.from),
-      to: slsNameAt(move.to),
-      folder: move.isFolder,
-      pillar,
-    });
+    draft.submit(
+      `move ${from} to ${to}`,
+      first,
+      {
+        kind: "move-sls",
+        from: slsNameAt(move.from),
+        to: slsNameAt(move.to),
+        folder: move.isFolder,
+        pillar,
+      },
+      ...relocations.flatMap(intentsOfIds),
+    );
   },
 });

@@ -1,5 +1,12 @@
 import { posix } from "node:path";
-import { type Draft, type Mention, mentionsOf, type SaltTree, surroundingsOf } from "salt-codemod/internal";
+import {
+  isDataValue,
+  type Mention,
+  mentionsOf,
+  type Refactoring,
+  type SaltTree,
+  surroundingsOf,
+} from "salt-codemod/internal";
 import type { Move } from "./move.ts";
 
 /** Text that leads up to the name of an SLS in the state tree. */
@@ -9,7 +16,7 @@ const BEFORE_SLS =
 const OPENS_SLS_LIST = ["state_top", "'*'", '"*"', "states", "include"];
 
 /** Reports the old name where it may be a reference that only Python, a script or some data holds. */
-export function reportMentions(move: Move, tree: SaltTree, draft: Draft): void {
+export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): void {
   const stem = move.from.replace(/(?:\/init)?\.sls$/, "");
   const names = new Set(move.names.map(([from]) => from));
   const folders = new Set(
@@ -46,6 +53,15 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Draft): void {
     const lead = /(?:salt:\/\/|[\w./-]*)$/.exec(mention.before)?.[0] ?? "";
     const word = mention.text + (/^[\w./-]*[\w-]/.exec(mention.after)?.[0] ?? "");
     const isName = lead === "" && names.has(word.replaceAll("/", "."));
+    if (
+      isName &&
+      draft.hasUnknown &&
+      isDataValue(
+        { ...mention, text: word, after: mention.after.slice(word.length - mention.text.length) },
+        tree,
+      )
+    )
+      draft.doubtUnknown(word, mention);
     const isCode = mention.within === "jinja" && !/["']$/.test(mention.before);
     if (!isPath(lead, word) && !(isName && isSlsName(mention, word))) {
       if (isName && !isCode && word.includes(".")) draft.note(mention, word);

@@ -1,11 +1,8 @@
 import { posix } from "node:path";
-import { type SaltTree, UsageError } from "salt-codemod/internal";
+import { once, type SaltTree, slsNameAt, UsageError } from "salt-codemod/internal";
 
 /** `a.b`, `a/b` and `a/b.sls` are all `a/b`. */
 export const stemOf = (name: string): string => name.replace(/\.sls$|\/$/, "").replaceAll(".", "/");
-
-export const slsNameAt = (location: string): string =>
-  location.replace(/(?:\/init)?\.sls$/, "").replaceAll("/", ".");
 
 /** Which files go where. A location is a path under a state or pillar root. */
 export class Move {
@@ -33,9 +30,7 @@ export class Move {
     const found = (isPillar ? tree.pillarRoots : tree.stateRoots).flatMap((root) => {
       const [file, folder] = [posix.join(root, `${stem}.sls`), posix.join(root, `${stem}/`)];
       const isFile = !from.endsWith("/") && tree.paths.includes(file);
-      const paths = isFile
-        ? [file]
-        : tree.paths.filter((path) => path.startsWith(folder) && !from.endsWith(".sls"));
+      const paths = isFile ? [file] : from.endsWith(".sls") ? [] : tree.pathsUnder(folder.slice(0, -1));
       return paths.some((path) => isPillar || tree.pillarRootOf(path) === undefined)
         ? [{ root, isFile, paths }]
         : [];
@@ -85,6 +80,10 @@ export class Move {
     return isMoved ? this.to + location.slice(this.from.length) : location;
   }
 
+  /** As `located`, for any file of the tree. */
+  readonly locate = (path: string, location: string): string =>
+    this.pathOf(location) === path ? (this.files.get(location) ?? location) : location;
+
   /** What an SLS will be called, spelt as it was: with dots or slashes, with or without `init`. */
   named(name: string): string {
     const stem = name.replaceAll(".", "/");
@@ -105,11 +104,15 @@ export class Move {
 
   /** The names that change, old and new. */
   get names(): [string, string][] {
-    return [...this.files]
+    return this.#names();
+  }
+
+  readonly #names = once(() =>
+    [...this.files]
       .filter(([from]) => from.endsWith(".sls"))
       .map(([from, to]): [string, string] => [slsNameAt(from), slsNameAt(to)])
-      .filter(([from, to]) => from !== to);
-  }
+      .filter(([from, to]) => from !== to),
+  );
 
   /** The files that stay, and that a moved one would replace, hide or be hidden by. */
   get obstacles(): string[] {

@@ -1,187 +1,171 @@
 import { posix } from "node:path";
-import type { Pattern, Reference, SaltTree, Wish, YamlNode } from "salt-codemod/internal";
-import { clue, type Draft, References } from "salt-codemod/internal";
-import { Imports } from "./imports.ts";
+import {
+  absoluteInclude,
+  GAP,
+  isRelativeLoad,
+  locationOfUrl,
+  type Pattern,
+  patternOf,
+  type Refactoring,
+  type ReferenceRewrite,
+  type Relocation,
+  readsOwnFolder,
+  type SaltTree,
+  slsNameAt,
+  type Use,
+} from "salt-codemod/internal";
 import type { Move } from "./move.ts";
-import { followEach, followFile, followSls, followUrls, type Outcome, relativeSls } from "./targets.ts";
+import {
+  followFile,
+  followFolder,
+  followPrefix,
+  followSls,
+  type Outcome,
+  relativeFile,
+  relativeSls,
+} from "./targets.ts";
 
-type Follow = (value: Pattern) => Outcome;
-
-/** Brings the references of one file in line with a move, of that file or of others. */
-export class FileUpdate {
-  readonly #references: References;
+/** Works out what each reference must say after a move, of its own file or of others. */
+export class MovedReferences {
+  readonly rewrites: ReferenceRewrite[] = [];
   readonly #move: Move;
   readonly #tree: SaltTree;
-  readonly #draft: Draft;
-  readonly #path: string;
-  /** The file's location before and after. */
-  readonly #from: string | undefined;
-  readonly #to: string | undefined;
-  readonly #wishes: Wish[] = [];
+  readonly #refactoring: Refactoring;
 
-  constructor(references: References, move: Move, tree: SaltTree, draft: Draft) {
-    const { location, document } = references;
-    this.#references = references;
+  constructor(move: Move, tree: SaltTree, refactoring: Refactoring) {
     this.#move = move;
     this.#tree = tree;
-    this.#draft = draft;
-    this.#path = document.path;
-    this.#from = location;
-    this.#to =
-      location !== undefined && move.pathOf(location) === document.path ? move.located(location) : location;
+    this.#refactoring = refactoring;
   }
 
-  run(): void {
-    const references = this.#references;
-    if (references.isPillar === this.#move.isPillar) this.#followOwnTree();
-    else this.#draft.settle([...references.includes, ...references.imports, ...this.#topEntries()]);
-    this.#followStates();
-    if (this.#wishes.length === 0 && this.#from === this.#to) return;
-
-    const { failed, drifting } = this.#draft.rewrite(references, this.#wishes, this.#to);
-    for (const { target } of failed) {
-      const message = `\`${target.text}\` must change, but is built in a way that cannot be rewritten. Change it by hand`;
-      this.#draft.doubt(target, "templated-reference", message);
-    }
-    for (const [name, use] of new Map(drifting.toReversed().map((each) => [each.name, each]))) {
-      const message = `\`${name}\` gives something else after the move, and so does any ID, path or pillar key built from it. Check its uses in this file`;
-      this.#draft.doubt({ path: this.#path, start: use.start }, "location-changes", message);
-    }
-  }
-
-  #topEntries(): References["topEntries"] {
-    const { document, isPillar } = this.#references;
-    // For `state.top`, or a top file's `include`, it may have any name.
-    const hasTopShape = (): boolean =>
-      !isPillar &&
-      this.#references.nodes(clue.topKey("base"))[0]?.name === "base" &&
-      document.calls.every(({ form }) => form === "module");
-    return this.#tree.roleOf(this.#path) === "top" || hasTopShape() ? this.#references.topEntries : [];
-  }
-
-  /** Includes, top files and imports look in the tree that their own file is in. */
-  #followOwnTree(): void {
-    const move = this.#move;
-    // In a master's or a minion's settings, `include` names other settings.
-    const isSls = this.#path.endsWith(".sls") || this.#tree.isImportedByStates(this.#path);
-    for (const include of isSls ? this.#references.includes : []) {
-      const environment = "node" in include.site && !move.isPillar ? include.site.node.name : undefined;
-      this.#follow(
-        include,
-        (value) => this.#followInclude(value),
-        environment === "include" ? undefined : environment,
-      );
-    }
-    for (const entry of this.#topEntries()) {
-      const own =
-        "node" in entry.site && entry.site.node !== entry.matcher ? entry.site.node.name : undefined;
-      this.#follow(entry, (value) => followSls(move, value), own ?? entry.environment.name);
-    }
-    const imports = new Imports(move, this.#tree, this.#from, this.#to);
-    for (const each of this.#references.imports) {
-      this.#follow(each, imports.next(each.target.value));
-      if (each.withContext && each.target.value !== undefined) this.#checkContext(each, each.target.value);
-    }
-  }
-
-  /** These name files of the state tree, wherever they are written. */
-  #followStates(): void {
-    const [references, move] = [this.#references, this.#move];
-    const holdsStates = this.#tree.holdsStates(this.#path);
-    const follow = (reference: Reference, how: Follow, environment?: string): void =>
-      move.isPillar ? this.#draft.settle([reference]) : this.#follow(reference, how, environment);
-    const sls: Follow = (value) => followSls(move, value);
-    for (const each of holdsStates ? references.requisites : []) if (each.module === "sls") follow(each, sls);
-    for (const each of holdsStates ? references.excludes : []) if (each.kind === "sls") follow(each, sls);
-    for (const url of references.urls) {
-      const copiesFolders = "node" in url.site && isUnder(url.site.node, /^file\.recurse$/);
-      const environment = /[?&](?:salt)?env=([\w-]+)/.exec(url.target.text)?.[1];
-      follow(url, (value) => followUrls(move, value, copiesFolders), environment);
-    }
-    const file: Follow = (value) => followFile(move, value);
-    for (const each of references.invocations) {
-      if (each.kind === "sls") follow(each, (value) => followEach(value, /[^,\s]+/g, sls));
-      else if (each.kind === "file") follow(each, (value) => followEach(value, /^(?!salt:).+/g, file));
-      else if (each.kind === "folder") follow(each, (value) => followEach(value, /^[^:]+/g, file));
-    }
-    for (const node of move.isPillar ? [] : references.nodes(clue.text("reactor", "master_tops"))) {
-      if (node.name === "master_tops" && node.entries.some(({ name }) => name))
-        this.#draft.doubt(
-          node,
-          "outside-tree",
-          "`master_tops` assigns states from outside the tree. Check what it gives",
+  add(relocation: Relocation): void {
+    const refactoring = this.#refactoring;
+    for (const [use, moved] of relocation.uses) {
+      if (use.kind === "state") continue;
+      // Wrong indentation runs the items of a list together. The search for the old name must see those.
+      if (!use.name.text.includes(" - ")) refactoring.coverUse(use);
+      if (moved) this.rewrites.push({ ...moved, newValue: this.#newValueOf(use, moved) });
+      else
+        refactoring.doubt(
+          use,
+          "location-changes",
+          `\`${use.at.source}\` has other values after the move. Check it by hand`,
         );
-      for (const each of isUnder(node, /^reactors?$/) ? references.valuesOf(node) : [])
-        if (each.target.value?.startsWith("/"))
-          follow(each, ([path = ""]) => ({ value: [this.#deployed(path)] }));
     }
+  }
+
+  #newValueOf(use: Use, moved: Use): string {
+    const { text } = use.name;
+    if (use.inPillar !== this.#move.isPillar) return text;
+    const { value, doubt, couldGive } = this.#follow(use, moved);
+    const newValue = value.join(GAP);
+    const isSame = newValue === patternOf(use.name).join(GAP);
+    if (isSame && !doubt && !couldGive) return text;
+    const isOurs = this.#meansOurRoot(use);
+    if (isOurs === undefined) {
+      const message = `\`${use.at.source}\` was left, since ${this.#move.otherRoots.join(" and ")} may serve it. Check which root does`;
+      this.#refactoring.doubt(use, "ambiguous-reference", message);
+    }
+    if (isOurs && doubt)
+      this.#refactoring.doubt(use, doubt[0], `\`${use.at.source}\` needs checking: ${doubt[1]}`);
+    if (isOurs && couldGive && !use.isDead) this.#refactoring.weigh(use, couldGive);
+    return isOurs && !isSame ? withGapsOf(text, newValue) : text;
+  }
+
+  #follow(use: Use, moved: Use): Outcome {
+    const move = this.#move;
+    const { kind, via, name, owner } = use;
+    const value = patternOf(name);
+    if (kind === "sls")
+      return via === "include" && name.text.startsWith(".")
+        ? this.#followInclude(use)
+        : followSls(move, value);
+    if (via === "load")
+      return isRelativeLoad(name.text) ? this.#followRelativeLoad(use, moved) : followFile(move, value);
+    if (via === "reactor") return { value: [this.#deployed(name.text)] };
+    if (via === "prefix") return followPrefix(move, value);
+    const location = patternOf({ text: locationOfUrl(name.text) });
+    const outcome =
+      owner?.function === "file.recurse" ? followFolder(move, location) : followFile(move, location);
+    if (outcome.value.join() === location.join()) return { ...outcome, value };
+    const [lead = "", trail = ""] = [/^(?:\.\/)*/, /\/*$/].map((edge) => edge.exec(name.text)?.[0]);
+    return { ...outcome, value: (lead + outcome.value.join(GAP) + trail).split(GAP) };
   }
 
   /** An absolute path on the master, which is taken to end in the root's own name and a location. */
   #deployed(path: string): string {
     const move = this.#move;
     const root = move.root === "." ? "" : `/${posix.basename(move.root)}`;
-    const location = [...move.files.keys()].find((each) => path.endsWith(`${root}/${each}`));
-    return location ? path.slice(0, -location.length) + move.located(location) : path;
-  }
-
-  #followInclude(value: Pattern): Outcome {
-    const [move, from, to] = [this.#move, this.#from, this.#to];
-    if (!value[0]?.startsWith(".")) return followSls(move, value);
-    if (from === undefined || to === undefined) return { value };
-    const absolute = this.#references.absoluteSls(value);
-    const outcome = followSls(move, absolute);
-    if (from === to && outcome.value.join() === absolute.join()) return { ...outcome, value };
-    return { ...outcome, value: relativeSls(outcome.value, to, move.isPillar ? 1 : Infinity) };
-  }
-
-  /** A template that is given this file's context takes `sls` and `tpldir` from it. */
-  #checkContext({ target }: Reference, name: string): void {
-    const [from, to] = [this.#from, this.#to];
-    const imported = this.#tree.resolveFile(this.#path, name);
-    if (from === undefined || to === undefined || from === to || !imported) return;
-    const [use] =
-      References.read(this.#tree, imported, (other) =>
-        this.#move.files.has(other.location ?? "") ? [] : other.drift(from, to),
-      ) ?? [];
-    if (!use) return;
-    const message = `${imported} builds \`${use.name}\` from this file's location, and gets something else after the move. Check what it does with that`;
-    this.#draft.doubt(target, "location-changes", message);
-  }
-
-  #follow(reference: Reference, follow: Follow, environment?: string): void {
-    const { target } = reference;
-    // Wrong indentation runs the items of a list together. The search for the old name must see those.
-    if (!target.text.includes(" - ")) this.#draft.settle([reference]);
-    const outcomes = target.patterns.map(follow);
-    const changes = outcomes.some(
-      ({ value }, index) => value.join("\0") !== target.patterns[index]?.join("\0"),
+    const starts = [...path.matchAll(/\//g)].map(({ index }) => index + 1);
+    const start = starts.find(
+      (at) => move.files.has(path.slice(at)) && path.slice(0, at).endsWith(`${root}/`),
     );
-    const doubt = outcomes.find((outcome) => outcome.doubt)?.doubt;
-    const isOurs = (changes || doubt) && this.#meansOurRoot(environment);
-    if (isOurs === undefined && (changes || doubt)) {
-      const message = `\`${target.text}\` was left, since ${this.#move.otherRoots.join(" and ")} may serve it. Check which root does`;
-      this.#draft.doubt(target, "ambiguous-reference", message);
-    }
-    if (isOurs && doubt)
-      this.#draft.doubt(target, doubt[0], `\`${target.text}\` needs checking: ${doubt[1]}`);
-    // Even what stays the same must be watched in a file that moves, where `tpldir` changes under it.
-    if ((isOurs && changes) || this.#from !== this.#to)
-      this.#wishes.push({ reference, become: (value) => (isOurs ? follow(value).value : value) });
+    return start === undefined ? path : path.slice(0, start) + move.located(path.slice(start));
+  }
+
+  #followInclude(use: Use): Outcome {
+    const move = this.#move;
+    const { slsNames } = this.#tree.index;
+    const { name, render, inPillar } = use;
+    const value = patternOf(name);
+    const { path, location, macro } = render.entry;
+    if (location === undefined || macro !== undefined) return { value };
+    const to = move.locate(path, location);
+    const follow = (text: string): Outcome => followSls(move, patternOf({ text }));
+    const isServed = (text: string): boolean => this.#tree.resolveSls(path, text) !== undefined;
+    const ways = slsNames.spellingsOf(path).map((asked) => {
+      const relative = absoluteInclude(name.text, asked, location, inPillar);
+      const atRoot = name.text.replace(/^\.+/, "");
+      const outcome = follow(inPillar && !isServed(relative) && isServed(atRoot) ? atRoot : relative);
+      const now = to === location ? asked : move.named(asked);
+      const stays =
+        absoluteInclude(name.text, now, to, inPillar).replaceAll("/", ".") ===
+        outcome.value.join(GAP).replaceAll("/", ".");
+      return {
+        outcome,
+        stays: stays || (to === location && outcome.value.join(GAP) === atRoot && inPillar),
+        isPlain: now === slsNameAt(to),
+      };
+    });
+    const { outcome } = ways.find(({ stays }) => !stays) ?? (ways[0] as (typeof ways)[number]);
+    if (ways.every(({ stays }) => stays)) return { ...outcome, value };
+    const relative = relativeSls(outcome.value, to, inPillar ? 1 : Number.POSITIVE_INFINITY);
+    // In pillar, `.x` would also bring in an `x` at the root.
+    const isShadowed = inPillar && isServed(relative.join(GAP).replace(/^\.+/, ""));
+    return ways.every(({ isPlain }) => isPlain) && !isShadowed ? { ...outcome, value: relative } : outcome;
+  }
+
+  #followRelativeLoad({ name, load }: Use, moved: Use): Outcome {
+    const move = this.#move;
+    const value = patternOf(name);
+    const [head = "", ...rest] = value;
+    // The load before it may have been in a branch that is not taken.
+    const index = Math.max(0, load?.bases.findIndex((base) => move.has(posix.join(base, head))) ?? 0);
+    const [before, after] = [load?.bases[index], moved.load?.bases[index] ?? moved.load?.bases[0]];
+    if (before === undefined || after === undefined) return { value };
+    const location = posix.join(before, head);
+    const outcome = followFile(move, [location, ...rest]);
+    if (posix.join(after, head) === outcome.value[0]) return { ...outcome, value };
+    return readsOwnFolder(this.#tree, move.pathOf(location))
+      ? outcome
+      : { ...outcome, value: relativeFile(outcome.value, after) };
   }
 
   /** Where several roots serve the name. `undefined` if it cannot be told. */
-  #meansOurRoot(environment: string | undefined): boolean | undefined {
+  #meansOurRoot({ environment, render }: Use): boolean | undefined {
     const { root, otherRoots, isPillar } = this.#move;
     if (otherRoots.length === 0) return true;
     const roots = [root, ...otherRoots];
     const named = roots.filter((each) => each.split("/").includes(environment ?? ""));
     if (named.length === 1) return named[0] === root;
-    const own = isPillar ? this.#tree.pillarRootOf(this.#path) : this.#tree.stateRootOf(this.#path);
+    const own = isPillar ? this.#tree.pillarRootOf(render.path) : this.#tree.stateRootOf(render.path);
     return (environment ?? "base") === "base" && roots.includes(own ?? "") ? own === root : undefined;
   }
 }
 
-function isUnder(node: YamlNode, key: RegExp): boolean {
-  return node.parents.some((parent) => key.test(parent.name ?? "") || isUnder(parent, key));
+/** `newValue`, with as many gaps in each place as `text` has. A pattern counts several in a row as one. */
+function withGapsOf(text: string, newValue: string): string {
+  const runs: Pattern = text.match(/\0+/g) ?? [];
+  let index = 0;
+  return newValue.replaceAll(GAP, () => runs[index++] ?? GAP);
 }

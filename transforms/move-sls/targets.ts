@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { couldMatch, couldPrint, isGlob, type Pattern } from "salt-codemod/internal";
+import { couldMatch, couldPrint, GAP, isGlob, type Pattern } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
 
 /** What a move makes of one value of a reference. */
@@ -7,13 +7,9 @@ export interface Outcome {
   readonly value: Pattern;
   /** Why that may not be enough, as a code and a clause. */
   readonly doubt?: readonly [code: string, reason: string] | undefined;
+  /** A name that moves, and that Jinja could make of it. */
+  readonly couldGive?: string | undefined;
 }
-
-/** In a pattern written as one text, stands for what Jinja prints. */
-const GAP = "\0";
-
-const couldGive = (name: string | undefined): Outcome["doubt"] =>
-  name === undefined ? undefined : ["templated-reference", `Jinja could make \`${name}\` of it`];
 
 /** An absolute SLS name, or a glob. */
 export function followSls(move: Move, pattern: Pattern): Outcome {
@@ -23,11 +19,8 @@ export function followSls(move: Move, pattern: Pattern): Outcome {
   const below = move.namedBelow(head);
   const value = [below ?? head, ...rest];
   if (!isWild) {
-    const spellings = move.names.flatMap(([from]) => [from, from.replaceAll(".", "/")]);
-    return {
-      value,
-      doubt: below ? undefined : couldGive(spellings.find((name) => couldPrint(pattern, name))),
-    };
+    const spellings = below ? [] : move.names.flatMap(([from]) => [from, from.replaceAll(".", "/")]);
+    return { value, couldGive: spellings.find((name) => couldPrint(pattern, name)) };
   }
   const changed = move.names.find(([from, to]) => couldMatch(pattern, from) !== couldMatch(value, to));
   if (!changed) return { value };
@@ -42,30 +35,25 @@ export function followFile(move: Move, pattern: Pattern): Outcome {
   if (move.isFolder && head.startsWith(`${move.from}/`)) return { value: [move.located(head), ...rest] };
   const isPossible = (location: string): boolean =>
     couldPrint(pattern, location) && (!location.endsWith(".sls") || rest.at(-1) !== "");
-  return { value: pattern, doubt: couldGive([...move.files.keys()].find(isPossible)) };
+  return { value: pattern, couldGive: [...move.files.keys()].find(isPossible) };
 }
 
-/** Applies `follow` to each part of a value that `parts` matches. */
-export function followEach(pattern: Pattern, parts: RegExp, follow: (part: Pattern) => Outcome): Outcome {
-  let doubt: Outcome["doubt"];
-  const text = pattern.join(GAP).replace(parts, (part) => {
-    const outcome = follow(part.split(GAP));
-    doubt ??= outcome.doubt;
-    return outcome.value.join(GAP);
-  });
-  return { value: text.split(GAP), doubt };
+/** The source of `file.recurse`, which stands for every file below it. */
+export function followFolder(move: Move, pattern: Pattern): Outcome {
+  const outcome = followFile(move, pattern);
+  const folder = `${pattern.join(GAP)}/`;
+  const isTouched = [move.from, move.to].some((location) => location.startsWith(folder));
+  return isTouched && outcome.value[0] === pattern[0]
+    ? { ...outcome, doubt: ["matches-change", "the files in that folder change"] }
+    : outcome;
 }
 
-/** A text with `salt://` URLs in it. `copiesFolders` is for the source of `file.recurse`. */
-export function followUrls(move: Move, pattern: Pattern, copiesFolders: boolean): Outcome {
-  return followEach(pattern, /(?<=salt:\/\/+\|?)[^\s/"'?,;|)\]][^\s"'?,;|)\]]*/g, (path) => {
-    const outcome = followFile(move, path);
-    const folder = `${path.join(GAP).replace(/\/$/, "")}/`;
-    const [held, holds] = [move.from, move.to].map((location) => location.startsWith(folder));
-    return copiesFolders && (held || holds) && outcome.value[0] === path[0]
-      ? { ...outcome, doubt: ["matches-change", "the files in that folder change"] }
-      : outcome;
-  });
+/** The start of the paths that `cp.list_master` and its kin list. */
+export function followPrefix(move: Move, pattern: Pattern): Outcome {
+  const outcome = followFile(move, pattern);
+  const [before = "", after = ""] = [pattern[0], outcome.value[0]];
+  const isChanged = [...move.files].some(([from, to]) => from.startsWith(before) || to.startsWith(after));
+  return isChanged ? { ...outcome, doubt: ["matches-change", "the paths that it lists change"] } : outcome;
 }
 
 /** An SLS name as an `include` in the file at `location` would write it with leading dots, if it can. */

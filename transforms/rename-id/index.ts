@@ -1,22 +1,21 @@
 import {
-  couldPrint,
-  Draft,
   defineTransform,
+  isWithin,
   mentionsOf,
-  References,
-  referringFiles,
+  Refactoring,
+  rewriteReferences,
+  saysSomething,
   UsageError,
 } from "salt-codemod/internal";
-import { checkCollisions } from "./definitions.ts";
+import { checkCollisions, definitionRewrites, keepNames } from "./definitions.ts";
 import { reportMentions } from "./mentions.ts";
-import { doubtHiddenRequisites, renameIn } from "./references.ts";
-import { filesOf, idOf, type Rename } from "./rename.ts";
-import { couldBe, Survey } from "./survey.ts";
+import { referenceRewrites } from "./references.ts";
+import { filesOf, type Rename } from "./rename.ts";
 
 export default defineTransform({
   name: "rename-id",
   summary: "Rename a state ID and every reference to it",
-  description: `Follows the ID into requisites of every kind, \`extend\`, \`exclude\`, \`state.sls_id\` and the return keys that Jinja reads, anywhere in the tree. \`file: x\` is changed only if the ID has a \`file\` state, and a requisite on another state's \`name\` is left alone. IDs built from \`tplroot\`, \`sls\` and literal \`set\` variables count by their value.
+  description: `Follows the ID into requisites of every kind, \`extend\`, \`exclude\`, \`state.sls_id\` and the return keys that Jinja reads, anywhere in the tree. \`file: x\` is changed only if the ID has a \`file\` state, and a requisite on another state's \`name\` is left alone. IDs and requisites built from \`tplroot\`, \`sls\`, variables, macro arguments, map files and the tree's own pillar count by their value.
 
 An ID is its states' default \`name\`. A state that has none is given the old ID as its \`name\`, so it manages the same thing.
 
@@ -31,9 +30,9 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
       "motd:\n  file.managed:\n    - name: /etc/motd\n    - contents: Hello\n\ngreet:\n  cmd.run:\n    - name: wall Hello\n    - onchanges:\n      - file: motd\n",
   },
   limits: [
-    "It refuses an ID that Jinja builds from pillar, grains or a macro's arguments.",
+    "It refuses an ID that Jinja builds from values outside the tree, or from a literal that something else reads too.",
     "It refuses a new ID that is applied together with the renamed one. One that is defined elsewhere makes the change unsafe.",
-    "A templated requisite that is spelt like some state's ID or name is taken to mean that state.",
+    "A templated requisite that is worked out like some state's ID or name is taken to mean that state.",
     "An ID such as `{{ sls }}-conf` is written out in full if the new one does not start the same way.",
     "It cannot see references outside the tree, such as those in external pillar or in another repository.",
   ],
@@ -52,27 +51,29 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
     }
   },
   plan(_, context) {
-    const { tree, isTarget, options } = context;
+    const { tree, index, isTarget, options } = context;
     const { from, to } = options;
-    const survey = new Survey(tree);
-    const draft = new Draft(context);
-    const defined = survey.states.filter((state) => idOf(state, from));
-    const renamed = defined.filter(({ path }) => isTarget(path));
-    const files = filesOf(renamed);
+    const draft = new Refactoring(context);
+    const withId = index.statesWithId(from).certain;
+    const defined = withId.filter(({ inExtend }) => !inExtend);
+    const chosen = defined.filter(({ id, render }) => isTarget(id?.path ?? "") || isTarget(render.path));
+    const files = filesOf(chosen);
     const [first] = files;
-
     if (first === undefined) {
-      const ids = survey.states.flatMap((state) => (isTarget(state.path) ? state.ids : []));
-      const done = ids.find((id) => couldBe(id, to));
+      const done = index
+        .statesWithId(to)
+        .certain.find(({ path, inExtend }) => isTarget(path) && !inExtend)?.id;
       if (done) return context.info(done, "already-done", `\`${to}\` is defined, and \`${from}\` is not`);
-      const isLikely = (pattern: readonly string[]): boolean =>
-        /\w/.test(pattern.join("")) && couldPrint(pattern, from);
-      const built = ids.filter(({ patterns }) => patterns.some(isLikely));
+      const built = index.states
+        .couldHaveId(from)
+        .flatMap(({ state: { id, inExtend }, text }) =>
+          id && !inExtend && isTarget(id.path) && saysSomething(text) ? id : [],
+        );
       for (const id of built)
         draft.refuse(
           id,
           "templated-id",
-          `Jinja may make \`${from}\` of \`${id.text}\`. If so, rename it by hand`,
+          `Jinja may make \`${from}\` of \`${id.source}\`. If so, rename it by hand`,
         );
       if (built.length > 0) return;
       const hint = defined[0] ? `It is defined in ${defined[0].path}` : "Check it with `salt-codemod find`";
@@ -80,29 +81,36 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
     }
     if (files.length > 1 && !options.all) {
       const message = `\`${from}\` is defined in ${files.length} files. Give the path of the one to rename, or pass --all`;
-      for (const state of renamed) draft.refuse(idOf(state, from) ?? state, "ambiguous-id", message);
+      for (const state of chosen) draft.refuse(state.id ?? state, "ambiguous-id", message);
       return;
     }
 
-    const rivals = defined.filter(({ path }) => !isTarget(path));
-    const namesakes = survey.states.filter(
-      (state) => !idOf(state, from) && state.names.some((name) => couldBe(name, from)),
-    );
-    const rename: Rename = { from, to, tree, survey, draft, renamed, files, rivals, namesakes };
+    const extensions = index.states
+      .usesSpelling(from)
+      .filter(
+        (use) =>
+          use.via === "extend" && index.definitionsOf(use).certain.every((state) => chosen.includes(state)),
+      )
+      .flatMap((use) => (use.owner && index.definitionsOf(use).certain.length > 0 ? use.owner : []));
+    const rename: Rename = { from, to, tree, draft, renamed: new Set([...chosen, ...extensions]) };
     checkCollisions(rename);
-    const mentions = mentionsOf(tree, [from]);
-    const concerned = new Set([
-      ...files,
-      ...survey.indirect,
-      ...[...mentions, ...mentionsOf(tree, [to, "sls_id", "id_exists", "exclude"])].map(({ path }) => path),
-    ]);
-    for (const path of referringFiles(tree).filter((each) => concerned.has(each))) {
-      References.read(tree, path, (references) => {
-        renameIn(references, rename);
-        if (tree.holdsStates(path)) doubtHiddenRequisites(references, rename);
-      });
+    keepNames(rename);
+    const definitions = definitionRewrites(rename);
+    for (const definition of definitions) draft.coverUse(definition);
+    const { edits, failed } = rewriteReferences(tree, [...definitions, ...referenceRewrites(rename)]);
+    for (const made of edits) draft.add(made);
+    for (const at of failed) {
+      const message = `Jinja makes \`${from}\` of \`${at.source}\` in a way that cannot be rewritten. Change it by hand`;
+      if (definitions.some((each) => isWithin(at, each.at))) draft.refuse(at, "templated-id", message);
+      else draft.doubt(at, "templated-reference", message);
     }
-    reportMentions(mentions, rename);
-    draft.submit(`rename ${from} to ${to}`, first, { kind: "rename-id", from, to, paths: files });
+    reportMentions(mentionsOf(tree, [from]), rename);
+    const paths = [...new Set(chosen.map(({ render }) => render.path))];
+    draft.submit(`rename ${from} to ${to}`, first, {
+      kind: "rename-id",
+      from,
+      to,
+      paths: [...new Set([...files, ...paths])],
+    });
   },
 });

@@ -1,28 +1,24 @@
-import type { Draft, Phrase, SaltTree } from "salt-codemod/internal";
-import { couldBe, type State, type Survey } from "./survey.ts";
+import type { Refactoring, SaltTree, State } from "salt-codemod/internal";
 
 export interface Rename {
   readonly from: string;
   readonly to: string;
   readonly tree: SaltTree;
-  readonly survey: Survey;
-  readonly draft: Draft;
-  /** The states that get the new ID, and their files. */
-  readonly renamed: readonly State[];
-  readonly files: readonly string[];
-  /** The states in other files that keep the old ID. */
-  readonly rivals: readonly State[];
-  /** Other states whose `name` is the old ID. */
-  readonly namesakes: readonly State[];
+  readonly draft: Refactoring;
+  /** The states that get the new ID, with those that an `extend` adds to it. */
+  readonly renamed: ReadonlySet<State>;
 }
 
-export const idOf = ({ ids }: State, id: string): Phrase | undefined => ids.find((each) => couldBe(each, id));
-
-export const filesOf = (states: readonly State[]): string[] => [...new Set(states.map(({ path }) => path))];
+export const filesOf = (states: Iterable<State>): string[] => [
+  ...new Set([...states].map(({ id, path }) => id?.path ?? path)),
+];
 
 /** Whether a state still answers to its old ID afterwards, because that is its name. */
 export const keepsName = ({ names }: State, from: string): boolean =>
-  names.length === 0 || names.some(({ value }) => value === from);
+  names.length === 0 || names.some(({ known }) => known === from);
 
-export const isOfModule = (module: string | undefined) => (state: State) =>
-  module === undefined || state.module === undefined || state.module === module;
+/** The renamed states that a reference to one module could mean. */
+export const renamedOf = ({ renamed }: Rename, module: string | undefined): State[] =>
+  [...renamed].filter(
+    (state) => module === undefined || state.module === undefined || state.module === module,
+  );

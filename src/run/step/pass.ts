@@ -5,6 +5,7 @@ import { collect, type Finding, type Options } from "./collect.ts";
 import { type Proved, Prover } from "./prover.ts";
 import { reviewed } from "./review.ts";
 import { joinSharers, type Rules, Screen } from "./screen.ts";
+import { TreeProver } from "./whole-tree.ts";
 
 interface PassSettings extends Rules {
   readonly tree: SaltTree;
@@ -110,10 +111,19 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
   let proved = prover.prove(allowed, withheld);
   const { deferred } = proved;
   for (const [change, refusal] of proved.refused) note(change, refusal);
+  const proveWhole = (): TreeProver["notes"] => {
+    const treeProver = new TreeProver(settings, prover, screen);
+    proved = treeProver.prove(proved);
+    return treeProver.notes;
+  };
+  let treeNotes = proveWhole();
   if (settings.review) {
+    const offered = new Set(proved.made);
     proved = prover.prove(await reviewed(proved.made, prover, tree, settings.review));
     for (const [change, refusal] of proved.refused) note(change, refusal);
+    treeNotes = [...treeNotes.filter(([change]) => !offered.has(change)), ...proveWhole()];
   }
+  for (const [change, each] of treeNotes) note(change, each);
   for (const change of proved.made) {
     for (const each of change.notes ?? []) note(change, each);
     const raw = change.edits.find(
@@ -125,7 +135,7 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
   return {
     made: proved.made,
     deltas: proved.deltas,
-    deferred: [...deferred, ...proved.deferred],
+    deferred: [...new Set([...deferred, ...proved.deferred])],
     findings,
     searched,
   };

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/maps.ts";
 import type { Operation } from "../../edit/operation.ts";
 import { type Outcome, settle } from "../../edit/settle.ts";
 import { type Splice, sorted } from "../../edit/splice.ts";
@@ -18,6 +19,9 @@ export interface FileDelta {
     readonly start: number;
     readonly transform: string;
     readonly message: string;
+    readonly change: Change;
+    /** Its own, of the file's. */
+    readonly splices: readonly Splice[];
   }[];
 }
 
@@ -31,6 +35,15 @@ export interface Proved {
 
 const isTextual = (edit: Edit): edit is Edit & { operation: Operation } =>
   !["create", "delete", "move"].includes(edit.operation.kind);
+
+/** A move may have edits to every file of a tree, so they are filed once. */
+const filed = new WeakMap<readonly Edit[], Map<string, Edit[]>>();
+
+function editsTo({ edits }: Change, path: string): Edit[] {
+  const byFile = filed.get(edits) ?? groupBy(edits, (edit) => edit.path);
+  filed.set(edits, byFile);
+  return byFile.get(path) ?? [];
+}
 
 function byPath(changes: Iterable<Change>): Map<string, Change[]> {
   const files = new Map<string, Change[]>();
@@ -64,7 +77,7 @@ export class Prover {
       known.changes.every((change, index) => change === changes[index])
     )
       return known.outcomes;
-    const editsByChange = changes.map(({ edits }) => edits.filter((edit) => edit.path === path));
+    const editsByChange = changes.map((change) => editsTo(change, path));
     const groups = editsByChange.map((edits) => edits.filter(isTextual).map(({ operation }) => operation));
     let outcomes: Outcome[];
     try {
@@ -124,7 +137,7 @@ export class Prover {
         this.settleFile(path, inFile).forEach((outcome, index) => {
           const change = inFile[index] as Change;
           if (outcome.kind === "proved" || !live.delete(change)) return;
-          const at = change.edits.find((edit) => edit.path === path) ?? { path };
+          const at = editsTo(change, path)[0] ?? { path };
           if (outcome.kind === "deferred") deferred.add(change);
           else refused.set(change, refusalOf(change, at, outcome.code, outcome.reason));
         });
@@ -135,18 +148,17 @@ export class Prover {
   }
 
   #deltaOf(path: string, inFile: readonly Change[]): FileDelta {
-    const splices = sorted([
-      ...new Set(
-        this.settleFile(path, inFile).flatMap((outcome) =>
-          outcome.kind === "proved" ? outcome.splices : [],
-        ),
-      ),
-    ]);
-    const edits = inFile.map((change) => change.edits.filter((edit) => edit.path === path));
-    const changes = inFile.map(({ transform, description }, index) => ({
+    const byChange = this.settleFile(path, inFile).map((outcome) =>
+      outcome.kind === "proved" ? outcome.splices : [],
+    );
+    const splices = sorted([...new Set(byChange.flat())]);
+    const edits = inFile.map((change) => editsTo(change, path));
+    const changes = inFile.map((change, index) => ({
       start: edits[index]?.[0]?.start ?? 0,
-      transform,
-      message: description,
+      transform: change.transform,
+      message: change.description,
+      change,
+      splices: byChange[index] ?? [],
     }));
     const operation = edits.flat().find((edit) => !isTextual(edit))?.operation;
     if (operation?.kind === "create")

@@ -1,9 +1,9 @@
 import { addTo } from "../../base/maps.ts";
+import { filesNamedBy } from "../../compat/files.ts";
+import type { References } from "../../compat/references.ts";
 import type { Expression, Statement } from "../../jinja/ast.ts";
 import { walkExpression, walkNodes } from "../../jinja/walk.ts";
-import { filesNamedBy } from "../../model/catalogue.ts";
 import type { SaltTree } from "../../model/tree.ts";
-import type { References } from "../references/index.ts";
 import { carriedBy, isWholePillar, mergeInto, type Step, stepOf } from "./steps.ts";
 
 /** A variable that other files import, and that holds a mapping above the key. */

@@ -1,7 +1,7 @@
+import { filesNamedBy } from "../../compat/files.ts";
 import type { YamlNode } from "../../document/node.ts";
 import { tagsIn } from "../../edit/replace.ts";
 import type { Expression } from "../../jinja/ast.ts";
-import { filesNamedBy } from "../../model/catalogue.ts";
 import type { Flow, Held, Surroundings, Variables } from "./flow.ts";
 
 /** Variables that one file gives to a template. */

@@ -1,7 +1,7 @@
+import type { Phrase, Reference } from "../../compat/phrase.ts";
+import { References, type SlsReference } from "../../compat/references.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import { searchableText } from "../files.ts";
-import { References, type SlsReference } from "../references/index.ts";
-import type { Phrase, Reference } from "../references/phrase.ts";
 
 /** The includes that put a whole pillar file under a key, such as `- db: {key: "a:b"}`. */
 export function nestedIncludes(tree: SaltTree): { readonly sls: Phrase; readonly key: string }[] {

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { addTo } from "../../base/maps.ts";
+import { phraseMatches } from "../../compat/naming.ts";
+import type { Phrase, Reference } from "../../compat/phrase.ts";
+import { References } from "../../compat/references.ts";
 import type { Context } from "../../document/context.ts";
 import type { SaltTree } from "../../model/tree.ts";
-import { References } from "../references/index.ts";
-import { phraseMatches } from "../references/naming.ts";
-import type { Phrase, Reference } from "../references/phrase.ts";
 import { isTrue, masterSettings } from "../settings.ts";
 import { hiddenTargetsIn, type Target, targetsIn } from "../target.ts";
 import { includers, includesOf, nestingKeyOf } from "./includes.ts";

@@ -1,6 +1,6 @@
+import { References } from "../../compat/references.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import { looksLikeJinja } from "../paths.ts";
-import { References } from "../references/index.ts";
 import { distinct, Flow, type Held, type MapExport, type Surroundings, type Variables } from "./flow.ts";
 import { handoffsOf } from "./handoffs.ts";
 import { type PillarUse, usesIn } from "./uses.ts";

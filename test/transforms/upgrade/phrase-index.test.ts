@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { phraseOf } from "../../../src/salt/references/phrase.ts";
+import { phraseOf } from "../../../src/compat/phrase.ts";
 import { phraseMatches } from "../../../src/transform/index.ts";
 import { PhraseIndex } from "../../../transforms/upgrade/phrase-index.ts";
 

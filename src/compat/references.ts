@@ -1,22 +1,28 @@
-import { memoized } from "../../base/maps.ts";
-import type { Scalar, YamlNode } from "../../document/node.ts";
-import type { Expression } from "../../jinja/ast.ts";
-import { piecesOf } from "../../jinja/pieces.ts";
-import { Bindings } from "../../jinja/scopes.ts";
-import { ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
-import type { SaltTree } from "../../model/tree.ts";
-import { unaliased } from "../anchors.ts";
-import type { StateCall } from "../call.ts";
-import { isPrinted, type SaltDocument } from "../document.ts";
-import { ANYTHING, joinPatterns } from "../globs.ts";
-import type { Pattern } from "../intent.ts";
-import { driftIn, type Variable } from "./drift.ts";
-import { HANDING, handedIn, handedTo, type Named } from "./invocations.ts";
+import { memoized } from "../base/maps.ts";
+import type { Scalar, YamlNode } from "../document/node.ts";
+import { tagsIn } from "../edit/replace.ts";
+import type { Expression, Span } from "../jinja/ast.ts";
+import { Bindings } from "../jinja/scopes.ts";
+import { ungrouped, walkNodes } from "../jinja/walk.ts";
+import { entryAt } from "../model/entries.ts";
+import { absoluteInclude, slsNameAt } from "../model/location.ts";
+import { rendersShowing } from "../model/observed.ts";
+import { stringsIn } from "../model/summary.ts";
+import type { SaltTree } from "../model/tree.ts";
+import { Relocation } from "../refactor/relocation.ts";
+import { scalarAt } from "../refactor/spelling.ts";
+import { unaliased } from "../salt/anchors.ts";
+import type { StateCall } from "../salt/call.ts";
+import { isPrinted, type SaltDocument } from "../salt/document.ts";
+import { ANYTHING, GAP, joinPatterns } from "../salt/globs.ts";
+import type { Pattern } from "../salt/intent.ts";
+import { JinjaCode } from "../salt/jinja-code.ts";
 import type { StateNames } from "./naming.ts";
 import { type Phrase, phraseOf, type Reference, type Site } from "./phrase.ts";
-import { itemsOf, itemsPrintedBy } from "./printed.ts";
 import { type Requisite, requisiteListsOf, targetsUnder } from "./requisites.ts";
-import { Evaluator } from "./values.ts";
+import { FileValues } from "./values.ts";
+
+export type Variable = Extract<Expression, { type: "Name" }>;
 
 export interface SlsReference extends Reference {
   /** The target with a relative name made absolute. It may be a glob. */
@@ -29,14 +35,15 @@ interface Import extends Reference {
   readonly withContext: boolean;
 }
 
-/** What one file refers to, in every branch. Each kind is worked out when it is asked for. */
+/** @deprecated What one file refers to, with the nodes that say so. Use `index.usesIn`, which also follows macros and fragments. */
 export class References {
   readonly document: SaltDocument;
   readonly isPillar: boolean;
-  readonly #tree: SaltTree;
+  /** @internal */
+  readonly tree: SaltTree;
   readonly #printsYaml: boolean;
   #bindings: Bindings | undefined;
-  #values: Evaluator | undefined;
+  #values: FileValues | undefined;
 
   /** The same object for as long as the document lives, so that nothing is worked out twice. */
   static of(document: SaltDocument, tree: SaltTree): References {
@@ -51,16 +58,15 @@ export class References {
   constructor(document: SaltDocument, tree: SaltTree) {
     const { path } = document;
     this.document = document;
-    this.#tree = tree;
-    this.isPillar = tree.pillarRootOf(path) !== undefined || tree.roleOf(path) === "pillar";
-    this.#printsYaml = path.endsWith(".sls")
-      ? tree.roleOf(path) !== "other"
-      : YAML_FILE.test(path) || tree.holdsStates(path);
+    this.tree = tree;
+    const { kind, isPillar } = entryAt(tree, path);
+    this.isPillar = isPillar;
+    this.#printsYaml = kind !== "text" || tree.holdsStates(path);
   }
 
   /** The file's path under its state or pillar root, if that root is known. */
   get location(): string | undefined {
-    return this.#tree.locationOf(this.document.path);
+    return this.tree.locationOf(this.document.path);
   }
 
   get bindings(): Bindings {
@@ -68,9 +74,22 @@ export class References {
     return this.#bindings;
   }
 
-  get values(): Evaluator {
-    this.#values ??= new Evaluator(this.bindings, this.location);
+  get values(): FileValues {
+    this.#values ??= new FileValues(this.document, this.tree, this.location);
     return this.#values;
+  }
+
+  /** @internal */
+  valuesAt(location: string | undefined): FileValues {
+    return location === this.location ? this.values : new FileValues(this.document, this.tree, location);
+  }
+
+  /** The expression, or else the scalar, at a span. */
+  #siteAt({ start, end }: Span): Site | undefined {
+    const [expression] = JinjaCode.of(this.document)
+      .expressionsIn({ start, end })
+      .filter((each) => each.start === start && each.end === end);
+    return expression ? { expression } : scalarAt(this.document, start);
   }
 
   /** What a scalar or an expression may print. */
@@ -93,10 +112,19 @@ export class References {
 
   /** As `valuesOf`, with the items of a list that Jinja prints whole. */
   #namesIn(node: YamlNode): Reference[] {
-    const at = (expression: Expression): Reference => this.at({ expression });
-    if (node.kind === "hole") return itemsPrintedBy(node, this.bindings).map(at);
+    const itemsOf = (list: Expression): Reference[] | undefined =>
+      this.values.itemsOf(list)?.flatMap((span) => {
+        const [whole] = stringsIn(this.document.template, () => true).filter(
+          ({ start, end }) => start <= span.start && span.end <= end,
+        );
+        return whole ? this.at({ expression: whole }) : [];
+      });
+    if (node.kind === "hole")
+      return tagsIn(node, node)
+        .flatMap((tag) => (tag.kind === "output" ? tag.expressions : []))
+        .flatMap((expression) => itemsOf(expression) ?? this.at({ expression }));
     const printed = node.kind === "entry" ? node.scalar?.expression : undefined;
-    return (printed && itemsOf(printed, this.bindings)?.map(at)) || this.valuesOf(node);
+    return (printed && itemsOf(printed)) || this.valuesOf(node);
   }
 
   #keyOf(node: YamlNode): Reference[] {
@@ -183,11 +211,10 @@ export class References {
 
   /** What a name in this file's `include` means: each leading dot climbs one level. */
   absoluteSls([head = "", ...rest]: Pattern): Pattern {
-    const levels = head.search(/[^.]|$/);
-    if (levels === 0) return [head, ...rest];
-    const base = this.location?.split("/").slice(0, -levels);
-    const prefix = base ? [base.map((folder) => `${folder}.`).join("")] : ANYTHING;
-    return joinPatterns(prefix, [head.slice(levels), ...rest]);
+    const { location } = this;
+    if (!head.startsWith(".")) return [head, ...rest];
+    if (location === undefined) return joinPatterns(ANYTHING, [head.replace(/^\.+/, ""), ...rest]);
+    return absoluteInclude([head, ...rest].join(GAP), slsNameAt(location), location, false).split(GAP);
   }
 
   /** The SLS names under the targets of a top file. */
@@ -237,36 +264,44 @@ export class References {
   }
 
   /** What orchestrations, reactors, schedules, settings and calls such as `state.apply` are told to run. */
-  get invocations(): (Reference & { readonly kind: Named })[] {
-    const handed = this.nodes(HANDING).flatMap(handedIn);
-    for (const root of this.document.template.tags.flatMap((tag) => tag.expressions))
-      walkExpression(root, (part) => void handed.push(...handedTo(part)));
-    return handed.map(({ kind, site }) => ({ ...this.at(site), kind }));
+  get invocations(): (Reference & { readonly kind: "sls" | "id" | "file" | "folder" })[] {
+    const { path } = this.document;
+    const uses = rendersShowing(this.tree, path).flatMap((render) =>
+      render.uses.filter((use) => use.path === path && use.via === "invocation"),
+    );
+    return [...new Map(uses.map((use) => [use.start, use])).values()].flatMap((use) => {
+      const site = this.#siteAt(use);
+      const kind =
+        use.kind === "state"
+          ? "id"
+          : use.kind === "file" && use.whole.text.includes(":")
+            ? "folder"
+            : use.kind;
+      return site ? { ...this.at(site), kind } : [];
+    });
   }
 
   /** The uses of variables that give something else in a file at `to` than at `from`. */
   drift(from: string, to: string): Variable[] {
-    return driftIn(this, new Evaluator(this.bindings, from), new Evaluator(this.bindings, to));
+    const { path } = this.document;
+    const code = JinjaCode.of(this.document);
+    const [before, after] = [this.valuesAt(from), this.valuesAt(to)];
+    const locate = (each: string, old: string): string => (each === path ? to : old);
+    const reads = rendersShowing(this.tree, path).flatMap(
+      (render) => new Relocation(this.tree, render, locate).changedReads,
+    );
+    return [
+      ...new Set(reads.filter((read) => read.path === path).flatMap((read) => code.expressionsIn(read))),
+    ].filter((each): each is Variable => each.type === "Name" && !before.agreesWith(after, each));
   }
 
   /** The Jinja strings that `accept` takes, each with all that is concatenated or formatted into it. */
   strings(accept: (text: string) => boolean): Reference[] {
-    const found = new Set<Expression>();
-    for (const root of this.document.template.tags.flatMap((tag) => tag.expressions)) {
-      const wholes = new Map<Expression, Expression>();
-      walkExpression(root, (part) => {
-        const whole = wholes.get(part) ?? part;
-        if (part.type === "Literal" && typeof part.value === "string" && accept(part.value)) found.add(whole);
-        for (const piece of piecesOf(part)) wholes.set(piece, whole);
-      });
-    }
-    return [...found].map((expression) => this.at({ expression }));
+    return stringsIn(this.document.template, accept).map((expression) => this.at({ expression }));
   }
 }
 
 const byTree = (document: SaltDocument): ((tree: SaltTree) => References) =>
   memoized((tree) => new References(document, tree));
 
-const YAML_FILE =
-  /(?:\.ya?ml|\.tst|(?:^|\/)(?:master|minion)(?:\.conf|\.d\/[^/]+)?|pillar\.example)(?:\.j2|\.jinja2?)?$/;
 const TOP_OPTIONS = new Set(["match", "order", "ignore_missing"]);

@@ -1,6 +1,6 @@
-import type { Scalar, YamlNode } from "../../document/node.ts";
-import type { Expression } from "../../jinja/ast.ts";
-import type { Pattern } from "../intent.ts";
+import type { Scalar, YamlNode } from "../document/node.ts";
+import type { Expression } from "../jinja/ast.ts";
+import type { Pattern } from "../salt/intent.ts";
 
 /** A text that names something, and what Jinja may make of it. It is plain data. */
 export interface Phrase {

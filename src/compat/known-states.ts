@@ -1,11 +1,10 @@
 import { memoized } from "../base/maps.ts";
 import { perTree } from "../model/per-tree.ts";
 import type { SaltTree } from "../model/tree.ts";
-import type { SaltDocument } from "./document.ts";
-
-import { References } from "./references/index.ts";
-import type { StateNames } from "./references/naming.ts";
-import type { Requisite } from "./references/requisites.ts";
+import type { SaltDocument } from "../salt/document.ts";
+import type { StateNames } from "./naming.ts";
+import { References } from "./references.ts";
+import type { Requisite } from "./requisites.ts";
 
 /** What a call is known by, and what it refers to. It is plain data. */
 export interface KnownState extends StateNames {

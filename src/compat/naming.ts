@@ -1,4 +1,4 @@
-import { fnmatch, isGlob, overlap, widenGlob } from "../globs.ts";
+import { fnmatch, isGlob, overlap, widenGlob } from "../salt/globs.ts";
 import type { Phrase } from "./phrase.ts";
 
 /** What a requisite can know one call by. It is plain data. */

@@ -1,10 +1,8 @@
-import type { Scalar, YamlNode } from "../../document/node.ts";
-import type { Argument } from "../argument.ts";
-import type { StateCall } from "../call.ts";
+import type { Scalar, YamlNode } from "../document/node.ts";
+import type { Argument } from "../salt/argument.ts";
+import type { StateCall } from "../salt/call.ts";
+import { isRequisiteKeyword } from "../salt/requisites.ts";
 import type { Phrase } from "./phrase.ts";
-
-const KEYWORD =
-  /^(?:(?:require|watch|onchanges|onfail)(?:_any|_in)?|onfail_all|(?:prereq|listen|use)(?:_in)?)$/;
 
 /** The list or mapping under one keyword, such as `require` or `watch_in`. */
 interface RequisiteList {
@@ -16,7 +14,7 @@ interface RequisiteList {
   readonly list: YamlNode;
 }
 
-/** One target of a requisite. */
+/** @deprecated One target of a requisite. The model has it as a `Use`. */
 export interface Requisite extends RequisiteList {
   /** As in `file: x`, or `sls`. Absent for a bare `x`, for `id: x`, and where Jinja prints it. */
   readonly module: string | undefined;
@@ -25,10 +23,6 @@ export interface Requisite extends RequisiteList {
   readonly site: { readonly node: YamlNode; readonly scalar: Scalar };
   /** What to remove to be rid of it: the list item, or in the mapping form the entry. */
   readonly item: YamlNode;
-}
-
-export function isRequisiteKeyword(name: string | undefined): boolean {
-  return KEYWORD.test(name ?? "");
 }
 
 export function requisiteListsOf(call: StateCall): RequisiteList[] {

@@ -1,4 +1,5 @@
-import type { Mention } from "./mentions.ts";
+import type { Mention } from "./occurrences.ts";
+import type { SaltTree } from "./tree.ts";
 
 /** What the lines around a mention suggest, where its file is not parsed: a script, a Jinja string, broken YAML. */
 interface Surroundings {
@@ -42,4 +43,20 @@ export function surroundingsOf({ above, before, after }: Mention): Surroundings 
     isSetting: isEntry && !/(?:-|[-[(,=]\s*\{)$/.test(lead),
     heading: heading?.trim() ?? "",
   };
+}
+
+/**
+ * Whether the tree's data has a mention as a whole value, which a reference could be given. A plain word counts only
+ * as an item of a list in pillar or a data file, since it is most often a package, a service or a key.
+ */
+export function isDataValue(mention: Mention, tree: SaltTree): boolean {
+  const { path, within, before, after, text } = mention;
+  const isWord = /^[a-z\d]+$/i.test(text);
+  const isQuoted = /["']$/.test(before) && after[0] === before.at(-1);
+  if (within !== "text") return within === "jinja" && isQuoted && !isWord;
+  const isData =
+    /\.(?:ya?ml|json)$/.test(path) ||
+    (path.endsWith(".sls") && ["pillar", "data"].includes(tree.roleOf(path)));
+  const { isItem, endsValue, key } = surroundingsOf({ ...mention, after: isQuoted ? after.slice(1) : after });
+  return isData && endsValue && (isItem || /[[,]\s*["']?$/.test(before) || (!isWord && key !== undefined));
 }

@@ -1,8 +1,8 @@
-import type { Span } from "../../jinja/ast.ts";
-import { spanAt } from "../../jinja/source.ts";
-import type { SaltTree } from "../../model/tree.ts";
-import { clue } from "../clue.ts";
-import { looksLikeJinja } from "../paths.ts";
+import type { Span } from "../jinja/ast.ts";
+import { spanAt } from "../jinja/source.ts";
+import { clue } from "../salt/clue.ts";
+import { looksLikeJinja } from "../salt/paths.ts";
+import type { SaltTree } from "./tree.ts";
 
 /** A match of a search through the text of every file: scripts, tests and Python included. */
 export interface Mention extends Span {
@@ -52,16 +52,4 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
         };
       });
     });
-}
-
-const MAY_REFER = clue.any(
-  /\{%|salt:\/\/|\bstate\.\w/,
-  /^\s*(?:reactor|sls_list|top_file|state_top|master_tops):/m,
-);
-
-/** The files that may hold references: SLS files, templates under any name, and settings. */
-export function referringFiles(tree: SaltTree): string[] {
-  const others = tree.search(MAY_REFER, (path) => !/\.(?:sls|md|rst|py)$/.test(path));
-  const imported = tree.paths.filter((path) => tree.isImportedByStates(path));
-  return [...new Set([...tree.paths.filter((path) => path.endsWith(".sls")), ...imported, ...others])];
 }

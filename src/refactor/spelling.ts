@@ -1,16 +1,15 @@
-import { lineageOf } from "../../document/lineage.ts";
-import type { Scalar, YamlNode } from "../../document/node.ts";
-import { type Operation, placement } from "../../edit/operation.ts";
-import { yamlString } from "../../edit/quote.ts";
-import { replaceText } from "../../edit/replace.ts";
-import type { Expression, Span } from "../../jinja/ast.ts";
-import { piecesOf } from "../../jinja/pieces.ts";
-import { jinjaString } from "../../jinja/quote.ts";
-import { ungrouped } from "../../jinja/walk.ts";
-import { aliasesOf } from "../anchors.ts";
-import { type Edit, editAt } from "../edit.ts";
-import { GAP } from "../globs.ts";
-import { isRequisiteKeyword } from "./requisites.ts";
+import { lineageOf } from "../document/lineage.ts";
+import type { Scalar, YamlNode } from "../document/node.ts";
+import { type Operation, placement } from "../edit/operation.ts";
+import { yamlString } from "../edit/quote.ts";
+import { replaceText } from "../edit/replace.ts";
+import type { Span } from "../jinja/ast.ts";
+import { jinjaString } from "../jinja/quote.ts";
+import { aliasesOf } from "../salt/anchors.ts";
+import type { SaltDocument } from "../salt/document.ts";
+import { type Edit, editAt } from "../salt/edit.ts";
+import { GAP } from "../salt/globs.ts";
+import { isRequisiteKeyword } from "../salt/requisites.ts";
 
 /**
  * An alias of what holds a reference repeats that reference, and should change with it. But a bare name, or a
@@ -54,33 +53,30 @@ export function survivesPrinting(node: YamlNode, { style }: Scalar, text: string
   return style === "block" || yamlString(printed, style, node.inFlow) === quote + printed + quote;
 }
 
-export function operandsOf(expression: Expression): Expression[] {
-  const node = ungrouped(expression);
-  return node.type === "Binary" && "~+".includes(node.operator)
-    ? piecesOf(node).flatMap(operandsOf)
-    : [expression];
-}
-
 const startsWord = (text: string): boolean => /^[a-z\d]/i.test(text);
 const endsWord = (text: string): boolean => /[a-z\d]$/i.test(text);
 
-/** What `literal` could be changed to, if it is the part of `text` that keeps it from being `wanted`. */
-export function variantsOf(literal: string, text: string, wanted: string): string[] {
-  const segments = literal.split(/(%s|\{\}|\0)/);
-  return segments.flatMap((segment, index) => {
-    const variants: string[] = [];
-    for (let at = text.indexOf(segment); at >= 0 && segment; at = text.indexOf(segment, at + 1)) {
-      const [head, tail] = [text.slice(0, at), text.slice(at + segment.length)];
-      const middle = wanted.slice(head.length, wanted.length - tail.length);
-      // `{{ tplroot }}2.x` would give `web2.x`, but only by chance.
-      const isGlued =
-        (head && startsWord(middle) && !startsWord(segment)) ||
-        (tail && endsWord(middle) && !endsWord(segment));
-      if (middle && !middle.includes(GAP) && !isGlued && head + middle + tail === wanted)
-        variants.push(segments.with(index, middle).join(""));
-    }
-    return variants;
-  });
+/** What the part of `text` between two offsets would have to be, for the text to be `wanted`. */
+export function middleFor(text: string, from: number, to: number, wanted: string): string | undefined {
+  const [head, old, tail] = [text.slice(0, from), text.slice(from, to), text.slice(to)];
+  const middle = wanted.slice(head.length, wanted.length - tail.length);
+  // `{{ tplroot }}2.x` would give `web2.x`, but only by chance.
+  const isGlued =
+    (head && startsWord(middle) && !startsWord(old)) || (tail && endsWord(middle) && !endsWord(old));
+  return middle && !middle.includes(GAP) && !isGlued && head + middle + tail === wanted ? middle : undefined;
+}
+
+/** The key or value that starts at an offset, with its node. */
+export function scalarAt(
+  document: SaltDocument,
+  start: number,
+): { node: YamlNode; scalar: Scalar } | undefined {
+  const { nodes } = document.sectionAt(start)?.content ?? {};
+  for (const node of nodes?.values() ?? []) {
+    const scalar = [...node.scalars, node.key].find((each) => each?.start === start);
+    if (scalar) return { node, scalar };
+  }
+  return undefined;
 }
 
 /** Two texts without the words that both start and end with. */

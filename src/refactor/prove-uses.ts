@@ -1,0 +1,204 @@
+import { groupBy, memoized } from "../base/maps.ts";
+import type { Render } from "../model/render.ts";
+import { isGlobUse } from "../model/state-index.ts";
+import type { State } from "../model/states.ts";
+import { isKnown, type Site, siteKey } from "../model/text.ts";
+import type { SaltTree } from "../model/tree.ts";
+import type { Use } from "../model/uses.ts";
+import { isGlob } from "../salt/globs.ts";
+import { isForward, isRequisiteKeyword } from "../salt/requisites.ts";
+import { describePlace } from "../transform/reading.ts";
+import type { Problem } from "./problem.ts";
+import type { Snapshots } from "./snapshots.ts";
+
+type Place = Pick<Site, "path" | "start">;
+
+/** What the copies of one reference mean, by where each target was in the old tree, in order. */
+interface Meaning {
+  readonly targets: Map<string, Place>;
+  readonly isComplete: boolean;
+}
+
+/** Any string with `salt://` in it counts as a reference, but only these make Salt fail where they name nothing. */
+const mustResolve = ({ via, load }: Use): boolean =>
+  load ? !load.isOptional : !["url", "reactor", "prefix", "invocation", "return", "exclude"].includes(via);
+
+const NOUNS: Readonly<Record<string, string>> = {
+  top: "top file entry",
+  load: "import",
+  url: "URL",
+  invocation: "name",
+  return: "key",
+};
+const describe = ({ via, module, at }: Use): string =>
+  isRequisiteKeyword(via)
+    ? `the \`${via}\` on \`${module ? `${module}: ` : ""}${at.source}\``
+    : `the ${NOUNS[via] ?? via} \`${at.source}\``;
+
+/** Compares what each reference means before and after. */
+export class UseProof {
+  readonly problems: Problem[] = [];
+  /** The requisites and includes that are new, or were edited to mean something else. */
+  readonly fresh: Use[] = [];
+  readonly #snapshots: Snapshots;
+  /** A rename or a move edits references so that they go on meaning the same. */
+  readonly #keepsMeaning: boolean;
+
+  constructor(snapshots: Snapshots, keepsMeaning: boolean) {
+    this.#snapshots = snapshots;
+    this.#keepsMeaning = keepsMeaning;
+  }
+
+  /** `accept` leaves out kinds of reference that cannot have changed. */
+  compare(before: Render | undefined, after: Render, accept: (use: Use) => boolean): void {
+    const snapshots = this.#snapshots;
+    const counts = (use: Use): boolean => !use.isDead && accept(use);
+    const old = groupBy(before?.uses.filter(counts) ?? [], (use) => `${use.kind} ${siteKey(use)}`);
+    const keyOf = (use: Use): string =>
+      `${use.kind} ${snapshots.isInserted(use) ? `new ${siteKey(use)}` : siteKey(snapshots.oldPlace(use))}`;
+    for (const [key, uses] of groupBy(after.uses.filter(counts), keyOf)) {
+      const [was] = old.get(key) ?? [];
+      const isRepointed = was && !this.#keepsMeaning && (snapshots.isEdited(was) || was.via !== uses[0]?.via);
+      const isSame = (a: readonly Use[], b: readonly Use[]): boolean =>
+        a.map(({ name, module }) => module + name.text).join() ===
+        b.map(({ name, module }) => module + name.text).join();
+      if (was && (!isRepointed || isSame(old.get(key) ?? [], uses)))
+        this.#compareMeaning(old.get(key) ?? [], uses);
+      else for (const use of uses) this.#checkNew(use);
+      if (!was || isRepointed) this.fresh.push(...uses);
+    }
+  }
+
+  /** Which copy of its call a state is. */
+  readonly #ordinals = memoized((render: Render) => {
+    const groups = groupBy(render.states, siteKey).values();
+    return new Map(
+      [...groups].flatMap((copies) => copies.map((state, index): [State, number] => [state, index])),
+    );
+  });
+
+  #meaningOf(uses: readonly Use[], tree: SaltTree): Meaning {
+    const snapshots = this.#snapshots;
+    const old = (place: Place): Place => (tree === snapshots.after ? snapshots.oldPlace(place) : place);
+    const targets = new Map<string, Place>();
+    for (const use of uses) {
+      for (const path of tree.index.filesOf(use).certain) {
+        const place = old({ path, start: 0 });
+        targets.set(place.path, { path: place.path, start: 0 });
+      }
+      for (const state of use.kind === "state" ? tree.index.definitionsOf(use).certain : []) {
+        const entry = old({ path: state.render.path, start: 0 }).path;
+        targets.set(`${siteKey(old(state))} ${this.#ordinals(state.render).get(state)} ${entry}`, old(state));
+      }
+    }
+    return { targets, isComplete: uses.every(({ name }) => isKnown(name)) };
+  }
+
+  #compareMeaning(old: readonly Use[], uses: readonly Use[]): void {
+    const { before, after } = this.#snapshots;
+    const [use] = old as [Use];
+    const [was, is] = [this.#meaningOf(old, before), this.#meaningOf(uses, after)];
+    const only = (a: Meaning, b: Meaning): Place[] =>
+      [...a.targets].flatMap(([key, place]) => (b.targets.has(key) ? [] : place));
+    // A value that the change made unknown may still be the same.
+    const lost = is.isComplete || !was.isComplete ? only(was, is) : [];
+    const gained = only(is, was);
+    const where = (place: Place): string =>
+      place.start === 0 || !before.has(place.path) ? place.path : describePlace(before, place);
+    const report = (code: string, reason: string, isDoubt = false): void =>
+      void this.problems.push({
+        at: use,
+        related: [...lost, ...gained],
+        code,
+        reason: `${describe(use)} ${reason}`,
+        isDoubt,
+      });
+    const [[gone], [come]] = [lost, gained];
+    const isGlobbed = isGlobUse(use) || (use.kind === "sls" && isGlob(use.name.text));
+    const dangles = uses.filter(
+      (each) => isKnown(each.name) && this.#meaningOf([each], after).targets.size === 0,
+    ).length;
+    const dangled = (): number =>
+      old.filter((each) => isKnown(each.name) && this.#meaningOf([each], before).targets.size === 0).length;
+    if (gone && come) report("changed-reference", `would mean ${where(come)}, and no longer ${where(gone)}`);
+    else if (gone && (is.targets.size === 0 || dangles > dangled()))
+      report("broken-reference", `would no longer find ${where(gone)}`);
+    else if (gone && this.#keepsMeaning) report("changed-reference", `would no longer mean ${where(gone)}`);
+    else if (come && was.targets.size === 0 && this.#keepsMeaning)
+      report(
+        "changed-reference",
+        `would come to mean ${where(come)}. If something outside the tree answers to it today, that changes`,
+        true,
+      );
+    else if (come && was.targets.size > 0 && before.has(come.path) && (this.#keepsMeaning || !isGlobbed))
+      report("changed-reference", `would also mean ${where(come)}`);
+    else if (
+      use.kind === "sls" &&
+      isGlobbed &&
+      !gone &&
+      !come &&
+      [...was.targets.keys()].join() !== [...is.targets.keys()].join()
+    )
+      report(
+        "changed-order",
+        `would bring in its files in another order, which decides ${use.inPillar ? "whose values win" : "when their states run"}`,
+      );
+  }
+
+  #checkNew(use: Use): void {
+    const snapshots = this.#snapshots;
+    const { index } = snapshots.after;
+    if (!isKnown(use.name) || !mustResolve(use)) return;
+    const report = (code: string, reason: string, isDoubt: boolean): void =>
+      void this.problems.push({
+        at: snapshots.oldPlace(use),
+        related: [],
+        code,
+        reason: `${describe(use)} ${reason}`,
+        isDoubt,
+      });
+    const files = index.filesOf(use).certain;
+    if (use.kind !== "state" && files.length === 0) {
+      const [top = ""] =
+        (use.kind === "sls" ? index.slsNames.namesOf(use).at(-1)?.split(/[./]/) : use.name.text.split("/")) ??
+        [];
+      const isOurs =
+        top.startsWith(".") ||
+        (snapshots.after.servedUnder(use.render.path, top, use.inPillar).length > 0 && use.via !== "source");
+      report("dangling-reference", "would name nothing in this tree", !isOurs);
+      return;
+    }
+    if (!isRequisiteKeyword(use.via) && use.via !== "extend") return;
+    const answer = use.kind === "state" ? index.definitionsOf(use) : undefined;
+    const homes = answer ? answer.certain.map(({ render }) => render.path) : files;
+    const own = use.render.path;
+    if (
+      homes.some((path) => index.runs.includes(own, path)) ||
+      answer?.possible.some(({ render }) => index.runs.includes(own, render.path))
+    )
+      return;
+    const { runs } = index;
+    const lacking = runs.targetsOf(own).find((target) => !homes.some((path) => runs.gives(target, path)));
+    const mayHave = (path: string): boolean =>
+      lacking !== undefined && runs.targetsOf(path).some((other) => runs.couldMeet(lacking, other));
+    const isSure =
+      lacking &&
+      (isForward(use.via) || use.module !== undefined) &&
+      !homes.some(mayHave) &&
+      !answer?.possible.length &&
+      !runs.isOpen(lacking, (path) => index.isRead(path));
+    const home =
+      homes[0] && `is in ${snapshots.oldPath(homes[0])}, which ${snapshots.oldPath(own)} does not include`;
+    const effect = lacking
+      ? `The minions of \`${lacking.key?.source}\` ${isSure ? "do" : "may"} not get it, and then nothing runs there`
+      : "Nothing runs where that is applied without it";
+    // Where every minion gets both from the top file, only a run of this SLS alone lacks the target.
+    const isGiven = !lacking && runs.targetsOf(own).length > 0;
+    if (isGiven && runs.targetsOf(own).every(({ name }) => name === "*")) return;
+    report(
+      "dangling-reference",
+      home ? `names a state that ${home}. ${effect}` : `would name no state in this tree. ${effect}`,
+      !isSure,
+    );
+  }
+}

@@ -1,0 +1,140 @@
+import { groupBy } from "../../base/maps.ts";
+import type { SaltTree } from "../../model/tree.ts";
+import type { Problem } from "../../refactor/problem.ts";
+import { proveTree } from "../../refactor/prove-tree.ts";
+import { Snapshots } from "../../refactor/snapshots.ts";
+import { isRequisiteKeyword } from "../../salt/requisites.ts";
+import type { Change, Note } from "../../transform/transform.ts";
+import { Overlay } from "../overlay.ts";
+import type { FileDelta, Proved, Prover } from "./prover.ts";
+import type { Rules, Screen } from "./screen.ts";
+
+/** After this many rounds of withholding what is to blame, every change that is left in doubt is withheld. */
+const MOST_ROUNDS = 8;
+/** The arguments that name a state, an SLS or a file, or that a reference can know a state by. */
+const NAMING = /^(?:names?|sources?|sls|top|exclude|func?|function|(?:job_|m_)?(?:kw)?args?|.*\..*)$/;
+
+type Made = FileDelta["changes"][number];
+
+/** Whether a change's edits to a file touch no name, reference or Jinja, so that the tree means what it did. */
+function isInert({ path, to, created }: FileDelta, { change, splices }: Made, tree: SaltTree): boolean {
+  if (created || to !== path) return false;
+  const texts = splices.map(({ start, end, text }) => ({ text, old: tree.read(path).slice(start, end) }));
+  const edits = change.edits.filter((edit) => edit.path === path);
+  const isLayout = edits.every(
+    ({ operation }) =>
+      operation.kind === "placement" &&
+      operation.attempts[0]?.proof !== "syntax" &&
+      operation.attempts[0]?.effects.length === 0,
+  );
+  if (isLayout && texts.every(({ text, old }) => !/\S/.test(text + old))) return true;
+  const isPlain = edits.every(
+    ({ intents = [] }) =>
+      intents.length > 0 &&
+      intents.every((intent) =>
+        intent.kind === "arguments"
+          ? !intent.names.some((name) => NAMING.test(name) || isRequisiteKeyword(name))
+          : intent.kind === "function" && intent.from.split(".")[0] === intent.to.split(".")[0],
+      ) &&
+      edits.every(
+        ({ operation }) => operation.kind !== "placement" || operation.attempts[0]?.proof === "data",
+      ),
+  );
+  return (
+    isPlain &&
+    texts.every(
+      ({ text, old }) =>
+        !/\{[{%]|salt:\/\//.test(text) && !/\{%[-+]?\s*(?:set|do|from|import|include|load|macro)/.test(old),
+    )
+  );
+}
+
+/** Holds the changes of one pass to the proof of the whole tree. */
+export class TreeProver {
+  readonly notes: [Change, Note][] = [];
+  readonly #rules: Rules;
+  readonly #prover: Prover;
+  readonly #screen: Screen;
+
+  constructor(rules: Rules, prover: Prover, screen: Screen) {
+    this.#rules = rules;
+    this.#prover = prover;
+    this.#screen = screen;
+  }
+
+  /** Withholds the changes that would break the tree, with those that need them. */
+  prove(first: Proved): Proved {
+    let proved = first;
+    const withheld: Change[] = [];
+    for (let round = 1; ; round++) {
+      const found = this.#problemsOf(proved.deltas);
+      const errors = this.#rules.unsafe ? [] : found.filter(({ problem }) => !problem.isDoubt);
+      if (errors.length === 0) {
+        for (const { problem, blamed } of found) this.#warn(blamed[0] as Change, problem);
+        return { ...proved, deferred: [...new Set([...first.deferred, ...proved.deferred])] };
+      }
+      for (const { problem, blamed, suspects } of errors) {
+        for (const change of round < MOST_ROUNDS ? blamed : suspects) {
+          this.#withhold(change, problem);
+          withheld.push(change);
+        }
+      }
+      const gone = new Set(withheld);
+      proved = this.#prover.prove(
+        proved.made.filter((change) => !gone.has(change)),
+        withheld,
+      );
+      this.notes.push(...proved.refused);
+    }
+  }
+
+  #warn(change: Change, { at, code, reason }: Problem): void {
+    this.notes.push([change, { at, severity: "warning", code, message: `after this run, ${reason}` }]);
+  }
+
+  #withhold(change: Change, { at, code, reason }: Problem): void {
+    const severity = this.#rules.transform.unsafeIsOptional ? "warning" : "error";
+    this.notes.push([
+      change,
+      {
+        at,
+        severity,
+        code,
+        message: `did not ${change.description}: ${reason}. Pass --unsafe to make this change`,
+      },
+    ]);
+  }
+
+  #problemsOf(deltas: readonly FileDelta[]): { problem: Problem; blamed: Change[]; suspects: Change[] }[] {
+    const { tree } = this.#rules;
+    const active = deltas.flatMap((delta) =>
+      delta.changes.filter((made) => !isInert(delta, made, tree)).map((made) => ({ delta, ...made })),
+    );
+    if (active.length === 0) return [];
+    const overlay = new Overlay(tree);
+    overlay.apply(deltas);
+    const touched = new Set(deltas.flatMap(({ path, to }) => [path, to ?? path]));
+    const snapshots = new Snapshots(tree, tree.updated(overlay.snapshot(), touched), deltas);
+    const suspects = [...new Set(active.map(({ change }) => change))];
+    const keepsMeaning = suspects.some(({ edits }) =>
+      edits.some(({ intents }) => intents?.some(({ kind }) => kind === "rename-id" || kind === "move-sls")),
+    );
+    const byPath = groupBy(active, ({ delta }) => delta.path);
+    const nearest = ({ path, start }: Problem["at"]): { change: Change; distance: number }[] =>
+      (byPath.get(path) ?? []).map(({ change, splices }) => ({
+        change,
+        distance: splices.reduce(
+          (least, splice) => Math.min(least, Math.max(0, splice.start - start, start - splice.end)),
+          splices.length > 0 ? Number.POSITIVE_INFINITY : 0,
+        ),
+      }));
+    return proveTree(snapshots, [...new Set(active.map(({ delta }) => delta))], keepsMeaning)
+      .map((problem) => {
+        const [closest] = [problem.at, ...problem.related]
+          .flatMap(nearest)
+          .sort((a, b) => a.distance - b.distance);
+        return { problem, blamed: closest ? [closest.change] : suspects, suspects };
+      })
+      .filter(({ problem, blamed }) => !this.#screen.isIgnored(problem.at, blamed[0]?.transform ?? ""));
+  }
+}

@@ -1,0 +1,57 @@
+import {
+  type Intent,
+  isWithin,
+  type Refactoring,
+  type Relocation,
+  type State,
+  type TransformContext,
+} from "salt-codemod/internal";
+
+/** The states whose ID a move changes, and that go on managing the same thing. Each is beside what it becomes. */
+function renamedStates({ before, after }: Relocation): [State, State][] {
+  if (before === after || before.states.length !== after.states.length) return [];
+  return before.states.flatMap((state, index): [State, State][] => {
+    const moved = after.states[index] as State;
+    const [from, to] = [state.id?.known, moved.id?.known];
+    return from !== undefined && to !== undefined && from !== to && !state.isNamedById
+      ? [[state, moved]]
+      : [];
+  });
+}
+
+export function intentsOfIds(relocation: Relocation): Intent[] {
+  return renamedStates(relocation).map(([state, moved]) => ({
+    kind: "rename-id",
+    from: state.id?.known ?? "",
+    to: moved.id?.known ?? "",
+    paths: [state.render.path],
+  }));
+}
+
+/** Reports what is built from `sls` or `tpldir`, and so changes with the move: once for each expression in a file. */
+export function reportChangedValues(
+  relocations: readonly Relocation[],
+  { tree, info, isIgnored }: Pick<TransformContext, "tree" | "info" | "isIgnored">,
+  draft: Refactoring,
+): void {
+  const told = new Set<string>();
+  const isFirst = (key: string): boolean => !told.has(key) && Boolean(told.add(key));
+  for (const relocation of relocations) {
+    const renamed = renamedStates(relocation);
+    for (const [{ id }, moved] of renamed) {
+      if (id && isFirst(`ID ${id.path}`))
+        info(
+          id,
+          "id-changes",
+          `the ID \`${id.known}\` becomes \`${moved.id?.known}\`, and so may others in this file. They manage what they did`,
+        );
+    }
+    for (const read of relocation.changedReads) {
+      if (renamed.some(([{ id }]) => id && isWithin(read, id))) continue;
+      const code = tree.read(read.path).slice(read.start, read.end);
+      if (isIgnored(read) || !isFirst(`${read.path} ${code}`)) continue;
+      const message = `\`${code.replace(/\s+/g, " ").slice(0, 80)}\` gives something else after the move, since it depends on where ${relocation.before.path} is. Check what is built from it`;
+      draft.doubt(read, "location-changes", message);
+    }
+  }
+}
