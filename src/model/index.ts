@@ -1,4 +1,4 @@
-import { groupBy, once } from "../base/maps.ts";
+import { groupBy, memoized, once } from "../base/maps.ts";
 import { GAP } from "../salt/globs.ts";
 import type { Answer } from "./answer.ts";
 import { Arguments } from "./arguments.ts";
@@ -76,6 +76,12 @@ export class TreeIndex {
   }
 
   readonly #states = once(() => new StateIndex(this.#tree, this.renders, () => this.runs));
+
+  /** @internal As `states`, for only the renders that have a file whose text matches. It spares rendering the rest. */
+  readonly statesNear = memoized((mention: RegExp) => {
+    const renders = new Set(this.#tree.search(mention).flatMap((path) => this.rendersOf(path)));
+    return new StateIndex(this.#tree, [...renders], () => this.runs);
+  });
 
   /** @internal */
   get pillar(): PillarLookup {

@@ -1,4 +1,4 @@
-import { addTo, once } from "../base/maps.ts";
+import { addTo, groupBy, once } from "../base/maps.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { couldMatch, isGlob, overlap, widenGlob } from "../salt/globs.ts";
 import { isForward, matchesAll } from "../salt/requisites.ts";
@@ -7,7 +7,7 @@ import { fingerprint } from "./fingerprint.ts";
 import type { Render } from "./render.ts";
 import type { Runs } from "./runs.ts";
 import type { State } from "./states.ts";
-import { isKnown, type PartialString, patternOf } from "./text.ts";
+import { isKnown, type PartialString, patternOf, type Site, siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 
@@ -40,6 +40,7 @@ const MANY = 32;
 
 /** The states of a tree by ID and by name, and what each reference to a state means. */
 export class StateIndex {
+  readonly renders: readonly Render[];
   readonly #tree: SaltTree;
   readonly #runs: () => Runs;
   readonly #labels = new Map<string, Label[]>();
@@ -50,6 +51,7 @@ export class StateIndex {
   readonly #answers = new Map<Use, Answer<State>>();
 
   constructor(tree: SaltTree, renders: readonly Render[], runs: () => Runs) {
+    this.renders = renders;
     this.#tree = tree;
     this.#runs = runs;
     for (const render of renders) {
@@ -77,6 +79,40 @@ export class StateIndex {
   couldHaveId(id: string): { state: State; text: PartialString }[] {
     return this.#open.filter(({ text, isId }) => isId && overlap(patternOf(text), [id]));
   }
+
+  /** The states that have a text as their ID or name, and those that could have. */
+  labelled(text: PartialString): Answer<State> {
+    const statesOf = (labels: readonly Label[]): State[] => [...new Set(labels.map(({ state }) => state))];
+    const certain = statesOf(this.#labels.get(identityOf(text)) ?? []);
+    const others = (): Label[] => (isKnown(text) ? this.#open : [...this.#labels.values()].flat());
+    return {
+      certain,
+      get possible() {
+        const fitting = others().filter((label) => overlap(patternOf(text), patternOf(label.text)));
+        return statesOf(fitting).filter((state) => !certain.includes(state));
+      },
+      complete: isKnown(text),
+    };
+  }
+
+  /** The states that a call prints. In the whole tree's index, a macro that nothing calls has some too. */
+  at(call: Pick<Site, "path" | "start">): readonly State[] {
+    return this.#bySite().get(siteKey(call)) ?? [];
+  }
+
+  readonly #bySite = once(() =>
+    groupBy(
+      this.renders.flatMap(({ states }) => states),
+      siteKey,
+    ),
+  );
+
+  /** The references to states that are made in one way, such as by `use`. */
+  usesVia(via: string): readonly Use[] {
+    return this.#byVia().get(via) ?? [];
+  }
+
+  readonly #byVia = once(() => groupBy([...this.#uses.values()].flat(), ({ via }) => via));
 
   /** The references that have exactly this text in some branch, whatever they mean by it. */
   usesSpelling(text: string): readonly Use[] {
