@@ -5,6 +5,8 @@ import { namesIn, walkExpression } from "./walk.ts";
 
 /** One place where a Jinja variable gets a value. */
 interface Binding {
+  /** The tag or block that binds it. */
+  readonly node: TemplateNode;
   /** Absent where the value cannot be seen: a parameter, an import, a `set` block. */
   readonly value: Expression | undefined;
   /** The variable takes each item of `value` in turn. */
@@ -41,17 +43,18 @@ export class Bindings {
 
   #visit(nodes: readonly TemplateNode[], scopeEnd: number, armEnd: number): void {
     for (const node of nodes) {
-      const after = { visible: { start: node.end, end: scopeEnd }, certainUntil: armEnd };
+      const after = { node, visible: { start: node.end, end: scopeEnd }, certainUntil: armEnd };
       if (node.type === "Set") this.#assign(node.target, node.value, false, after);
       else if (node.type === "Import") for (const { local } of node.bindings) this.#bind(local, after);
       else if (node.type === "If") for (const arm of node.arms) this.#visit(arm.body, scopeEnd, arm.end);
       else if (node.type === "For") {
         for (const arm of node.arms) {
-          if (arm.target) this.#assign(arm.target, arm.test, true, { visible: arm, certainUntil: arm.end });
+          if (arm.target)
+            this.#assign(arm.target, arm.test, true, { node, visible: arm, certainUntil: arm.end });
           this.#visit(arm.body, arm.end, arm.end);
         }
       } else if (node.type === "Scope") {
-        const inside = { visible: { start: node.tag.end, end: node.end }, certainUntil: node.end };
+        const inside = { node, visible: { start: node.tag.end, end: node.end }, certainUntil: node.end };
         for (const name of node.parameters) this.#bind(name, inside);
         this.#visit(node.body, node.end, node.end);
         if (node.name) this.#bind(node.name, after);
@@ -65,7 +68,12 @@ export class Bindings {
   }
 
   #bind(name: string, reach: Reach, value?: Expression, isLoop = false): void {
-    addTo(this.#byName, name, { visible: reach.visible, certainUntil: reach.certainUntil, value, isLoop });
+    addTo(this.#byName, name, { ...reach, value, isLoop });
+  }
+
+  /** Every binding of a name, in any scope. */
+  of(name: string): readonly Binding[] {
+    return this.#byName.get(name) ?? [];
   }
 
   /** All that a variable may hold, if it is only ever set to lists that are written out, and appended to. */
@@ -98,4 +106,4 @@ export class Bindings {
   }
 }
 
-type Reach = Pick<Binding, "visible" | "certainUntil">;
+type Reach = Pick<Binding, "node" | "visible" | "certainUntil">;
