@@ -2,12 +2,13 @@ import { memoized } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
 import type { Section } from "../document/section.ts";
 import { firstIndex, locator } from "../jinja/source.ts";
+import type { State } from "../model/states.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { wholeCall } from "../model/whole-call.ts";
 import type { StateCall } from "../salt/call.ts";
 import { isPrinted, type SaltDocument } from "../salt/document.ts";
 import { callsKnownModule, isKnownModule } from "../salt/modules.ts";
-import type { CompiledSelector } from "../salt/selector.ts";
+import { CompiledSelector, matchesGlob } from "../salt/selector.ts";
 import type { Note } from "./transform.ts";
 
 interface Selection {
@@ -37,6 +38,34 @@ export function select(
   return selection;
 }
 
+/** Whether the model knows each function that Jinja prints for a call, and `glob` matches none of them. */
+function isKnownToDiffer(tree: SaltTree, call: StateCall, glob: string): boolean {
+  const { index } = tree;
+  const siblings = call.neighbours.map(({ start }) => start);
+  // Where a macro prints the function's line, the state's place is in the macro, and only its ID is here.
+  const isPrintedHere = ({ id, path, start }: State): boolean =>
+    id?.path === call.path &&
+    call.idNodes.some(({ key }) => key?.start === id.start) &&
+    !(path === call.path && siblings.includes(start));
+  const states = [
+    ...index.statesAt(call),
+    ...index.rendersOf(call.path).flatMap((render) => render.states.filter(isPrintedHere)),
+  ];
+  const matches = matchesGlob(glob);
+  return (
+    states.length > 0 && states.every((state) => state.function !== undefined && !matches(state.function))
+  );
+}
+
+/** Whether a call's function matches `glob`, or Jinja could make it so. */
+export function couldCall(tree: SaltTree, call: StateCall, glob: string): boolean {
+  const isTemplated = call.functionPattern.length > 1;
+  return (
+    new CompiledSelector({ function: glob }).couldPick(call) &&
+    !(isTemplated && isKnownToDiffer(tree, call, glob))
+  );
+}
+
 function selectPrinted(
   tree: SaltTree,
   document: SaltDocument,
@@ -61,6 +90,8 @@ function selectPrinted(
     const verdict = selector.verdict(call) || (!whole && arg !== undefined && isPrinted() && printed);
     if (verdict === true) picked.push(call);
     else if (verdict) {
+      if (verdict.code === "templated-function" && isKnownToDiffer(tree, call, selector.selector.function))
+        continue;
       const message = `${labelOf(call)} could match and was left alone: ${verdict.reason}. Check it by hand`;
       const isUnlikely = verdict.code === "no-function" && selector.selector.arg === undefined;
       notes.push({

@@ -1,5 +1,6 @@
 import { jinjaCodeOf, jinjaString, type Scalar, type StateCall } from "salt-codemod/internal";
 import { Obstacle } from "./obstacle.ts";
+import { readsSameIn } from "./printed.ts";
 
 /** Shell text, or Jinja code that prints some. `isTame` says that it prints nothing special to YAML. */
 export type Piece = string | { readonly code: string; readonly isTame: boolean };
@@ -15,6 +16,12 @@ export function codeFor(scalar: Scalar, call: StateCall): string {
       scalar,
       "line-break",
       "this value holds a line break, which the gate cannot. Write it on one line",
+    );
+  if (!readsSameIn(scalar, call))
+    throw new Obstacle(
+      call,
+      "printed-arguments",
+      `a macro, a fragment or an alias gives it \`${scalar.text}\`, from variables that the state does not share. Write that argument in the state`,
     );
   const code = jinjaCodeOf(scalar, call);
   if (code !== undefined) return code;

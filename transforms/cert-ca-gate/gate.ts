@@ -11,6 +11,7 @@ import {
 } from "salt-codemod/internal";
 import { commandYaml, type Piece, shellWord } from "./command.ts";
 import { Obstacle } from "./obstacle.ts";
+import { isFollowed } from "./printed.ts";
 import type { Probe } from "./probe.ts";
 
 export interface GateOptions {
@@ -55,8 +56,10 @@ export function needsStricterGate(call: StateCall): boolean {
   return gatesOf(call).some(isPlainGate);
 }
 
-function scalarOf(argument: Argument): Scalar {
-  if (argument.node.scalar) return argument.node.scalar;
+export function scalarOf(argument: Argument): Scalar {
+  const { scalar, context } = argument.node;
+  // In `{% if a %}x{% endif %}` the one scalar is not always printed.
+  if (scalar && covers([scalar.context], context, argument.call.name.context)) return scalar;
   throw new Obstacle(
     argument,
     "templated-path",
@@ -107,7 +110,11 @@ const KEEPS_LINES = /^(?:json|tojson|yaml\w*|indent)$/;
 function expiryTest(call: StateCall, anchor: Argument, path: Piece): Piece[] {
   const check = "openssl x509 -checkend 0 -noout";
   const [given, other] = call.args("encoding").filter((each) => each.coexistsWith(anchor));
-  const encoding = !given ? "pem" : !other && given.accompanies(anchor) ? given.literal : undefined;
+  const encoding = !given
+    ? "pem"
+    : !other && isFollowed(given) && given.accompanies(anchor)
+      ? given.literal
+      : undefined;
   if (encoding === "pem") return [`! ${check} -in `, path];
   if (encoding === "der") return [`! ${check} -inform DER -in `, path];
   // A PKCS #7 file does not keep its certificates in order, so the first is the state's own only if it is alone.
@@ -132,7 +139,7 @@ function commandFor(
   const path = shellWord(certificate, call);
   if (!requireValidCert) return ["test ! -f ", path, " || ", probe.piece];
   const key = [...call.args("private_key"), ...call.args("public_key")].find(
-    (each) => isSet(each) && each.accompanies(anchor),
+    (each) => isSet(each) && isFollowed(each) && each.accompanies(anchor),
   );
   if (!key || !isPath(key)) {
     throw new Obstacle(
@@ -182,13 +189,15 @@ export function gateEdits(call: StateCall, sites: readonly ProbedSite[], options
     // `timeout` bounds `onlyif` and `unless`, and does nothing else.
     const isTimeoutIdle = !options.keepTimeout && !call.has("unless");
     const timeouts = isTimeoutIdle
-      ? call.args("timeout").filter((timeout) => anchor.accompanies(timeout))
+      ? call.args("timeout").filter((timeout) => !timeout.isPrinted && anchor.accompanies(timeout))
       : [];
     const [timeout] = timeouts;
     if (timeout?.accompanies(anchor) && timeouts.length === 1)
       return [timeout.replaceWithList("onlyif", gate(timeout.node.inFlow))];
     return [
-      call.addList("onlyif", gate(anchor.item.inFlow), anchor),
+      anchor.isPrinted
+        ? call.addList("onlyif", gate(call.args().some(({ isPrinted, item }) => !isPrinted && item.inFlow)))
+        : call.addList("onlyif", gate(anchor.item.inFlow), anchor),
       ...timeouts.map((each) => each.remove()),
     ];
   });

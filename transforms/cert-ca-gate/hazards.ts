@@ -1,14 +1,13 @@
-import { type Argument, covers, isTrue, type SaltTree, type StateCall } from "salt-codemod/internal";
+import { type Argument, covers, type Place, type SaltTree, type StateCall } from "salt-codemod/internal";
 import { Obstacle } from "./obstacle.ts";
-import { extensionsOf, keysOf, requisitesNaming, statesNamedBy } from "./relatives.ts";
+import { hazardFromOthers, LEAKING } from "./other-states.ts";
+import { isFollowed } from "./printed.ts";
 
-/** Arguments, other than `timeout`, that Salt also applies to the `onlyif` command. */
-const LEAKING = ["cwd", "root", "runas", "env", "prepend_path", "umask", "success_retcodes", "shell"];
 const BOOLEAN = /^(?:true|false|yes|no|on|off)$/i;
 
 /** Why the gate would misfire on this state, if it would. */
 export function hazardOf(call: StateCall, tree: SaltTree): Obstacle | undefined {
-  return ownHazard(call) ?? inheritanceHazard(call, tree) ?? keyHazard(call, tree);
+  return ownHazard(call) ?? printedHazard(call) ?? hazardFromOthers(call, tree);
 }
 
 function ownHazard(call: StateCall): Obstacle | undefined {
@@ -24,6 +23,13 @@ function ownHazard(call: StateCall): Obstacle | undefined {
       call,
       "extended",
       "an `extend` gives it its ca_server, and would replace its `onlyif`. Gate it by hand",
+    );
+  const [unreadable] = unreadableLinesOf(call);
+  if (unreadable)
+    return new Obstacle(
+      unreadable,
+      "invalid-yaml",
+      "these lines are not valid YAML, and could replace or break the gate. Mend them",
     );
   const [hidden] = call.hiddenArguments;
   if (hidden)
@@ -52,7 +58,7 @@ function ownHazard(call: StateCall): Obstacle | undefined {
       "a boolean in `onlyif` makes Salt ignore the other entries. Quote it or remove it",
     );
 
-  const leaking = leakingInto(call, call);
+  const leaking = leakingInto(call);
   return (
     leaking &&
     new Obstacle(
@@ -63,67 +69,40 @@ function ownHazard(call: StateCall): Obstacle | undefined {
   );
 }
 
-function leakingInto(call: StateCall, from: StateCall): Argument | undefined {
+function leakingInto(call: StateCall): Argument | undefined {
   // Salt takes a scalar for a list of one.
   const isExcluded = ({ name, node }: Argument): boolean =>
     covers(
       call
         .args("cmd_opts_exclude")
+        .filter((list) => !list.isPrinted || call.alwaysHas(list.name))
         .flatMap((list) => (list.is(name) ? [list.node] : list.itemsEqualTo(name))),
       call.name.context,
-      ...(from === call ? [node.context] : []),
+      node.context,
     );
-  return LEAKING.flatMap((name) => from.args(name)).find((argument) => !isExcluded(argument));
+  return LEAKING.flatMap((name) => call.args(name)).find((argument) => !isExcluded(argument));
 }
 
-function inheritanceHazard(call: StateCall, tree: SaltTree): Obstacle | undefined {
-  const heir = call.args("use_in")[0] ?? requisitesNaming(call, "use", tree)[0];
-  if (heir)
+/** The gate goes in the state's own lines, where the branches of a macro or fragment cannot be followed. */
+function printedHazard(call: StateCall): Obstacle | undefined {
+  const onlyif = call.args("onlyif").find(({ isPrinted }) => isPrinted);
+  if (onlyif)
     return new Obstacle(
-      heir,
-      "used",
-      `through this \`${heir.name}\` another state would inherit the gate, with the wrong path. Copy the arguments instead`,
+      call,
+      "printed-arguments",
+      "a macro, a fragment or an alias gives it an `onlyif`, and Salt keeps only one. Write that in the state",
     );
-
-  const touchesGate = (other: StateCall): boolean =>
-    other.has("onlyif") || other.hiddenArguments.length > 0 || leakingInto(call, other) !== undefined;
-  const touchesPath = (other: StateCall): boolean =>
-    ["name", "names", "ca_server", "use"].some((name) => other.has(name));
-  const extension = extensionsOf(call, tree).find((other) => touchesGate(other) || touchesPath(other));
-  if (extension)
-    return new Obstacle(
-      extension,
-      "extended",
-      "this `extend` changes its path, its CA or its `onlyif`. Move those arguments into the state",
-    );
-
-  const isRisky = (sources: readonly StateCall[]): boolean =>
-    sources.length === 0 || sources.some(touchesGate);
-  const inherited =
-    requisitesNaming(call, "use_in", tree).find((useIn) => touchesGate(useIn.call)) ??
-    call.args("use").find((use) => isRisky(statesNamedBy(use, tree)));
-  return (
-    inherited &&
-    new Obstacle(
-      inherited,
-      "used",
-      `through this \`${inherited.name}\` it may inherit an \`onlyif\`, or arguments that reach the probe. Copy the arguments instead`,
-    )
-  );
+  const varying = ["ca_server", "name"].find((name) => call.args(name).some((each) => !isFollowed(each)));
+  return varying === undefined
+    ? undefined
+    : new Obstacle(
+        call,
+        "printed-arguments",
+        `a macro, a fragment or an alias gives it \`${varying}\` in some branches only. Write that in the state`,
+      );
 }
 
-/** A key that rotates on every run would no longer match a certificate that is skipped. */
-function keyHazard(call: StateCall, tree: SaltTree): Obstacle | undefined {
-  const rotation = (call.has("prereq_in") ? [] : keysOf(call, tree))
-    .filter((key) => !key.has("prereq"))
-    .flatMap((key) => key.args("new"))
-    .find(({ literal }) => literal === undefined || isTrue(literal));
-  return (
-    rotation &&
-    new Obstacle(
-      rotation,
-      "key-rotates",
-      "its key has `new: True` and no `prereq`, so the key would be replaced while the certificate is skipped. Add a `prereq` on the certificate",
-    )
-  );
+/** Where lines of a state are not valid YAML, so that its arguments are not all known. */
+export function unreadableLinesOf({ document, path, start }: StateCall): Place[] {
+  return document.sectionAt(start)?.content.unseen.map((span) => ({ path, start: span.start })) ?? [];
 }

@@ -1,21 +1,26 @@
 import {
   type ChangeSettings,
   defineTransform,
+  describePlace,
   type Edit,
   type Note,
+  type StateCall,
+  type TransformContext,
   UsageError,
 } from "salt-codemod/internal";
 import { type GateOptions, gateEdits, isGated, isSet, needsStricterGate, sitesOf } from "./gate.ts";
-import { hazardOf } from "./hazards.ts";
+import { hazardOf, unreadableLinesOf } from "./hazards.ts";
 import { mendMacros } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
-import { gatedFunctions, reportOtherFunctions, X509 } from "./other-functions.ts";
+import { gatedFunctions, reportOtherFunctions, reportOtherRenderers, X509 } from "./other-functions.ts";
 import { allowPing } from "./peer.ts";
+import { type Server, warnOfUnreached } from "./ping-target.ts";
 import { probeFor } from "./probe.ts";
+import { serverNames, serverTexts } from "./servers.ts";
 
-/** A state that has the gate or is to get it, with the name of its CA where that is literal. */
+/** A state that has the gate or is to get it. */
 interface Gated {
-  readonly servers: readonly (string | undefined)[];
+  readonly servers: readonly Server[];
   readonly change?: { readonly description: string; readonly edits: Edit[]; readonly needs: string[] };
 }
 
@@ -26,6 +31,31 @@ const EXPIRY_WARNING: Note = {
   message:
     "while the CA is down, this gate also skips a certificate that has expired. --require-valid-cert writes one that fails instead",
 };
+
+/** Says why a state in which no `ca_server` is seen gets no gate. */
+function explainNoServer(
+  call: StateCall,
+  label: string,
+  { tree, warn, info }: Pick<TransformContext, "tree" | "warn" | "info">,
+): void {
+  if (call.function !== X509 || call.namesEntries.some((entry) => entry.has("ca_server"))) return;
+  const [inherited] =
+    call.inExtend || call.has("ca_server") ? [] : tree.index.arguments.inheritedBy(call, "ca_server");
+  if (call.hiddenArguments.length > 0)
+    warn(
+      call,
+      "hidden-arguments",
+      `Jinja prints arguments for ${label}. If one is ca_server, gate it by hand`,
+    );
+  else if (inherited)
+    warn(
+      call,
+      "inherited-server",
+      `${label} gets its ca_server through \`${inherited.via}\`, from ${describePlace(tree, inherited)}, and was not gated. Write it in the state`,
+    );
+  else if (!call.inExtend && unreadableLinesOf(call).length === 0)
+    info(call, "signed-locally", `${label} has no ca_server, so it needs no gate`);
+}
 
 export default defineTransform({
   name: "cert-ca-gate",
@@ -68,7 +98,10 @@ web_crt:
   },
   limits: [
     "A state without `ca_server` signs locally and is left alone. Any other function with a `ca_server` is reported, unless `--function` gates it.",
-    "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set.",
+    "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set, unless the tree's own pillar leaves it empty.",
+    "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. Otherwise the state is refused.",
+    "A state that inherits its `ca_server` through `use` or `extend`, or is written for another renderer such as `#!py`, is reported and not gated.",
+    "`--ping-target` is checked against the servers that the tree shows, with a warning for each that it does not.",
     "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
     "With no `peer` block that permits signing it changes nothing. It never creates a drop-in, whose `peer` would replace the main file's.",
     "The probe needs a POSIX shell and `salt-call` on `PATH`, and is false in an unprivileged run or under `salt-call -c DIR`. Under `prereq` it runs twice for each certificate.",
@@ -127,26 +160,26 @@ web_crt:
     if (masterConfig && peerConfigured)
       throw new UsageError("give --master-config or --peer-configured, not both");
   },
-  select: (options) => ({ function: gatedFunctions(options.function) }),
+  select: (options) => ({ function: gatedFunctions(options.function), whole: true }),
 
   scan(document, context): Gated[] {
     const options: GateOptions = context.options;
     return (context.isTarget(document.path) ? document.selected : []).flatMap((call) => {
+      // An entry of `names` is refused with its state, or reported as another function.
+      if (call.parent) return [];
       const label = call.id || "this state";
       const servers = call.args("ca_server").filter(isSet);
       if (servers.length === 0) {
-        if (call.function !== X509 || call.namesEntries.some((entry) => entry.has("ca_server"))) return [];
-        if (call.hiddenArguments.length > 0)
-          context.warn(
-            call,
-            "hidden-arguments",
-            `Jinja prints arguments for ${label}. If one is ca_server, gate it by hand`,
-          );
-        else if (!call.inExtend)
-          context.info(call, "signed-locally", `${label} has no ca_server, so it needs no gate`);
+        explainNoServer(call, label, context);
         return [];
       }
-      const gated = { servers: servers.map(({ literal }) => literal) };
+      const gated = {
+        servers: servers.map((server) => ({
+          at: { path: server.path, start: server.start },
+          literal: server.literal,
+          names: serverNames(serverTexts(server, context.tree)),
+        })),
+      };
       const isUpgrade = options.requireValidCert && needsStricterGate(call);
       const ungated = servers.filter((server) => !isGated(server));
       if (ungated.length === 0 && !isUpgrade) return [gated];
@@ -174,21 +207,21 @@ web_crt:
 
   plan(states, context) {
     reportOtherFunctions(context);
+    reportOtherRenderers(context);
     if (states.length === 0) return;
-    if (states.some(({ servers }) => servers.includes(undefined))) mendMacros(context);
+    const servers = states.flatMap((state) => state.servers);
+    const literals = servers.map(({ literal }) => literal);
+    if (literals.includes(undefined)) mendMacros(context);
     const changes = states.flatMap(({ change }) => change ?? []);
     const permissions = context.options.peerConfigured
       ? []
-      : allowPing(
-          states.flatMap(({ servers }) => servers),
-          changes.length < states.length,
-          context,
-        );
+      : allowPing(literals, changes.length < states.length, context);
     if (permissions instanceof Obstacle) {
       if (changes.length > 0)
         context.refuse(permissions.at, permissions.code, `no state was gated: ${permissions.message}`);
       return;
     }
+    warnOfUnreached(servers, context);
     const notes: ChangeSettings["notes"] = context.options.requireValidCert ? [] : [EXPIRY_WARNING];
     for (const { description, edits, needs } of changes)
       context.change(description, edits, { needs: [...needs, ...permissions], notes });

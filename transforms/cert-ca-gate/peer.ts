@@ -3,13 +3,13 @@ import {
   clue,
   covers,
   edit,
-  matchesGlob,
   type TransformContext,
   type YamlNode,
   yamlString,
 } from "salt-codemod/internal";
 import { effectivePeerFiles, mainConfigOf, PEER } from "./master-config.ts";
 import { Obstacle } from "./obstacle.ts";
+import { COMPOUND, isPlainTarget, reaches } from "./ping-target.ts";
 
 /** One function pattern that callers may publish, to any minion or only to `target`. */
 interface Grant {
@@ -22,8 +22,6 @@ interface Grant {
 const SIGN = "x509.sign_remote_certificate";
 const WAYS_OUT =
   "Name the config with --master-config, or permit test.ping yourself and pass --peer-configured";
-/** Caller keys are regexes: a compound matcher there matches no minion. */
-const COMPOUND = /^[A-Z]@|\s(?:and|or)\s/;
 
 const EVERY_CALLER = /^\^?\.[*+]\$?$/;
 
@@ -47,14 +45,6 @@ function permits({ item }: Grant, name: string): boolean {
     // Salt passes over a pattern that does not compile, too.
     return false;
   }
-}
-
-function reaches(target: string, server: string | undefined): boolean {
-  if (target === "*") return true;
-  return (
-    server !== undefined &&
-    (target.startsWith("L@") ? target.slice(2).split(",").includes(server) : matchesGlob(target)(server))
-  );
 }
 
 /** Whether every render that lets a caller sign also lets it ping. `servers` has the CAs' literal names. */
@@ -119,8 +109,7 @@ export function allowPing(
     warn,
   }: TransformContext<{ readonly masterConfig: string | undefined; readonly pingTarget: string | undefined }>,
 ): string[] | Obstacle {
-  // Only a glob or a list can be matched here.
-  const isPlain = pingTarget !== undefined && (pingTarget.startsWith("L@") || !COMPOUND.test(pingTarget));
+  const isPlain = pingTarget !== undefined && isPlainTarget(pingTarget);
   const unreached = isPlain && servers.find((server) => server !== undefined && !reaches(pingTarget, server));
   if (unreached)
     return new Obstacle(

@@ -2,18 +2,25 @@ import { posix } from "node:path";
 import {
   type Argument,
   addImport,
-  bindingsOf,
+  Bindings,
   type Edit,
   type Expression,
   edit,
+  MUTATORS,
+  methodCall,
   namePath,
   type SaltDocument,
+  type SaltTree,
+  type Span,
   type TransformContext,
   walkExpression,
 } from "salt-codemod/internal";
 import { codeFor, isBareWord, type Piece } from "./command.ts";
-import { about, defineMacro, existingMacroFile, lacksServer, meansNoServer, PUBLISH, ping } from "./macro.ts";
+import { scalarOf } from "./gate.ts";
+import { about, defineMacro, existingMacroFile, lacksServer, PUBLISH, ping } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
+import { readsSameIn } from "./printed.ts";
+import { isAlwaysSet, serverTexts } from "./servers.ts";
 
 type Context = TransformContext<{ readonly pingTimeout: number; readonly macroFile: string | undefined }>;
 
@@ -37,26 +44,52 @@ function lookupIn(expression: Expression | undefined): { variable: string; key: 
 /** For each run, the server that each map file's one `reachable_cmd` probes. */
 const probedServers = new WeakMap<Context, Map<string, string>>();
 
+/** The tags that change a variable's mapping in place, as `do CA.update(...)` does. */
+function updatesOf({ template }: SaltDocument, variable: string): Span[] {
+  return template.tags.filter(({ expressions }) => {
+    let found = false;
+    for (const root of expressions)
+      walkExpression(root, (part) => {
+        const call = methodCall(part);
+        found ||= call !== undefined && MUTATORS.has(call.name) && namePath(call.object)?.[0] === variable;
+      });
+    return found;
+  });
+}
+
+/** The file that an import loads, where that is the same one in every render. */
+function fileLoadedBy({ start, end }: Span, path: string, { index }: SaltTree): string | undefined {
+  const loads = index
+    .rendersOf(path)
+    .flatMap(({ trace }) => trace.loads)
+    .filter(({ at }) => at.path === path && at.start >= start && at.end <= end);
+  const [file, other] = new Set(loads.flatMap(({ files }) => files));
+  return other === undefined && loads.every(({ at }) => at.known !== undefined) ? file : undefined;
+}
+
 function mapProbe(server: Argument, document: SaltDocument, context: Context): Probe | undefined {
-  const lookup = lookupIn(server.node.scalar?.expression);
-  const [binding, rebinding] = lookup ? bindingsOf(document, lookup.variable) : [];
-  if (!lookup || binding?.type !== "Import" || binding.tag.name !== "from" || rebinding) return undefined;
+  const scalar = scalarOf(server);
+  const lookup = lookupIn(scalar.expression);
+  if (!lookup || !readsSameIn(scalar, server.call)) return undefined;
+  const [binding, rebinding] = new Bindings(document.template).of(lookup.variable).map(({ node }) => node);
+  const isChanged = rebinding !== undefined || updatesOf(document, lookup.variable).length > 0;
+  if (binding?.type !== "Import" || binding.tag.name !== "from" || isChanged) return undefined;
   const name = binding.bindings.find(({ local }) => local === lookup.variable)?.imported;
-  const path =
-    binding.template.type === "Literal" &&
-    context.tree.resolveFile(document.path, String(binding.template.value));
+  const path = fileLoadedBy(binding, document.path, context.tree);
   const map = path && context.tree.tryDocument(path, (each) => each);
-  const definitions = map && name ? bindingsOf(map, name) : [];
-  if (!map || !name || definitions.length === 0) return undefined;
+  if (!map || !name) return undefined;
+  const definitions = new Bindings(map.template).of(name).map(({ node }) => node);
+  if (definitions.length === 0) return undefined;
 
   const probed = `${name}.${lookup.key}`;
   const probe = { piece: { code: `${lookup.variable}.reachable_cmd`, isTame: true }, edits: [] };
-  const existing = definitions.map((node) => map.textOf(node)).find((code) => code.includes("reachable_cmd"));
+  const writes = [...definitions, ...updatesOf(map, name)];
+  const existing = writes.map((span) => map.textOf(span)).find((code) => code.includes("reachable_cmd"));
   if (existing) return existing.split(/[^\w.]+/).includes(probed) ? { ...probe, needs: [] } : undefined;
 
-  const [definition, redefinition] = definitions;
+  const [definition] = definitions;
   const pairs =
-    !redefinition && definition?.type === "Set" && definition.value.type === "Dict"
+    writes.length === 1 && definition?.type === "Set" && definition.value.type === "Dict"
       ? definition.value.pairs
       : [];
   const value = pairs.find(({ key }) => key.type === "Literal" && key.value === lookup.key)?.value;
@@ -70,11 +103,13 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
   const seconds = context.options.pingTimeout;
   const command = `"${PUBLISH} '" ~ ${probed} ~ "' ${ping(seconds)}"`;
   const result =
-    value && !hasEmptyChoice(value) ? command : `'true' if ${lacksServer(probed)} else ${command}`;
+    value && isAlwaysSet(serverTexts(server, context.tree))
+      ? command
+      : `'true' if ${lacksServer(probed)} else ${command}`;
   const update = `{% do ${name}.update({'reachable_cmd': ${result}}) %}`;
   // Other states import the map too, on minions that may have no CA.
-  const isAlwaysSet = value && definition && map.template.body.includes(definition);
-  const statement = isAlwaysSet
+  const isAlwaysDefined = value && definition && map.template.body.includes(definition);
+  const statement = isAlwaysDefined
     ? update
     : `{% if ${name} is mapping and ${probed} is defined %}\n${update}\n{% endif %}`;
   context.change(
@@ -85,29 +120,15 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
   return { ...probe, needs: [key] };
 }
 
-/** Whether an expression shows a way to give no server: an empty literal, or a look-up that need not find one. */
-function hasEmptyChoice(value: Expression): boolean {
-  let found = false;
-  walkExpression(value, (part) => {
-    found ||=
-      part.type === "Literal"
-        ? meansNoServer(part.value)
-        : part.type === "Call" || part.type === "Conditional";
-  });
-  return found;
-}
-
 function macroProbe(server: Argument, document: SaltDocument, context: Context): Probe {
-  const { scalar } = server.node;
-  if (!scalar)
-    throw new Obstacle(
-      server,
-      "templated-path",
-      "its `ca_server` is not one value. Put it in a `set` above the state",
-    );
+  const scalar = scalarOf(server);
   const piece = { code: `ca_reachable(${codeFor(scalar, server.call)})`, isTame: isBareWord(scalar.literal) };
-  const [binding] = bindingsOf(document, "ca_reachable");
-  if (binding?.type === "Import" && document.template.body.includes(binding) && binding.start < server.start)
+  const binding = new Bindings(document.template).of("ca_reachable")[0]?.node;
+  if (
+    binding?.type === "Import" &&
+    document.template.body.includes(binding) &&
+    binding.start < server.call.start
+  )
     return { piece, edits: [], needs: [] };
   if (binding) throw new Obstacle(server, "name-taken", "this file has its own `ca_reachable`. Rename it");
 
@@ -136,9 +157,12 @@ function macroProbe(server: Argument, document: SaltDocument, context: Context):
       "bad-macro-file",
       `it cannot import the macro from ${path}. Give --macro-file a file of its own, such as ${posix.join(root, "ca_reachable.jinja")}`,
     );
-  return {
-    piece,
-    edits: [addImport(document, context.tree, name, "ca_reachable")],
-    needs: defineMacro(path, context),
-  };
+  const imported = addImport(document, context.tree, name, "ca_reachable");
+  if (!imported)
+    throw new Obstacle(
+      server,
+      "relative-imports",
+      "its file is loaded by relative paths from several folders, and importing the macro would break a relative import. Load it by its path from the root",
+    );
+  return { piece, edits: [imported], needs: defineMacro(path, context) };
 }

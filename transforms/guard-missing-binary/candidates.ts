@@ -6,9 +6,8 @@ import {
   edit,
   type Note,
   type Place,
-  type References,
+  type SaltDocument,
   type StateCall,
-  type StateNames,
   type YamlNode,
 } from "salt-codemod/internal";
 import { conditionOf, type Needs } from "./modules.ts";
@@ -25,7 +24,7 @@ export interface Candidate extends Place {
   readonly label: string;
   readonly needs: Needs;
   readonly isWholeId: boolean;
-  readonly calls: readonly { readonly start: number; readonly names: StateNames }[];
+  readonly calls: readonly { readonly path: string; readonly start: number }[];
   readonly edit: Edit;
   /** The loops around it that hold nothing but such IDs, outermost first. */
   readonly loops: readonly Wrap[];
@@ -40,7 +39,7 @@ export interface Objection extends Pick<Note, "at" | "code" | "message"> {
 /** Groups the calls of one file that need a guard. */
 export function candidatesAmong(
   unguarded: ReadonlyMap<StateCall, Needs>,
-  references: References,
+  document: SaltDocument,
 ): Candidate[] {
   const byNode = new Map<YamlNode, StateCall[]>();
   for (const call of unguarded.keys()) addTo(byNode, call.node, call);
@@ -62,7 +61,7 @@ export function candidatesAmong(
     if (!wraps.has(key)) {
       const ids = loop.roots?.map((root) => wholeId(root, condition));
       // An ignore comment must be able to keep one ID of the loop out.
-      const isDivided = references.document.textOf(loop).includes("salt-codemod:");
+      const isDivided = document.textOf(loop).includes("salt-codemod:");
       const calls =
         ids?.every(Boolean) && !loop.sideEffect && !isDivided ? ids.flatMap((each) => each ?? []) : [];
       const size = new Set(calls.map(({ idNodes }) => idNodes[0])).size;
@@ -99,7 +98,7 @@ export function candidatesAmong(
         label: isWholeId ? call.id : `${call.function}${call.id && ` of ${call.id}`}`,
         needs,
         isWholeId,
-        calls: calls.map((each) => ({ start: each.start, names: references.namesOf(each) })),
+        calls: calls.map(({ path, start }) => ({ path, start })),
         edit: guarding(enclosure, condition, calls),
         loops: isWholeId ? enclosure.loops.flatMap((loop) => wrapOf(loop, condition) ?? []) : [],
         objections: objection ? [objection] : [],

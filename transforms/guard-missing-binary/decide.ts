@@ -1,6 +1,5 @@
-import { addTo, describePlace, type TransformContext } from "salt-codemod/internal";
+import { addTo, describePlace, siteKey, type TransformContext } from "salt-codemod/internal";
 import type { Candidate, Wrap } from "./candidates.ts";
-import { keyOf } from "./survey.ts";
 
 /** For each candidate, those that name it and so must vanish with it. */
 type Dependents = ReadonlyMap<Candidate, readonly Candidate[]>;
@@ -43,7 +42,7 @@ export function guardAll(
     for (const loop of candidate.loops) addTo(inLoop, loop, candidate);
   const wrapOf = (candidate: Candidate): Wrap | Candidate =>
     candidate.loops.find((loop) => inLoop.get(loop)?.length === loop.size) ?? candidate;
-  const keyFor = ({ edit }: Wrap | Candidate): string => keyOf(edit.path, edit.start);
+  const keyFor = ({ edit }: Wrap | Candidate): string => siteKey(edit);
   const groups = new Map<Wrap | Candidate, Candidate[]>();
   for (const candidate of candidates) addTo(groups, wrapOf(candidate), candidate);
 

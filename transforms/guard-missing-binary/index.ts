@@ -1,17 +1,18 @@
 import {
+  Bindings,
   clue,
   defineTransform,
   labelOf,
-  References,
   type StateCall,
+  siteKey,
   UsageError,
 } from "salt-codemod/internal";
 import { type Candidate, candidatesAmong } from "./candidates.ts";
 import { guardAll, withoutRefused } from "./decide.ts";
 import { isGuarded } from "./guarded.ts";
+import { warnOfHiddenRequisites } from "./hidden.ts";
 import { conditionOf, MODULES, type Needs, needsOf } from "./modules.ts";
 import { Consequences } from "./objections.ts";
-import { keyOf, Survey } from "./survey.ts";
 
 interface Found {
   readonly candidates: readonly Candidate[];
@@ -51,7 +52,7 @@ ${TABLE.join("\n")}`,
       "{% if salt['cmd.has_exec']('git') %}\ndotfiles:\n  git.latest:\n    - target: /srv/dotfiles\n{% endif %}\n",
   },
   limits: [
-    "Packages are known by their literal names. One that pillar or a map file names, or that an unrelated SLS installs, is not seen.",
+    "A package is seen where the tree spells its name, in a state, a map file or its own pillar. One that an unrelated SLS installs is not.",
     "Where Jinja prints a requisite without a module, and it could name the state, the change needs `--unsafe`.",
     "`postgres_*`, `gem`, `composer` and `supervisord` can load without their binaries, so they are guarded only with `--binary`.",
   ],
@@ -73,29 +74,29 @@ ${TABLE.join("\n")}`,
     }
   },
   select: ({ module }) => ({ function: module.length > 1 ? `{${module.join()}}.*` : `${module[0]}.*` }),
-  scan(document, { tree, options, isTarget, info }): Found[] {
-    const references = References.of(document, tree);
+  scan(document, { options, isTarget, info }): Found[] {
+    const bindings = new Bindings(document.template);
     const needs = new Map(options.module.map((module) => [module, needsOf(module, options.binary)]));
     const unguarded = new Map<StateCall, Needs>();
     const guards: [string, string][] = [];
     const say: typeof info = (...note) => (isTarget(document.path) ? info(...note) : undefined);
     for (const call of document.selected) {
       const needed = needs.get(call.module) as Needs;
-      if (isGuarded(call, needed, references)) {
-        guards.push([keyOf(call.path, call.start), conditionOf(needed)]);
+      if (isGuarded(call, needed, bindings)) {
+        guards.push([siteKey(call), conditionOf(needed)]);
         say(call, "already-guarded", `${labelOf(call)} is under such a guard already`);
       } else if (call.inExtend)
         say(call, "extends", `${labelOf(call)} extends a state, so it gets no guard of its own`);
       else if (isTarget(call.path)) unguarded.set(call, needed);
     }
-    return [{ candidates: candidatesAmong(unguarded, references), guards }];
+    return [{ candidates: candidatesAmong(unguarded, document), guards }];
   },
   plan(found, context) {
     const candidates = found.flatMap((each) => each.candidates);
     if (candidates.length === 0) return;
-    const survey = new Survey(context, clue.word(...context.options.module));
+    warnOfHiddenRequisites(context, clue.word(...context.options.module));
     const { dependents } = new Consequences(
-      survey,
+      context.tree.index,
       candidates,
       new Map(found.flatMap(({ guards }) => guards)),
     );

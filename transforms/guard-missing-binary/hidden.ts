@@ -1,0 +1,31 @@
+import {
+  isRequisiteKeyword,
+  type Place,
+  saysSomething,
+  type TransformContext,
+  type Use,
+} from "salt-codemod/internal";
+
+/** Whether Jinja prints a whole list of requisites, or lines of one, and nothing is known of them. */
+export function isHiddenList({ node, via, name }: Use): boolean {
+  return isRequisiteKeyword(via) && !saysSomething(name) && (node?.kind === "hole" || node?.name === via);
+}
+
+/** Warns of each file that matches `mention`, and whose requisites cannot all be read. */
+export function warnOfHiddenRequisites({ tree, warn }: TransformContext, mention: RegExp): void {
+  const hiddenIn = (path: string): readonly Pick<Place, "start">[] => {
+    if (!tree.holdsStates(path))
+      return tree.roleOf(path) === "other" && tree.pillarRootOf(path) === undefined ? [{ start: 0 }] : [];
+    const unseen = tree.tryDocument(path, (document) => document.unseen()) ?? [{ start: 0 }];
+    return [...tree.index.usesIn(path).filter(isHiddenList), ...unseen];
+  };
+  for (const path of tree.search(mention)) {
+    const [place] = hiddenIn(path);
+    if (place)
+      warn(
+        { path, start: place.start ?? 0 },
+        "hidden-requisites",
+        "requisites here cannot be seen. Check that none names a guarded state",
+      );
+  }
+}
