@@ -103,6 +103,18 @@ function printedHazard(call: StateCall): Obstacle | undefined {
 }
 
 /** Where lines of a state are not valid YAML, so that its arguments are not all known. */
-export function unreadableLinesOf({ document, path, start }: StateCall): Place[] {
-  return document.sectionAt(start)?.content.unseen.map((span) => ({ path, start: span.start })) ?? [];
+export function unreadableLinesOf(call: StateCall): Place[] {
+  const { document, path, start } = call;
+  const own = document.sectionAt(start)?.content.unseen.map((span) => ({ path, start: span.start })) ?? [];
+  return [...own, ...strayLinesAfter(call)];
+}
+
+/** The lines that follow a state and are indented with a tab. They are read as a broken entry of their own. */
+export function strayLinesAfter({ document, path, start }: StateCall): Place[] {
+  const { source } = document;
+  const own = document.sectionAt(start);
+  const next = own && document.sectionAt(own.limit);
+  if (!next || next === own) return [];
+  const isTabbed = /^ *\t/.test(source.slice(source.lastIndexOf("\n", next.start) + 1, next.end));
+  return isTabbed ? next.content.unseen.map((span) => ({ path, start: span.start })) : [];
 }

@@ -9,7 +9,7 @@ import {
   UsageError,
 } from "salt-codemod/internal";
 import { type GateOptions, gateEdits, isGated, isSet, needsStricterGate, sitesOf } from "./gate.ts";
-import { hazardOf, unreadableLinesOf } from "./hazards.ts";
+import { hazardOf, strayLinesAfter, unreadableLinesOf } from "./hazards.ts";
 import { mendMacros } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
 import { gatedFunctions, reportOtherFunctions, reportOtherRenderers, X509 } from "./other-functions.ts";
@@ -41,7 +41,14 @@ function explainNoServer(
   if (call.function !== X509 || call.namesEntries.some((entry) => entry.has("ca_server"))) return;
   const [inherited] =
     call.inExtend || call.has("ca_server") ? [] : tree.index.arguments.inheritedBy(call, "ca_server");
-  if (call.hiddenArguments.length > 0)
+  const [stray] = strayLinesAfter(call);
+  if (stray)
+    warn(
+      stray,
+      "invalid-yaml",
+      `arguments of ${label} here were not seen, because YAML does not allow a tab as indentation. Mend them, and run this again`,
+    );
+  else if (call.hiddenArguments.length > 0)
     warn(
       call,
       "hidden-arguments",
@@ -99,7 +106,7 @@ web_crt:
   limits: [
     "A state without `ca_server` signs locally and is left alone. Any other function with a `ca_server` is reported, unless `--function` gates it.",
     "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set, unless the tree's own pillar leaves it empty.",
-    "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. Otherwise the state is refused.",
+    "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. A server may also be a string that the state passes to the macro. Otherwise the state is refused.",
     "A state that inherits its `ca_server` through `use` or `extend`, or is written for another renderer such as `#!py`, is reported and not gated.",
     "`--ping-target` is checked against the servers that the tree shows, with a warning for each that it does not.",
     "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",

@@ -6,6 +6,7 @@ import {
   type Edit,
   type Expression,
   edit,
+  jinjaString,
   MUTATORS,
   methodCall,
   namePath,
@@ -20,7 +21,7 @@ import { scalarOf } from "./gate.ts";
 import { about, defineMacro, existingMacroFile, lacksServer, PUBLISH, ping } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
 import { readsSameIn } from "./printed.ts";
-import { isAlwaysSet, serverTexts } from "./servers.ts";
+import { isAlwaysSet, serverPassedBy, serverTexts } from "./servers.ts";
 
 type Context = TransformContext<{ readonly pingTimeout: number; readonly macroFile: string | undefined }>;
 
@@ -122,7 +123,9 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
 
 function macroProbe(server: Argument, document: SaltDocument, context: Context): Probe {
   const scalar = scalarOf(server);
-  const piece = { code: `ca_reachable(${codeFor(scalar, server.call)})`, isTame: isBareWord(scalar.literal) };
+  const passed = serverPassedBy(server, context.tree);
+  const code = passed === undefined ? codeFor(scalar, server.call) : jinjaString(passed);
+  const piece = { code: `ca_reachable(${code})`, isTame: isBareWord(passed ?? scalar.literal) };
   const binding = new Bindings(document.template).of("ca_reachable")[0]?.node;
   if (
     binding?.type === "Import" &&

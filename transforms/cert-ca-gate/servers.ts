@@ -32,3 +32,14 @@ export function serverNames(texts: readonly PartialString[]): (string | undefine
     .map((each) => (isKnown(each) ? each.text : undefined));
   return texts.length > 0 ? [...new Set(names)] : [undefined];
 }
+
+/** The server that a macro prints, where it is one string that the state's own lines pass to it. */
+export function serverPassedBy(server: Argument, tree: SaltTree): string | undefined {
+  const { document, path, start } = server.call;
+  const limit = document.sectionAt(start)?.limit ?? start;
+  const isPassed = ({ pieces }: PartialString): boolean =>
+    pieces.every(({ literal }) => literal?.path === path && literal.start > start && literal.end <= limit);
+  const texts = server.isPrinted ? serverTexts(server, tree) : [];
+  const [only, other] = new Set(texts.map(({ text }) => text));
+  return other === undefined && texts.every(isPassed) ? only : undefined;
+}
