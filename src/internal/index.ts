@@ -1,20 +1,24 @@
 // What the built-in transforms import. The package does not export it, so using a name here promises nothing.
 export { addTo, closure, groupBy, memoized, once } from "../base/maps.ts";
 export { suggestion } from "../base/suggest.ts";
+export { Bindings } from "../jinja/scopes.ts";
 export { locator, SourceError } from "../jinja/source.ts";
+export { namesIn } from "../jinja/walk.ts";
 export type { Answer } from "../model/answer.ts";
 export type { GivenArgument } from "../model/arguments.ts";
+export { MUTATORS } from "../model/builtins.ts";
 export type { TreeIndex } from "../model/index.ts";
 export { absoluteInclude, isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../model/location.ts";
 export type { NameValue } from "../model/name-value.ts";
 export type { DataNode } from "../model/node.ts";
 export type { Render } from "../model/render.ts";
-export { identityOf, isGlobUse } from "../model/state-index.ts";
+export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state-index.ts";
 export type { State } from "../model/states.ts";
 export { isDataValue } from "../model/surroundings.ts";
 export { isKnown, type PartialString, patternOf, type Site, saysSomething, siteKey } from "../model/text.ts";
 export type { Use } from "../model/uses.ts";
 export { wholeCall } from "../model/whole-call.ts";
+export { addImport } from "../refactor/imports.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
 export { Relocation, readsOwnFolder } from "../refactor/relocation.ts";
 export { isWithin, type ReferenceRewrite, rewriteReferences } from "../refactor/rewrite.ts";
@@ -25,10 +29,9 @@ export { default as extensions } from "../salt/data/extensions.json" with { type
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };
 export { default as signatures } from "../salt/data/signatures.json" with { type: "json" };
 export { unknownFunction } from "../salt/functions.ts";
-export { GAP } from "../salt/globs.ts";
-export { addImport } from "../salt/imports.ts";
+export { GAP, overlap, widenGlob } from "../salt/globs.ts";
 export { type PythonUse, pythonUses } from "../salt/python.ts";
 export { renderersOf } from "../salt/renderers.ts";
 export * from "../salt/requisites.ts";
 export * from "../transform/index.ts";
-export { unreadableNotes } from "../transform/selection.ts";
+export { couldCall, unreadableNotes } from "../transform/selection.ts";
