@@ -119,7 +119,9 @@ export class Evaluator {
       case "Call":
         return this.#noted(node, this.#call(node, frame), frame);
       case "Filter":
-        return this.filter(node, frame, []);
+        return node.name === "traverse"
+          ? this.#noted(node, this.filter(node, frame, []), frame)
+          : this.filter(node, frame, []);
       case "Test":
         return this.#test(node, frame);
       case "Unary": {

@@ -60,6 +60,7 @@ export class Interpreter implements Host {
   readonly #entry: Entry;
   readonly #sources: Sources;
   readonly #moved: Variant["moved"];
+  readonly #imported: NonNullable<Variant["imported"]>;
   readonly #evaluator = new Evaluator(this);
   readonly #globals: Variables;
   readonly #anchors = new Map<string, DataNode>();
@@ -72,11 +73,12 @@ export class Interpreter implements Host {
   #steps = 0;
   #loadCount = 0;
 
-  constructor(entry: Entry, sources: Sources, { moved, observe }: Variant = {}) {
+  constructor(entry: Entry, sources: Sources, { moved, observe, imported }: Variant = {}) {
     this.#entry = entry;
     this.#sources = sources;
     this.#moved = moved;
     this.observe = observe;
+    this.#imported = imported ?? ((_path, _name, value) => value);
     this.pillar = sources.pillar;
     const location = this.#locationOf(entry.path);
     this.#globals = new Variables(sources.globals(location));
@@ -557,9 +559,12 @@ export class Interpreter implements Host {
       load.files.every((path) => this.#sources.summary(path));
     const outside = (name: string): Value => (isWhole ? [] : unknown(`import ${name}`, load.at.texts));
     for (const { imported, local } of node.bindings) {
-      const values = results.map((exports = new Map()): Value => {
-        if (imported !== undefined || output !== "none") return exports.get(imported ?? "") ?? [];
-        return [mapOf([...exports].map(([name, value]) => ({ key: textValue(name), value })))];
+      const values = results.map((exports = new Map(), index): Value => {
+        if (output !== "none") return exports.get("") ?? [];
+        const exported = (name: string): Value =>
+          this.#imported(load.files[index] as string, name, exports.get(name) ?? [], imported !== undefined);
+        if (imported !== undefined) return exported(imported);
+        return [mapOf([...exports.keys()].map((name) => ({ key: textValue(name), value: exported(name) })))];
       });
       const value = union(...values, outside(imported ?? ""));
       if (value.length === 0 && !frame.isDead)

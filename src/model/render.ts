@@ -90,6 +90,10 @@ export interface Variant {
   /** Where each file would be under its root. Loads find the files that they do in `like`. */
   readonly moved?: { readonly locate: (path: string, location: string) => string; readonly like: Render };
   readonly observe?: (expression: Expression, value: Value, frame: Frame) => void;
+  /** Replaces a variable that a file exports. `isNamed` is false where the whole file is imported. */
+  readonly imported?: (path: string, name: string, value: Value, isNamed: boolean) => Value;
+  /** Replaces what states give a template by `context` and `defaults`. */
+  readonly given?: (name: string) => Value;
 }
 
 /** An entry, rendered under every branch at once. */

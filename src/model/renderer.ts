@@ -62,7 +62,7 @@ export class Renderer {
 
   render(entry: Entry, variant?: Variant): Render {
     try {
-      return new Interpreter(entry, this.#sourcesFor(entry), variant).render();
+      return new Interpreter(entry, this.#sourcesFor(entry, variant?.given), variant).render();
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       const trace = new Trace();
@@ -75,7 +75,7 @@ export class Renderer {
   /** Renders share imports if they have the same root and settings. */
   readonly #modules = memoized((_: string) => new Modules());
 
-  #sourcesFor(entry: Entry): Sources {
+  #sourcesFor(entry: Entry, given: Variant["given"]): Sources {
     const tree = this.#tree;
     // A loaded file shares its loader's settings.
     const own = tree.templatingOfEntry(
@@ -99,7 +99,7 @@ export class Renderer {
         ),
       ),
       locationOf: (path) => tree.locationOf(path),
-      globals: (location) => globalsOf(entry, location, (name) => this.#given(entry.path, name)),
+      globals: (location) => globalsOf(entry, location, given ?? ((name) => this.#given(entry.path, name))),
       // Pillar is rendered before there is any.
       pillar: entry.isPillar ? () => [] : this.pillar,
     };
