@@ -1,17 +1,18 @@
 import {
   clue,
   couldPrint,
+  dataLoadsIn,
   type Edit,
   edit,
+  followPillarKey,
   jinjaString,
   type MapExport,
   type Pattern,
-  type Place,
-  pillarReads,
-  type Reference,
-  References,
-  type SaltDocument,
+  patternOf,
+  placesNamingKey,
   type SaltTree,
+  type Site,
+  siteKey,
   type TransformContext,
 } from "salt-codemod/internal";
 
@@ -34,7 +35,7 @@ export function adaptConsumers(
 ): Adaptation {
   const { tree, refuse, warn } = context;
   const name = key.join(":");
-  const { uses, maps, broken } = pillarReads(tree, key);
+  const { uses, maps, broken } = followPillarKey(tree, key);
   const reads = uses.filter(({ kind }) => kind === "read");
   const isDirect = ({ routes }: (typeof uses)[number]): boolean => routes.includes(undefined);
 
@@ -59,11 +60,24 @@ export function adaptConsumers(
         `this joins ${name} to another list, which it would not do with a mapping. Flatten it by hand first`,
       );
   }
+  for (const change of uses.filter((use) => use.kind === "change" && isDirect(use) && !use.isTested)) {
+    // Each read joins the groups into a list of its own. A variable keeps that list, but no other read sees it.
+    const isKept =
+      reads.length === 1 &&
+      !reads.some(({ path, start }) => path === change.path && change.start <= start && start < change.end);
+    if (!isKept)
+      refuse(
+        change,
+        "changed-list",
+        `\`${change.code}\` changes ${name} in place, which would be lost once each read joins the groups anew. Read the list into one variable, and use only that`,
+      );
+  }
   const unreachable = areReady
     ? []
     : [
         ...broken.map((path) => ({ path })),
-        ...namedOutsideJinja(tree, name),
+        ...namedInPython(tree, key).map((path) => ({ path })),
+        ...placesNamingKey(tree, key),
         ...loadersOf(tree, converted, key),
       ];
   const remedy = "Make it accept a mapping of lists by hand, then pass --consumer-ready";
@@ -129,42 +143,34 @@ function flattens(tree: SaltTree, map: MapExport): boolean {
   });
 }
 
-/** Where Salt itself is given the key, as by `contents_pillar` or a top file's target, or Python names it. */
-function namedOutsideJinja(tree: SaltTree, name: string): { path: string; start?: number }[] {
-  const word = clue.text(name).source;
-  const inPython = tree.search(
-    RegExp(`pillar.*["']${word}["':]`),
+/** The Python files that name the key, or a mapping above it. The model does not read Python. */
+function namedInPython(tree: SaltTree, key: readonly string[]): string[] {
+  const paths = key.map((_, at) => clue.text(key.slice(0, at + 1).join(":")).source);
+  return tree.search(
+    RegExp(`pillar.*["'](?:(?:${paths.join("|")})["']|${paths.at(-1)}:)`),
     (path) => /(?:^|\/)_\w+\/.*\.py$/.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "other"),
   );
-  const spelt = RegExp(`(?:^|@)${word}(?::|$)`);
-  const inYaml = tree
-    .search(clue.text(name), (path) => tree.holdsStates(path) || tree.roleOf(path) === "top")
-    .flatMap(
-      (path) =>
-        tree.tryDocument(path, (document) => document.roots().flatMap((root) => root.descendants())) ?? [],
-    )
-    .flatMap((node) => {
-      if (tree.roleOf(node.path) === "top")
-        return node.parents.length > 0 && node.key && /:/.test(node.key.text) ? [node.key] : [];
-      return node.name?.includes("pillar") ? node.descendants().flatMap(({ scalars }) => scalars) : [];
-    })
-    .filter(({ literal }) => literal?.split(" ").some((word) => spelt.test(word)));
-  return [...inPython.map((path) => ({ path })), ...inYaml];
 }
 
-/** Where Jinja loads a converted file as data, past the pillar, in a file that mentions the list. */
-function loadersOf(tree: SaltTree, converted: ReadonlySet<string>, key: readonly string[]): Place[] {
+/** Where Jinja loads a converted file as data, past the pillar, in a render that mentions the list. */
+function loadersOf(tree: SaltTree, converted: ReadonlySet<string>, key: readonly string[]): Site[] {
+  const { index } = tree;
   const mentioning = new Set(tree.search(clue.text(key.at(-1) ?? "")));
   // The name may be a deployed path, of which only the last folder and the file can be compared.
   const isConverted = ([head = "", ...rest]: Pattern): boolean => {
     const end = `/${head.split("/").slice(-2).join("/")}`;
     return [...converted].some((path) => couldPrint(["", end, ...rest], `/${path}`));
   };
-  const namesIn = (document: SaltDocument): Reference[] =>
-    References.of(document, tree).strings((text) => text.endsWith(".sls"));
-  return tree
-    .search(/import_yaml|slsutil\W+renderer/, (path) => mentioning.has(path))
-    .flatMap((path) => tree.tryDocument(path, namesIn) ?? [])
-    .map(({ target }) => target)
-    .filter(({ patterns }) => patterns.some(isConverted));
+  // A converted file always mentions the list, so it does not count for those that load it.
+  const loaders = index.renders
+    .filter(({ trace, path: own }) =>
+      [...trace.files].some((path) => mentioning.has(path) && (path === own || !converted.has(path))),
+    )
+    .flatMap((render) => dataLoadsIn(render, index))
+    .filter(
+      ({ names, files }) =>
+        files.some((path) => converted.has(path)) ||
+        names.some((name) => name.text.endsWith(".sls") && isConverted(patternOf(name))),
+    );
+  return [...new Map(loaders.map((load) => [siteKey(load), load])).values()];
 }

@@ -20,8 +20,8 @@ export default defineTransform({
 in every pillar file that sets it and, in the same change, makes the consumers accept both forms. A consumer that is
 not adapted would succeed and write garbage, so it is all or nothing.
 
-**Consumers.** The value is followed through variables, merges, imports and a state's \`context\`. Where it comes through
-a map file, the groups are joined once, at the end of that file:
+**Consumers.** The value is followed through variables, merges, imports, macros and a state's \`context\`. Where it
+comes through a map file, the groups are joined once, at the end of that file:
 
 \`\`\`jinja
 {% if postgres.acls is mapping %}
@@ -43,10 +43,13 @@ It changes nothing if:
 
 - a file that sets the key cannot be converted, as when Jinja prints the whole list;
 - a consumer picks rows by position, or joins the list to a default one;
+- a consumer changes the list in place, as by \`append\`, where another read would not see that;
 - \`pillar_source_merging_strategy\` would not merge mappings;
 - targets need contradictory orders;
-- no consumer is found, or one cannot be adapted: Python, \`contents_pillar\`, a top file's target, or Jinja
-  that loads the pillar file itself. \`--consumer-ready\` lifts this one.`,
+- no consumer is found, or one cannot be adapted. \`--consumer-ready\` lifts this one. These cannot be adapted, whether
+  they name the key or a mapping above it: Python, an argument such as \`contents_pillar\` or \`dataset_pillar\`, a slot,
+  and \`pillar.get\` in \`module.run\`, \`onlyif\` or \`unless\`. Nor can a target that matches on the list, or Jinja that
+  loads the pillar file itself.`,
   example: {
     command: "salt-codemod apply pillar-list-to-dict --key postgres:acls --consumer-ready",
     before: "postgres:\n  acls:\n    - [local, shop, shop]\n",
@@ -56,7 +59,7 @@ It changes nothing if:
     "Pillar from outside the tree, such as `ext_pillar`, is not converted. Where a list meets a mapping, the later one wins.",
     "It converts every pillar file that sets the key, whatever paths are given.",
     "Targets that depend on grains are taken to overlap, so the warnings may show rows that no real minion gains.",
-    "Where a mapping above the key is printed whole or passed to a macro, with no map file on the way, the change needs `--unsafe`. So it does where the key is handed to a macro, to `pillar.item` or to a variable that stands for `pillar.get`.",
+    "Where a mapping above the key is printed whole or looped over, with no map file on the way, the change needs `--unsafe`. So it does where the key is handed to `pillar.item` or to a macro from outside the tree, and where one look-up in a macro or loop reads other keys too.",
     "A loop over the whole pillar, or a template that prints all of it, is not seen.",
   ],
   options: {

@@ -2,11 +2,11 @@ import {
   clue,
   couldPrint,
   covers,
-  filesNamedBy,
+  GAP,
+  includesUnderKeys,
   mergedMappings,
-  nestedIncludes,
+  overlapsKey,
   type Place,
-  References,
   readOrRefuse,
   type SaltDocument,
   type TransformContext,
@@ -39,33 +39,29 @@ export function settersOf(key: readonly string[], context: TransformContext): Se
   /** Whether some files hold, between them, each word of the key from `depth` on. */
   const spell = (paths: readonly string[], depth = 0): boolean =>
     holders.slice(depth).every((holding) => paths.some((path) => holding.has(path)));
+  /** A file, with all that its Jinja loads. */
+  const withLoaded = (path: string): string[] => [...tree.index.loads.renderer.of(path).trace.files];
 
-  for (const { sls, key: under } of nestedIncludes(tree)) {
-    const included = tree.resolveSls(sls.path, sls.value ?? "");
-    if (
-      `${key.join(":")}:`.startsWith(`${under}:`) &&
-      (!included || spell([included], under.split(":").length))
-    )
+  for (const { use, key: under } of includesUnderKeys(tree)) {
+    const path = under.split(":");
+    if (path.length > key.length || !(under === GAP || overlapsKey(path, key))) continue;
+    const { certain, complete } = tree.index.filesOf(use);
+    if (!complete || certain.length === 0 || spell(certain.flatMap(withLoaded), path.length))
       refuse(
-        sls,
+        use,
         "nested-include",
-        `${sls.text} is included under ${under}, so it may set the key too. ${BY_HAND}`,
+        `${use.at.source} is included under ${under.replaceAll(GAP, "…")}, so it may set the key too. ${BY_HAND}`,
       );
   }
 
-  const loaders = new Set(tree.search(/\{%\W*(?:from|import|include)/, isPillar));
   const paths = tree.paths.filter((path) => path.endsWith(".sls") && tree.roleOf(path) !== "top");
   return paths.flatMap((path) => {
     if (spell([path]))
       return readOrRefuse(path, context, (document) => setterIn(document, key, true, context)) ?? [];
-    if (!loaders.has(path) && !holders[0]?.has(path) && !holders.at(-1)?.has(path)) return [];
-    const read = (document: SaltDocument): Setter | undefined => {
-      const loaded = References.of(document, tree).imports.flatMap(({ target }) =>
-        filesNamedBy(tree, target),
-      );
-      return setterIn(document, key, spell([path, ...loaded]), context);
-    };
-    return (tree.roleOf(path) === "pillar" && tree.tryDocument(path, read)) || [];
+    if (tree.roleOf(path) !== "pillar") return [];
+    const files = withLoaded(path);
+    if (files.length === 1 && !holders[0]?.has(path) && !holders.at(-1)?.has(path)) return [];
+    return tree.tryDocument(path, (document) => setterIn(document, key, spell(files), context)) ?? [];
   });
 }
 

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import { addTo } from "../../base/maps.ts";
+import { groupBy } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
-import type { SaltTree } from "../../model/tree.ts";
-import { References } from "../references/index.ts";
-import { phraseMatches } from "../references/naming.ts";
-import type { Phrase, Reference } from "../references/phrase.ts";
-import { isTrue, masterSettings } from "../settings.ts";
-import { hiddenTargetsIn, type Target, targetsIn } from "../target.ts";
-import { includers, includesOf, nestingKeyOf } from "./includes.ts";
+import { isTrue, masterSettings } from "../../salt/settings.ts";
+import type { Target } from "../../salt/target.ts";
+import { isKnown, siteKey } from "../text.ts";
+import type { SaltTree } from "../tree.ts";
+import type { Use } from "../uses.ts";
+import { includesOf, nestingKeysOf } from "./includes.ts";
+import { readTop } from "./top-targets.ts";
 
 /** A pillar file, as one of those that are merged for a minion. */
 export interface Layer {
@@ -37,15 +37,12 @@ export class PillarLayers {
   readonly unseen: { readonly path: string; readonly start: number }[] = [];
   readonly #tree: SaltTree;
   readonly #wanted: ReadonlySet<string>;
-  /** The files that are wanted, or may include one. */
-  readonly #relevant: readonly string[];
   readonly #includesWin: boolean;
   readonly #expanded = new Map<string, Listed[]>();
 
   constructor(tree: SaltTree, paths: readonly string[]) {
     this.#tree = tree;
     this.#wanted = new Set(paths);
-    this.#relevant = [...new Set([...paths, ...includers(tree)])].sort();
     this.#includesWin = isTrue(
       masterSettings(tree, ["pillar_includes_override_sls"]).at(-1)?.scalar?.literal,
     );
@@ -53,8 +50,7 @@ export class PillarLayers {
     for (const [root, own] of groupBy(paths, (path) => tree.pillarRootOf(path))) {
       const top = root === undefined ? undefined : tree.find(posix.join(root, "top.sls"));
       if (!top) topless.push(own);
-      else if (!tree.tryDocument(top, (document) => this.#read(References.of(document, tree))))
-        this.unseen.push({ path: top, start: 0 });
+      else this.#read(top);
     }
     // A file that is alone under its root, as a formula's test pillar is, has nothing to be merged with.
     const listed = new Set(this.order);
@@ -64,24 +60,18 @@ export class PillarLayers {
     }
   }
 
-  #read(references: References): true {
-    const { document } = references;
-    const printed = targetsIn(document).flatMap(({ node }) => [...node.holes, ...node.scalars]);
-    for (const { start } of [...hiddenTargetsIn(document), ...printed, ...document.unseen()])
-      this.unseen.push({ path: document.path, start });
+  #read(top: string): void {
+    const { targets: printed, unseen } = readTop(this.#tree, top);
+    for (const { path, start } of unseen) this.unseen.push({ path, start });
 
-    const entries = groupBy(references.topEntries, ({ matcher }) => matcher);
+    const contexts = new Map(printed.map(({ target, context }) => [target, context]));
     const listed = new Map<Target, { layers: Layer[]; entry: string }[]>();
-    for (const target of targetsIn(document).sort((a, b) => orderOf(a) - orderOf(b))) {
-      const lists = (entries.get(target.node) ?? []).flatMap((entry) => {
-        const context = contextOf(entry) ?? target.node.context;
-        const layers = this.#named(entry.target, context === target.node.context).map((each) => ({
-          ...each,
-          context,
-        }));
-        return layers.length > 0
-          ? [{ layers, entry: `${target.environment.start} ${entry.target.text}` }]
-          : [];
+    for (const { target, context: own, isSingle, entries } of printed) {
+      const lists = entries.flatMap((use) => {
+        const context = use.node?.context ?? own;
+        const layers = this.#named(use, isSingle && context === own).map((each) => ({ ...each, context }));
+        const name = isKnown(use.name) ? use.name.text : use.at.source;
+        return layers.length > 0 ? [{ layers, entry: `${siteKey(target.environment)} ${name}` }] : [];
       });
       if (lists.length > 0) listed.set(target, lists);
       for (const { path } of lists.flatMap(({ layers }) => layers)) this.order.push(path);
@@ -101,7 +91,8 @@ export class PillarLayers {
         .filter(([, matches]) => matches !== false)
         .toSorted(([a], [b]) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0))
         .flatMap(([target, matches]) => {
-          const isSure = !!matches && (!target.node.context.fork || target.node.context === own.node.context);
+          const context = contexts.get(target);
+          const isSure = !!matches && (!context?.fork || context === contexts.get(own));
           return (listed.get(target) ?? []).flatMap(({ layers: each, entry }) => {
             if (seen.has(entry)) return [];
             if (isSure && each.every(({ isCertain }) => isCertain)) seen.add(entry);
@@ -135,23 +126,13 @@ export class PillarLayers {
       ).values())
         this.audiences.push({ target, layers });
     }
-    return true;
   }
 
   /** The wanted files that an SLS name brings in. */
-  #named(name: Phrase, isCertain: boolean): Listed[] {
-    const tree = this.#tree;
-    const root = tree.pillarRootOf(name.path);
-    const exact = name.value !== undefined && tree.resolveSls(name.path, name.value);
-    const fits = (path: string): boolean => {
-      const value = tree.slsNameOf(path) ?? "";
-      return (
-        tree.pillarRootOf(path) === root &&
-        phraseMatches(name, { ...name, text: value, value, patterns: [[value]] }) !== false
-      );
-    };
-    const isSure = isCertain && name.value !== undefined;
-    return (exact ? [exact] : this.#relevant.filter(fits))
+  #named(use: Use, isPrinted: boolean): Listed[] {
+    const { certain, possible } = this.#tree.index.filesOf(use);
+    const isSure = isPrinted && !use.isDead && use.at.known !== undefined;
+    return [...certain, ...possible]
       .flatMap((path) => this.#expand(path))
       .map((layer) => ({ ...layer, isCertain: layer.isCertain && isSure }));
   }
@@ -162,20 +143,12 @@ export class PillarLayers {
     const own = this.#wanted.has(path) ? [{ path, isCertain: true }] : [];
     this.#expanded.set(path, own);
     const included = includesOf(this.#tree, path)
-      .filter((include) => nestingKeyOf(include) === undefined)
-      .flatMap((include) => this.#named(include.sls, !contextOf(include)?.fork));
+      .filter((include) => nestingKeysOf(include).length === 0)
+      .flatMap((include) => this.#named(include, !include.node?.context.fork));
     const layers = lastOfEach(this.#includesWin ? [...own, ...included] : [...included, ...own]);
     this.#expanded.set(path, layers);
     return layers;
   }
-}
-
-function contextOf({ site }: Reference): Context | undefined {
-  return "node" in site ? site.node.context : undefined;
-}
-
-function orderOf({ node }: Target): number {
-  return Number(node.items.flatMap((item) => item.get("order")).at(-1)?.scalar?.literal) || 0;
 }
 
 /** Drops each layer that is sure to be merged again later. */
@@ -188,10 +161,4 @@ function lastOfEach<T extends Listed>(layers: readonly T[]): T[] {
       return !sure.has(path) && !seen.has(path) && seen.add(path);
     })
     .reverse();
-}
-
-function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return groups;
 }
