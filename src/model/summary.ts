@@ -89,7 +89,14 @@ export function outlineBody(file: YamlTemplate, body: Body): Outline {
     return summary;
   };
   const visit = (node: YamlNode, parent: NodeSummary | undefined): void => {
-    const { kind, start, end, column } = node;
+    const { kind, start, end } = node;
+    // No later line can go on with a node that is inside brackets.
+    const column =
+      parent &&
+      (parent.column === Infinity ||
+        node.parents.some(({ flow }) => flow && flow.start <= start && start < flow.end))
+        ? Infinity
+        : node.column;
     if (kind === "hole") {
       if (parent && node.parents.length > 1)
         sharedHoles.set(start, [...(sharedHoles.get(start) ?? []), parent]);
