@@ -10,7 +10,7 @@ type Key = readonly string[];
 
 const MAY_NAME_KEY = /pillar|config\.|[IJ]\S?@/;
 /** `contents_pillar`, `dataset_pillar`, `pillar_key` and the like. A bare `pillar` gives data, and names no key. */
-const PILLAR_ARGUMENT = /_pillar$|^pillar_(?:key|name|path)s?$/;
+const PILLAR_ARGUMENT = /^\w+_pillar$|^pillar_(?:key|name|path)s?$/;
 const READER = /^(?:pillar\.(?:get|fetch|items?|data|raw|obfuscate)|config\.(?:get|option|merge))$/;
 const SLOT = /__slot__:salt:([\w.]+)\(([^)]*)\)((?:\.[^\s.~]+)*)/g;
 
@@ -65,7 +65,7 @@ function argumentText(holder: DataNode | undefined, name: RegExp): string | unde
 const siblingText = (node: DataNode, name: RegExp): string | undefined => argumentText(holderOf(node), name);
 
 function inArgument(node: DataNode, key: Key): NameValue[] {
-  if (!PILLAR_ARGUMENT.test(node.name ?? "")) return [];
+  if (node.parent?.kind !== "item" || !PILLAR_ARGUMENT.test(node.name ?? "")) return [];
   const delimiter = siblingText(node, /delimiter$/) || ":";
   return having(scalarsUnder(node), (text) => overlapsKey(text.split(delimiter), key));
 }
