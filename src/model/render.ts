@@ -95,6 +95,10 @@ export interface Variant {
     readonly isMadeAbsolute: (path: string) => boolean;
   };
   readonly observe?: (expression: Expression, value: Value, frame: Frame) => void;
+  /** Replaces a variable that a file exports. `isNamed` is false where the whole file is imported. */
+  readonly imported?: (path: string, name: string, value: Value, isNamed: boolean) => Value;
+  /** Replaces what states give a template by `context` and `defaults`. */
+  readonly given?: (name: string) => Value;
 }
 
 /** An entry, rendered under every branch at once. */
