@@ -58,9 +58,11 @@ export class Invocation {
 type Builtin = (call: Invocation) => Value | undefined;
 
 const isPresent = ({ kind }: Shape): boolean => kind !== "undefined";
-/** Pillar, grains and what is unknown may be missing too. */
+const isVersionGrain = (shape: Shape): boolean =>
+  shape.kind === "grains" && /^saltversion(?:info)?$/.test(shape.path.join(":"));
+/** Pillar, grains and what is unknown may be missing too. Every minion has its version. */
 const mayBeMissing = (shape: Shape): boolean =>
-  !["text", "constant", "list", "map", "macro", "yaml"].includes(shape.kind);
+  !["text", "constant", "list", "map", "macro", "yaml"].includes(shape.kind) && !isVersionGrain(shape);
 
 function orElse(value: Value, fallback: Value): Value {
   return value.some(mayBeMissing) ? union(value.filter(isPresent), fallback) : value;

@@ -2,7 +2,7 @@ import type { Literal } from "./text.ts";
 import { type PillarLookup, type Shape, type Value, withPillar } from "./value.ts";
 
 /** The values directly inside a shape. */
-function partsOf(shape: Shape): readonly Value[] {
+export function partsOf(shape: Shape): readonly Value[] {
   switch (shape.kind) {
     case "text":
       return shape.pieces.flatMap(({ unknown }) => (unknown ? [[unknown]] : []));

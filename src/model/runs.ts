@@ -80,6 +80,15 @@ export class Runs {
     return this.targetsOf(path).some((other) => this.#implies(target, other));
   }
 
+  /** Whether some run that applies an SLS may have states that the tree does not show. */
+  isInOpenRun(path: string, isRead: (path: string) => boolean): boolean {
+    return [...this.#above(path)].some((source) =>
+      typeof source === "string"
+        ? [...this.below(source)].some((each) => this.#open.has(each) || !isRead(each))
+        : this.isOpen(source, isRead),
+    );
+  }
+
   /** Whether a minion that a target picks may get SLS files that the tree does not show. */
   isOpen(target: DataNode, isRead: (path: string) => boolean): boolean {
     const implied = [...this.#topOf.keys()].filter((other) => this.#implies(target, other));
