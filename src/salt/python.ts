@@ -15,10 +15,28 @@ export interface PythonUse {
 
 const LOADERS: Readonly<Record<string, string>> = { salt: "modules", runner: "runners" };
 const IN_LOADER_FOLDER = /(?:^|\/)_[a-z]+\/.*\.py$/;
-/** `__salt__["a.b"](...)`, `__salt__.a.b(...)`, and `salt.a.b(...)` as pyobjects writes it. */
+/** `__salt__["a.b"](...)`, `__salt__.get("a.b")(...)`, `__salt__.a.b(...)`, and `salt.a.b(...)` as pyobjects writes it. */
 const CALL =
-  /\b(?:__(salt|states|runner|utils|serializers)__|salt(?=\.pillar\.(?:get|items?)\())(?:\[\s*["'](\w+\.\w+)["']\s*\]|\.(\w+\.\w+)(?=\())(?:\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\))?/g;
-const IMPORT = /^[ \t]*(?:(?:import|from)\s+salt\.(\w+)\.(\w+)|from\s+salt\.(\w+)\s+import\s+(\w+))/gm;
+  /\b(?:__(salt|states|runner|utils|serializers)__|salt(?=\.pillar\.(?:get|items?)\())(?:(?:\[|\.get\()\s*["'](\w+\.\w+)["']\s*(?:,[^()[\]]*)?[\])]|\.(\w+\.\w+)(?=\())(?:\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\))?/g;
+/** An import's `from`, and its list of names: in brackets, or on lines that a backslash joins. */
+const IMPORT =
+  /(?<=^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\((?:#.*\n|[^)#])*\)|(?:\\\r?\n|[^\n;#])*)/dgm;
+/** In that list: a comment, an alias, or a name, which is captured. */
+const IMPORTED = /#.*|\bas\s+\w+|([\w.]+|\*)/g;
+
+/** Each `salt.<loader>.<module>` that is imported, or that something is imported from. */
+function importsIn(path: string, code: string): PythonUse[] {
+  return [...code.matchAll(IMPORT)].flatMap(({ 1: from, 2: list = "", indices }) => {
+    const uses = new Map<string, PythonUse>();
+    for (const { index, 1: imported } of list.matchAll(IMPORTED)) {
+      const [root, loader = "", name] = imported ? [...(from?.split(".") ?? []), ...imported.split(".")] : [];
+      const start = (indices?.[2]?.[0] ?? 0) + index;
+      if (root === "salt" && name && !uses.has(`${loader}.${name}`))
+        uses.set(`${loader}.${name}`, { path, start, loader, name, args: undefined });
+    }
+    return [...uses.values()];
+  });
+}
 
 /** What the modules under `_modules` and its kin, and the SLS files that are Python, use of Salt. It goes by their text. */
 export const pythonUses = perTree((tree): PythonUse[] =>
@@ -40,13 +58,6 @@ export const pythonUses = perTree((tree): PythonUse[] =>
           args,
         }),
       );
-      const imports = [...code.matchAll(IMPORT)].map((match) => ({
-        path,
-        start: match.index,
-        loader: match[1] ?? match[3] ?? "",
-        name: match[2] ?? match[4] ?? "",
-        args: undefined,
-      }));
-      return [...calls, ...imports];
+      return [...calls, ...importsIn(path, code)];
     }),
 );

@@ -1,6 +1,5 @@
 import {
   defineTransform,
-  isCopied,
   linesAt,
   type OptionValues,
   type Place,
@@ -62,7 +61,7 @@ export function defineLintRule({ ids, reads, isLayout, file, ...rest }: Definiti
     files: (path: string, tree: SaltTree) =>
       reads.test(path) &&
       ids.some((id) => isConfigured(id, path, tree)) &&
-      !((isLayout || !SLS.test(path)) && isCopied(path, tree)),
+      !((isLayout || !SLS.test(path)) && tree.index.isCopied(path)),
     file(document, context) {
       const { options, tree } = context;
       const isExempt: LintContext["isExempt"] = (id, at) =>

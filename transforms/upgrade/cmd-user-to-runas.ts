@@ -28,7 +28,7 @@ export default defineTransform({
   },
   limits: [
     "It leaves `group`, which Salt still reads.",
-    "`user: root` waits for `--unsafe`: the command runs as root already, and `runas` changes its environment.",
+    "`user: root` waits for `--unsafe`: the command runs as root already, and `runas` changes its environment. It does not wait where it overrides another user, under `names`, `extend` or `use`.",
   ],
   unsafeIsOptional: true,
   since: "2018.3",

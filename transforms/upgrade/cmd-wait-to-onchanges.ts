@@ -1,4 +1,5 @@
 import {
+  clue,
   covers,
   defineTransform,
   type Edit,
@@ -6,14 +7,17 @@ import {
   portableYaml,
   type SaltTree,
   type StateCall,
+  type Use,
 } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
-import { reachedBy, referrersBy } from "./referrers.ts";
-import { soleWatchIn, toOnchangesIn, WAITS } from "./watchers.ts";
+import { reachedBy, usesOfCall } from "./in-model.ts";
+import { soleWatchIn, toOnchangesIn } from "./watch-in.ts";
 
 /** Beside `onchanges`, each of these means something other than it does beside `watch`. */
 const OWN_OBSTACLES = ["onchanges", "onchanges_any", "watch_any", "listen", "prereq", "use", "names"];
-const referrersTo = referrersBy(
+/** Where another state names the command by one of these, that must be rewritten too, or the command stays. */
+const REACHING = [
+  "extend",
   "watch_in",
   "onchanges_in",
   "listen",
@@ -23,7 +27,7 @@ const referrersTo = referrersBy(
   "watch_any",
   "prereq",
   "prereq_in",
-);
+];
 
 export default defineTransform({
   name: "cmd-wait-to-onchanges",
@@ -45,18 +49,19 @@ export default defineTransform({
     "It leaves a state that `extend`, `listen`, `listen_in`, `onchanges_in`, `prereq` or an `_any` requisite could reach.",
   ],
   select: { function: "cmd.{wait,watch,wait_script}" },
-  mentions: WAITS,
+  mentions: clue.call("cmd.wait", "cmd.watch", "cmd.wait_script"),
   file(document, { tree, change, info }) {
     for (const call of document.selected) {
       const to = call.function === "cmd.wait_script" ? "cmd.script" : "cmd.run";
-      const edits = obstacleIn(call) ?? conversion(call, to, tree);
+      const uses = usesOfCall(call, tree.index, REACHING);
+      const edits = obstacleIn(call) ?? conversion(call, to, uses, tree);
       if (typeof edits === "string") {
         info(call, "not-converted", `${labelOf(call)} still works, and was left alone: ${edits}`);
         continue;
       }
       const unsafe = "a `watch_in` that this tree does not spell out would stop triggering it";
       const requiring = requireTriggers(call);
-      const isWatchedIn = referrersTo(call, tree).some(({ keyword }) => keyword === "watch_in");
+      const isWatchedIn = uses.some(({ via }) => via === "watch_in");
       const message = `${labelOf(call)} no longer fails when a trigger does, so what requires it goes on. To keep that, list ${requiring ? "the states that have it in `onchanges_in`" : "its triggers"} under its \`require\` too`;
       const notes = requiring && !isWatchedIn ? [] : [behaviourNote(call, message)];
       change(`turn ${labelOf(call)} into ${to} with onchanges`, [...edits, ...(requiring ?? [])], {
@@ -95,21 +100,21 @@ function obstacleIn(call: StateCall): string | undefined {
 }
 
 /** The edits, or why there are none. */
-function conversion(call: StateCall, to: string, tree: SaltTree): Edit[] | string {
+function conversion(call: StateCall, to: string, uses: readonly Use[], tree: SaltTree): Edit[] | string {
   const watches = call.args("watch");
   const edits = [
     ...call.rename(to).map((made) => call.intending(made, "watch", "onchanges")),
     ...watches.map((watch) => watch.rename("onchanges")),
   ];
   const triggers = watches.map(({ node }) => node.context);
-  for (const referrer of referrersTo(call, tree)) {
+  for (const use of uses) {
     // A listener does not trigger the command, so one that only might name it is no obstacle.
-    if (referrer.keyword === "listen" && referrer.target.value === undefined) continue;
-    const watchIn = soleWatchIn(referrer, call, tree);
+    if (use.via === "listen" && use.at.known === undefined) continue;
+    const watchIn = soleWatchIn(use, call, tree);
     const moved = watchIn && toOnchangesIn(watchIn);
-    if (!moved) return reachedBy(referrer);
+    if (!moved) return reachedBy(use);
     edits.push(...moved);
-    if (watchIn.list.body === call.node.body) triggers.push(watchIn.site.scalar.context);
+    if (watchIn.node.body === call.node.body) triggers.push(watchIn.scalar.context);
   }
   return covers(triggers, call.name.context)
     ? edits

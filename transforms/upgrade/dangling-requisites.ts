@@ -1,20 +1,23 @@
+import { posix } from "node:path";
 import {
   clue,
-  couldName,
   defineTransform,
+  GAP,
+  groupBy,
+  isForward,
   isGlob,
-  type KnownState,
-  knownStates,
-  perTree,
-  References,
+  isKnown,
+  isUnder,
+  labelsOf,
+  overlap,
+  type PartialString,
+  patternOf,
   type SaltTree,
+  type State,
+  siteKey,
+  type Use,
+  widenGlob,
 } from "salt-codemod/internal";
-import { byNames, type PhraseIndex } from "./phrase-index.ts";
-
-type Requisite = KnownState["requisites"][number];
-
-/** The `_in` forms, `listen` and `use` find their targets by looser rules, which 3008 did not change. */
-const FORWARD = /^(?:require|watch|onchanges|onfail|prereq)(?:_any|_all)?$/;
 
 export default defineTransform({
   name: "dangling-requisites",
@@ -24,51 +27,65 @@ export default defineTransform({
     "nothing runs. This rule warns of a target that no state in the tree could be, whatever Jinja prints.",
   limits: [
     "It does not check that the target is part of the same run: a state anywhere in the tree counts.",
-    "It is quiet about a file that includes an SLS from outside the tree.",
+    "It is quiet about an SLS that is applied together with one from outside the tree, or with one whose states cannot all be seen.",
+    "It takes what pillar prints in an ID, a name or a target for unknown, since a minion may get other pillar than the tree's.",
     "3008 also runs requisites in the order of their definitions, and not of the list. That is not reported.",
   ],
   since: "3008",
-  plan(_, { tree, isTarget, warn }) {
-    const paths = tree.paths.filter((path) => tree.holdsStates(path) && isTarget(path));
-    for (const state of knownStates(tree, paths)) {
-      for (const requisite of state.requisites) {
-        const { keyword, module, target } = requisite;
-        if (!FORWARD.test(keyword) || !isDangling(requisite, state, tree)) continue;
-        const written = `${module ? `${module}: ` : ""}${target.text}`;
-        const message = `\`${keyword}\` names \`${written}\`, which nothing else in this tree defines. On 3008 that stops the whole run: mend it or remove it`;
-        warn(target, "dangling-requisite", message);
-      }
+  plan(_, { tree, index, isTarget, warn }) {
+    // The `_in` forms, `listen` and `use` find their targets by looser rules, which 3008 did not change.
+    const uses = index.renders
+      .flatMap((render) => render.uses)
+      .filter(({ via, path }) => isForward(via) && isTarget(path));
+    // Where Jinja picks among several texts, the one that dangles may never be picked.
+    const dangling = [...groupBy(uses, ({ at }) => at).values()].flatMap((texts) =>
+      texts.every((use) => isDangling(use, tree)) ? texts.slice(0, 1) : [],
+    );
+    for (const use of new Map(
+      dangling.map((each) => [`${siteKey(each)} ${each.name.text}`, each]),
+    ).values()) {
+      const type = use.kind === "sls" ? "sls" : use.module;
+      const target = `${type ? `${type}: ` : ""}${use.name.text}`;
+      const message = `\`${use.via}\` names \`${target}\`, which nothing else in this tree defines. On 3008 that stops the whole run: mend it or remove it`;
+      warn(use, "dangling-requisite", message);
     }
   },
 });
 
-const indexesOf = perTree(() => new Map<string | undefined, PhraseIndex<KnownState>>());
-
-/** The states that could be of one module, or all of them. */
-function declaredIn(tree: SaltTree, module: string | undefined): PhraseIndex<KnownState> {
-  const indexes = indexesOf(tree);
-  const couldBe = (state: KnownState): boolean => !module || !state.module || state.module === module;
-  const index = indexes.get(module) ?? byNames(everyState(tree).filter(couldBe));
-  indexes.set(module, index);
-  return index;
+function isDangling(use: Use, tree: SaltTree): boolean {
+  const { index } = tree;
+  const { name, render } = use;
+  if (!isKnown(name) || withoutPillar(name, tree) !== name.text) return false;
+  // In `{% if x %}- pkg: {{ x }}`, an `x` that is empty is never printed.
+  if (use.isDead && use.at.source !== name.text) return false;
+  if (use.kind === "sls") return isMissingSls(use, tree);
+  // A state cannot meet its own requisite, unless `names` makes several of it.
+  const canMeet = (state: State): boolean => state !== use.owner || state.names.length > 1;
+  const answer = index.definitionsOf(use);
+  if (answer.certain.some(canMeet) || answer.possible.length > 0) return false;
+  // The caller of a macro that nothing here calls is outside the tree.
+  if (render.entry.macro !== undefined || index.runs.isInOpenRun(render.path, (path) => index.isRead(path)))
+    return false;
+  return (
+    !index.renders.some(({ states }) =>
+      states.some((state) => canMeet(state) && couldFit(state, use, tree)),
+    ) && !isInUnreadState(name.text, tree)
+  );
 }
 
-const everyState = perTree(knownStates);
+/** Whether a state would be the target in some other run, or under other pillar. */
+function couldFit(state: State, { module, name }: Use, tree: SaltTree): boolean {
+  if (module && state.module && state.module !== module) return false;
+  if (state.inExtend) return false;
+  const wanted = widenGlob([name.text]);
+  return labelsOf(state).some(({ text }) => overlap(wanted, patternOf({ text: withoutPillar(text, tree) })));
+}
 
-function isDangling(requisite: Requisite, owner: KnownState, tree: SaltTree): boolean {
-  const { module, target } = requisite;
-  if (target.value === undefined) return false;
-  if (module === "sls") return !isGlob(target.value) && isMissingSls(target.value, target.path, tree);
-  // A state cannot meet its own requisite, unless Jinja or `names` makes several of it.
-  const isSingle = owner.names.length <= 1 && owner.ids.every(({ text, value }) => text === value);
-  for (const state of declaredIn(tree, module).candidates([target])) {
-    const naming = couldName(requisite, state);
-    if (naming && !(state === owner && isSingle && naming.isCertain)) return false;
-  }
-  if (isInUnreadState(target.value, tree)) return false;
-  return References.of(tree.document(owner.path), tree).includes.every(
-    ({ sls }) => sls.value === undefined || tree.resolveSls(owner.path, sls.value),
-  );
+/** A text with a gap for each piece that the tree's own pillar gives. */
+function withoutPillar({ pieces }: PartialString, tree: SaltTree): string {
+  return pieces
+    .map(({ text, literal }) => (literal && tree.pillarRootOf(literal.path) !== undefined ? GAP : text))
+    .join("");
 }
 
 /** Whether a text is written where states cannot be seen: in Python, or in a file or branch that is broken. */
@@ -84,9 +101,15 @@ function isInUnreadState(text: string, tree: SaltTree): boolean {
 }
 
 /** An SLS under another top-level name may come from another repository, and a build may make one from a template. */
-function isMissingSls(name: string, from: string, tree: SaltTree): boolean {
-  if (tree.slsNameOf(from)?.split(".")[0] !== name.split(".")[0] || tree.resolveSls(from, name)) return false;
-  return !["in", "j2", "jinja"].some((suffix) =>
-    tree.resolveFile(from, `${name.replaceAll(".", "/")}.sls.${suffix}`),
+function isMissingSls(use: Use, tree: SaltTree): boolean {
+  const [from, name] = [use.render.path, use.name.text];
+  const isOwn = tree.slsNameOf(from)?.split(".")[0] === name.split(".")[0];
+  if (!isOwn || isGlob(name) || tree.index.filesOf(use).certain.length > 0) return false;
+  const location = name.replaceAll(".", "/");
+  const path = posix.join(tree.stateRootOf(from) ?? ".", location);
+  return (
+    !tree.unlisted.some(
+      (link) => link === `${path}.sls` || isUnder(link, `${path}/init.sls`) || link === `${path}/init.sls`,
+    ) && !["in", "j2", "jinja"].some((suffix) => tree.resolveFile(from, `${location}.sls.${suffix}`))
   );
 }

@@ -1,17 +1,22 @@
-import { clue, covers, defineTransform, labelOf } from "salt-codemod/internal";
+import {
+  type Argument,
+  clue,
+  covers,
+  type DataNode,
+  defineTransform,
+  isForward,
+  labelOf,
+  REQUISITE,
+  type TreeIndex,
+  wholeCall,
+} from "salt-codemod/internal";
+import { printingsOf } from "./in-model.ts";
 
 /** 3006 rejects an empty one of these too, so a tree that runs today fills them. */
 const ALWAYS_CHECKED = ["require", "watch", "prereq", "onchanges"];
-const CHECKED_BY_3008 = [
-  "require_any",
-  "watch_any",
-  "onchanges_any",
-  "onfail",
-  "onfail_any",
-  "onfail_all",
-  "listen",
-];
-const MENTION = clue.any(clue.key(...CHECKED_BY_3008), clue.key(...ALWAYS_CHECKED));
+const MENTION = clue.key(REQUISITE);
+const COMMENT_OR_STATEMENT = /#.*|\{#[\s\S]*?#\}|\{%(?![-+]?\s*(?:include|call)\b)[\s\S]*?%\}/g;
+const STARTS_BY_PRINTING = /^\s*(?:\{%|\{\{.*\}\}[ \t]*(?:\r?\n|$))/;
 
 export default defineTransform({
   name: "empty-requisites",
@@ -22,28 +27,42 @@ export default defineTransform({
   limits: ["It does not see what one Jinja expression prints for a whole list."],
   since: "3008",
   mentions: MENTION,
-  file(document, { warn }) {
-    for (const call of document.callsMentioning(MENTION)) {
-      for (const list of call.args()) {
-        const isNew = CHECKED_BY_3008.includes(list.name);
-        const { node } = list;
-        const isPrinted = node.holes.length > 0 || node.scalars.some(({ literal }) => literal === undefined);
-        if (!(isNew || ALWAYS_CHECKED.includes(list.name)) || isPrinted || (node.flow && !node.isMapping))
-          continue;
-        const what = `\`${list.name}\` of ${labelOf(call)}`;
-        if (node.items.length === 0)
-          warn(
-            list,
-            "empty-requisite",
-            `${what} is not a list, so nothing compiles on 3008. Make it one, or remove it`,
-          );
-        else if (isNew && !covers(node.items, node.context))
-          warn(
-            list,
-            "empty-requisite",
-            `${what} is empty where Jinja prints no item, and then nothing compiles on 3008. Put the key under the same condition`,
-          );
+  file(document, { tree, index, warn }) {
+    for (const whole of document.callsMentioning(MENTION).map((call) => wholeCall(call, tree))) {
+      for (const list of [whole, ...whole.namesEntries].flatMap((call) => call.args())) {
+        const fault = isForward(list.name) || list.name === "listen" ? faultOf(list, index) : undefined;
+        if (fault) warn(list, "empty-requisite", `\`${list.name}\` of ${labelOf(list.call)} ${fault}`);
       }
     }
   },
 });
+
+function faultOf(list: Argument, index: TreeIndex): string | undefined {
+  const { node } = list;
+  const isPrinted = node.holes.length > 0 || node.scalars.some(({ literal }) => literal === undefined);
+  if (isPrinted || (node.flow && !node.isMapping)) return undefined;
+  const isFilled = ALWAYS_CHECKED.includes(list.name) || covers(node.items, node.context);
+  if (node.items.length > 0 && isFilled) return undefined;
+  // A macro or a fragment at the margin may print the items.
+  const printings = printingsOf(list, index);
+  if (printings.some(({ holes }) => holes.length > 0)) return undefined;
+  if (node.items.length === 0 && printings.every(({ items }) => items.length === 0)) {
+    const isUnseen = node.children.length + node.scalars.length === 0 && printsNext(list);
+    return isUnseen ? undefined : "is not a list, so nothing compiles on 3008. Make it one, or remove it";
+  }
+  return isFilled || (printings.length > 0 && printings.every(alwaysHasItems))
+    ? undefined
+    : "is empty where Jinja prints no item, and then nothing compiles on 3008. Put the key under the same condition";
+}
+
+function alwaysHasItems({ items, context }: DataNode): boolean {
+  return covers(
+    items.flatMap((item) => (item.isDead ? [] : item.context)),
+    context,
+  );
+}
+
+/** Whether a tag that prints lines comes next, such as a macro from outside the tree. */
+function printsNext({ node }: Argument): boolean {
+  return STARTS_BY_PRINTING.test(node.file.source.slice(node.end).replace(COMMENT_OR_STATEMENT, ""));
+}

@@ -1,5 +1,5 @@
 import { clue, defineTransform, labelOf } from "salt-codemod/internal";
-import { argumentSharing } from "./referrers.ts";
+import { argumentSharing } from "./argument-sharing.ts";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({

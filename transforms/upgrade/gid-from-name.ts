@@ -1,6 +1,18 @@
-import { type Argument, clue, covers, defineTransform, labelOf, type Scalar } from "salt-codemod/internal";
+import {
+  type Argument,
+  clue,
+  covers,
+  defineTransform,
+  type GivenArgument,
+  labelOf,
+  type Scalar,
+  type StateCall,
+  saysSomething,
+  type TreeIndex,
+} from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
 import { booleanOf } from "./booleans.ts";
+import { usesOfCall } from "./in-model.ts";
 
 export default defineTransform({
   name: "gid-from-name",
@@ -16,11 +28,12 @@ export default defineTransform({
   },
   limits: [
     "It refuses a `gid_from_name` that several `names` share, and one where Jinja prints the value or picks between names.",
+    "It refuses one where `extend` or `use` has a say in the user's name or group, or copies it to another user.",
   ],
   since: "3004",
   select: { function: "user.present", arg: "gid_from_name", whole: true },
   mentions: clue.key("gid_from_name"),
-  file(document, { change, refuse }) {
+  file(document, { index, change, refuse }) {
     for (const call of document.selected) {
       const label = labelOf(call);
       for (const old of call.args("gid_from_name")) {
@@ -28,11 +41,15 @@ export default defineTransform({
         const usergroups = (call.has("usergroup") ? call : (call.parent ?? call))
           .args("usergroup")
           .filter((other) => other.coexistsWith(old));
-        if (isOn === false || usergroups.some((other) => other.accompanies(old) && booleanOf(other.node))) {
+        const isMoot =
+          isOn === false || usergroups.some((other) => other.accompanies(old) && booleanOf(other.node));
+        // Where it overrides another state's, it is all that tells a person what was meant.
+        const overrides = index.arguments.inheritedBy(call, old.name).some(({ via }) => via !== "extend");
+        if (isMoot && !overrides) {
           change(`remove gid_from_name from ${label}`, old.remove());
           continue;
         }
-        const user = userName(old);
+        const user = isShared(call, index) ? undefined : userName(old);
         const gids = call.args("gid").filter((gid) => gid.coexistsWith(old));
         const mayMakeGroup = usergroups.some(({ node }) => booleanOf(node) !== false);
         if (!isOn || !user || mayMakeGroup || !gids.every((gid) => old.accompanies(gid))) {
@@ -50,6 +67,18 @@ export default defineTransform({
     }
   },
 });
+
+/** Whether another state has a say in a call's user or group, or would copy its `gid`. */
+function isShared(call: StateCall, index: TreeIndex): boolean {
+  const decides = ({ name, via }: GivenArgument): boolean =>
+    ["gid_from_name", "usergroup"].includes(name) ||
+    (via === "extend" && ["name", "names", "gid"].includes(name));
+  return (
+    index.arguments.inheritedBy(call).some(decides) ||
+    (call.parent ?? call).has("use_in") ||
+    usesOfCall(call, index, ["use"]).some(({ name }) => saysSomething(name))
+  );
+}
 
 /** The one text that names the user wherever `beside` is printed. */
 function userName(beside: Argument): Scalar | undefined {

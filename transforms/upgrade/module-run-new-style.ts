@@ -5,6 +5,7 @@ import {
   defineTransform,
   type Edit,
   edit,
+  isRequisiteKeyword,
   labelOf,
   portableYaml,
   type SaltTree,
@@ -12,13 +13,13 @@ import {
   supplies,
   yamlItem,
 } from "salt-codemod/internal";
+import { argumentSharing } from "./argument-sharing.ts";
 import { type Passed, passedTo } from "./legacy-arguments.ts";
 import { legacyFunction, MODULE_STATES, newStyleCalls } from "./module-calls.ts";
-import { argumentSharing } from "./referrers.ts";
 
-/** The arguments that the state system takes, in 3006 and 3008 alike. They stay at the outer level. */
+/** What the state system takes besides requisites, in 3006 and 3008 alike. They all stay at the outer level. */
 const STATE_KEYWORD =
-  /^(?:name|(?:require|watch|onchanges|onfail)(?:_any|_in)?|onfail_(?:all|stop)|(?:prereq|listen)(?:_in)?|check_cmd|creates|failhard|fire_event|onlyif|order|parallel|reload_(?:grains|modules|pillar)|retry|runas|runas_password|saltenv|umask|unless)$/;
+  /^(?:name|onfail_stop|check_cmd|creates|failhard|fire_event|onlyif|order|parallel|reload_(?:grains|modules|pillar)|retry|runas|runas_password|saltenv|umask|unless)$/;
 
 export default defineTransform({
   name: "module-run-new-style",
@@ -62,7 +63,9 @@ function conversion(call: StateCall, tree: SaltTree): Edit[] | string {
   if (call.has("returner")) return "the new style cannot take `returner`";
   if (call.args().some(({ item }) => call.sharersOf(item).length > 1))
     return "another function shares its arguments";
-  const given = call.args().filter((argument) => !STATE_KEYWORD.test(argument.name));
+  const given = call
+    .args()
+    .filter((each) => !STATE_KEYWORD.test(each.name) && !isRequisiteKeyword(each.name));
   const [first, ...rest] = given;
   if (!first) return [addCall(call, name)];
   if (supplies(tree, "modules", module))

@@ -1,4 +1,6 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { clue, defineTransform, labelOf, type StateCall, wholeCall } from "salt-codemod/internal";
+
+const CHOOSERS = ["bin_env", "pip_bin"];
 
 export default defineTransform({
   name: "pip-without-bin-env",
@@ -10,12 +12,24 @@ export default defineTransform({
   since: "3006",
   select: { function: "pip.installed" },
   mentions: clue.call("pip"),
-  file(document, { warn }) {
-    for (const call of document.selected) {
-      const mayChoose = ["bin_env", "pip_bin", "use"].some((name) => call.has(name));
-      if (mayChoose || call.inExtend || call.hiddenArguments.length > 0) continue;
+  file(document, { tree, warn }) {
+    for (const call of document.selected.map((each) => wholeCall(each, tree))) {
+      if (call.inExtend || mayChoose(call) || allEntriesMayChoose(call)) continue;
+      if (CHOOSERS.some((name) => tree.index.arguments.inheritedBy(call, name).length > 0)) continue;
       const message = `${labelOf(call)} installs into Salt's own Python. Unless Salt itself needs the package, name another in \`bin_env\`, such as /usr/bin/pip3`;
       warn(call, "salt-python", message);
     }
   },
 });
+
+function mayChoose(call: StateCall): boolean {
+  return [...CHOOSERS, "use"].some((name) => call.has(name)) || call.hiddenArguments.length > 0;
+}
+
+function allEntriesMayChoose(call: StateCall): boolean {
+  const { namesEntries } = call;
+  const hasBareName = call
+    .args("names")
+    .some(({ node }) => [node, ...node.items].some(({ scalars }) => scalars.length > 0));
+  return namesEntries.length > 0 && !hasBareName && namesEntries.every(mayChoose);
+}

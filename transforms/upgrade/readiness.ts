@@ -1,7 +1,7 @@
 import { addTo, type Diagnostic, type StepReport } from "salt-codemod/internal";
 import { CHANGES_BEHAVIOUR } from "./behaviour.ts";
 import { REMOVED_MODULE } from "./left-salt.ts";
-import { NOT_YAML } from "./unreadable-files.ts";
+import { NOT_FOLLOWED, NOT_YAML } from "./unreadable-files.ts";
 
 type Counted = Pick<Diagnostic, "transform" | "path">;
 
@@ -12,14 +12,21 @@ const COSMETIC = new Set([
   "file-env-to-saltenv",
   "use-superseded",
 ]);
+const BROKEN = "broken Jinja or YAML";
+/** The heading under "Not looked at" for each code. */
+const UNSEEN: Readonly<Record<string, string>> = {
+  [NOT_YAML]: "other renderers",
+  [NOT_FOLLOWED]: "links that dangle or leave the tree",
+  "invalid-yaml": BROKEN,
+  excluded: "excluded",
+};
 /** How many names a line lists before it counts the rest. */
 const LISTED = 8;
 
 /** The closing plan: what was fixed, what to install, what needs a person, and what was not looked at. */
 export function readiness({ changes, diagnostics }: StepReport, release: string): string[] {
   const isUnseen = ({ code, transform, severity }: Diagnostic): boolean =>
-    [NOT_YAML, "invalid-yaml", "excluded"].includes(code) ||
-    (transform === "upgrade" && severity === "error");
+    Object.hasOwn(UNSEEN, code) || (transform === "upgrade" && severity === "error");
   const grave = diagnostics.filter((each) => each.severity !== "info" && !isUnseen(each));
   const withCode = (wanted: string): Diagnostic[] => grave.filter(({ code }) => code === wanted);
   const open = grave.filter(({ code }) => ![CHANGES_BEHAVIOUR, "unsafe", REMOVED_MODULE].includes(code));
@@ -49,8 +56,7 @@ export function readiness({ changes, diagnostics }: StepReport, release: string)
     ...byGroup(
       "Not looked at",
       unseen.map(({ code, path, line }) => ({
-        group:
-          code === NOT_YAML ? "other renderers" : code === "excluded" ? "excluded" : "broken Jinja or YAML",
+        group: UNSEEN[code] ?? BROKEN,
         item: line > 1 ? `${path}:${line}` : path,
       })),
     ),

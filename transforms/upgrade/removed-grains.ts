@@ -1,4 +1,4 @@
-import { defineTransform, isRenderedByJinja } from "salt-codemod/internal";
+import { defineTransform } from "salt-codemod/internal";
 import { leftSalt, releaseWithout } from "./left-salt.ts";
 import { releaseOption } from "./release.ts";
 
@@ -18,7 +18,7 @@ export default defineTransform({
   limits: ["It does not see whether the grain is set in another way, as in `/etc/salt/grains`."],
   since: "3008",
   options: { to: releaseOption },
-  files: isRenderedByJinja,
+  files: (path, tree) => tree.index.isRendered(path),
   mentions: new RegExp(GRAINS),
   file({ path, source }, { options, warn }) {
     for (const { index: start, 1: read, 2: targeted } of source.matchAll(READ)) {

@@ -1,4 +1,13 @@
-import { covers, labelOf, type StateCall, type TransformContext } from "salt-codemod/internal";
+import {
+  type Argument,
+  type ChangeSettings,
+  covers,
+  labelOf,
+  type SaltTree,
+  type StateCall,
+  siteKey,
+  type TransformContext,
+} from "salt-codemod/internal";
 import { baseHas } from "../generic/extended.ts";
 import { behaviourNote } from "./behaviour.ts";
 
@@ -16,10 +25,16 @@ export interface Renaming {
 /** Gives an argument its new name, or drops it in the branches that have the new name already. */
 export function renameArgument(
   call: StateCall,
-  { from, to, conflicts, effect, unsafe }: Renaming,
+  renaming: Renaming,
   { tree, change, refuse }: Pick<TransformContext, "tree" | "change" | "refuse">,
 ): void {
+  const { from, to, conflicts, effect } = renaming;
   const label = labelOf(call);
+  const rename = (old: Argument, settings: ChangeSettings): void => {
+    const notes = effect ? [behaviourNote(old, `${labelOf(old.call)} ${effect(old.value)}`)] : [];
+    const key = old.call.parent && { key: keyOf(old) };
+    change(`rename ${from} to ${to} in ${labelOf(old.call)}`, old.rename(to), { notes, ...key, ...settings });
+  };
   for (const old of call.args(from)) {
     const rivals = call.args(to).filter((other) => other.coexistsWith(old));
     const contexts = rivals.map(({ node }) => node.context);
@@ -33,8 +48,13 @@ export function renameArgument(
       const message = `the state that ${call.id} extends has \`${to}\`, which this \`${from}\` would override once renamed. Rename it if that is meant, or else remove it`;
       refuse(old, "name-taken", message);
     } else if (rivals.length === 0) {
-      const notes = effect ? [behaviourNote(old, `${label} ${effect(old.value)}`)] : [];
-      change(`rename ${from} to ${to} in ${label}`, old.rename(to), { notes, unsafe: unsafe?.(old.value) });
+      const unsafe = overridesRenamed(call, renaming, tree) ? undefined : renaming.unsafe?.(old.value);
+      // An entry that kept the old name would get the state's value under the new one, in the place of its own.
+      const overrides = call.namesEntries.flatMap((entry) =>
+        unsafe || entry.has(to) ? [] : entry.args(from),
+      );
+      rename(old, { unsafe, needs: overrides.map(keyOf) });
+      for (const each of overrides) rename(each, { supporting: renaming.unsafe?.(each.value) !== undefined });
     } else if (conflicts) {
       refuse(old, "name-taken", `${label} has both \`${from}\` and \`${to}\`. Keep one value, as \`${to}\``);
     } else if (covers(contexts, old.node.context, call.name.context)) {
@@ -44,4 +64,17 @@ export function renameArgument(
       refuse(old, "name-taken", message);
     }
   }
+}
+
+/** A state and an entry of its `names` may both ask for the entry's rename. With one key, the state's counts. */
+const keyOf = (old: Argument): string => `rename ${siteKey(old)} in ${siteKey(old.call.parent ?? old.call)}`;
+
+/** Whether a call overrides, under `extend` or `use`, a value whose rename does not wait. Its own then cannot wait either. */
+function overridesRenamed(call: StateCall, { from, unsafe }: Renaming, { index }: SaltTree): boolean {
+  return (
+    unsafe !== undefined &&
+    index.arguments
+      .inheritedBy(call, from)
+      .some(({ via, node }) => via !== "extend" && node.written.some(({ source }) => !unsafe(source)))
+  );
 }

@@ -1,9 +1,6 @@
-import { clue, defineTransform, edit, labelOf, References } from "salt-codemod/internal";
+import { clue, defineTransform, edit, isRequisiteKeyword, labelOf, REQUISITE } from "salt-codemod/internal";
 
-const MENTION = clue.all(
-  clue.value(/(?!\[|\{\}|#)\S/, /\.[a-z_]+/),
-  clue.key(/(?:require|watch|onchanges|onfail|prereq|listen|use)\w*/),
-);
+const MENTION = clue.all(clue.value(/(?!\[|\{\}|#)\S/, /\.[a-z_]+/), clue.key(REQUISITE));
 
 export default defineTransform({
   name: "requisite-types",
@@ -16,13 +13,16 @@ export default defineTransform({
     after: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n",
   },
   mentions: MENTION,
-  file(document, { tree, change }) {
-    for (const call of document.callsMentioning(MENTION)) {
-      for (const { argument, module, site } of References.of(document, tree).requisitesOf(call)) {
-        const { key, name } = site.node;
-        if (!key || !module || !name?.includes(".")) continue;
-        const made = argument.own(edit.replaceText(site.node, key, name, module));
-        change(`turn the requisite type ${name} into ${module} in ${labelOf(call)}`, made);
+  file(document, { change }) {
+    for (const call of document.callsMentioning(MENTION).flatMap((each) => [each, ...each.namesEntries])) {
+      for (const argument of call.args().filter(({ name }) => isRequisiteKeyword(name))) {
+        for (const node of [argument.node, ...argument.node.items].flatMap(({ entries }) => entries)) {
+          const { key, name = "", scalars } = node;
+          const [module, dotted] = name.split(".");
+          if (!key || !module || dotted === undefined || scalars.length === 0) continue;
+          const made = argument.own(edit.replaceText(node, key, name, module));
+          change(`turn the requisite type ${name} into ${module} in ${labelOf(call)}`, made);
+        }
       }
     }
   },

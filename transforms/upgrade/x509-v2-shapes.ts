@@ -1,4 +1,12 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import {
+  type Argument,
+  clue,
+  defineTransform,
+  identityOf,
+  labelOf,
+  type TreeIndex,
+} from "salt-codemod/internal";
+import { printingsOf } from "./in-model.ts";
 import { releaseOption } from "./release.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
 
@@ -9,7 +17,7 @@ export default defineTransform({
     "It warns of a `public_key` that holds a private key, and of `revoked` entries that are nested lists or have a `reason`.",
   limits: [
     ONLY_UNDER_V2,
-    "It takes a file for a private key if its name ends in `.key`, or a state in the same SLS makes it.",
+    "It takes a file for a private key if its name ends in `.key`, or a state in the tree makes it as one.",
   ],
   since: "3006",
   options: { to: releaseOption },
@@ -17,15 +25,9 @@ export default defineTransform({
   mentions: clue.key("public_key", "revoked"),
   file(document, { tree, options, warn }) {
     if (!usesX509v2(tree, options.to)) return;
-    const privateKeys = new Set(
-      document
-        .callsMentioning(clue.call("x509.private_key_managed"))
-        .filter((call) => call.function === "x509.private_key_managed")
-        .flatMap((call) => [call.id, ...call.args("name").map(({ value }) => value)]),
-    );
     for (const call of document.selected) {
       for (const key of call.args("public_key")) {
-        if (key.value.endsWith(".key") || privateKeys.has(key.value))
+        if (key.value.endsWith(".key") || isMadePrivate(key, tree.index))
           warn(
             key,
             "x509-shape",
@@ -44,3 +46,14 @@ export default defineTransform({
     }
   },
 });
+
+/** Whether an `x509.private_key_managed` writes the file that an argument names. */
+function isMadePrivate(argument: Argument, index: TreeIndex): boolean {
+  return printingsOf(argument, index)
+    .flatMap(({ scalars }) => scalars.flatMap(({ texts }) => texts.map(identityOf)))
+    .flatMap((path) => [
+      ...index.states.withName(path),
+      ...index.states.withId(path).filter(({ isNamedById }) => isNamedById),
+    ])
+    .some((state) => state.function === "x509.private_key_managed");
+}

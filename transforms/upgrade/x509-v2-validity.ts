@@ -1,5 +1,5 @@
 import { clue, defineTransform, labelOf } from "salt-codemod/internal";
-import { argumentSharing } from "./referrers.ts";
+import { argumentSharing } from "./argument-sharing.ts";
 import { releaseOption } from "./release.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
 

@@ -2,7 +2,6 @@ import {
   clue,
   defineTransform,
   type Expression,
-  isRenderedByJinja,
   JinjaCode,
   methodCall,
   saltFunctionOf,
@@ -26,7 +25,7 @@ export default defineTransform({
     "It passes over literals that print correctly, and lists whose items it cannot see.",
   ],
   since: "2019.2",
-  files: (path, tree) => path.endsWith(".sls") && isRenderedByJinja(path, tree),
+  files: (path, tree) => path.endsWith(".sls") && tree.index.isRendered(path),
   mentions: clue.value(/\{\{/),
   file(document, { warn }) {
     const code = JinjaCode.of(document);

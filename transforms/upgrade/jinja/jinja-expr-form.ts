@@ -1,4 +1,4 @@
-import { defineTransform, edit, isRenderedByJinja, JinjaCode, saltFunctionOf } from "salt-codemod/internal";
+import { defineTransform, edit, JinjaCode, saltFunctionOf } from "salt-codemod/internal";
 import { takesTarget } from "../module-calls.ts";
 
 const TARGETING_RUNNERS =
@@ -18,7 +18,7 @@ export default defineTransform({
   },
   limits: ["It leaves your own macros and modules, and arguments that are passed with `**`."],
   since: "2019.2",
-  files: isRenderedByJinja,
+  files: (path, tree) => tree.index.isRendered(path),
   mentions: /\bexpr_form\s*=/,
   file(document, { change, warn }) {
     const code = JinjaCode.of(document);

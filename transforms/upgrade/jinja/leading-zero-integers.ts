@@ -1,17 +1,13 @@
-import { posix } from "node:path";
 import {
-  clue,
   defineTransform,
   type Expression,
   edit,
-  isRenderedByJinja,
   JinjaCode,
   namePath,
-  type SaltDocument,
-  type SaltTree,
   saltFunctionOf,
   ungrouped,
 } from "salt-codemod/internal";
+import { integersUsedAsNumbers } from "./numeric-uses.ts";
 
 const MODE_NAME = /(?:^|[_:.-])(?:mode|perms?|permissions|umask)$/i;
 const MODE_DIGITS = /^0[0-7]{3,4}$/;
@@ -30,22 +26,23 @@ export default defineTransform({
   },
   limits: [
     "It knows a mode by the name of its key, variable or argument: `mode`, `umask`, `perms`, or one that ends so.",
-    "It quotes no mode in a file that compares one with a number or computes with one, or whose importers do.",
+    "It quotes no mode that is later compared, tested, formatted or computed with. It follows the value through variables, macros and imports, but not into the `context` of a file template.",
   ],
   since: "3006",
   mendsLegacyIntegers: true,
-  files: isRenderedByJinja,
+  files: (path, tree) => tree.index.isRendered(path),
   mentions: /(?<![\w.])0[0_]*[1-9]/,
   file(document, { tree, change, warn }) {
     const { legacyIntegers } = document.template;
     if (legacyIntegers.length === 0) return;
     const code = JinjaCode.of(document);
     const starts = new Set(legacyIntegers.map(({ start }) => start));
+    const asNumbers = integersUsedAsNumbers(document.path, starts, MODE_NAME, tree.index);
     for (const integer of code.expressions) {
       if (integer.type !== "Literal" || !starts.has(integer.start)) continue;
       const digits = code.textOf(integer);
       const decimal = digits.replace(/^[0_]+/, "");
-      if (MODE_DIGITS.test(digits) && isMode(code, integer) && !computesWithMode(document, tree)) {
+      if (MODE_DIGITS.test(digits) && isMode(code, integer) && !asNumbers.has(integer.start)) {
         change(`quote the mode ${digits}`, edit.replaceExpression(document, integer, `'${digits}'`));
       } else if (/^\d$|[89]/.test(decimal)) {
         change(`write ${digits} as ${decimal}`, edit.replaceExpression(document, integer, decimal));
@@ -58,36 +55,6 @@ export default defineTransform({
     }
   },
 });
-
-/** Whether a file, or one that names it, treats a mode as a number. A string would fail there, or compare unequal. */
-function computesWithMode(document: SaltDocument, tree: SaltTree): boolean {
-  const users = tree.search(clue.text(posix.basename(document.path)));
-  return [document.path, ...users].some((path) =>
-    tree.tryDocument(path, (each) => {
-      const code = JinjaCode.of(each);
-      const isNamedMode = (part: Expression): boolean => {
-        const key = part.type === "Call" ? part.args[0]?.value : undefined;
-        return MODE_NAME.test(String((key?.type === "Literal" ? key.value : namePath(part)?.at(-1)) ?? ""));
-      };
-      return code.expressions.some((part) => isNamedMode(part) && isNumeric(code.parentOf(part)));
-    }),
-  );
-}
-
-function isNumeric(node: Expression | undefined): boolean {
-  const isNumber = (part: Expression): boolean =>
-    part.type === "List" || part.type === "Tuple"
-      ? part.items.some(isNumber)
-      : part.type === "Literal" && typeof part.value === "number";
-  if (node?.type === "Binary")
-    return !["and", "or", "~"].includes(node.operator) && [node.left, node.right].some(isNumber);
-  if (node?.type === "Test") return /^(?:number|integer|even|odd|divisibleby|[gl][te])$/.test(node.name);
-  return (
-    node?.type === "Compare" &&
-    (isNumber(node.left) ||
-      node.comparisons.some(({ operator, right }) => /[<>]/.test(operator) || isNumber(right)))
-  );
-}
 
 /** Whether a value goes, as it is, to something that is named as a mode. */
 function isMode(code: JinjaCode, value: Expression): boolean {

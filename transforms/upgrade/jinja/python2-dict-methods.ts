@@ -2,7 +2,6 @@ import {
   defineTransform,
   type Expression,
   edit,
-  isRenderedByJinja,
   JinjaCode,
   methodCall,
   namePath,
@@ -28,7 +27,7 @@ export default defineTransform({
     "It leaves a template whose `source` comes wholly from data, unless the name ends in `.jinja`, `.jinja2` or `.j2`. `unclaimed-templates` reports those.",
   ],
   since: "3001",
-  files: isRenderedByJinja,
+  files: (path, tree) => tree.index.isRendered(path),
   mentions: /(?:items|keys|values|has_key)(?:["']\s*\])?\s*\(/,
   file(document, { change, warn }) {
     const code = JinjaCode.of(document);

@@ -1,7 +1,6 @@
 import {
   defineTransform,
   type Expression,
-  isRenderedByJinja,
   JinjaCode,
   methodCall,
   saltFunctionOf,
@@ -16,7 +15,7 @@ export default defineTransform({
     "`encode()` and `decode()`, and ordering `None` against a number fails to render.",
   limits: ["It only reports, and sees `None` only where the comparison itself gives it as a default."],
   since: "3001",
-  files: isRenderedByJinja,
+  files: (path, tree) => tree.index.isRendered(path),
   mentions: /\.(?:en|de)code\(|[Nn]one\s*\)*\s*[<>]|[<>]=?\s*[Nn]one\b/,
   file(document, { warn }) {
     const code = JinjaCode.of(document);

@@ -4,7 +4,6 @@ import {
   type Expression,
   edit,
   foldsIn,
-  isRenderedByJinja,
   JinjaCode,
   type Note,
   type Span,
@@ -14,6 +13,7 @@ import {
 } from "salt-codemod/internal";
 import { behaviourNote } from "../behaviour.ts";
 import { releaseOption } from "../release.ts";
+import { valuesIn } from "./observed.ts";
 import { trapIn } from "./version-traps.ts";
 import { VersionTests } from "./versions.ts";
 
@@ -37,12 +37,13 @@ export default defineTransform({
   ],
   since: "3001",
   options: { to: releaseOption },
-  files: isRenderedByJinja,
+  files: (path, tree) => tree.index.isRendered(path),
   mentions: /saltversion/,
   file(document, { options, tree, change, warn }) {
     const code = JinjaCode.of(document);
-    const tests = new VersionTests(code, Number(options.to));
-    const onAll = new VersionTests(code, Number(releaseOption.choices[0]));
+    const rendered = valuesIn(document.path, tree.index);
+    const tests = new VersionTests(code, rendered, Number(options.to));
+    const onAll = new VersionTests(code, rendered, Number(releaseOption.choices[0]));
     const notesOn = (span: Span): Note[] => {
       const isRecent = (part: Expression): boolean =>
         part.type === "Compare" && tests.outcomeOf(part) !== onAll.outcomeOf(part);

@@ -1,4 +1,4 @@
-import { defineTransform, isCopied, isRenderedByJinja } from "salt-codemod/internal";
+import { defineTransform } from "salt-codemod/internal";
 
 const OLD_CODE = /\{[{%][^{}\n]*?\b(iter(?:items|keys|values)(?=\()|has_key(?=\()|expr_form(?=\s*=))/;
 /** Files of these kinds quote Jinja far more often than they are rendered. */
@@ -15,7 +15,7 @@ export default defineTransform({
   since: "3001",
   plan(_, { tree, isTarget, warn }) {
     for (const path of tree.search(OLD_CODE, (each) => !QUOTING.test(each))) {
-      if (!isTarget(path) || isRenderedByJinja(path, tree) || isCopied(path, tree)) continue;
+      if (!isTarget(path) || tree.index.isRendered(path) || tree.index.isCopied(path)) continue;
       const { index: start, 1: word } = OLD_CODE.exec(tree.read(path)) as RegExpExecArray;
       const message = `no state is seen to render this file, so it was left alone. If Jinja does, \`${word}\` fails: mend it by hand`;
       warn({ path, start }, "unclaimed-template", message);

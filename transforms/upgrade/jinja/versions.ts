@@ -1,4 +1,5 @@
 import { type Expression, type JinjaCode, namePath, ungrouped, walkExpression } from "salt-codemod/internal";
+import type { ValueOf } from "./observed.ts";
 
 type Release = readonly [major: number, minor: number];
 type Value = number | string | readonly Value[];
@@ -10,31 +11,28 @@ export const FAR_FUTURE = 9999;
 /** Works out what tests of Salt's version give, for each release from a major version on. */
 export class VersionTests {
   readonly #code: JinjaCode;
+  readonly #rendered: ValueOf;
   readonly oldest: number;
 
-  constructor(code: JinjaCode, oldest: number) {
+  constructor(code: JinjaCode, rendered: ValueOf, oldest: number) {
+    this.#rendered = rendered;
     this.#code = code;
     this.oldest = oldest;
   }
 
-  /** `saltversion` or `saltversioninfo`, where an expression reads that grain. */
-  grainOf(expression: Expression, followsNames = true): string | undefined {
-    const code = this.#code;
+  /** `saltversion` or `saltversioninfo`, where an expression is that grain in every render. */
+  grainOf(expression: Expression): string | undefined {
     const node = ungrouped(expression);
-    if (node.type === "Name") {
-      const [binder, other] = code.bindersOf(node.name);
-      const isAlias = followsNames && !other && binder?.type === "Set" && binder.target.type === "Name";
-      return isAlias && code.isAlwaysRun(binder) && binder.end <= node.start
-        ? this.grainOf(binder.value, false)
-        : undefined;
-    }
-    const key = node.type === "Call" ? node.args[0]?.value : undefined;
-    const path = namePath(node.type === "Call" ? node.callee : node) ?? [];
-    const spelt = [...path, ...(key?.type === "Literal" ? [key.value] : [])].join(".");
-    const reader = node.type === "Call" ? /^(?:salt\.)?grains\.get\.(\w+)$/ : /^grains\.(\w+)$/;
-    const grain = reader.exec(spelt)?.[1];
-    const isVersion = grain === "saltversion" || grain === "saltversioninfo";
-    return isVersion && code.bindersOf(path[0] ?? "").length === 0 ? grain : undefined;
+    if (!["Name", "Attribute", "Item", "Call"].includes(node.type)) return undefined;
+    // A macro's parameter, or a template's context, may be something else for a caller outside the tree.
+    const binders = node.type === "Name" ? this.#code.bindersOf(node.name) : undefined;
+    if (binders?.length === 0 || binders?.some(({ type }) => type === "Scope")) return undefined;
+    const [grain, other] = new Set(
+      this.#rendered(node).map((shape) => (shape.kind === "grains" ? shape.path.join(":") : "")),
+    );
+    return other === undefined && (grain === "saltversion" || grain === "saltversioninfo")
+      ? grain
+      : undefined;
   }
 
   readsVersion(expression: Expression): boolean {
