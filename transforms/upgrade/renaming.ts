@@ -47,6 +47,9 @@ export function renameArgument(
     } else if (rivals.length === 0 && baseHas(call, to, tree)) {
       const message = `the state that ${call.id} extends has \`${to}\`, which this \`${from}\` would override once renamed. Rename it if that is meant, or else remove it`;
       refuse(old, "name-taken", message);
+    } else if (rivals.length === 0 && isPrintedUnderNames(call, from, tree)) {
+      const message = `Jinja or an alias gives an entry of \`names\` its own \`${from}\`, which would stop overriding that of ${label}. Rename both to \`${to}\` by hand`;
+      refuse(old, "hidden-arguments", message);
     } else if (rivals.length === 0) {
       const unsafe = overridesRenamed(call, renaming, tree) ? undefined : renaming.unsafe?.(old.value);
       // An entry that kept the old name would get the state's value under the new one, in the place of its own.
@@ -77,4 +80,8 @@ function overridesRenamed(call: StateCall, { from, unsafe }: Renaming, { index }
       .inheritedBy(call, from)
       .some(({ via, node }) => via !== "extend" && node.written.some(({ source }) => !unsafe(source)))
   );
+}
+
+function isPrintedUnderNames(call: StateCall, name: string, { index }: SaltTree): boolean {
+  return index.arguments.printedFor(call, name).some(({ isUnderNames }) => isUnderNames);
 }

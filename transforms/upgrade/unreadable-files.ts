@@ -16,8 +16,8 @@ export const NOT_FOLLOWED = "link-not-followed";
 
 /** One mistake can break every state after it. */
 const MOST_WARNINGS = 3;
-/** An SLS file, or a name that can be part of an SLS name, other than the folders of tools. */
-const MAY_HOLD_SLS = /\.sls$|^(?!node_modules$|__pycache__$)[^.]+$/;
+/** An SLS file, or a name that can be part of an SLS name, other than `node_modules`, which is never listed. */
+const MAY_HOLD_SLS = /\.sls$|^(?!node_modules$)[^.]+$/;
 
 export default defineTransform({
   name: "unreadable-files",

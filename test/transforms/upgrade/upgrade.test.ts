@@ -61,3 +61,21 @@ test("skipping every rule that is asked for is a usage error", async () => {
   const rules = ["gid-from-name"];
   await expect(run({ "a.sls": "" }, { only: rules, skip: rules })).rejects.toThrow("no rule is left");
 });
+
+test("links that may hide SLS files are listed as not looked at", async () => {
+  const store = {
+    ...memoryStore({
+      "salt/top.sls": "base:\n  '*': [web]\n",
+      "salt/web/init.sls": "web:\n  test.nop:\n    - require:\n      - sls: web.linked\n",
+    }),
+    unlisted: ["docs/latest", "salt/formula", "salt/logo.png", "salt/node_modules", "salt/web/linked.sls"],
+  };
+  const { steps } = await planRun({ store, steps: [{ transform: upgrade, options: {} }] });
+  expect(steps[0].epilogue).toEqual([
+    "Readiness for Salt 3008",
+    "  Not looked at:",
+    "    links that dangle or leave the tree",
+    "      salt/formula",
+    "      salt/web/linked.sls",
+  ]);
+});
