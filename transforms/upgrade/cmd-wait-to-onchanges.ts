@@ -7,6 +7,7 @@ import {
   portableYaml,
   type SaltTree,
   type StateCall,
+  saysSomething,
   type Use,
 } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
@@ -53,7 +54,7 @@ export default defineTransform({
   file(document, { tree, change, info }) {
     for (const call of document.selected) {
       const to = call.function === "cmd.wait_script" ? "cmd.script" : "cmd.run";
-      const uses = usesOfCall(call, tree.index, REACHING);
+      const uses = usesOfCall(call, tree.index, REACHING).filter((use) => !isWhollyUnknown(use, tree));
       const edits = obstacleIn(call) ?? conversion(call, to, uses, tree);
       if (typeof edits === "string") {
         info(call, "not-converted", `${labelOf(call)} still works, and was left alone: ${edits}`);
@@ -71,6 +72,11 @@ export default defineTransform({
     }
   },
 });
+
+/** `watch_in: {{ x }}` could name any state. That is the risk which `--unsafe` accepts. */
+function isWhollyUnknown(use: Use, { index }: SaltTree): boolean {
+  return !use.module && !saysSomething(use.name) && index.definitionsOf(use).certain.length === 0;
+}
 
 /** `watch` also requires what it names, and `onchanges` does not. Absent where Jinja keeps the list from being copied. */
 function requireTriggers(call: StateCall): Edit[] | undefined {
