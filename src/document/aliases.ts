@@ -24,7 +24,7 @@ export function checkAliases(file: YamlTemplate): void {
       const message = "YAML aliases expand to more than a million nodes here; nest fewer of them";
       throw new SourceError(message, node.start, "alias-bomb");
     }
-    const { anchor } = node.sightings[0].syntax;
+    const { anchor } = node.occurrences[0].syntax;
     if (anchor) sizes.set(anchor, size);
     return size;
   };
@@ -34,7 +34,7 @@ export function checkAliases(file: YamlTemplate): void {
 /** The first anchor on these nodes that an alias uses: a change there would reach the alias too. */
 export function usedAnchor(nodes: readonly YamlNode[]): string | undefined {
   for (const node of nodes) {
-    for (const { syntax } of node.sightings) {
+    for (const { syntax } of node.occurrences) {
       if (syntax.anchor && node.file.source.match(ALIAS)?.includes(`*${syntax.anchor}`)) return syntax.anchor;
     }
   }

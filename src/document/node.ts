@@ -18,32 +18,32 @@ export function offsetOfId(id: number): number {
   return Math.floor(id / 4);
 }
 
-interface Sighting<T> {
+interface Occurrence<T> {
   readonly syntax: T;
   readonly chunk: Chunk;
 }
 
 /** What the views that show a node have in common: where it is, and under which Jinja. */
-abstract class Sighted<T extends Span> implements Span {
+abstract class Located<T extends Span> implements Span {
   readonly start: number;
   end: number;
   readonly context: Context;
   readonly file: YamlTemplate;
   /** @internal */
-  readonly sightings: [Sighting<T>, ...Sighting<T>[]];
+  readonly occurrences: [Occurrence<T>, ...Occurrence<T>[]];
 
   constructor(file: YamlTemplate, syntax: T, chunk: Chunk) {
     this.file = file;
     this.start = chunk.view.sourceStart(chunk.from + syntax.start);
     this.context = chunk.view.segmentAt(chunk.from + syntax.start).context;
     this.end = chunk.view.sourceEnd(chunk.from + syntax.end);
-    this.sightings = [{ syntax, chunk }];
+    this.occurrences = [{ syntax, chunk }];
   }
 
   /** @internal */
   see(syntax: T, chunk: Chunk): void {
     this.end = Math.max(this.end, chunk.view.sourceEnd(chunk.from + syntax.end));
-    this.sightings.push({ syntax, chunk });
+    this.occurrences.push({ syntax, chunk });
   }
 
   get path(): string {
@@ -62,30 +62,32 @@ abstract class Sighted<T extends Span> implements Span {
 }
 
 /** A key, or a value that is not a list or mapping. */
-export class Scalar extends Sighted<ScalarSyntax> {
+export class Scalar extends Located<ScalarSyntax> {
   get style(): ScalarStyle {
-    return this.sightings[0].syntax.style;
+    return this.occurrences[0].syntax.style;
   }
 
   /** Whether `if` or `for` tags inside it change its text. */
   get varies(): boolean {
-    const { sightings } = this;
-    return sightings.length > 1 && sightings.some(({ syntax }) => syntax.text !== sightings[0].syntax.text);
+    const { occurrences } = this;
+    return (
+      occurrences.length > 1 && occurrences.some(({ syntax }) => syntax.text !== occurrences[0].syntax.text)
+    );
   }
 
   /** Each text that those tags give it. */
   get variants(): string[] {
-    return [...new Set(this.sightings.map(({ syntax }) => this.file.fillers.restore(syntax.text)))];
+    return [...new Set(this.occurrences.map(({ syntax }) => this.file.fillers.restore(syntax.text)))];
   }
 
   /** Without quotes, with `{{ }}` tags as they are written. */
   get text(): string {
-    return this.varies ? this.source : this.file.fillers.restore(this.sightings[0].syntax.text);
+    return this.varies ? this.source : this.file.fillers.restore(this.occurrences[0].syntax.text);
   }
 
   /** The text, unless Jinja or an alias has a say in it. */
   get literal(): string | undefined {
-    const { text, style } = this.sightings[0].syntax;
+    const { text, style } = this.occurrences[0].syntax;
     return style === "alias" || text.includes(FILLER_START) || this.varies ? undefined : text;
   }
 
@@ -94,7 +96,7 @@ export class Scalar extends Sighted<ScalarSyntax> {
     const { literal } = this;
     if (literal !== undefined) return [literal];
     if (this.style === "alias") return ["", ""];
-    const texts = this.sightings.map(({ syntax }) => syntax.text);
+    const texts = this.occurrences.map(({ syntax }) => syntax.text);
     const parts = (texts[0] ?? "").split(FILLER).filter((_, index) => index % 2 === 0);
     if (!this.varies) return parts;
     let prefix = parts[0] ?? "";
@@ -107,7 +109,7 @@ export class Scalar extends Sighted<ScalarSyntax> {
     const { literal: whole } = this;
     if (whole !== undefined) return whole ? [whole] : [];
     if (this.varies || this.style === "alias") return undefined;
-    const [{ syntax, chunk }] = this.sightings;
+    const [{ syntax, chunk }] = this.occurrences;
     const { view, from } = chunk;
     const tags = view.segments
       .slice(view.segmentIndexAt(from + syntax.start), view.segmentIndexAt(from + syntax.end - 1) + 1)
@@ -124,7 +126,7 @@ export class Scalar extends Sighted<ScalarSyntax> {
 
   /** @internal Each text that `if` and `for` tags give it, as literal pieces and the tags that print between them. */
   get spellings(): (string | TemplateNode)[][] {
-    const distinct = new Map(this.sightings.map((each) => [each.syntax.text, each]));
+    const distinct = new Map(this.occurrences.map((each) => [each.syntax.text, each]));
     return [...distinct].map(
       ([
         text,
@@ -153,7 +155,7 @@ export class Scalar extends Sighted<ScalarSyntax> {
  * A mapping entry, a list item, or a hole: a line that holds only Jinja, and prints structure that
  * cannot be seen. It has all that any branch gives it, so it may have several values or parents.
  */
-export class YamlNode extends Sighted<Syntax> {
+export class YamlNode extends Located<Syntax> {
   key: Scalar | undefined = undefined;
   /** Its scalar value in each branch that gives it one. */
   readonly scalars: Scalar[] = [];
@@ -169,11 +171,11 @@ export class YamlNode extends Sighted<Syntax> {
   }
 
   get kind(): "entry" | "item" | "hole" {
-    return this.sightings[0].syntax.kind as "entry" | "item" | "hole";
+    return this.occurrences[0].syntax.kind as "entry" | "item" | "hole";
   }
 
   get body(): Body {
-    return this.sightings[0].chunk.view.body;
+    return this.occurrences[0].chunk.view.body;
   }
 
   /** The key, where it is literal. */
@@ -200,7 +202,7 @@ export class YamlNode extends Sighted<Syntax> {
 
   /** Whether its value is a mapping, be it only `{}`. */
   get isMapping(): boolean {
-    return this.entries.length > 0 || this.sightings.some(({ syntax }) => syntax.flow?.opener === "{");
+    return this.entries.length > 0 || this.occurrences.some(({ syntax }) => syntax.flow?.opener === "{");
   }
 
   /** The entries of its value that have this key. */
@@ -219,17 +221,17 @@ export class YamlNode extends Sighted<Syntax> {
   }
 
   get column(): number {
-    return this.sightings[0].syntax.column;
+    return this.occurrences[0].syntax.column;
   }
 
   /** Whether it stands inside `[ ]` or `{ }`. */
   get inFlow(): boolean {
-    return this.sightings[0].syntax.inFlow;
+    return this.occurrences[0].syntax.inFlow;
   }
 
   /** @internal The source offset just after its colon or dash. */
   get indicatorEnd(): number {
-    const [{ syntax, chunk }] = this.sightings;
+    const [{ syntax, chunk }] = this.occurrences;
     return syntax.indicatorEnd === syntax.start
       ? this.start
       : chunk.view.sourceEnd(chunk.from + syntax.indicatorEnd);
@@ -237,7 +239,8 @@ export class YamlNode extends Sighted<Syntax> {
 
   /** Its value's brackets and all between, in a branch where that is a flow collection. */
   get flow(): Span | undefined {
-    const { syntax, chunk } = this.sightings.find((sighting) => sighting.syntax.flow) ?? this.sightings[0];
+    const { syntax, chunk } =
+      this.occurrences.find((occurrence) => occurrence.syntax.flow) ?? this.occurrences[0];
     if (!syntax.flow) return undefined;
     const { view, from } = chunk;
     return { start: view.sourceStart(from + syntax.flow.start), end: view.sourceEnd(from + syntax.flow.end) };

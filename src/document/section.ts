@@ -2,9 +2,9 @@ import type { Span } from "../jinja/ast.ts";
 import { type Chooser, combinedChoosers, coveringChoosers } from "./choices.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Body, Fork } from "./context.ts";
+import { continuationChoosers } from "./continuation-lines.ts";
 import { shiftsIn } from "./margins.ts";
 import { entryId, nodeId, Scalar, YamlNode } from "./node.ts";
-import { strayChoosers } from "./strays.ts";
 import type { ScalarSyntax, Syntax } from "./syntax.ts";
 import type { YamlTemplate } from "./template.ts";
 import { View } from "./view.ts";
@@ -43,7 +43,7 @@ export function layOut(file: YamlTemplate, body: Body): Layout {
   const renderWith = (choose: Chooser): Rendering => render(new View(file, body, choose));
   const renderings = choosers.map(renderWith);
   if (renderings.length > 1)
-    renderings.push(...strayChoosers(entriesIn(renderings), file.outline).map(renderWith));
+    renderings.push(...continuationChoosers(entriesIn(renderings), file.outline).map(renderWith));
   const placed = entriesIn(renderings)
     .map((chunk) => ({
       chunk,

@@ -2,9 +2,9 @@ import { YamlTemplate } from "../document/template.ts";
 import type { Branch, Span } from "../jinja/ast.ts";
 import { firstIndex, SourceError } from "../jinja/source.ts";
 import { walkNodes } from "../jinja/walk.ts";
+import { joined } from "./emptied-blocks.ts";
 import { foldBranch } from "./jinja.ts";
 import type { Attempt, Placement } from "./operation.ts";
-import { joined } from "./spent.ts";
 import { applySplices, OffsetMap, type Splice, sorted } from "./splice.ts";
 
 /**

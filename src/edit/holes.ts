@@ -14,7 +14,7 @@ interface Gap extends Span {
 
 /** The gap above each hole in the views that show a node. */
 export function gapsNear(node: YamlNode): Gap[] {
-  return node.sightings.flatMap(({ chunk }) =>
+  return node.occurrences.flatMap(({ chunk }) =>
     chunk.holes.map((hole) => {
       const start = chunk.view.sourceEnd(contentEndBefore(chunk, hole.start));
       const end = chunk.view.sourceStart(hole.start);

@@ -2,9 +2,9 @@ import type { Context } from "../document/context.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import type { Branch, Span, Tag, TemplateNode } from "../jinja/ast.ts";
 import { firstEndingAfter, spansOver } from "../jinja/source.ts";
+import { joined } from "./emptied-blocks.ts";
 import { fitted, isLineStart, lineEndIn, ownLines, skipSpacesBack } from "./lines.ts";
 import { type Effect, insertAt, type Placement, placement } from "./operation.ts";
-import { joined } from "./spent.ts";
 import type { Splice } from "./splice.ts";
 
 export function isInsideTag(file: YamlTemplate, span: Span): boolean {

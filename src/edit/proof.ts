@@ -7,7 +7,7 @@ import { tagMismatches } from "./prove-tags.ts";
 import { applySplices, sorted } from "./splice.ts";
 
 /** Proves attempts together. Returns, for each place where the proof fails, the attempts that may be at fault. */
-export function suspectsAmong<T extends Attempt>(file: YamlTemplate, attempts: readonly T[]): T[][] {
+export function findFailingEdits<T extends Attempt>(file: YamlTemplate, attempts: readonly T[]): T[][] {
   const provable = attempts.filter(({ proof }) => proof !== "syntax");
   const structural = provable.filter(({ proof }) => proof === "data");
   let latest: { count: number; after: YamlTemplate } | undefined;

@@ -1,6 +1,6 @@
 import type { Chunk } from "../document/chunks.ts";
 import type { Body, Fork } from "../document/context.ts";
-import { seamsOf } from "../document/seams.ts";
+import { loopJoins } from "../document/loop-joins.ts";
 import { type Rendering, render, type Section } from "../document/section.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import { View } from "../document/view.ts";
@@ -74,7 +74,7 @@ export function dataMismatches(
           mismatches.push(span);
       }
       for (const section of folds.size > 0 || writesForks ? [] : spans) {
-        for (const { view, chunks } of seamsOf(before, section, isEdited)) {
+        for (const { view, chunks } of loopJoins(before, section, isEdited)) {
           compareWhole(before, chunks, counterpart(view, true), expectation, section, mismatches);
         }
       }

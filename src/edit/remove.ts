@@ -3,6 +3,7 @@ import { armsTo } from "../document/context.ts";
 import { canCoexist, covers } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span } from "../jinja/ast.ts";
+import { emptiedBlocks, joined, printedBy, printingMutates } from "./emptied-blocks.ts";
 import { gapsNear, isOpenEnded, isUnseenNext } from "./holes.ts";
 import { isLineEnd, ownLines, skipSpaces, skipSpacesBack } from "./lines.ts";
 import {
@@ -14,7 +15,6 @@ import {
   ROOT,
   refusal,
 } from "./operation.ts";
-import { joined, printedBy, printingMutates, spentTags } from "./spent.ts";
 import type { Splice } from "./splice.ts";
 
 /** Removes children of one parent. `refilled` says that the same change gives the parent another. */
@@ -56,14 +56,14 @@ export function placeRemoval(
 
   const { source } = first.file;
   const doomed = joined(nodes.filter((node) => !replaced.has(node)).flatMap(printedBy));
-  const spent = spentTags(first.body.context.nodes, doomed, joined(nodes), source);
+  const emptied = emptiedBlocks(first.body.context.nodes, doomed, joined(nodes), source);
   for (const node of replaced) {
     const padding = node.column > (node.parents[0]?.column ?? 0) ? "" : "  ";
     fillers.push({ start: node.start, end: node.end, text: padding + brackets });
   }
   const followsDash = first.kind === "entry" && !ownLines(source, { start: first.start, end: source.length });
   const cuts = followsDash ? [cutForward, cutLines, cutBackward] : [cutLines, cutForward, cutBackward];
-  const runs = [[...doomed, ...spent], doomed].map((spans) =>
+  const runs = [[...doomed, ...emptied], doomed].map((spans) =>
     joined(spans, (from, to) => !source.slice(from, to).trim()),
   );
   const ways = [

@@ -89,8 +89,8 @@ export function scalarToEntry(node: YamlNode, scalar: Scalar, value: string): Pl
   ];
   const lineEnd = lineEndIn(scalar.context, scalar.end, source);
   if (node.inFlow || lineEnd === undefined) return placement(effects);
-  const { view, from } = scalar.sightings[0].chunk;
-  const offset = from + scalar.sightings[0].syntax.start;
+  const { view, from } = scalar.occurrences[0].chunk;
+  const offset = from + scalar.occurrences[0].syntax.start;
   const lead = view.text.slice(view.text.lastIndexOf("\n", offset) + 1, offset);
   const sharesLine = lead.trim() !== "";
   const column = sharesLine ? node.column + style.mapping : lead.length;

@@ -7,7 +7,7 @@ import { firstIndex, spanAt } from "../jinja/source.ts";
 import { walkExpression, walkNodes } from "../jinja/walk.ts";
 import { isLineStart, skipSpacesBack } from "./lines.ts";
 import type { Attempt, Placement } from "./operation.ts";
-import { settle } from "./settle.ts";
+import { placeAndProve } from "./place-and-prove.ts";
 
 /** Whitespace at the end of a line, and the way to remove it. There is none where it may be data. */
 interface TrailingSpace extends Span {
@@ -45,7 +45,7 @@ export function trailingSpaces(file: YamlTemplate, isYaml: (body: Body) => boole
   if (!BLOCK_HEADER.test(file.source)) return spaces;
 
   // A block scalar can reach past the tags that follow it, in some branches. Only the proof sees that.
-  const outcomes = settle(
+  const outcomes = placeAndProve(
     file,
     spaces.map(({ removal }) => (removal ? [removal] : [])),
   );

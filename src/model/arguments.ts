@@ -1,6 +1,6 @@
 import { groupBy, memoized, once } from "../base/maps.ts";
 import type { StateCall } from "../salt/call.ts";
-import { clue } from "../salt/clue.ts";
+import { prefilter } from "../salt/prefilter.ts";
 import { isRequisiteKeyword } from "../salt/requisites.ts";
 import type { TreeIndex } from "./index.ts";
 import type { DataNode } from "./node.ts";
@@ -31,7 +31,7 @@ export interface GivenArgument extends Site {
 /** A line that starts with a tag which prints, or an alias. */
 export const PRINTS_LINES =
   /^[ \t]*(?:- +)?(?:\{\{|\{%[-+]?\s*(?:include|call|filter)\b)|%\}[ \t]*\{\{|[-:] +\*\w|\w["']?:[ \t]*\{\{[^\n]*(?:json|yaml|\))\s*-?\}\}/m;
-const REACHES_OTHERS = clue.key("extend", "use_in");
+const REACHES_OTHERS = prefilter.key("extend", "use_in");
 /** `use` copies none of these, and no requisite. */
 const NOT_COPIED = new Set(["name", "names"]);
 

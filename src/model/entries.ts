@@ -1,6 +1,6 @@
-import { clue } from "../salt/clue.ts";
 import { searchableText } from "../salt/files.ts";
 import { callsKnownModule } from "../salt/modules.ts";
+import { prefilter } from "../salt/prefilter.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import { LOCATION_NAMES, slsVariables } from "./location.ts";
 import type { Entry } from "./render.ts";
@@ -12,7 +12,7 @@ const YAML_FILE =
 /** `base:` over a target, which is over a list of names. */
 const TOP_SHAPE =
   /^\ufeff?["']?base["']?:[ \t]*\r?\n(?:\s*(?:#|\{[%#]).*\n)*\s+\S.*:[ \t]*\r?\n(?:\s*(?:#|\{[%#]).*\n)*\s+- /m;
-const MAY_REFER = clue.any(
+const MAY_REFER = prefilter.any(
   /\{%|salt:\/\/|\bstate\.\w/,
   /^\s*(?:reactor|sls_list|top_file|state_top|master_tops):/m,
   TOP_SHAPE,

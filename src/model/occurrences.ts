@@ -1,7 +1,7 @@
 import type { Span } from "../jinja/ast.ts";
 import { spanAt } from "../jinja/source.ts";
-import { clue } from "../salt/clue.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
+import { prefilter } from "../salt/prefilter.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** A match of a search through the text of every file: scripts, tests and Python included. */
@@ -22,7 +22,7 @@ const SURROUNDINGS = 400;
 
 /** Where any of these texts stands, other than as part of a longer word. */
 export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] {
-  const choices = clue.text(...texts).source;
+  const choices = prefilter.text(...texts).source;
   const search = new RegExp(String.raw`(?:(?<![\w-])|(?<=_\|-))(?:${choices})(?:(?![\w-])|(?=_\|-))`);
   return tree
     .search(search, () => true)

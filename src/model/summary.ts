@@ -104,7 +104,7 @@ export function outlineBody(file: YamlTemplate, body: Body): Outline {
     }
     const known = summaries.get(node);
     if (known) return void (parent && known.parents.push(parent));
-    const { anchor } = node.sightings[0].syntax;
+    const { anchor } = node.occurrences[0].syntax;
     const summary = {
       kind,
       start,

@@ -45,8 +45,13 @@ export function gapFor(unknown: Shape): PartialString {
   return { kind: "text", text: GAP, pieces: [{ text: GAP, unknown }] };
 }
 
+/** A longer text counts as unknown. `set s = s ~ s` doubles it each time. */
+const MOST_CHARACTERS = 100_000;
+
 export function concat(texts: readonly PartialString[]): PartialString {
   if (texts.length === 1) return texts[0] as PartialString;
+  if (texts.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS)
+    return gapFor({ kind: "unknown", operation: "~", operands: texts.map((text) => [text]) });
   const pieces: Piece[] = [];
   for (const text of texts) for (const piece of text.pieces) pieces.push(piece);
   return fromPieces(pieces);

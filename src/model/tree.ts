@@ -119,7 +119,7 @@ export class SaltTree implements Files {
       return this.paths.filter((path) => accept(path) && matchesIn(inPassing, path));
     }
     this.#jinjaPaths ??= this.paths.filter((path) => this.mayBeTemplate(path));
-    // The text of a combined clue leaves out the flags of its parts.
+    // The text of a combined prefilter leaves out the flags of its parts.
     const key = mention.constructor === RegExp ? String(mention) : mention;
     const found =
       this.#searches.get(key) ??

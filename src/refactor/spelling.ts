@@ -39,8 +39,8 @@ export function respelt(node: YamlNode, scalar: Scalar, from: string, to: string
 
 /** Puts literal text in the place of a key or value, Jinja and all. */
 export function overwritten(node: YamlNode, scalar: Scalar, to: string): Edit {
-  const { start, end, style, sightings } = scalar;
-  const effect = { kind: "text", scalar: start, from: sightings[0].syntax.text, to } as const;
+  const { start, end, style, occurrences } = scalar;
+  const effect = { kind: "text", scalar: start, from: occurrences[0].syntax.text, to } as const;
   return editReference(node, scalar, () =>
     placement([effect], [{ start, end, text: yamlString(to, style, node.inFlow) }]),
   );

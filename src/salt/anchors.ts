@@ -18,7 +18,7 @@ function linksIn(file: YamlTemplate): Links {
   const nodes = file.source.includes("&") ? file.roots(file.main, /[&*]/) : [];
   const all = nodes.flatMap((root) => root.descendants());
   for (const node of all)
-    for (const { syntax } of node.sightings) if (syntax.anchor) anchors.set(syntax.anchor, node);
+    for (const { syntax } of node.occurrences) if (syntax.anchor) anchors.set(syntax.anchor, node);
   for (const node of all) {
     for (const { style, text } of node.scalars) {
       const named = style === "alias" && anchors.get(text);
@@ -68,7 +68,7 @@ export function portableEntries(node: YamlNode): string | undefined {
     .some(
       (each) =>
         each.scalars.some(({ style }) => style === "alias") ||
-        (each !== mapping && each.sightings[0].syntax.anchor),
+        (each !== mapping && each.occurrences[0].syntax.anchor),
     );
   const text = mapping.entries
     .map(({ source, column, inFlow }) =>

@@ -179,7 +179,7 @@ export class Argument {
 
   /** Whether its value is written in `[ ]`. */
   get isFlowList(): boolean {
-    return this.node.sightings.some(
+    return this.node.occurrences.some(
       ({ syntax }) => syntax.flow?.opener === "[" && syntax.children.length > 0,
     );
   }
@@ -187,7 +187,7 @@ export class Argument {
   /** Adds an item to its list. A value that is not a list becomes the list's other item. */
   addItem(value: string, position: "first" | "last" = "last"): Edit {
     const { node } = this;
-    const [{ syntax }] = node.sightings;
+    const [{ syntax }] = node.occurrences;
     if (this.isNull || (syntax.flow?.opener === "{" && node.children.length === 0))
       return this.setValue(itemSnippet(value));
     // A lone expression may print a list, so it cannot be made an item.
@@ -231,10 +231,10 @@ function sameValue(a: YamlNode, b: YamlNode): boolean {
       ]),
     );
   const isEmpty = (node: YamlNode): string | undefined =>
-    node.children.length === 0 ? node.sightings[0].syntax.flow?.opener : undefined;
+    node.children.length === 0 ? node.occurrences[0].syntax.flow?.opener : undefined;
   return (
     scalars(a) === scalars(b) &&
-    a.sightings[0].syntax.tag === b.sightings[0].syntax.tag &&
+    a.occurrences[0].syntax.tag === b.occurrences[0].syntax.tag &&
     isEmpty(a) === isEmpty(b) &&
     a.children.length === b.children.length &&
     a.children.every((child, index) => {

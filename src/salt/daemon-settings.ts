@@ -1,6 +1,6 @@
 import type { YamlNode } from "../document/node.ts";
 import type { SaltTree } from "../model/tree.ts";
-import { clue } from "./clue.ts";
+import { prefilter } from "./prefilter.ts";
 
 const DAEMON_CONFIG = /(?:^|\/)(?:master|minion)(?:\.conf|\.d\/[^/]+\.conf)?(?:\.(?:jinja2?|j2|tmpl))?$/;
 
@@ -11,7 +11,7 @@ export function daemonConfigs(tree: SaltTree): string[] {
 
 /** The top-level settings with these names, in every master or minion config of the tree, templates included. */
 export function daemonSettings(tree: SaltTree, ...names: readonly string[]): YamlNode[] {
-  return allDaemonSettings(tree, clue.topKey(...names)).filter(({ name }) => names.includes(name ?? ""));
+  return allDaemonSettings(tree, prefilter.topKey(...names)).filter(({ name }) => names.includes(name ?? ""));
 }
 
 /** The top-level settings whose source matches, whatever their names. */

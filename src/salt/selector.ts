@@ -1,8 +1,8 @@
 import picomatch from "picomatch";
 import { canCoexist } from "../document/logic.ts";
 import type { StateCall } from "./call.ts";
-import { clue } from "./clue.ts";
 import { couldPrint, type Pattern } from "./intent.ts";
+import { prefilter } from "./prefilter.ts";
 
 /** Which state calls to work on. Globs take `*`, `?`, `[a-z]` and `{a,b}`. */
 export interface Selector {
@@ -100,7 +100,7 @@ export class CompiledSelector {
       const prefix = module ?? String.raw`\w`;
       return String.raw`${name}|${prefix}(?:\.\w*\{[{%]|["']?:\s*(?:[[#]|\{[%#]|\n\s*-))`;
     });
-    this.mention = clue.any(
+    this.mention = prefilter.any(
       new RegExp([...new Set(needles)].join("|"), "m"),
       new RegExp(templatedFunction(parts.map(([module]) => module)), "m"),
     );

@@ -2,8 +2,8 @@ import type { YamlNode } from "../document/node.ts";
 import { YamlTemplate } from "../document/template.ts";
 import type { JinjaOptions } from "../jinja/ast.ts";
 import { locator, SourceError } from "../jinja/source.ts";
-import { clue } from "./clue.ts";
 import type { Files } from "./files.ts";
+import { prefilter } from "./prefilter.ts";
 import { renderersOf } from "./renderers.ts";
 
 /** The Jinja environments that Salt renders with: `jinja_sls_env` and `jinja_env`. */
@@ -36,7 +36,7 @@ function changesSyntax(name: string, value: string): boolean {
 
 /** The top-level settings with these names, in master configs at conventional paths. */
 export function masterSettings(files: Files, names: readonly string[]): YamlNode[] {
-  const mention = clue.topKey(...names);
+  const mention = prefilter.topKey(...names);
   return files.paths
     .filter((path) => CONVENTIONAL_CONFIG.test(path))
     .flatMap((path) => {

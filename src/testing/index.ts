@@ -61,19 +61,19 @@ export async function checkFixture(
     );
     for (const words of expected.messages ?? []) expect.said(words, planned);
     expect.patchGives(result, from, planned);
-    const again = await expect.result(plan(result).catch(idleIfMoot));
+    const again = await expect.result(plan(result).catch(ignoreAlreadyDone));
     expect.sameTree("a second run changes more", result, again ? treeAfter(result, again) : result);
   }
 
   const expect = new Expectations(folder, "with every file parsed");
   const unfiltered = await expect.result(plan(before, false));
-  const fault = "`select` or `mentions` skips text that matters";
+  const fault = "`select` or `prefilter` skips text that matters";
   expect.sameTree(fault, treeAfter(before, first), treeAfter(before, unfiltered));
   expect.sameLines(fault, outcomes(first), outcomes(unfiltered));
 }
 
 /** A rename that is done cannot be asked for again. */
-function idleIfMoot(error: unknown): undefined {
+function ignoreAlreadyDone(error: unknown): undefined {
   if (error instanceof UsageError && !error.cause) return undefined;
   throw error;
 }

@@ -1,3 +1,4 @@
+export { clue } from "../compat/clue.ts";
 export { Draft } from "../compat/draft.ts";
 export { filesNamedBy, isCopied, isRenderedByJinja, referringFiles } from "../compat/files.ts";
 export { type KnownState, knownStates } from "../compat/known-states.ts";
@@ -30,7 +31,6 @@ export { addSharedEntry, mergedMappings, portableEntries } from "../salt/anchors
 export type { Argument } from "../salt/argument.ts";
 export { bindingsOf, jinjaCodeOf } from "../salt/bindings.ts";
 export type { StateCall } from "../salt/call.ts";
-export { clue } from "../salt/clue.ts";
 export { daemonSettings } from "../salt/daemon-settings.ts";
 export type { SaltDocument } from "../salt/document.ts";
 export { type Edit, edit } from "../salt/edit.ts";
@@ -40,6 +40,7 @@ export { couldMatch, fnmatch, isGlob } from "../salt/globs.ts";
 export { couldPrint, type Intent, type Pattern } from "../salt/intent.ts";
 export { JinjaCode } from "../salt/jinja-code.ts";
 export { indentUnder, linesAt, padTag, trimLines } from "../salt/layout.ts";
+export { prefilter } from "../salt/prefilter.ts";
 export { Rosters } from "../salt/rosters.ts";
 export { saltFunctionOf } from "../salt/salt-function.ts";
 export { matchesGlob, type Selector } from "../salt/selector.ts";

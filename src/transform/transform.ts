@@ -93,6 +93,8 @@ export interface Transform<Specs extends OptionSpecs = OptionSpecs, Fact = unkno
   /** The calls that `document.selected` holds. Files that cannot have one are skipped unparsed. */
   readonly select?: FromOptions<OptionValues<Specs>, Selector>;
   /** Only files, and with `select` only states, whose text matches are parsed. */
+  readonly prefilter?: FromOptions<OptionValues<Specs>, RegExp>;
+  /** @deprecated Use `prefilter`. */
   readonly mentions?: FromOptions<OptionValues<Specs>, RegExp>;
   /** Without `select`: which files to visit. By default, those that hold states. */
   files?(path: string, tree: SaltTree): boolean;

@@ -48,9 +48,9 @@ test.each([
     /\(as it is\): a second run changes more\na.sls/,
   ],
   [
-    adding(undefined, { mentions: /absent/ }),
+    adding(undefined, { prefilter: /absent/ }),
     { "before/a.sls": BEFORE },
-    /\(with every file parsed\): `select` or `mentions` skips.*\na.sls/,
+    /\(with every file parsed\): `select` or `prefilter` skips.*\na.sls/,
   ],
   [adding(() => JSON.parse("")), PASSING, /\(as it is\): mine failed on a.sls/],
   [adding(), { ...PASSING, "case.yaml": "\noption: {}" }, /case.yaml:2: .* Did you mean options\?/],

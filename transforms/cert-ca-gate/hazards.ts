@@ -106,11 +106,11 @@ function printedHazard(call: StateCall): Obstacle | undefined {
 export function unreadableLinesOf(call: StateCall): Place[] {
   const { document, path, start } = call;
   const own = document.sectionAt(start)?.content.unseen.map((span) => ({ path, start: span.start })) ?? [];
-  return [...own, ...strayLinesAfter(call)];
+  return [...own, ...continuationLinesAfter(call)];
 }
 
 /** The lines that follow a state and are indented with a tab. They are read as a broken entry of their own. */
-export function strayLinesAfter({ document, path, start }: StateCall): Place[] {
+export function continuationLinesAfter({ document, path, start }: StateCall): Place[] {
   const { source } = document;
   const own = document.sectionAt(start);
   const next = own && document.sectionAt(own.limit);

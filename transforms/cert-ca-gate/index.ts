@@ -9,7 +9,7 @@ import {
   UsageError,
 } from "salt-codemod/internal";
 import { type GateOptions, gateEdits, isGated, isSet, needsStricterGate, sitesOf } from "./gate.ts";
-import { hazardOf, strayLinesAfter, unreadableLinesOf } from "./hazards.ts";
+import { continuationLinesAfter, hazardOf, unreadableLinesOf } from "./hazards.ts";
 import { mendMacros } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
 import { gatedFunctions, reportOtherFunctions, reportOtherRenderers, X509 } from "./other-functions.ts";
@@ -41,7 +41,7 @@ function explainNoServer(
   if (call.function !== X509 || call.namesEntries.some((entry) => entry.has("ca_server"))) return;
   const [inherited] =
     call.inExtend || call.has("ca_server") ? [] : tree.index.arguments.inheritedBy(call, "ca_server");
-  const [stray] = strayLinesAfter(call);
+  const [stray] = continuationLinesAfter(call);
   if (stray)
     warn(
       stray,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { clue, matchesGlob, type SaltTree } from "salt-codemod/internal";
+import { matchesGlob, prefilter, type SaltTree } from "salt-codemod/internal";
 
-export const PEER = clue.topKey("peer");
+export const PEER = prefilter.topKey("peer");
 /** A config may have any name, but prose, code and SLS files are not configs. */
 const NOT_A_CONFIG =
   /\.(?:sls|md|rst|txt|adoc|html?|css|json|xml|svg|png|jpe?g|gif|ico|py|rb|go|[jt]sx?|c|h|java|sh|lock|patch|diff|pem|crt|asc|gpg|service|example)$/i;
@@ -32,7 +32,7 @@ function includedBy(main: string, tree: SaltTree): (path: string) => boolean {
     path &&
     tree.tryDocument(path, (config) =>
       config
-        .roots(config.main, clue.topKey("include"))
+        .roots(config.main, prefilter.topKey("include"))
         .filter(({ name }) => name === "include")
         .flatMap((node) => node.descendants().flatMap(({ scalar }) => scalar?.literal ?? [])),
     );

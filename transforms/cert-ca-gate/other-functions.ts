@@ -1,8 +1,8 @@
 import {
-  clue,
   couldCall,
   labelOf,
   matchesGlob,
+  prefilter,
   type SaltTree,
   type StateCall,
   siteKey,
@@ -20,7 +20,7 @@ export const gatedFunctions = (more: readonly string[]): string =>
 /** These hand their keys to a template, and not to a function that signs. */
 const TEMPLATE_DATA = new Set(["context", "defaults", "dataset"]);
 
-const CA_SERVER = clue.key("ca_server");
+const CA_SERVER = prefilter.key("ca_server");
 
 type Context = TransformContext<{ readonly function: readonly string[] }>;
 
@@ -69,7 +69,7 @@ export function reportOtherFunctions({ tree, options, isTarget, warn }: Context)
 export function reportOtherRenderers({ tree, options, isTarget, warn }: Context): void {
   const mention = /^[^#\n]*?\bca_server\b/m;
   const gated = gatedFunctions(options.function);
-  for (const path of tree.search(clue.text("ca_server"))) {
+  for (const path of tree.search(prefilter.text("ca_server"))) {
     if (
       !path.endsWith(".sls") ||
       !isTarget(path) ||

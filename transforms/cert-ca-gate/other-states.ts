@@ -1,5 +1,4 @@
 import {
-  clue,
   type DataNode,
   isKnown,
   isTrue,
@@ -7,6 +6,7 @@ import {
   overlap,
   type PartialString,
   patternOf,
+  prefilter,
   type Render,
   type SaltTree,
   type State,
@@ -21,7 +21,7 @@ import { Obstacle } from "./obstacle.ts";
 export const LEAKING = ["cwd", "root", "runas", "env", "prepend_path", "umask", "success_retcodes", "shell"];
 
 /** The files whose states can bear on a certificate. */
-const RELATED = clue.any(clue.text("x509"), clue.key("ca_server", "use", "use_in", "extend"));
+const RELATED = prefilter.any(prefilter.text("x509"), prefilter.key("ca_server", "use", "use_in", "extend"));
 
 /** Why another state would make the gate misfire, if one would. */
 export function hazardFromOthers(call: StateCall, { index }: SaltTree): Obstacle | undefined {

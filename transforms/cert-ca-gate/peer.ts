@@ -1,8 +1,8 @@
 import {
   canCoexist,
-  clue,
   covers,
   edit,
+  prefilter,
   type TransformContext,
   type YamlNode,
   yamlString,
@@ -122,14 +122,17 @@ export function allowPing(
   const grantsByFile = new Map<string, Grant[]>();
   for (const path of masterConfig ? [tree.find(masterConfig) ?? masterConfig] : effectivePeerFiles(tree)) {
     const blocks = tree.tryDocument(path, (config) => {
-      const peers = config.roots(config.main, clue.key("peer")).filter(({ name }) => name === "peer");
+      const peers = config.roots(config.main, prefilter.key("peer")).filter(({ name }) => name === "peer");
       const isUnreadable = config.unseen(config.main, PEER).length > 0;
       const isRepeated = peers.some((peer) =>
         peers.some((other) => other !== peer && canCoexist(peer.context, other.context)),
       );
       return isUnreadable || isRepeated ? undefined : peers;
     });
-    if (!blocks && (masterConfig || tree.search(clue.text("x509"), (each) => each === path).length > 0)) {
+    if (
+      !blocks &&
+      (masterConfig || tree.search(prefilter.text("x509"), (each) => each === path).length > 0)
+    ) {
       return new Obstacle(
         { path },
         "no-peer",

@@ -85,7 +85,7 @@ export function candidatesAmong(
       calls.every((each) => unguarded.get(each) === needs || isWholeId) &&
       siblings?.every((node) => !enclosure.holds(node) || node === first || others.includes(node));
     const isKept = (other: StateCall): boolean => !unguarded.has(other);
-    const objection = objectionTo(
+    const objection = reasonToSkip(
       call,
       enclosure,
       isExact,
@@ -123,7 +123,7 @@ function keepsId(call: StateCall, isKept: (other: StateCall) => boolean): boolea
   return covers(kept, call.name.context);
 }
 
-function objectionTo(
+function reasonToSkip(
   { path, start }: StateCall,
   enclosure: Enclosure,
   isExact: boolean | undefined,

@@ -1,8 +1,8 @@
 import {
   Bindings,
-  clue,
   defineTransform,
   labelOf,
+  prefilter,
   type StateCall,
   siteKey,
   UsageError,
@@ -94,7 +94,7 @@ ${TABLE.join("\n")}`,
   plan(found, context) {
     const candidates = found.flatMap((each) => each.candidates);
     if (candidates.length === 0) return;
-    warnOfHiddenRequisites(context, clue.word(...context.options.module));
+    warnOfHiddenRequisites(context, prefilter.word(...context.options.module));
     const { dependents } = new Consequences(
       context.tree.index,
       candidates,

@@ -9,7 +9,7 @@ export default defineLintRule({
   description:
     "It writes `mode: 640` as `mode: '0640'`, from the digits in the source. It takes only `mode`, `dir_mode` and `file_mode` that are arguments of `file` states.",
   reads: SLS,
-  mentions: ODD_MODE,
+  prefilter: ODD_MODE,
   file(document, context) {
     const { tree, applies, isExempt } = context;
     const calls = callsIn(document, tree, ODD_MODE).filter(({ module }) => module === "file");

@@ -1,4 +1,4 @@
-import { clue, labelOf, type Transform } from "salt-codemod/internal";
+import { labelOf, prefilter, type Transform } from "salt-codemod/internal";
 import cmdQuietToLoglevel from "../upgrade/cmd-quiet-to-loglevel.ts";
 import cmdWaitToOnchanges from "../upgrade/cmd-wait-to-onchanges.ts";
 import oldDockerStates from "../upgrade/old-docker-states.ts";
@@ -7,7 +7,7 @@ import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
 /** Runs a rule of `upgrade` on the state functions that salt-lint has a number for. */
 function onCalls(
   rule: Pick<Transform, "name" | "summary" | "description" | "file">,
-  mentions: RegExp,
+  suspect: RegExp,
   functions: Readonly<Record<number, string>>,
   /** Whether `# noqa` counts on any line of the state, and not only on the function's. */
   readsWholeState = false,
@@ -19,9 +19,9 @@ function onCalls(
     summary: rule.summary,
     description: rule.description ?? rule.summary,
     reads: SLS,
-    mentions,
+    prefilter: suspect,
     file(document, context) {
-      document.selected = callsIn(document, context.tree, mentions).filter((call) => {
+      document.selected = callsIn(document, context.tree, suspect).filter((call) => {
         const { path, start, end, idNodes } = call;
         const id = ids.get(call.function);
         const lines = readsWholeState ? { path, start: idNodes[0]?.start ?? start, end } : { path, start };
@@ -32,9 +32,9 @@ function onCalls(
   });
 }
 
-export const cmdWait = onCalls(cmdWaitToOnchanges, clue.call("cmd.wait"), { 213: "cmd.wait" });
+export const cmdWait = onCalls(cmdWaitToOnchanges, prefilter.call("cmd.wait"), { 213: "cmd.wait" });
 
-export const cmdQuiet = onCalls(cmdQuietToLoglevel, clue.key("quiet"), { 901: "cmd.run" }, true);
+export const cmdQuiet = onCalls(cmdQuietToLoglevel, prefilter.key("quiet"), { 901: "cmd.run" }, true);
 
 export const deprecatedStates = onCalls(
   {
@@ -48,11 +48,11 @@ export const deprecatedStates = onCalls(
       }
     },
   },
-  clue.call("elasticsearch_index", "virt"),
+  prefilter.call("elasticsearch_index", "virt"),
   { 902: "elasticsearch_index.absent", 903: "virt.reverted", 904: "virt.saved", 905: "virt.unpowered" },
 );
 
-export const dockerStates = onCalls(oldDockerStates, clue.call("docker"), {
+export const dockerStates = onCalls(oldDockerStates, prefilter.call("docker"), {
   906: "docker.absent",
   907: "docker.image_absent",
   908: "docker.image_present",

@@ -1,8 +1,8 @@
-import { clue, indentUnder, labelOf } from "salt-codemod/internal";
+import { indentUnder, labelOf, prefilter } from "salt-codemod/internal";
 import { callsIn, defineLintRule, SLS } from "./rule.ts";
 
 /** A key that no value follows on its line. */
-const mentions = clue.value(/(?![\w"'[]|\{[^%#])/, /\b(?:context|defaults)/);
+const suspect = prefilter.value(/(?![\w"'[]|\{[^%#])/, /\b(?:context|defaults)/);
 
 export default defineLintRule({
   ids: ["219"],
@@ -11,9 +11,9 @@ export default defineLintRule({
   description:
     "Keys that line up with `context` or `defaults` are arguments of the state, and not its contents. Indenting them is unsafe, since one such as `mode` stops applying to the file.",
   reads: SLS,
-  mentions,
+  prefilter: suspect,
   file(document, { tree, applies, change, warn }) {
-    for (const call of callsIn(document, tree, mentions)) {
+    for (const call of callsIn(document, tree, suspect)) {
       for (const argument of [...call.args("context"), ...call.args("defaults")]) {
         const { node, item, name, path, start } = argument;
         const keys = item.entries.filter((entry) => entry.start > start);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SaltDocument } from "salt-codemod/internal";
-import { clue, JinjaCode, namePath } from "salt-codemod/internal";
+import { JinjaCode, namePath, prefilter } from "salt-codemod/internal";
 import { MODE_ARGUMENTS } from "../upgrade/quote-file-modes.ts";
 import { defineLintRule, type LintRule, SLS, SLS_OR_JINJA } from "./rule.ts";
 
@@ -9,11 +9,11 @@ function reported(
   id: string,
   name: string,
   reads: RegExp,
-  mentions: RegExp,
+  suspect: RegExp,
   what: string,
   advice: string,
   find = ({ source }: SaltDocument): { start: number }[] =>
-    [...source.matchAll(new RegExp(`${mentions.source}.*`, `g${mentions.flags}`))].map(({ index }) => ({
+    [...source.matchAll(new RegExp(`${suspect.source}.*`, `g${suspect.flags}`))].map(({ index }) => ({
       start: index,
     })),
 ): LintRule {
@@ -23,7 +23,7 @@ function reported(
     summary: `Report ${what}`,
     description: `It notes the first in each file, and changes nothing: ${advice}.`,
     reads,
-    mentions,
+    prefilter: suspect,
     file(document, { applies, info }) {
       const [first, ...more] = find(document)
         .map(({ start }) => ({ path: document.path, start }))
@@ -52,7 +52,7 @@ export const longLines = reported(
   "folding a line can change its value",
 );
 
-const mentionsZero = clue.value(/0\d+(?![\w.:-])/);
+const mentionsZero = prefilter.value(/0\d+(?![\w.:-])/);
 
 export const leadingZeros = reported(
   "210",
@@ -86,7 +86,7 @@ export const subscriptedGet = defineLintRule({
   description:
     "Square brackets after `get` look nothing up. A person must choose the call, since `pillar.get('a:b')` reads one key and `salt['pillar.get']('a:b')` a path.",
   reads: SLS_OR_JINJA,
-  mentions: /(?:pillar|grains)\.get\s*\[/,
+  prefilter: /(?:pillar|grains)\.get\s*\[/,
   file(document, { applies, warn }) {
     const code = JinjaCode.of(document);
     for (const expression of code.expressions) {

@@ -1,8 +1,8 @@
-import { clue, labelOf } from "salt-codemod/internal";
+import { labelOf, prefilter } from "salt-codemod/internal";
 import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
 
 function typo(id: string, misspelt: string, meant: string, unsafe: string): LintRule {
-  const mentions = clue.key(new RegExp(`(?:${misspelt})(?:_in|_any)?`));
+  const suspect = prefilter.key(new RegExp(`(?:${misspelt})(?:_in|_any)?`));
   const name = new RegExp(`^(?:${misspelt})(?=(?:_in|_any)?$)`);
   return defineLintRule({
     ids: [id],
@@ -10,9 +10,9 @@ function typo(id: string, misspelt: string, meant: string, unsafe: string): Lint
     summary: `Correct a misspelt \`${meant}\``,
     description: `It also corrects the \`_in\` and \`_any\` forms, unless the state has the right spelling too. The change is unsafe: ${unsafe}.`,
     reads: SLS,
-    mentions,
+    prefilter: suspect,
     file(document, { tree, applies, change, warn }) {
-      for (const call of callsIn(document, tree, mentions)) {
+      for (const call of callsIn(document, tree, suspect)) {
         const typos = call.args().filter((argument) => name.test(argument.name));
         const corrected = (text: string): string => text.replace(name, meant);
         for (const argument of typos) {

@@ -38,7 +38,7 @@ interface Definition extends Pick<Transform, "name" | "summary" | "description">
   readonly reads: RegExp;
   /** It changes only how a file looks, which is no reason to change one that states copy as it is. */
   readonly isLayout?: boolean;
-  readonly mentions?: RegExp;
+  readonly prefilter?: RegExp;
   file(document: SaltDocument, context: LintContext): void;
 }
 

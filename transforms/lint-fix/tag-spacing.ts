@@ -4,7 +4,7 @@ import { defineLintRule, type LintRule, SLS_OR_JINJA } from "./rule.ts";
 /** `${#name}` in a shell script and `{#NAME}` in a Zabbix key, which Jinja takes for the start of a comment. */
 const ACCIDENTAL_COMMENT = /^\{#[\w.@*[\]]*\}/;
 
-function spacing(id: string, kind: Tag["kind"], example: string, mentions: RegExp): LintRule {
+function spacing(id: string, kind: Tag["kind"], example: string, suspect: RegExp): LintRule {
   return defineLintRule({
     ids: [id],
     name: `${kind}-spacing`,
@@ -13,7 +13,7 @@ function spacing(id: string, kind: Tag["kind"], example: string, mentions: RegEx
       "It pads only real tags, so raw blocks and strings stay as they are. A `-` or `+` stays against its delimiter.",
     reads: SLS_OR_JINJA,
     isLayout: true,
-    mentions,
+    prefilter: suspect,
     file(document, { applies, change, warn }) {
       const { path, template } = document;
       for (const tag of template.tags) {

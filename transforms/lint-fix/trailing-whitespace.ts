@@ -9,7 +9,7 @@ export default defineLintRule({
     "It keeps whitespace that is part of a block scalar or of the text that a template prints, and notes it once for each file.",
   reads: SLS_OR_JINJA,
   isLayout: true,
-  mentions: /[ \t]\r?$/m,
+  prefilter: /[ \t]\r?$/m,
   file(document, { tree, applies, change, info }) {
     const spaces = trimLines(document, tree).filter((space) => applies("201", space));
     for (const { trim } of spaces) if (trim) change("remove trailing whitespace", trim);

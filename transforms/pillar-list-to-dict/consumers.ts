@@ -1,5 +1,4 @@
 import {
-  clue,
   couldPrint,
   dataLoadsIn,
   type Edit,
@@ -10,6 +9,7 @@ import {
   type Pattern,
   patternOf,
   placesNamingKey,
+  prefilter,
   type SaltTree,
   type Site,
   siteKey,
@@ -145,7 +145,7 @@ function flattens(tree: SaltTree, map: MapExport): boolean {
 
 /** The Python files that name the key, or a mapping above it. The model does not read Python. */
 function namedInPython(tree: SaltTree, key: readonly string[]): string[] {
-  const paths = key.map((_, at) => clue.text(key.slice(0, at + 1).join(":")).source);
+  const paths = key.map((_, at) => prefilter.text(key.slice(0, at + 1).join(":")).source);
   return tree.search(
     RegExp(`pillar.*["'](?:(?:${paths.join("|")})["']|${paths.at(-1)}:)`),
     (path) => /(?:^|\/)_\w+\/.*\.py$/.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "other"),
@@ -155,7 +155,7 @@ function namedInPython(tree: SaltTree, key: readonly string[]): string[] {
 /** Where Jinja loads a converted file as data, past the pillar, in a render that mentions the list. */
 function loadersOf(tree: SaltTree, converted: ReadonlySet<string>, key: readonly string[]): Site[] {
   const { index } = tree;
-  const mentioning = new Set(tree.search(clue.text(key.at(-1) ?? "")));
+  const mentioning = new Set(tree.search(prefilter.text(key.at(-1) ?? "")));
   // The name may be a deployed path, of which only the last folder and the file can be compared.
   const isConverted = ([head = "", ...rest]: Pattern): boolean => {
     const end = `/${head.split("/").slice(-2).join("/")}`;

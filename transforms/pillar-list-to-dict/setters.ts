@@ -1,5 +1,4 @@
 import {
-  clue,
   couldPrint,
   covers,
   GAP,
@@ -7,6 +6,7 @@ import {
   mergedMappings,
   overlapsKey,
   type Place,
+  prefilter,
   readOrRefuse,
   type SaltDocument,
   type TransformContext,
@@ -35,7 +35,7 @@ export function settersOf(key: readonly string[], context: TransformContext): Se
   const { tree, refuse } = context;
   const isPillar = (path: string): boolean =>
     tree.roleOf(path) === "pillar" || tree.pillarRootOf(path) !== undefined;
-  const holders = key.map((word) => new Set(tree.search(clue.word(word), isPillar)));
+  const holders = key.map((word) => new Set(tree.search(prefilter.word(word), isPillar)));
   /** Whether some files hold, between them, each word of the key from `depth` on. */
   const spell = (paths: readonly string[], depth = 0): boolean =>
     holders.slice(depth).every((holding) => paths.some((path) => holding.has(path)));

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 
 export default defineTransform({
   name: "apache-enable-to-enabled",
@@ -11,7 +11,7 @@ export default defineTransform({
   },
   since: "2017.7",
   select: { function: "apache_{module,conf,site}.{enable,disable}" },
-  mentions: clue.call(
+  prefilter: prefilter.call(
     ...["module", "conf", "site"].flatMap((kind) => [`apache_${kind}.enable`, `apache_${kind}.disable`]),
   ),
   file(document, { change }) {

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -15,7 +15,7 @@ export default defineTransform({
   limits: ["It refuses a state that has both `tar_options` and `zip_options`."],
   since: "2018.3",
   select: { function: "archive.extracted", whole: true },
-  mentions: clue.key("tar_options", "zip_options", "keep"),
+  prefilter: prefilter.key("tar_options", "zip_options", "keep"),
   file(document, context) {
     const effect = (options: string): string => `will extract with \`${options}\`, which Salt ignored`;
     for (const call of document.selected) {

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { booleanOf } from "./booleans.ts";
 
 export default defineTransform({
@@ -18,7 +18,7 @@ export default defineTransform({
   ],
   since: "3000",
   select: { function: "cmd.{run,wait,watch,script,wait_script}", arg: "quiet", whole: true },
-  mentions: clue.key("quiet"),
+  prefilter: prefilter.key("quiet"),
   file(document, { change, warn }) {
     for (const call of document.selected) {
       const label = labelOf(call);

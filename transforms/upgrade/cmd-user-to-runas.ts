@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/internal";
+import { defineTransform, prefilter } from "salt-codemod/internal";
 import { type Renaming, renameArgument } from "./renaming.ts";
 
 export const USER_TO_RUNAS: Renaming = {
@@ -33,7 +33,7 @@ export default defineTransform({
   unsafeIsOptional: true,
   since: "2018.3",
   select: { function: "{cmd,cmd.{run,wait,watch,script,wait_script}}", arg: "user", whole: true },
-  mentions: clue.all(clue.call("cmd"), clue.key("user")),
+  prefilter: prefilter.all(prefilter.call("cmd"), prefilter.key("user")),
   file(document, context) {
     for (const call of document.selected) renameArgument(call, USER_TO_RUNAS, context);
   },

@@ -1,10 +1,10 @@
 import {
-  clue,
   covers,
   defineTransform,
   type Edit,
   labelOf,
   portableYaml,
+  prefilter,
   type SaltTree,
   type StateCall,
   saysSomething,
@@ -50,7 +50,7 @@ export default defineTransform({
     "It leaves a state that `extend`, `listen`, `listen_in`, `onchanges_in`, `prereq` or an `_any` requisite could reach.",
   ],
   select: { function: "cmd.{wait,watch,wait_script}" },
-  mentions: clue.call("cmd.wait", "cmd.watch", "cmd.wait_script"),
+  prefilter: prefilter.call("cmd.wait", "cmd.watch", "cmd.wait_script"),
   file(document, { tree, change, info }) {
     for (const call of document.selected) {
       const to = call.function === "cmd.wait_script" ? "cmd.script" : "cmd.run";

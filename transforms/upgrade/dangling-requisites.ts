@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import {
-  clue,
   defineTransform,
   GAP,
   groupBy,
@@ -12,6 +11,7 @@ import {
   overlap,
   type PartialString,
   patternOf,
+  prefilter,
   type SaltTree,
   type State,
   siteKey,
@@ -90,7 +90,7 @@ function withoutPillar({ pieces }: PartialString, tree: SaltTree): string {
 
 /** Whether a text is written where states cannot be seen: in Python, or in a file or branch that is broken. */
 function isInUnreadState(text: string, tree: SaltTree): boolean {
-  const mention = clue.text(text);
+  const mention = prefilter.text(text);
   return tree
     .search(mention, (path) => path.endsWith(".sls"))
     .some(

@@ -1,11 +1,11 @@
 import {
   type Argument,
-  clue,
   covers,
   type DataNode,
   defineTransform,
   isForward,
   labelOf,
+  prefilter,
   REQUISITE,
   type TreeIndex,
   wholeCall,
@@ -14,7 +14,7 @@ import { printingsOf } from "./in-model.ts";
 
 /** 3006 rejects an empty one of these too, so a tree that runs today fills them. */
 const ALWAYS_CHECKED = ["require", "watch", "prereq", "onchanges"];
-const MENTION = clue.key(REQUISITE);
+const MENTION = prefilter.key(REQUISITE);
 const COMMENT_OR_STATEMENT = /#.*|\{#[\s\S]*?#\}|\{%(?![-+]?\s*(?:include|call)\b)[\s\S]*?%\}/g;
 const STARTS_BY_PRINTING = /^\s*(?:\{%|\{\{.*\}\}[ \t]*(?:\r?\n|$))/;
 
@@ -26,7 +26,7 @@ export default defineTransform({
     "compiles. This rule warns of each that is so in some Jinja branch, as under a loop that may run no times.",
   limits: ["It does not see what one Jinja expression prints for a whole list."],
   since: "3008",
-  mentions: MENTION,
+  prefilter: MENTION,
   file(document, { tree, index, warn }) {
     for (const whole of document.callsMentioning(MENTION).map((call) => wholeCall(call, tree))) {
       for (const list of [whole, ...whole.namesEntries].flatMap((call) => call.args())) {

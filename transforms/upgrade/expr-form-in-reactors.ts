@@ -1,7 +1,7 @@
-import { clue, defineTransform } from "salt-codemod/internal";
+import { defineTransform, prefilter } from "salt-codemod/internal";
 import { retarget } from "./targeting.ts";
 
-const MENTION = clue.key("expr_form");
+const MENTION = prefilter.key("expr_form");
 /** `cmd` is the old name of `local`. */
 const REACTION = /^(?:local|cmd)\.[^.]+\..|^runner\.(?:manage|cache|ssh)\./;
 
@@ -18,7 +18,7 @@ export default defineTransform({
   },
   limits: ["It leaves an `expr_form` in what a reaction passes on to its function, such as pillar."],
   since: "2019.2",
-  mentions: MENTION,
+  prefilter: MENTION,
   files: (path) => path.endsWith(".sls"),
   file(document, context) {
     if (context.tree.roleOf(document.path) === "other") return;

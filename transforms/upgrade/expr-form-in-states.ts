@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { legacyFunction, MODULE_STATES, newStyleCalls, takesTarget } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
 import { retarget, retargeted } from "./targeting.ts";
@@ -17,7 +17,7 @@ export default defineTransform({
   },
   since: "2019.2",
   select: { function: `{salt.state,salt.function,${MODULE_STATES}}`, whole: true },
-  mentions: clue.key("expr_form"),
+  prefilter: prefilter.key("expr_form"),
   file(document, context) {
     for (const call of document.selected) {
       if (call.module === "salt" || takesTarget(legacyFunction(call)?.literal))

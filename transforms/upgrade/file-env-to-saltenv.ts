@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf, type Scalar } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter, type Scalar } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -16,7 +16,7 @@ export default defineTransform({
   ],
   since: "2017.7",
   select: { function: "file.{managed,recurse,serialize}", arg: "env", whole: true },
-  mentions: clue.all(clue.value(/[^\s#]/, /\benv/), clue.call("file")),
+  prefilter: prefilter.all(prefilter.value(/[^\s#]/, /\benv/), prefilter.call("file")),
   file(document, context) {
     for (const call of document.selected) {
       const printed = call.args("env").find(({ node }) => node.scalar && !isText(node.scalar));

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { argumentSharing } from "./argument-sharing.ts";
 import { renameArgument } from "./renaming.ts";
 
@@ -15,7 +15,7 @@ export default defineTransform({
   limits: ["It leaves a state that `extend` or `use` could reach, since that could end up with both names."],
   since: "3002",
   select: { function: "file.serialize", arg: "formatter", whole: true },
-  mentions: clue.key("formatter"),
+  prefilter: prefilter.key("formatter"),
   file(document, context) {
     for (const call of document.selected) {
       const sharing = argumentSharing(call, context.tree);

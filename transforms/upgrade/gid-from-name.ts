@@ -1,10 +1,10 @@
 import {
   type Argument,
-  clue,
   covers,
   defineTransform,
   type GivenArgument,
   labelOf,
+  prefilter,
   type Scalar,
   type StateCall,
   saysSomething,
@@ -32,7 +32,7 @@ export default defineTransform({
   ],
   since: "3004",
   select: { function: "user.present", arg: "gid_from_name", whole: true },
-  mentions: clue.key("gid_from_name"),
+  prefilter: prefilter.key("gid_from_name"),
   file(document, { index, change, refuse }) {
     for (const call of document.selected) {
       const label = labelOf(call);
@@ -41,11 +41,11 @@ export default defineTransform({
         const usergroups = (call.has("usergroup") ? call : (call.parent ?? call))
           .args("usergroup")
           .filter((other) => other.coexistsWith(old));
-        const isMoot =
+        const hasNoEffect =
           isOn === false || usergroups.some((other) => other.accompanies(old) && booleanOf(other.node));
         // Where it overrides another state's, it is all that tells a person what was meant.
         const overrides = index.arguments.inheritedBy(call, old.name).some(({ via }) => via !== "extend");
-        if (isMoot && !overrides) {
+        if (hasNoEffect && !overrides) {
           change(`remove gid_from_name from ${label}`, old.remove());
           continue;
         }

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -13,7 +13,7 @@ export default defineTransform({
   },
   since: "2017.7",
   select: { function: "git.{config,config_set,config_unset}", whole: true },
-  mentions: clue.any(clue.call("git.config"), clue.key("is_global")),
+  prefilter: prefilter.any(prefilter.call("git.config"), prefilter.key("is_global")),
   file(document, context) {
     for (const call of document.selected) {
       if (call.function === "git.config" && !call.parent)

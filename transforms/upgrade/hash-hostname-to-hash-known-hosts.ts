@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/internal";
+import { defineTransform, prefilter } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -12,7 +12,7 @@ export default defineTransform({
   },
   since: "2016.11",
   select: { function: "ssh_known_hosts.present", arg: "hash_hostname", whole: true },
-  mentions: clue.key("hash_hostname"),
+  prefilter: prefilter.key("hash_hostname"),
   file(document, context) {
     for (const call of document.selected)
       renameArgument(call, { from: "hash_hostname", to: "hash_known_hosts" }, context);

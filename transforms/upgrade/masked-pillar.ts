@@ -1,9 +1,9 @@
-import { clue, defineTransform, edit, labelOf, pythonUses } from "salt-codemod/internal";
+import { defineTransform, edit, labelOf, prefilter, pythonUses } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
 
 const READERS = String.raw`pillar\.(?:get|fetch|item|items|data|ext)`;
 const SLOT = new RegExp(String.raw`^__slot__:salt:${READERS}\((.*?)\)(?=$|\.|\s*~)`);
-const MENTION = clue.text("__slot__:salt:pillar.");
+const MENTION = prefilter.text("__slot__:salt:pillar.");
 
 export default defineTransform({
   name: "masked-pillar",
@@ -19,7 +19,7 @@ export default defineTransform({
   },
   limits: ["Older minions do not take `unmask`. Skip this rule while any remain."],
   since: "3008",
-  mentions: MENTION,
+  prefilter: MENTION,
   file(document, { change, warn }) {
     for (const call of document.callsMentioning(MENTION)) {
       for (const argument of call.args()) {

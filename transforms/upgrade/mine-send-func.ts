@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/internal";
+import { defineTransform, prefilter } from "salt-codemod/internal";
 import { legacyFunction, MODULE_STATES } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
 
@@ -15,7 +15,7 @@ export default defineTransform({
   limits: ["It edits only the legacy style."],
   since: "3000",
   select: { function: MODULE_STATES, arg: "func", whole: true },
-  mentions: clue.all(clue.text("mine.send"), clue.key("func")),
+  prefilter: prefilter.all(prefilter.text("mine.send"), prefilter.key("func")),
   file(document, context) {
     for (const call of document.selected) {
       if (legacyFunction(call)?.literal === "mine.send")

@@ -1,6 +1,5 @@
 import {
   type Argument,
-  clue,
   covers,
   defineTransform,
   type Edit,
@@ -8,6 +7,7 @@ import {
   isRequisiteKeyword,
   labelOf,
   portableYaml,
+  prefilter,
   type SaltTree,
   type StateCall,
   supplies,
@@ -41,7 +41,7 @@ export default defineTransform({
   ],
   since: "3005",
   select: { function: MODULE_STATES },
-  mentions: clue.call("module"),
+  prefilter: prefilter.call("module"),
   file(document, { tree, change, info }) {
     for (const call of document.selected.filter((each) => newStyleCalls(each).length === 0)) {
       const edits = argumentSharing(call, tree) ?? conversion(call, tree);

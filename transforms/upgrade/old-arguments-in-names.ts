@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/internal";
+import { defineTransform, prefilter } from "salt-codemod/internal";
 import { USER_TO_RUNAS } from "./cmd-user-to-runas.ts";
 import { renameArgument } from "./renaming.ts";
 
@@ -19,9 +19,9 @@ export default defineTransform({
     function: "{cmd.{run,wait,watch,script,wait_script},file.{managed,serialize,recurse}}",
     arg: "names",
   },
-  mentions: clue.all(
-    clue.key("names"),
-    clue.any(clue.key("show_diff"), clue.all(clue.call("cmd"), clue.key("user"))),
+  prefilter: prefilter.all(
+    prefilter.key("names"),
+    prefilter.any(prefilter.key("show_diff"), prefilter.all(prefilter.call("cmd"), prefilter.key("user"))),
   ),
   file(document, context) {
     for (const entry of document.selected.flatMap(({ namesEntries }) => namesEntries))

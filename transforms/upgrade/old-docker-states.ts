@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf, supplies } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter, supplies } from "salt-codemod/internal";
 
 const SUCCESSORS = new Map([
   ["running", "docker_container.running"],
@@ -23,7 +23,7 @@ export default defineTransform({
   ],
   since: "2019.2",
   select: { function: "{docker,dockerng,moby}.*" },
-  mentions: clue.call("docker", "dockerng", "moby"),
+  prefilter: prefilter.call("docker", "dockerng", "moby"),
   file(document, { tree, warn }) {
     for (const call of document.selected) {
       if (supplies(tree, "states", call.module)) continue;

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf, type StateCall, wholeCall } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter, type StateCall, wholeCall } from "salt-codemod/internal";
 
 const CHOOSERS = ["bin_env", "pip_bin"];
 
@@ -11,7 +11,7 @@ export default defineTransform({
   limits: ["It only reports: which Python is meant is for a person to say."],
   since: "3006",
   select: { function: "pip.installed" },
-  mentions: clue.call("pip"),
+  prefilter: prefilter.call("pip"),
   file(document, { tree, warn }) {
     for (const call of document.selected.map((each) => wholeCall(each, tree))) {
       if (call.inExtend || mayChoose(call) || allEntriesMayChoose(call)) continue;

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { booleanOf } from "./booleans.ts";
 
 const KEY_ARGUMENTS = ["key_url", "key_text", "keyid", "keyids"];
@@ -12,7 +12,7 @@ export default defineTransform({
   limits: ["It only reports: someone must choose the key's path, and see that its folder exists."],
   since: "3006",
   select: { function: "pkgrepo.managed", whole: true },
-  mentions: clue.key(...KEY_ARGUMENTS),
+  prefilter: prefilter.key(...KEY_ARGUMENTS),
   file(document, { warn }) {
     for (const call of document.selected) {
       const [key] = KEY_ARGUMENTS.flatMap((name) => call.args(name));

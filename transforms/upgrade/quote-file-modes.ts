@@ -1,15 +1,15 @@
 import {
   type Argument,
-  clue,
   defineTransform,
   labelOf,
+  prefilter,
   type StateCall,
   yamlString,
 } from "salt-codemod/internal";
 
 export const MODE_ARGUMENTS = ["mode", "dir_mode", "file_mode"];
 /** Passes over modes that are right already, that Jinja prints, or that are words such as `keep`. */
-export const ODD_MODE = clue.value(/(?!["']\d{4}["']|["']?(?:\{\{|[a-z]))/, "mode");
+export const ODD_MODE = prefilter.value(/(?!["']\d{4}["']|["']?(?:\{\{|[a-z]))/, "mode");
 const OCTAL = /^0*([0-7]{3,4})$/;
 
 /** The modes among a call's arguments, and among those of each entry of its `names`. */
@@ -36,7 +36,7 @@ export default defineTransform({
     "It leaves an unquoted `000`, which some file states take for no mode at all.",
   ],
   select: { function: "{file,file.*}" },
-  mentions: ODD_MODE,
+  prefilter: ODD_MODE,
   file(document, { change, info }) {
     for (const call of document.selected) {
       for (const argument of modesOf(call)) {

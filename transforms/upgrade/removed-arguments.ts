@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 
 const CREATEUSER = {
   createuser: "went in 2019.2. It made a superuser: use `superuser` or `createroles`, whichever is meant",
@@ -29,9 +29,9 @@ export default defineTransform({
     "and says what to write instead.",
   since: "3003",
   select: { function: `{${Object.keys(ADVICE).join(",")}}`, whole: true },
-  mentions: clue.all(
-    clue.call("pip", "postgres_user", "postgres_group", "x509"),
-    clue.key(...Object.values(ADVICE).flatMap(Object.keys)),
+  prefilter: prefilter.all(
+    prefilter.call("pip", "postgres_user", "postgres_group", "x509"),
+    prefilter.key(...Object.values(ADVICE).flatMap(Object.keys)),
   ),
   file(document, { warn }) {
     for (const call of document.selected) {

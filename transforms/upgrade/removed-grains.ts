@@ -19,7 +19,7 @@ export default defineTransform({
   since: "3008",
   options: { to: releaseOption },
   files: (path, tree) => tree.index.isRendered(path),
-  mentions: new RegExp(GRAINS),
+  prefilter: new RegExp(GRAINS),
   file({ path, source }, { options, warn }) {
     for (const { index: start, 1: read, 2: targeted } of source.matchAll(READ)) {
       const grain = read ?? targeted ?? "";

@@ -15,7 +15,7 @@ export default defineTransform({
   limits: ["It cannot see which extensions are installed, or whether a condition guards the call."],
   since: "3007",
   options: { to: releaseOption },
-  mentions: new RegExp(
+  prefilter: new RegExp(
     String.raw`salt(?:\.|\[\s*["'])(?:(?:${leftSalt("modules").join("|")})\.|${leftSalt("execution functions").join("|")}|${SERIALIZES})`,
   ),
   files: (path, tree) => tree.index.isRendered(path),

@@ -1,8 +1,8 @@
 import {
   allDaemonSettings,
-  clue,
   daemonSettings,
   defineTransform,
+  prefilter,
   type YamlNode,
 } from "salt-codemod/internal";
 import { type Loader, warnIfGone } from "./left-salt.ts";
@@ -25,7 +25,7 @@ const LOADER_OF: Record<string, Loader> = {
 };
 const RENDERER_LINE = /^\ufeff?#!(?!\/)(.*)/;
 
-const NESTED = clue.key("proxytype", "roster");
+const NESTED = prefilter.key("proxytype", "roster");
 
 function nestedLoaderOf({ name }: YamlNode): Loader | undefined {
   return name === "proxytype" ? "proxy" : name === "roster" ? "roster" : undefined;
@@ -53,7 +53,9 @@ export default defineTransform({
       }
     }
     // An sdb profile may have any name.
-    for (const profile of allDaemonSettings(tree, clue.key("driver")).filter(({ path }) => isTarget(path)))
+    for (const profile of allDaemonSettings(tree, prefilter.key("driver")).filter(({ path }) =>
+      isTarget(path),
+    ))
       for (const driver of profile.get("driver")) warnIfGone(driver, "sdb", driver.scalar?.literal, context);
     const mayName = (path: string): boolean =>
       isTarget(path) && /\.sls$|(?:^|\/)(?:Saltfile|proxy(?:\.d\/[^/]+)?)$/.test(path);

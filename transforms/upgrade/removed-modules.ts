@@ -1,17 +1,20 @@
-import { clue, defineTransform, labelOf, type StateCall } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter, type StateCall } from "salt-codemod/internal";
 import { leftSalt, type ReleaseContext, warnIfGone } from "./left-salt.ts";
 import { legacyFunction, newStyleCalls } from "./module-calls.ts";
 import { releaseOption } from "./release.ts";
 
-const GONE_FUNCTION = clue.word(
+const GONE_FUNCTION = prefilter.word(
   ...leftSalt("modules"),
   ...leftSalt("runners"),
   ...leftSalt("execution functions"),
 );
-const MENTION = clue.any(
-  clue.call(...leftSalt("states"), ...leftSalt("orphaned states"), ...leftSalt("state functions")),
-  clue.all(clue.any(clue.call("module", "salt.runner"), clue.text("__slot__", "fun:")), GONE_FUNCTION),
-  clue.all(clue.call("file.serialize"), clue.word(...leftSalt("serializers"))),
+const MENTION = prefilter.any(
+  prefilter.call(...leftSalt("states"), ...leftSalt("orphaned states"), ...leftSalt("state functions")),
+  prefilter.all(
+    prefilter.any(prefilter.call("module", "salt.runner"), prefilter.text("__slot__", "fun:")),
+    GONE_FUNCTION,
+  ),
+  prefilter.all(prefilter.call("file.serialize"), prefilter.word(...leftSalt("serializers"))),
 );
 const SLOT = /^__slot__:salt:(\w+\.\w+)\(/;
 
@@ -29,7 +32,7 @@ export default defineTransform({
   ],
   since: "3007",
   options: { to: releaseOption },
-  mentions: MENTION,
+  prefilter: MENTION,
   file(document, context) {
     for (const call of document.callsMentioning(MENTION))
       for (const each of [call, ...call.namesEntries]) check(each, context);

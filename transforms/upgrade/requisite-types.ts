@@ -1,6 +1,13 @@
-import { clue, defineTransform, edit, isRequisiteKeyword, labelOf, REQUISITE } from "salt-codemod/internal";
+import {
+  defineTransform,
+  edit,
+  isRequisiteKeyword,
+  labelOf,
+  prefilter,
+  REQUISITE,
+} from "salt-codemod/internal";
 
-const MENTION = clue.all(clue.value(/(?!\[|\{\}|#)\S/, /\.[a-z_]+/), clue.key(REQUISITE));
+const MENTION = prefilter.all(prefilter.value(/(?!\[|\{\}|#)\S/, /\.[a-z_]+/), prefilter.key(REQUISITE));
 
 export default defineTransform({
   name: "requisite-types",
@@ -12,7 +19,7 @@ export default defineTransform({
     before: "nginx:\n  service.running:\n    - require:\n      - pkg.installed: nginx\n",
     after: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n",
   },
-  mentions: MENTION,
+  prefilter: MENTION,
   file(document, { change }) {
     for (const call of document.callsMentioning(MENTION).flatMap((each) => [each, ...each.namesEntries])) {
       for (const argument of call.args().filter(({ name }) => isRequisiteKeyword(name))) {

@@ -1,4 +1,4 @@
-import { clue, defineTransform } from "salt-codemod/internal";
+import { defineTransform, prefilter } from "salt-codemod/internal";
 import { renameArgument } from "./renaming.ts";
 
 export default defineTransform({
@@ -15,7 +15,7 @@ export default defineTransform({
   limits: ["Diffs that were printed before stay in the job cache and in logs."],
   since: "2018.3",
   select: { function: "{file,file.{managed,serialize,recurse}}", arg: "show_diff", whole: true },
-  mentions: clue.key("show_diff"),
+  prefilter: prefilter.key("show_diff"),
   file(document, context) {
     for (const call of document.selected)
       renameArgument(call, { from: "show_diff", to: "show_changes" }, context);

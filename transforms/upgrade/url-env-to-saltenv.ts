@@ -1,10 +1,10 @@
-import { clue, defineTransform, edit, labelOf } from "salt-codemod/internal";
+import { defineTransform, edit, labelOf, prefilter } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
 
 /** These hold text for a managed file, where a URL means whatever its reader makes of it. */
 const CONTENT = new Set(["contents", "content", "text", "dataset", "context", "defaults"]);
 
-const MENTION = clue.text("?env=");
+const MENTION = prefilter.text("?env=");
 
 export default defineTransform({
   name: "url-env-to-saltenv",
@@ -21,7 +21,7 @@ export default defineTransform({
     "It edits URLs that are written in a state's arguments, and not those in Jinja strings or in pillar.",
   ],
   since: "2017.7",
-  mentions: MENTION,
+  prefilter: MENTION,
   file(document, { change, warn }) {
     for (const call of document.callsMentioning(MENTION)) {
       if (call.id.startsWith("salt://") && call.id.includes("?env=") && !call.has("name")) {

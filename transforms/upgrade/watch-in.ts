@@ -1,9 +1,9 @@
 import {
   type Argument,
-  clue,
   covers,
   type Edit,
   isGlob,
+  prefilter,
   type SaltTree,
   type Scalar,
   type StateCall,
@@ -44,7 +44,9 @@ export function soleWatchIn(use: Use, wait: StateCall, tree: SaltTree): WatchIn 
   )
     return undefined;
   const document = use.path === wait.path ? wait.document : tree.document(use.path);
-  const call = document.callsMentioning(clue.key("watch_in")).find(({ start }) => start === use.owner?.start);
+  const call = document
+    .callsMentioning(prefilter.key("watch_in"))
+    .find(({ start }) => start === use.owner?.start);
   return call
     ?.args("watch_in")
     .flatMap(targetsOf)

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { releaseOption } from "./release.ts";
 import { renameArgument } from "./renaming.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
@@ -54,9 +54,9 @@ export default defineTransform({
   since: "3006",
   options: { to: releaseOption },
   select: { function: "x509.{private_key,certificate,csr}_managed", whole: true },
-  mentions: clue.all(
-    clue.call("x509"),
-    clue.key(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS),
+  prefilter: prefilter.all(
+    prefilter.call("x509"),
+    prefilter.key(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS),
   ),
   file(document, context) {
     for (const call of document.selected) {

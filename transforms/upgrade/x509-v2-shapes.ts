@@ -1,9 +1,9 @@
 import {
   type Argument,
-  clue,
   defineTransform,
   identityOf,
   labelOf,
+  prefilter,
   type TreeIndex,
 } from "salt-codemod/internal";
 import { printingsOf } from "./in-model.ts";
@@ -22,7 +22,7 @@ export default defineTransform({
   since: "3006",
   options: { to: releaseOption },
   select: { function: "x509.{certificate,crl}_managed", whole: true },
-  mentions: clue.key("public_key", "revoked"),
+  prefilter: prefilter.key("public_key", "revoked"),
   file(document, { tree, options, warn }) {
     if (!usesX509v2(tree, options.to)) return;
     for (const call of document.selected) {

@@ -1,4 +1,4 @@
-import { clue, defineTransform, labelOf } from "salt-codemod/internal";
+import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
 import { argumentSharing } from "./argument-sharing.ts";
 import { releaseOption } from "./release.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
@@ -25,7 +25,7 @@ export default defineTransform({
   since: "3006",
   options: { to: releaseOption },
   select: { function: "x509.{certificate,crl}_managed" },
-  mentions: clue.call("x509"),
+  prefilter: prefilter.call("x509"),
   file(document, { tree, options, change, info }) {
     if (!usesX509v2(tree, options.to)) return;
     for (const call of document.selected) {

@@ -4,7 +4,7 @@ import type { Transform, TransformContext } from "../../transform/transform.ts";
 import { messageOf } from "../write/error.ts";
 
 const VISITORS = ["file", "scan", "plan"] as const;
-const OTHER_HOOKS = ["check", "select", "mentions", "files", "usesRule", "epilogue"] as const;
+const OTHER_HOOKS = ["check", "select", "prefilter", "mentions", "files", "usesRule", "epilogue"] as const;
 const OPTION_TYPES: readonly OptionSpec["type"][] = ["string", "number", "boolean", "list", "path"];
 
 /** A user's file is loaded with no type check, so its mistakes are caught here and put down to it. */
@@ -76,15 +76,14 @@ function problemWith(transform: Transform): string | undefined {
   );
   if (waits) return `${waits} cannot be async. Await what it needs at the top of the file`;
 
-  const { select, mentions } = transform;
+  const { select } = transform;
   if (select && typeof select !== "function" && !isText(select.function))
     return 'select needs a function, as in { function: "file.*" }';
-  if (
-    mentions &&
-    typeof mentions !== "function" &&
-    !(mentions instanceof RegExp && !/[gy]/.test(mentions.flags))
-  )
-    return "mentions must be a regular expression, without the g or y flag";
+  for (const name of ["prefilter", "mentions"] as const) {
+    const given = transform[name];
+    if (given && typeof given !== "function" && !(given instanceof RegExp && !/[gy]/.test(given.flags)))
+      return `${name} must be a regular expression, without the g or y flag`;
+  }
   for (const [name, spec] of Object.entries(transform.options ?? {})) {
     if (!/^[a-z][a-zA-Z\d]*$/.test(name))
       return `the option ${name} needs a name in camel case: pingTimeout becomes --ping-timeout`;

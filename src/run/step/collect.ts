@@ -2,8 +2,8 @@ import type { Section } from "../../document/section.ts";
 import { SourceError } from "../../jinja/source.ts";
 import { PRINTS_LINES } from "../../model/arguments.ts";
 import type { SaltTree } from "../../model/tree.ts";
-import { clue } from "../../salt/clue.ts";
 import type { SaltDocument } from "../../salt/document.ts";
+import { prefilter } from "../../salt/prefilter.ts";
 import { CompiledSelector } from "../../salt/selector.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { OptionSpecs, OptionValues } from "../../transform/options.ts";
@@ -194,7 +194,8 @@ function guarded(transform: Transform, where: string, run: () => void): void {
 }
 
 function partOf(transform: Transform, options: Options, collector: Collector): Part {
-  const { select: selects, mentions } = transform;
+  const selects = transform.select;
+  const filter = transform.mentions ?? transform.prefilter;
   const selector =
     selects && new CompiledSelector(typeof selects === "function" ? selects(options) : selects);
   const noter =
@@ -227,11 +228,11 @@ function partOf(transform: Transform, options: Options, collector: Collector): P
         });
     },
   };
-  const own = typeof mentions === "function" ? mentions(options) : mentions;
+  const own = typeof filter === "function" ? filter(options) : filter;
   // What a macro prints into a call is not in the call's own text.
   const mention =
     own && selector?.selector.whole
-      ? clue.any(own, clue.all(selector.mention, PRINTS_LINES))
+      ? prefilter.any(own, prefilter.all(selector.mention, PRINTS_LINES))
       : (own ?? selector?.mention);
   return { transform, selector, mention, context, facts: [] };
 }

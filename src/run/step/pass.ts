@@ -44,7 +44,7 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
   const wanted = retrying && new Set(retrying.map(identityOf));
   const keys = new Set(madeKeys);
   const allowed: Change[] = [];
-  const objections = new Map<Change, Note>();
+  const skipped = new Map<Change, Note>();
   let proposed: Change[] = [];
 
   /** The changes to lines that calls in other files may share. They wait until every file has been visited. */
@@ -56,10 +56,10 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
       if (change.supporting) supports.push(change);
     }
     const admitted = joinSharers(proposed).filter((change) => {
-      const objection = screen.objectionTo(change);
-      if (objection) objections.set(change, objection);
+      const reason = screen.reasonToSkip(change);
+      if (reason) skipped.set(change, reason);
       else allowed.push(change);
-      return !objection;
+      return !reason;
     });
     proposed = [];
     return admitted;
@@ -96,7 +96,7 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
       onFileDone(path, done, total) {
         const admitted = admit(path);
         if (admitted.length > 0 && admitted.every(({ edits }) => edits.every((edit) => edit.path === path)))
-          prover.settleFile(path, admitted);
+          prover.proveFile(path, admitted);
         if (!retrying) settings.onProgress?.(done, total);
       },
     },
@@ -104,10 +104,10 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
   );
   admit();
 
-  const withheld = [...objections.keys()];
+  const withheld = [...skipped.keys()];
   const needed = new Set(allowed.flatMap(({ needs }) => needs ?? []));
-  for (const [change, objection] of objections)
-    if (!change.supporting || needed.has(change.key ?? "")) note(change, objection);
+  for (const [change, reason] of skipped)
+    if (!change.supporting || needed.has(change.key ?? "")) note(change, reason);
   let proved = prover.prove(allowed, withheld);
   const { deferred } = proved;
   for (const [change, refusal] of proved.refused) note(change, refusal);

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/maps.ts";
 import type { Operation } from "../../edit/operation.ts";
-import { type Outcome, settle } from "../../edit/settle.ts";
+import { type Outcome, placeAndProve } from "../../edit/place-and-prove.ts";
 import { type Splice, sorted } from "../../edit/splice.ts";
 import { SourceError } from "../../jinja/source.ts";
 import type { SaltTree } from "../../model/tree.ts";
@@ -70,7 +70,7 @@ export class Prover {
   }
 
   /** Proves these changes' edits to one file, unless that was the last thing asked about the file. */
-  settleFile(path: string, changes: readonly Change[]): Outcome[] {
+  proveFile(path: string, changes: readonly Change[]): Outcome[] {
     const known = this.#settled.get(path);
     if (
       known?.changes.length === changes.length &&
@@ -82,7 +82,7 @@ export class Prover {
     let outcomes: Outcome[];
     try {
       outcomes = groups.some((group) => group.length > 0)
-        ? settle(this.#tree.document(path), groups)
+        ? placeAndProve(this.#tree.document(path), groups)
         : groups.map(() => ({ kind: "proved", splices: [] }));
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
@@ -134,7 +134,7 @@ export class Prover {
       }
       if (size !== live.size) continue;
       for (const [path, inFile] of byPath(live)) {
-        this.settleFile(path, inFile).forEach((outcome, index) => {
+        this.proveFile(path, inFile).forEach((outcome, index) => {
           const change = inFile[index] as Change;
           if (outcome.kind === "proved" || !live.delete(change)) return;
           const at = editsTo(change, path)[0] ?? { path };
@@ -148,7 +148,7 @@ export class Prover {
   }
 
   #deltaOf(path: string, inFile: readonly Change[]): FileDelta {
-    const byChange = this.settleFile(path, inFile).map((outcome) =>
+    const byChange = this.proveFile(path, inFile).map((outcome) =>
       outcome.kind === "proved" ? outcome.splices : [],
     );
     const splices = sorted([...new Set(byChange.flat())]);

@@ -34,7 +34,7 @@ export class Screen {
   }
 
   /** Why a change is not made, if it is not. */
-  objectionTo(change: Change): Note | undefined {
+  reasonToSkip(change: Change): Note | undefined {
     const { description, edits, unsafe, supporting } = change;
     const [at] = edits;
     if (

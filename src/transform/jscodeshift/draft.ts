@@ -1,5 +1,5 @@
 import type { Operation } from "../../edit/operation.ts";
-import { settle } from "../../edit/settle.ts";
+import { placeAndProve } from "../../edit/place-and-prove.ts";
 import { valueProblem } from "../../edit/snippet.ts";
 import { applySplices, sorted } from "../../edit/splice.ts";
 import type { Argument } from "../../salt/argument.ts";
@@ -81,7 +81,7 @@ export class Draft {
       each.sharing?.owners.some((owner) => !asked.has(request(owner.start, each)))
         ? SHARED
         : (each.operation as Operation);
-    const outcomes = settle(
+    const outcomes = placeAndProve(
       document,
       changes.map(({ edits }) => edits.map(operationOf)),
     );

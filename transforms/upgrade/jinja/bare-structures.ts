@@ -1,9 +1,9 @@
 import {
-  clue,
   defineTransform,
   type Expression,
   JinjaCode,
   methodCall,
+  prefilter,
   saltFunctionOf,
   ungrouped,
   walkExpression,
@@ -26,7 +26,7 @@ export default defineTransform({
   ],
   since: "2019.2",
   files: (path, tree) => path.endsWith(".sls") && tree.index.isRendered(path),
-  mentions: clue.value(/\{\{/),
+  prefilter: prefilter.value(/\{\{/),
   file(document, { warn }) {
     const code = JinjaCode.of(document);
     const risky = new Set<Expression>();

@@ -19,7 +19,7 @@ export default defineTransform({
   limits: ["It leaves your own macros and modules, and arguments that are passed with `**`."],
   since: "2019.2",
   files: (path, tree) => tree.index.isRendered(path),
-  mentions: /\bexpr_form\s*=/,
+  prefilter: /\bexpr_form\s*=/,
   file(document, { change, warn }) {
     const code = JinjaCode.of(document);
     for (const call of code.expressions) {

@@ -31,7 +31,7 @@ export default defineTransform({
   since: "3006",
   mendsLegacyIntegers: true,
   files: (path, tree) => tree.index.isRendered(path),
-  mentions: /(?<![\w.])0[0_]*[1-9]/,
+  prefilter: /(?<![\w.])0[0_]*[1-9]/,
   file(document, { tree, change, warn }) {
     const { legacyIntegers } = document.template;
     if (legacyIntegers.length === 0) return;

@@ -28,7 +28,7 @@ export default defineTransform({
   ],
   since: "3001",
   files: (path, tree) => tree.index.isRendered(path),
-  mentions: /(?:items|keys|values|has_key)(?:["']\s*\])?\s*\(/,
+  prefilter: /(?:items|keys|values|has_key)(?:["']\s*\])?\s*\(/,
   file(document, { change, warn }) {
     const code = JinjaCode.of(document);
     for (const expression of code.expressions) {

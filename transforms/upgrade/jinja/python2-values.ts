@@ -16,7 +16,7 @@ export default defineTransform({
   limits: ["It only reports, and sees `None` only where the comparison itself gives it as a default."],
   since: "3001",
   files: (path, tree) => tree.index.isRendered(path),
-  mentions: /\.(?:en|de)code\(|[Nn]one\s*\)*\s*[<>]|[<>]=?\s*[Nn]one\b/,
+  prefilter: /\.(?:en|de)code\(|[Nn]one\s*\)*\s*[<>]|[<>]=?\s*[Nn]one\b/,
   file(document, { warn }) {
     const code = JinjaCode.of(document);
     for (const expression of code.expressions) {

@@ -38,7 +38,7 @@ export default defineTransform({
   since: "3001",
   options: { to: releaseOption },
   files: (path, tree) => tree.index.isRendered(path),
-  mentions: /saltversion/,
+  prefilter: /saltversion/,
   file(document, { options, tree, change, warn }) {
     const code = JinjaCode.of(document);
     const rendered = valuesIn(document.path, tree.index);

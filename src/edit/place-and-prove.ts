@@ -10,7 +10,7 @@ import {
   type Refusal,
   refusal,
 } from "./operation.ts";
-import { suspectsAmong } from "./proof.ts";
+import { findFailingEdits } from "./proof.ts";
 import { placeRemoval } from "./remove.ts";
 import { type Splice, sorted } from "./splice.ts";
 
@@ -31,19 +31,19 @@ interface Unit {
 type Trial = Attempt & { readonly unit: Unit };
 
 /** Places and proves groups of operations on one file. The operations of a group stand or fall together. */
-export function settle(file: YamlTemplate, groups: readonly (readonly Operation[])[]): Outcome[] {
-  const outcomes = settleTogether(file, groups);
-  // A wrong edit can show as a mismatch in its neighbour, so the unproved get a hearing without the rest.
+export function placeAndProve(file: YamlTemplate, groups: readonly (readonly Operation[])[]): Outcome[] {
+  const outcomes = proveTogether(file, groups);
+  // A bad edit can make a good one nearby fail. Retry the failed edits without the others.
   const unproved = groups.filter((_, index) => outcomes[index] === UNPROVED);
   if (unproved.length === 0 || !outcomes.some(({ kind }) => kind === "proved")) return outcomes;
-  const retried = settleTogether(file, unproved);
+  const retried = proveTogether(file, unproved);
   let next = 0;
   return outcomes.map((outcome) =>
     outcome === UNPROVED && retried[next++]?.kind === "proved" ? { kind: "deferred" } : outcome,
   );
 }
 
-function settleTogether(file: YamlTemplate, groups: readonly (readonly Operation[])[]): Outcome[] {
+function proveTogether(file: YamlTemplate, groups: readonly (readonly Operation[])[]): Outcome[] {
   const failures = new Map<number, Outcome>();
   const units = new Map<string, Unit>();
   const unitsOfGroups = groups.map((operations, group) =>
@@ -79,13 +79,13 @@ function settleTogether(file: YamlTemplate, groups: readonly (readonly Operation
     for (const [unit, winner] of collided) yieldTo(winner, unit);
     if (collided.size > 0) continue;
 
-    const suspects = suspectsAmong(file, trials);
+    const suspects = findFailingEdits(file, trials);
     if (suspects.length === 0) break;
-    const guilty = guiltyAmong(file, suspects);
-    for (const unit of guilty) moveOn(unit);
+    const failing = isolateFailures(file, suspects);
+    for (const unit of failing) moveOn(unit);
     // Each is right alone, so they only fail together.
     const [first, last] = [suspects[0]?.[0], suspects[0]?.at(-1)];
-    if (guilty.size === 0 && first && last) yieldTo(first.unit, last.unit);
+    if (failing.size === 0 && first && last) yieldTo(first.unit, last.unit);
   }
   return unitsOfGroups.map(
     (own, group) =>
@@ -156,16 +156,16 @@ function collisions(trials: readonly Trial[]): Map<Unit, Unit> {
 }
 
 /** Narrows each group of suspects by proving them apart: the first of every group at once, and so on. */
-function guiltyAmong(file: YamlTemplate, suspects: readonly Trial[][]): Set<Unit> {
-  const guilty = new Set(
+function isolateFailures(file: YamlTemplate, suspects: readonly Trial[][]): Set<Unit> {
+  const failing = new Set(
     suspects.flatMap((group) => (group.length === 1 ? group.map(({ unit }) => unit) : [])),
   );
-  const unclear = suspects.filter((group) => !group.some(({ unit }) => guilty.has(unit)));
+  const unclear = suspects.filter((group) => !group.some(({ unit }) => failing.has(unit)));
   for (let round = 0; unclear.some((group) => round < group.length); round++) {
-    for (const group of suspectsAmong(file, [...new Set(unclear.flatMap((each) => each[round] ?? []))])) {
+    for (const group of findFailingEdits(file, [...new Set(unclear.flatMap((each) => each[round] ?? []))])) {
       for (const trial of group)
-        if (group.length === 1 || suspectsAmong(file, [trial]).length > 0) guilty.add(trial.unit);
+        if (group.length === 1 || findFailingEdits(file, [trial]).length > 0) failing.add(trial.unit);
     }
   }
-  return guilty;
+  return failing;
 }

@@ -6,41 +6,41 @@ import { armsTo, type Context, type Fork, type Outline } from "./context.ts";
 import { Answers } from "./logic.ts";
 
 /** Each takes a view of the whole body. */
-const MOST_STRAYS = 256;
+const MOST_LINES = 256;
 
 /** Text that goes on with a state after the block that opened the state has ended. */
-interface Stray {
+interface ContinuationLine {
   readonly start: number;
   readonly context: Context;
 }
 
 const contextOfKey = ({ view, head }: Chunk): Context => view.segmentAt(head).context;
 
-/** The last stray of a chunk in each context. */
-function straysIn(chunk: Chunk): Stray[] {
+/** The last continuation line of a chunk in each context. */
+function continuationLines(chunk: Chunk): ContinuationLine[] {
   const { view, head, contentEnd } = chunk;
   const armEnd = contextOfKey(chunk).nodes.at(-1)?.end ?? Infinity;
   if (view.sourceEnd(contentEnd) <= armEnd) return [];
-  const strays = view.segments
+  const lines = view.segments
     .slice(view.segmentIndexAt(head), view.segmentIndexAt(contentEnd - 1) + 1)
     .filter(
       ({ start, at }, index, all) =>
         start >= armEnd && view.text.slice(at, all[index + 1]?.at ?? contentEnd).trim(),
     );
-  return [...new Map(strays.map((stray) => [stray.context, stray])).values()];
+  return [...new Map(lines.map((line) => [line.context, line])).values()];
 }
 
-/** In other branches a stray belongs to another state. These choosers show each under the earliest that it can join. */
-export function strayChoosers(chunks: readonly Chunk[], outline: Outline): Chooser[] {
-  const strays = chunks.flatMap(straysIn);
-  if (strays.length === 0) return [];
+/** In other branches a continuation line belongs to another state. These choosers show each under the earliest that it can join. */
+export function continuationChoosers(chunks: readonly Chunk[], outline: Outline): Chooser[] {
+  const lines = chunks.flatMap(continuationLines);
+  if (lines.length === 0) return [];
   const keys = new Keys(chunks, outline);
   const choosers: Chooser[] = [];
-  for (const stray of strays) {
-    const chooser = keys.chooserFor(stray);
-    if (chooser && choosers.push(chooser) > MOST_STRAYS) {
-      const message = `in more than ${MOST_STRAYS} places, Jinja decides which state a line belongs to; split the file`;
-      throw new SourceError(message, stray.start, "too-tangled");
+  for (const line of lines) {
+    const chooser = keys.chooserFor(line);
+    if (chooser && choosers.push(chooser) > MOST_LINES) {
+      const message = `in more than ${MOST_LINES} places, Jinja decides which state a line belongs to; split the file`;
+      throw new SourceError(message, line.start, "too-tangled");
     }
   }
   return choosers;
@@ -64,8 +64,8 @@ class Keys {
     for (const keys of this.#byContext.values()) keys.sort((a, b) => a - b);
   }
 
-  /** There is none if the earliest key is already known to reach the stray. */
-  chooserFor({ start, context }: Stray): Chooser | undefined {
+  /** There is none if the earliest key is already known to reach the continuation line. */
+  chooserFor({ start, context }: ContinuationLine): Chooser | undefined {
     const answers = new Answers();
     const taken = new Map<Fork, number>();
     const take = (fork: Fork, index: number): Context => {

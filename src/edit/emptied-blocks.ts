@@ -23,7 +23,7 @@ export function joined(
 /** The source that prints a node in any view, with the comment on its last line and without outer whitespace. */
 export function printedBy(node: YamlNode): Span[] {
   const { source } = node.file;
-  const spans = node.sightings.flatMap(({ syntax, chunk: { view, from } }) => {
+  const spans = node.occurrences.flatMap(({ syntax, chunk: { view, from } }) => {
     const comment = /[ \t]+#.*/y;
     comment.lastIndex = from + syntax.end;
     return view.sourceSpans(
@@ -38,7 +38,7 @@ export function printedBy(node: YamlNode): Span[] {
 }
 
 /** The Jinja blocks and comments that serve no purpose once the `doomed` source, inside `hulls`, is gone. */
-export function spentTags(
+export function emptiedBlocks(
   nodes: readonly TemplateNode[],
   doomed: readonly Span[],
   hulls: readonly Span[],
@@ -50,7 +50,7 @@ export function spentTags(
   const isInHull = ({ start, end }: Span): boolean =>
     start >= hullFrom(start).start && end <= hullFrom(start).end;
 
-  function isSpent(node: TemplateNode, inSpentLoop: boolean): boolean {
+  function isEmptied(node: TemplateNode, inEmptiedLoop: boolean): boolean {
     if (node.type === "Text") {
       for (let at = node.start; at < node.end; at++)
         if (!isDoomed(at) && source.charAt(at).trim()) return false;
@@ -59,26 +59,26 @@ export function spentTags(
     if (node.type === "Comment") return isInHull(node);
     if (printsUnknownText(node)) return isDoomed(node.start);
     // What a loop sets does not outlive it.
-    if (node.type === "Set") return inSpentLoop && node.target.type !== "Attribute" && !mutates(node);
-    if (node.type === "LoopControl") return inSpentLoop;
+    if (node.type === "Set") return inEmptiedLoop && node.target.type !== "Attribute" && !mutates(node);
+    if (node.type === "LoopControl") return inEmptiedLoop;
     if (node.type !== "If" && node.type !== "For" && !(node.type === "Scope" && isInline(node))) return false;
     return bodiesOf(node).every((body) =>
-      body.every((inner) => isSpent(inner, inSpentLoop || node.type === "For")),
+      body.every((inner) => isEmptied(inner, inEmptiedLoop || node.type === "For")),
     );
   }
 
-  const spent: Span[] = [];
+  const emptied: Span[] = [];
   function collect(body: readonly TemplateNode[]): void {
     for (let at = firstIndex(body, ({ end }) => end > (hulls[0]?.start ?? 0)); at < body.length; at++) {
       const node = body[at] as TemplateNode;
       if (hullFrom(node.start).start === BEYOND) break;
       if (hullFrom(node.start).start >= node.end) continue;
-      if (node.type !== "Text" && isSpent(node, false)) spent.push({ start: node.start, end: node.end });
+      if (node.type !== "Text" && isEmptied(node, false)) emptied.push({ start: node.start, end: node.end });
       else bodiesOf(node).forEach(collect);
     }
   }
   collect(nodes);
-  return spent;
+  return emptied;
 }
 
 const MUTATORS = new Set([
@@ -106,7 +106,7 @@ function mutates(node: TemplateNode): boolean {
 
 /** Whether printing a node has a side effect. */
 export function printingMutates(node: YamlNode): boolean {
-  return node.sightings.some(({ syntax, chunk: { view, from } }) =>
+  return node.occurrences.some(({ syntax, chunk: { view, from } }) =>
     view.segments
       .slice(view.segmentIndexAt(from + syntax.start), view.segmentIndexAt(from + syntax.end - 1) + 1)
       .some(({ filler }) => filler && mutates(filler)),

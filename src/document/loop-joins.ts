@@ -9,15 +9,15 @@ import { View } from "./view.ts";
 const MOST_LOOPS = 4;
 
 /** Whether one turn of a loop can run into the next: it opens with no line break, or ends in a `|+` scalar. */
-function hasSeam(loop: Branch, source: string): boolean {
+function turnsJoin(loop: Branch, source: string): boolean {
   const first = loop.arms[0]?.body[0];
   const opensLine =
     first?.type === "Text" && /^ *\r?\n/.test(source.slice(first.printed.start, first.printed.end));
   return !opensLine || /[|>]\+/.test(source.slice(loop.start, loop.end));
 }
 
-/** Views in which a loop that ends in or just after a section, and that has a seam, takes two turns. */
-export function seamsOf(
+/** Views in which a loop that ends in or just after a section, and whose turns can join, takes two turns. */
+export function loopJoins(
   file: YamlTemplate,
   section: Section,
   isEdited: (loop: Branch) => boolean,
@@ -25,7 +25,7 @@ export function seamsOf(
   const { loops } = file.outline;
   const candidates = loops
     .slice(firstEndingAfter(loops, section.start), firstEndingAfter(loops, section.limit))
-    .filter((loop) => isEdited(loop) && hasSeam(loop, file.source));
+    .filter((loop) => isEdited(loop) && turnsJoin(loop, file.source));
   if (candidates.length === 0) return [];
   const chunks = [
     ...section.chunks,

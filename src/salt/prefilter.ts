@@ -30,11 +30,11 @@ function callTo(dotted: string): string {
 }
 
 /**
- * Searches for source that could hold something, in any way that YAML can spell it. They are for `mentions`,
+ * Searches for source that could hold something, in any way that YAML can spell it. They are for `prefilter`,
  * `tree.search` and the like, and may match more than is meant. They look behind last, since a pattern that
  * starts with plain text is searched for many times faster.
  */
-export const clue = {
+export const prefilter = {
   text: (...texts: readonly string[]): RegExp => new RegExp(oneOf(texts)),
   /** One of these, other than as part of a longer word. */
   word: (...words: readonly string[]): RegExp =>
@@ -56,10 +56,10 @@ export const clue = {
       [...functions.map(callTo), ...(functions.length < names.length ? [toModule] : [])].join("|"),
     );
   },
-  all(...clues: readonly RegExp[]): RegExp {
-    const ahead = clues.map(({ source }) => String.raw`(?=[\s\S]*?(?:${source}))`).join("");
-    return new Combined(String.raw`(?<![\s\S])${ahead}`, (text) => clues.every((each) => each.test(text)));
+  all(...filters: readonly RegExp[]): RegExp {
+    const ahead = filters.map(({ source }) => String.raw`(?=[\s\S]*?(?:${source}))`).join("");
+    return new Combined(String.raw`(?<![\s\S])${ahead}`, (text) => filters.every((each) => each.test(text)));
   },
-  any: (...clues: readonly RegExp[]): RegExp =>
-    new Combined(oneOf(clues), (text) => clues.some((each) => each.test(text))),
+  any: (...filters: readonly RegExp[]): RegExp =>
+    new Combined(oneOf(filters), (text) => filters.some((each) => each.test(text))),
 };
