@@ -1,7 +1,17 @@
 import { GAP } from "../salt/globs.ts";
 import { listFrom, lookUp, mergeInto, turnsOver } from "./collections.ts";
 import { loadNodes } from "./node.ts";
-import { concat, isKnown, join, knownText, type PartialString, slice, split } from "./text.ts";
+import {
+  concat,
+  derivedText,
+  isKnown,
+  join,
+  knownText,
+  type PartialString,
+  slice,
+  split,
+  words,
+} from "./text.ts";
 import {
   combine,
   constant,
@@ -55,7 +65,7 @@ export class Invocation {
 }
 
 /** Absent where the result cannot be told. */
-type Builtin = (call: Invocation) => Value | undefined;
+export type Builtin = (call: Invocation) => Value | undefined;
 
 const isPresent = ({ kind }: Shape): boolean => kind !== "undefined";
 const isVersionGrain = (shape: Shape): boolean =>
@@ -123,7 +133,7 @@ const trim: Builtin = (call) =>
       : undefined,
   );
 const recased = (change: (text: string) => string): Builtin =>
-  known((text) => (change(text.text) === text.text ? text : knownText(change(text.text))));
+  known((text) => (change(text.text) === text.text ? text : derivedText(text, change(text.text))));
 const lower = recased((text) => text.toLowerCase());
 const upper = recased((text) => text.toUpperCase());
 const same: Builtin = ({ subject }) => subject;
@@ -251,7 +261,9 @@ export const METHODS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     lower,
     replace,
     split: known((text, separator, most) =>
-      separator && !most ? listOf(split(text, separator).map((part) => [part])) : undefined,
+      most || separator === ""
+        ? undefined
+        : listOf((separator ? split(text, separator) : words(text)).map((part) => [part])),
     ),
     strip: trim,
     upper,
@@ -265,7 +277,7 @@ export const GLOBALS = new Map<string, Builtin>(
 
 /** The other names that every template has. */
 export const OTHER_GLOBALS = new Set(
-  "cycler ifelse joiner lipsum proxy raise range rendered_sls renderers saltenv self show_full_context tplpath".split(
+  "cycler ifelse joiner lipsum proxy raise range rendered_sls renderers saltenv self show_full_context".split(
     " ",
   ),
 );

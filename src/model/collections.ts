@@ -1,4 +1,4 @@
-import { isKnown, knownText, type PartialString } from "./text.ts";
+import { derivedText, isKnown, type PartialString } from "./text.ts";
 import {
   type ListShape,
   listOf,
@@ -83,7 +83,7 @@ export function turnsOver(
   const project = ({ key: written, value: held }: MapEntry): Value => {
     // A key's literal is not for editing: look-ups such as `a.b` read it, and leave no trace.
     const key = written.map((shape) =>
-      shape.kind === "text" && isKnown(shape) ? knownText(shape.text) : shape,
+      shape.kind === "text" && isKnown(shape) ? derivedText(shape, shape.text) : shape,
     );
     return part === "keys" ? key : part === "values" ? held : [listOf([key, held])];
   };

@@ -84,6 +84,7 @@ export function globalsOf(
     const handed = isSls ? [] : given(name);
     if (handed.length > 0) return handed;
     if (isOwn(name)) return textValue(own[name] ?? "");
+    if (name === "tplpath") return unknown(name, textValue(location ?? path));
     // Salt does not set this one. Formulas do, always thus, and hand it on to what they import.
     if (name === "tplroot" && !isClosed && own.tpldir) return textValue(own.tpldir.split("/")[0] ?? "");
     return isClosed && !LOCATION_NAMES.has(name) && !REACTOR_NAMES.has(name)

@@ -1,9 +1,19 @@
 import type { CallArgument, Expression } from "../jinja/ast.ts";
 import { operandsOf } from "../jinja/pieces.ts";
 import { ungrouped } from "../jinja/walk.ts";
-import { parametersOf } from "../salt/invocations.ts";
-import { FILTERS, FUNCTIONS, GLOBALS, Invocation, METHODS, OTHER_GLOBALS, percent } from "./builtins.ts";
+import { listsAll, parametersOf } from "../salt/invocations.ts";
+import {
+  type Builtin,
+  FILTERS,
+  FUNCTIONS,
+  GLOBALS,
+  Invocation,
+  METHODS,
+  OTHER_GLOBALS,
+  percent,
+} from "./builtins.ts";
 import { lookUp } from "./collections.ts";
+import { decidersOf } from "./deciders.ts";
 import type { Frame, Macro } from "./frame.ts";
 import { NameValue } from "./name-value.ts";
 import type { Read, Trace } from "./render.ts";
@@ -163,9 +173,10 @@ export class Evaluator {
     const value = frame.variables.get(name);
     if (value) return value;
     if (GLOBALS.has(name) || OTHER_GLOBALS.has(name)) return unknown(name);
-    if (this.#askers === 0 && !frame.isDead)
-      this.#host.trace.unbound.push({ path: frame.file.path, start, end, name });
-    return UNDEFINED;
+    if (this.#askers > 0) return UNDEFINED;
+    if (!frame.isDead) this.#host.trace.unbound.push({ path: frame.file.path, start, end, name });
+    // Salt fails here unless something unseen defines the name, so no branch is ruled out by it.
+    return unknown(name);
   }
 
   /** Records a look-up in pillar or the grains. */
@@ -216,7 +227,20 @@ export class Evaluator {
           : this.value(operand, frame);
     const subject = name === "default" || name === "d" ? this.#guarded(evaluate) : evaluate();
     const call = this.#invocation([subject], node.args, frame, name === "traverse");
-    return FILTERS.get(name)?.(call) ?? opaque(`|${name}`, call);
+    return this.#apply(FILTERS.get(name), `|${name}`, call, node, frame);
+  }
+
+  #apply(
+    builtin: Builtin | undefined,
+    name: string,
+    call: Invocation,
+    { start, end }: Expression,
+    { file, isDead }: Frame,
+  ): Value {
+    const value = decidersOf(name, call).flat();
+    if (value.length > 0)
+      this.#host.trace.reads.push({ path: file.path, start, end, value, isDead, use: "decide" });
+    return builtin?.(call) ?? opaque(name, call);
   }
 
   /** `caller` is the body of a `call` block. */
@@ -241,17 +265,19 @@ export class Evaluator {
       );
       return union(...macros.map((macro) => this.#host.callMacro(macro, call, frame)));
     }
-    if (salt !== undefined && parametersOf(salt)) return this.#invoke(salt, args, frame);
+    if (salt !== undefined && parametersOf(salt)) return this.#invoke(salt, node, frame);
     if (salt !== undefined) {
       const call = this.#invocation([], args, frame, /\.(?:get|fetch|raw|option)$/.test(salt));
-      return FUNCTIONS.get(salt)?.(call) ?? opaque(salt, call);
+      return this.#apply(FUNCTIONS.get(salt), salt, call, node, frame);
     }
     if (callee.type === "Attribute") {
       const call = this.#invocation([object], args, frame, name === "get");
-      return METHODS.get(name)?.(call) ?? opaque(`.${name}`, call);
+      return this.#apply(METHODS.get(name), `.${name}`, call, node, frame);
     }
     const call = this.#invocation([], args, frame);
-    return GLOBALS.get(name)?.(call) ?? opaque("call", this.#withTarget(call, targets));
+    return GLOBALS.has(name) || OTHER_GLOBALS.has(name)
+      ? this.#apply(GLOBALS.get(name), name, call, node, frame)
+      : opaque("call", this.#withTarget(call, targets));
   }
 
   #withTarget({ positional, keywords, pillar }: Invocation, target: Value): Invocation {
@@ -259,7 +285,7 @@ export class Evaluator {
   }
 
   /** A call that hands Salt the names of states or files, as `salt['state.sls_id']('a', 'b')` does. */
-  #invoke(called: string, args: readonly CallArgument[], frame: Frame): Value {
+  #invoke(called: string, { args, start, end }: Of<"Call">, frame: Frame): Value {
     const record = (expression: Expression, parameter: string | number): void => {
       const node = ungrouped(expression);
       if (node.type === "List" || node.type === "Tuple")
@@ -276,6 +302,17 @@ export class Evaluator {
         });
     };
     for (const [index, { keyword, value }] of args.entries()) record(value, keyword ?? index);
+    if (
+      listsAll(
+        called,
+        args.map(({ keyword }, index) => keyword ?? index),
+      )
+    ) {
+      const { path, template } = frame.file;
+      const site = { path, start, end, source: template.source.slice(start, end), style: "data" } as const;
+      const at = new NameValue(site, () => [[{ code: undefined, value: textValue("") }]], this.#host.pillar);
+      this.#host.trace.invocations.push({ called, parameter: "prefix", at, isDead: frame.isDead });
+    }
     return unknown(called);
   }
 

@@ -1,4 +1,6 @@
-import type { Literal } from "./text.ts";
+import { closure } from "../base/maps.ts";
+import { prefilter } from "../salt/prefilter.ts";
+import type { Literal, PartialString } from "./text.ts";
 import { type PillarLookup, type Shape, type Value, withPillar } from "./value.ts";
 
 /** The values directly inside a shape. */
@@ -85,4 +87,17 @@ export function dependsOn(literal: Literal, pillar: PillarLookup): (value: Value
     for (const key of keys) cleanKeys.add(key);
     return false;
   };
+}
+
+/** Whether an unknown part of a text is made from known text that has `word`, as by a filter that is not evaluated. */
+export function isMadeFrom(text: PartialString, word: string): boolean {
+  const inputsOf = (shape: Shape): Value => {
+    if (shape.kind !== "unknown")
+      return shape.kind === "text" || shape.kind === "list" ? partsOf(shape).flat() : [];
+    return /^(?:[|.]|(?:key|value|item|slice|any)$)/.test(shape.operation) ? (shape.operands[0] ?? []) : [];
+  };
+  const hasWord = prefilter.word(word);
+  return [...closure(inputsOf(text), inputsOf)].some(
+    (shape) => shape.kind === "text" && hasWord.test(shape.text),
+  );
 }

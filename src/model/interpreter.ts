@@ -224,6 +224,10 @@ export class Interpreter implements Host {
     frame.printer.open(tag, frame);
     const value = this.#evaluator.value(expression, frame);
     const { start, end } = expression;
+    const isOneLine = value.every(
+      (shape) => shape.kind !== "yaml" && !(shape.kind === "text" && shape.text.includes("\n")),
+    );
+    if (isOneLine && this.#entry.kind !== "data" && frame.printer.isInComment(tag, frame)) return;
     if (!value.some(({ kind }) => kind === "yaml"))
       this.trace.reads.push({
         path: frame.file.path,

@@ -34,13 +34,15 @@ export const isRelativeLoad = (name: string): boolean => /^\.\.?\//.test(name);
 
 /**
  * What a name with leading dots means in the `include` of an SLS that was asked for as `asked`. Each dot drops one
- * part of that name, and `init.sls` counts as a part. In pillar only the first dot does.
+ * part of that name, and `init.sls` counts as a part. In pillar only the first dot does. A name with more dots
+ * than that has parts stays as it is, and Salt rejects it.
  */
 export function absoluteInclude(name: string, asked: string, location: string, isPillar: boolean): string {
   const dots = isPillar ? Math.min(1, name.search(/[^.]|$/)) : name.search(/[^.]|$/);
   if (dots === 0) return name;
   const isInit = location.endsWith("/init.sls");
-  return [...[...asked.split("."), ...(isInit ? ["init"] : [])].slice(0, -dots), name.slice(dots)].join(".");
+  const parts = [...asked.split("."), ...(isInit ? ["init"] : [])];
+  return dots > parts.length ? name : [...parts.slice(0, -dots), name.slice(dots)].join(".");
 }
 
 /** The path under a root that the text after `salt://` names. Salt drops empty parts and `.`. */

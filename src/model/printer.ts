@@ -17,6 +17,8 @@ export interface Printer {
   open(tag: Span, frame: Frame): boolean;
   /** Prints the value of a tag. Tells whether that became part of a scalar. */
   print(tag: Span, value: Value, frame: Frame): boolean;
+  /** Whether a tag prints into a YAML comment. */
+  isInComment(tag: Span, frame: Frame): boolean;
   /** Runs the arms of an `if`, of which a render prints one. */
   fork(arms: readonly (() => void)[]): void;
   /** A loop starts another turn. */
@@ -30,6 +32,7 @@ export const NO_OUTPUT: Printer = {
   text() {},
   open: () => true,
   print: () => true,
+  isInComment: () => false,
   fork(arms) {
     for (const run of arms) run();
   },
@@ -71,6 +74,10 @@ export class TextPrinter implements Printer {
   }
 
   #isLive = false;
+
+  isInComment(): boolean {
+    return false;
+  }
 
   fork(arms: readonly (() => void)[]): void {
     const before = this.result;
@@ -198,6 +205,12 @@ export class YamlPrinter implements Printer {
       heir = heir.parent;
     if (heir) this.#copies.set(pending.keyOf, heir);
     return false;
+  }
+
+  isInComment({ start }: Span, { file }: Frame): boolean {
+    const { source } = file.template;
+    const lead = source.slice(source.lastIndexOf("\n", start) + 1, start);
+    return !this.#outline.inScalars.has(start) && /(?:^|\s)#(?!\})[^%]*$/.test(lead);
   }
 
   #printLines(tag: Span, value: Value, frame: Frame): boolean {

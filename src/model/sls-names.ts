@@ -68,6 +68,7 @@ export class SlsNames {
   }
 
   #exactly(use: Use, name: string): string[] {
+    if (name.startsWith(".")) return [];
     const [file, init] = locationsOf(name);
     const { inPillar, environment, render } = use;
     const path = this.#tree.served(render.path, [file, init], inPillar, environment);

@@ -19,6 +19,8 @@ export class State implements Site, Condition {
   readonly isDead: boolean;
   /** Absent in a macro or fragment that nothing prints, where the caller would give it. */
   readonly id: NameValue | undefined;
+  /** The arms that lead to its ID. Where an `if` picks the ID, those differ from its own. */
+  readonly idContext: Context;
   /** Absent where Jinja prints it. An `extend` may name a module and no function. */
   readonly module: string | undefined;
   readonly function: string | undefined;
@@ -29,7 +31,7 @@ export class State implements Site, Condition {
 
   constructor(
     render: Render,
-    id: NameValue | undefined,
+    id: DataNode | undefined,
     name: NameValue,
     list: DataNode,
     written: readonly string[],
@@ -39,7 +41,8 @@ export class State implements Site, Condition {
     this.render = render;
     ({ path: this.path, start: this.start, end: this.end } = name);
     ({ context: this.context, isDead: this.isDead } = list);
-    this.id = id;
+    this.id = id?.key;
+    this.idContext = (id ?? list).context;
     const agreed = (texts: readonly string[]): string | undefined =>
       texts.every((text) => text === texts[0] && !text.includes("\0")) ? texts[0] : undefined;
     this.module = agreed(written.map((text) => text.split(".")[0] ?? ""));
@@ -103,9 +106,19 @@ export class State implements Site, Condition {
           text !== "" &&
           !(style === "plain" && /^(?:null|~|true|false|yes|no|on|off|-?[1-9]\d*|0)$/i.test(text)),
       );
-    const isEmptyName = ({ scalars }: DataNode): boolean => scalars.length === 0 || !scalars.every(isText);
-    const isEmptyList = ({ children, scalars }: DataNode): boolean =>
-      children.every(({ isDead }) => isDead) && scalars.length === 0;
+    // Bare, Jinja prints `None`, which is a string. A serializer prints `null`.
+    const printsNull = ({ printed, source }: NameValue): boolean =>
+      /json|yaml/.test(source) &&
+      (printed ?? []).some((shape) => shape.kind === "constant" && shape.value === null);
+    const printsNoItems = ({ printed }: NameValue): boolean =>
+      (printed ?? []).some(
+        (shape) => shape.kind === "list" && shape.items.length + shape.merged.length === 0,
+      );
+    const isEmptyName = ({ scalars }: DataNode): boolean =>
+      scalars.length === 0 || !scalars.every(isText) || scalars.some(printsNull);
+    const isEmptyList = ({ children, scalars, written }: DataNode): boolean =>
+      (children.every(({ isDead }) => isDead) && scalars.length === 0) ||
+      written.some((at) => printsNoItems(at) || printsNull(at));
     const lists = this.args("names");
     return (lists.length > 0 ? lists.filter(isEmptyList) : this.args("name").filter(isEmptyName)).filter(
       ({ isDead }) => !isDead,
@@ -119,7 +132,7 @@ const spellingsOf = (name: NameValue): string[] => name.texts.map(({ text }) => 
 /** Reads the states out of what a render prints. */
 export function statesIn(render: Render): State[] {
   const states: State[] = [];
-  function readFunction(list: DataNode, id: NameValue | undefined, inExtend: boolean): void {
+  function readFunction(list: DataNode, id: DataNode | undefined, inExtend: boolean): void {
     const { key, children } = list;
     const written = key ? spellingsOf(key) : [];
     if (!key || !written.every((text) => FUNCTION.test(text))) return;
@@ -138,11 +151,11 @@ export function statesIn(render: Render): State[] {
     if (words.length === 0) states.push(new State(render, id, key, list, written, inExtend, args));
   }
   function readId(node: DataNode, inExtend: boolean): void {
-    for (const list of node.entries) readFunction(list, node.key, inExtend);
+    for (const list of node.entries) readFunction(list, node, inExtend);
     for (const name of node.scalars) {
       const written = spellingsOf(name);
       if (written.every((text) => FUNCTION.test(text)))
-        states.push(new State(render, node.key, name, node, written, inExtend, []));
+        states.push(new State(render, node, name, node, written, inExtend, []));
     }
   }
   for (const root of render.roots.filter(({ kind }) => kind === "entry")) {

@@ -19,6 +19,8 @@ export interface Piece {
   /** Where it is written, and at which offset of that literal's text. */
   readonly literal?: Literal | undefined;
   readonly offset?: number;
+  /** For text that has no literal to edit, the file that it comes from. */
+  readonly derivedFrom?: string | undefined;
   /** For a gap, the value that is printed in it. */
   readonly unknown?: Shape;
 }
@@ -39,6 +41,19 @@ export function fromPieces(pieces: readonly Piece[]): PartialString {
 
 export function knownText(text: string, literal?: Literal, offset = 0): PartialString {
   return { kind: "text", text, pieces: text ? [{ text, literal, offset }] : [] };
+}
+
+/** The file that a piece comes from. There is none for what Salt gives, such as `tpldir`. */
+export const sourceFileOf = ({ literal, derivedFrom }: Piece): string | undefined =>
+  literal?.path ?? derivedFrom;
+
+/** A text that comes from another, and that cannot be changed by editing that one's literals. */
+export function derivedText({ pieces }: PartialString, text: string): PartialString {
+  return {
+    kind: "text",
+    text,
+    pieces: text ? [{ text, derivedFrom: pieces.map(sourceFileOf).findLast(Boolean) }] : [],
+  };
 }
 
 export function gapFor(unknown: Shape): PartialString {
@@ -78,6 +93,12 @@ export function split(whole: PartialString, separator: string): PartialString[] 
     at += length + separator.length;
     return slice(whole, at - separator.length - length, at - separator.length);
   });
+}
+
+export function words(whole: PartialString): PartialString[] {
+  return [...whole.text.matchAll(/\S+/g)].map(({ index, 0: word }) =>
+    slice(whole, index, index + word.length),
+  );
 }
 
 export function join(texts: readonly PartialString[], separator: PartialString): PartialString {

@@ -8,6 +8,8 @@ export interface Problem {
   readonly code: string;
   /** A clause about the tree as it would be. */
   readonly reason: string;
+  /** Problems with one subject, such as a requisite that was added in many places, are told once. */
+  readonly subject?: string;
   /** Something outside the tree may well make it right. */
   readonly isDoubt?: boolean;
 }

@@ -14,6 +14,9 @@ export function unboundNames(snapshots: Snapshots, before: Render | undefined, a
       at: snapshots.oldPlace(use),
       related: [],
       code: "unbound-name",
+      // Salt could not render the file unless something unseen gave it names.
+      isDoubt: already.size > 0,
+      subject: use.name,
       reason: `Jinja would find no \`${use.name}\` here${after.path === use.path ? "" : `, when it renders ${snapshots.oldPath(after.path)}`}`,
     }));
 }

@@ -15,7 +15,7 @@ const isDeclared = ({ inExtend, isDead, id }: State): boolean => !inExtend && !i
 /** Whether one run can have both. */
 function meet({ index }: SaltTree, a: State, b: State): boolean {
   return a.render === b.render
-    ? canCoexist(a.context, b.context)
+    ? canCoexist(a.context, b.context, a.idContext, b.idContext)
     : index.runs.together(a.render.path, b.render.path);
 }
 
@@ -23,12 +23,17 @@ function meet({ index }: SaltTree, a: State, b: State): boolean {
 export function conflicts(snapshots: Snapshots, suspects: readonly State[]): Problem[] {
   const { before, after } = snapshots;
   const oldPlace = (state: State): string => siteKey(snapshots.oldPlace(state.id ?? state));
-  const conflictedBefore = (id: string, a: State, b: State): boolean => {
-    const old = before.index.states.withId(id);
+  const conflictedBefore = (a: State, b: State): boolean => {
     const [first, second] = [a, b].map((state) =>
-      old.filter((each) => siteKey(each.id ?? each) === oldPlace(state)),
+      before.index
+        .rendersWith(snapshots.oldPath(state.path))
+        .flatMap(({ states }) => states.filter((each) => siteKey(each.id ?? each) === oldPlace(state))),
     ) as [State[], State[]];
-    return first.some((one) => second.some((other) => one.id !== other.id && meet(before, one, other)));
+    return first.some((one) =>
+      second.some(
+        (other) => one.id !== other.id && one.id?.known === other.id?.known && meet(before, one, other),
+      ),
+    );
   };
   return suspects.filter(isDeclared).flatMap((state) =>
     (state.id?.texts.filter(isKnown) ?? []).flatMap(({ text: id }) => {
@@ -36,7 +41,7 @@ export function conflicts(snapshots: Snapshots, suspects: readonly State[]): Pro
         isDeclared(other) &&
         other.id !== state.id &&
         meet(after, state, other) &&
-        !conflictedBefore(id, state, other);
+        !conflictedBefore(state, other);
       const rival = state.id?.known === id ? after.index.states.withId(id).find(isRival) : undefined;
       if (!rival) return [];
       const [at, other] = [snapshots.oldPlace(state.id ?? state), snapshots.oldPlace(rival.id ?? rival)];

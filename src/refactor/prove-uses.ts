@@ -56,15 +56,37 @@ export class UseProof {
     const old = groupBy(before?.uses.filter(counts) ?? [], (use) => `${use.kind} ${siteKey(use)}`);
     const keyOf = (use: Use): string =>
       `${use.kind} ${snapshots.isInserted(use) ? `new ${siteKey(use)}` : siteKey(snapshots.oldPlace(use))}`;
-    for (const [key, uses] of groupBy(after.uses.filter(counts), keyOf)) {
+    const now = groupBy(after.uses.filter(counts), keyOf);
+    const sense = ({ owner, module, name }: Use, place: (site: Place) => Place): string =>
+      `${owner && siteKey(place(owner))} ${module} ${name.text}`;
+    // A requisite that only goes to another list of its state, as from `watch` to `onchanges`, names what it did.
+    const had = new Set(
+      [...old.values()]
+        .flat()
+        .filter(({ owner }) => owner)
+        .map((use) => sense(use, (site) => site)),
+    );
+    const inserted = groupBy(
+      [...now].flatMap(([key, uses]) => (old.has(key) ? [] : uses)),
+      ({ owner }) => owner,
+    );
+    for (const [key, uses] of now) {
       const [was] = old.get(key) ?? [];
       const isRepointed = was && !this.#keepsMeaning && (snapshots.isEdited(was) || was.via !== uses[0]?.via);
       const isSame = (a: readonly Use[], b: readonly Use[]): boolean =>
         a.map(({ name, module }) => module + name.text).join() ===
         b.map(({ name, module }) => module + name.text).join();
       if (was && (!isRepointed || isSame(old.get(key) ?? [], uses)))
-        this.#compareMeaning(old.get(key) ?? [], uses);
-      else for (const use of uses) this.#checkNew(use);
+        this.#compareMeaning(
+          old.get(key) ?? [],
+          uses,
+          uses.flatMap(
+            ({ owner, via }) => (owner && inserted.get(owner)?.filter((each) => each.via === via)) || [],
+          ),
+        );
+      else
+        for (const use of uses)
+          if (!had.has(sense(use, (site) => snapshots.oldPlace(site)))) this.#checkNew(use);
       if (!was || isRepointed) this.fresh.push(...uses);
     }
   }
@@ -94,14 +116,18 @@ export class UseProof {
     return { targets, isComplete: uses.every(({ name }) => isKnown(name)) };
   }
 
-  #compareMeaning(old: readonly Use[], uses: readonly Use[]): void {
+  /** `added` are the new items of the same list, which may take over a target. */
+  #compareMeaning(old: readonly Use[], uses: readonly Use[], added: readonly Use[]): void {
     const { before, after } = this.#snapshots;
     const [use] = old as [Use];
     const [was, is] = [this.#meaningOf(old, before), this.#meaningOf(uses, after)];
     const only = (a: Meaning, b: Meaning): Place[] =>
       [...a.targets].flatMap(([key, place]) => (b.targets.has(key) ? [] : place));
     // A value that the change made unknown may still be the same.
-    const lost = is.isComplete || !was.isComplete ? only(was, is) : [];
+    const lost =
+      is.isComplete || !was.isComplete
+        ? only(was, added.length > 0 ? this.#meaningOf([...uses, ...added], after) : is)
+        : [];
     const gained = only(is, was);
     const where = (place: Place): string =>
       place.start === 0 || !before.has(place.path) ? place.path : describePlace(before, place);
@@ -155,6 +181,7 @@ export class UseProof {
         related: [],
         code,
         reason: `${describe(use)} ${reason}`,
+        subject: describe(use),
         isDoubt,
       });
     const files = index.filesOf(use).certain;

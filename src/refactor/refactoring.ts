@@ -1,5 +1,6 @@
 import { addTo } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
+import { isMadeFrom } from "../model/fingerprint.ts";
 import type { Mention } from "../model/occurrences.ts";
 import { type Site, saysSomething, siteKey } from "../model/text.ts";
 import type { Use } from "../model/uses.ts";
@@ -19,6 +20,7 @@ export class Refactoring {
   readonly #reporter: Reporter;
   readonly #edits: Edit[] = [];
   readonly #doubts = new Set<string>();
+  readonly #warned = new Set<string>();
   /** The references of which nothing is known, by place. */
   readonly #unknown = new Map<string, Use>();
   /** The text that is accounted for, by file. */
@@ -36,7 +38,10 @@ export class Refactoring {
 
   /** An ignore comment at the place settles the doubt. */
   doubt({ path, start = 0 }: Place, code: string, message: string): void {
-    if (!this.#reporter.isIgnored?.({ path, start })) this.#doubts.add(siteKey({ path, start }));
+    const place = siteKey({ path, start });
+    if (!this.#reporter.isIgnored?.({ path, start })) this.#doubts.add(place);
+    if (this.#warned.has(`${code} ${place}`)) return;
+    this.#warned.add(`${code} ${place}`);
     this.#reporter.warn({ path, start }, code, message);
   }
 
@@ -46,7 +51,8 @@ export class Refactoring {
 
   /** Weighs a reference that Jinja could make into `name`: a doubt if some of its words fit, or else only unknown. */
   weigh(use: Use, name: string): void {
-    if (saysSomething(use.name)) this.doubt(use, "templated-reference", couldGive(use, name));
+    if (saysSomething(use.name) || isMadeFrom(use.name, name))
+      this.doubt(use, "templated-reference", couldGive(use, name));
     else if (!this.#reporter.isIgnored?.(use)) this.#unknown.set(siteKey(use), use);
   }
 

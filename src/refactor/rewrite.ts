@@ -1,9 +1,7 @@
 import { addTo, groupBy } from "../base/maps.ts";
-
-import { dependsOn } from "../model/fingerprint.ts";
 import type { NameValue } from "../model/name-value.ts";
-import type { Read } from "../model/render.ts";
-import { type Literal, type Site, siteKey } from "../model/text.ts";
+import { isReadElsewhere } from "../model/readers.ts";
+import { type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import type { Edit } from "../salt/edit.ts";
@@ -118,7 +116,7 @@ class Rewriter {
       const copies = this.#byLiteral.get(siteKey(literal)) ?? [];
       if (
         copies.every((each) => this.#suits(made, each, isOwn)) &&
-        (isOwn || !this.#isReadElsewhere(literal))
+        (isOwn || !isReadElsewhere(this.#tree, literal, (place) => this.#isRewritten(place)))
       ) {
         this.#edits.add(made);
         return;
@@ -148,21 +146,5 @@ class Rewriter {
 
   #isRewritten(place: Site): boolean {
     return this.#sites.get(place.path)?.some((site) => isWithin(place, site)) ?? false;
-  }
-
-  #isReadElsewhere(literal: Literal): boolean {
-    const { index } = this.#tree;
-    const isPillar = this.#tree.pillarRootOf(literal.path) !== undefined;
-    const renders = isPillar ? index.renders : index.rendersWith(literal.path);
-    const isRead = dependsOn(literal, index.pillar);
-    const counts = (read: Read): boolean =>
-      !this.#isRewritten(read) &&
-      isRead(read.use === "truth" ? read.value.filter(({ kind }) => kind === "unknown") : read.value);
-    const traces = new Set(renders.flatMap(({ trace }) => trace.parts));
-    const isNamed = ({ at }: { at: NameValue }): boolean => !this.#isRewritten(at) && isRead(at.texts);
-    return [...traces].some(
-      ({ reads, loads, invocations }) =>
-        reads.some(counts) || loads.some(isNamed) || invocations.some(isNamed),
-    );
   }
 }

@@ -2,9 +2,9 @@ import { groupBy } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
 import type { NamePart, NameValue } from "../model/name-value.ts";
-import type { Site } from "../model/text.ts";
+import { type Site, sourceFileOf } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
-import { onlyText } from "../model/value.ts";
+import { onlyText, type Shape } from "../model/value.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import { GAP } from "../salt/globs.ts";
@@ -35,7 +35,15 @@ export function writeOut(
   const document = tree.document(at.path);
   const isLiteral = ({ code }: NamePart): boolean =>
     !code || (at.style === "jinja" && /^["']/.test(document.textOf(code)));
+  // Pillar differs from minion to minion, and from what the tree shows of it.
+  const isFromPillar = (shape: Shape): boolean =>
+    shape.kind === "pillar" ||
+    (shape.kind === "text" &&
+      shape.pieces.some(
+        (piece) => tree.pillarRootOf(sourceFileOf(piece) ?? at.path) !== tree.pillarRootOf(at.path),
+      ));
   for (let kept = 1; kept <= parts.length; kept++) {
+    if (wholes.some((whole) => whole.at.parts?.[kept - 1]?.value.some(isFromPillar))) return undefined;
     const next = parts[kept];
     const heads = new Set(next && isLiteral(next) ? [undefined] : wholes.map((each) => headFor(each, kept)));
     const [head] = heads;

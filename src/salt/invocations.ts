@@ -4,7 +4,7 @@ export type Named = "sls" | "id" | "file" | "folder" | "prefix" | "defaults" | "
 const BY_SLS = "apply test sls show_sls show_low_sls sls_exists orchestrate orch orchestrate_show_sls".split(
   " ",
 );
-const LISTERS = ["list_master", "list_master_dirs", "list_master_symlinks"];
+const LISTERS = ["list_master", "list_master_dirs", "list_master_symlinks", "list_states"];
 
 /** The functions that are handed the names of states or files, with their leading parameters. */
 const PARAMETERS = new Map<string, readonly string[]>([
@@ -43,4 +43,13 @@ export function namedBy(called: string, given: string | number): Named | undefin
   if (!isOwn) return undefined;
   if (called === "defaults.get") return "defaults";
   return called === "pillar.file_exists" ? "pillar file" : NAMED_BY.get(parameter ?? "");
+}
+
+/** Whether a call lists every file of the tree, since its arguments give no prefix. */
+export function listsAll(called: string, given: readonly (string | number)[]): boolean {
+  return (
+    namedBy(called, "prefix") === "prefix" &&
+    called.startsWith("cp.") &&
+    !given.some((each) => namedBy(called, each))
+  );
 }

@@ -18,6 +18,7 @@ import type { Move } from "./move.ts";
 import {
   followFile,
   followFolder,
+  followListing,
   followPrefix,
   followSls,
   type Outcome,
@@ -83,7 +84,8 @@ export class MovedReferences {
     if (via === "load")
       return isRelativeLoad(name.text) ? this.#followRelativeLoad(use, moved) : followFile(move, value);
     if (via === "reactor") return { value: [this.#deployed(name.text)] };
-    if (via === "prefix") return followPrefix(move, value);
+    if (via === "prefix")
+      return name.text ? followPrefix(move, value) : followListing(move, this.#tree.read(use.path));
     const location = patternOf({ text: locationOfUrl(name.text) });
     const outcome =
       owner?.function === "file.recurse" ? followFolder(move, location) : followFile(move, location);
@@ -113,7 +115,11 @@ export class MovedReferences {
     const to = move.locate(path, location);
     const follow = (text: string): Outcome => followSls(move, patternOf({ text }));
     const isServed = (text: string): boolean => this.#tree.resolveSls(path, text) !== undefined;
-    const ways = slsNames.spellingsOf(path).map((asked) => {
+    const spellings = slsNames
+      .spellingsOf(path)
+      .filter((asked) => absoluteInclude(name.text, asked, location, inPillar) !== name.text);
+    if (spellings.length === 0) return { value };
+    const ways = spellings.map((asked) => {
       const relative = absoluteInclude(name.text, asked, location, inPillar);
       const atRoot = name.text.replace(/^\.+/, "");
       const outcome = follow(inPillar && !isServed(relative) && isServed(atRoot) ? atRoot : relative);

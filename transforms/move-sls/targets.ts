@@ -56,6 +56,16 @@ export function followPrefix(move: Move, pattern: Pattern): Outcome {
   return isChanged ? { ...outcome, doubt: ["matches-change", "the paths that it lists change"] } : outcome;
 }
 
+/** A listing of the whole tree. It surely matters where the file that asks has a string that starts like either name. */
+export function followListing(move: Move, source: string): Outcome {
+  const starts = [move.from, move.to].flatMap((location) =>
+    ["'", '"'].map((quote) => quote + location.split(/[./]/)[0]),
+  );
+  return starts.some((start) => source.includes(start))
+    ? { value: [""], doubt: ["matches-change", "the names that it lists change"] }
+    : { value: [""], couldGive: move.from };
+}
+
 /** An SLS name as an `include` in the file at `location` would write it with leading dots, if it can. */
 export function relativeSls([head = "", ...rest]: Pattern, location: string, mostDots: number): Pattern {
   const folders = location.split("/").slice(0, -1);

@@ -71,7 +71,11 @@ function addName(state: State, copies: readonly State[], { from, tree, draft }: 
   // Salt takes the last of two, so a `name` that only some branches print still wins.
   const goesFirst = call.form === "entry" || hasSome || isHidden;
   // Nothing can be put before arguments that Jinja prints.
-  const isBlocked = call.node.children[0]?.kind === "hole" || call.node.children.length === 0;
+  const [first] = call.node.children;
+  // In `pkg:` over `- installed`, a function that an `if` picks gets a name of its own, which cannot go above it.
+  const beside = call.holder.context === call.node.context ? call.node : call.holder;
+  const isBelowOthers = beside !== call.node && call.args().some(({ start }) => start < beside.start);
+  const isBlocked = !first || first.kind === "hole" || isBelowOthers;
   const message = `Jinja prints the first arguments of ${call.function}`;
   if (isBlocked && hasSome)
     draft.refuse(
@@ -87,7 +91,7 @@ function addName(state: State, copies: readonly State[], { from, tree, draft }: 
     );
   draft.add(
     goesFirst && !isBlocked
-      ? edit.addItem(call.node, `name: ${name}`, { first: true, beside: call.holder })
+      ? edit.addItem(call.node, `name: ${name}`, { first: true, beside })
       : { ...call.addArg("name", name), intents: [] },
   );
 }

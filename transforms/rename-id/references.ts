@@ -2,11 +2,13 @@ import {
   couldMatch,
   couldPrint,
   edit,
+  identityOf,
   isGlob,
   isGlobUse,
   isKnown,
   isRequisiteKeyword,
   matchesAll,
+  type NameValue,
   patternOf,
   type ReferenceRewrite,
   type State,
@@ -49,6 +51,10 @@ function follows(use: Use, rename: Rename, added: Set<string>): boolean {
     return false;
   }
   if (!isRequisiteKeyword(use.via)) return true;
+  // As in `service: {{ map.service }}` beside `name: {{ map.service }}`, which is the ID only by chance.
+  const isByName = ({ names }: State): boolean =>
+    names.some((name) => name.known === undefined && isAlike(name, use.at));
+  if (ours.every(isByName)) return false;
   if (isGlob(to))
     draft.refuse(
       use,
@@ -57,6 +63,9 @@ function follows(use: Use, rename: Rename, added: Set<string>): boolean {
     );
   return !matchesAll(use.via) || followsBesideNamesakes(use, ours, others, rename, added);
 }
+
+const isAlike = (a: NameValue, b: NameValue): boolean =>
+  a.texts.map(identityOf).join() === b.texts.map(identityOf).join();
 
 /** A requisite also names the states whose `name` is the old ID, and must go on naming them. */
 function followsBesideNamesakes(

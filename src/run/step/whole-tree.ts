@@ -70,7 +70,8 @@ export class TreeProver {
       const found = this.#problemsOf(proved.deltas);
       const errors = this.#rules.unsafe ? [] : found.filter(({ problem }) => !problem.isDoubt);
       if (errors.length === 0) {
-        for (const { problem, blamed } of found) this.#warn(blamed[0] as Change, problem);
+        for (const [first, ...more] of groupBy(found, ({ problem }) => problem.subject ?? problem).values())
+          if (first) this.#warn(first.blamed[0] as Change, first.problem, more.length);
         return { ...proved, deferred: [...new Set([...first.deferred, ...proved.deferred])] };
       }
       for (const { problem, blamed, suspects } of errors) {
@@ -88,8 +89,12 @@ export class TreeProver {
     }
   }
 
-  #warn(change: Change, { at, code, reason }: Problem): void {
-    this.notes.push([change, { at, severity: "warning", code, message: `after this run, ${reason}` }]);
+  #warn(change: Change, { at, code, reason }: Problem, more: number): void {
+    const others = more > 0 ? `. So it is in ${more} more ${more === 1 ? "place" : "places"}` : "";
+    this.notes.push([
+      change,
+      { at, severity: "warning", code, message: `after this run, ${reason}${others}` },
+    ]);
   }
 
   #withhold(change: Change, { at, code, reason }: Problem): void {

@@ -81,10 +81,10 @@ a:
 test.each([
   ["{% set r = tpldir.split('/')[0] %}{% set s = r ~ '.service' %}", "web.service"],
   ["{% set s = sls.split('.')[:-1] | join('/') %}", "web/config"],
-  ["{% set s = '%s.%s' % (tplroot, x) %}", "web.…"],
+  ["{% set s = '%s.%s' % (sls, x) %}", "web.config.file.…"],
   ["{% set s = 'a' %}{% if x %}{% set s = 'b' %}{% endif %}", "b | a"],
   ["{% set s = 'a' %}{% for i in x %}{% set s = 'b' %}{% endfor %}", "a"],
-  ["{% set l = ['a'] %}{% do l.append(x) %}{% set s = l[-1] %}", "…"],
+  ["{% set l = ['a'] %}{% do l.append(x) %}{% set s = l[-1] %}", "a | …"],
   ["{% set s = 'a' %}{% set s = s ~ 'b' %}", "ab"],
   [`{% set s = 'a' %}${"{% set s = s ~ s %}".repeat(60)}`, "…"],
 ])("evaluates %s", (jinja, expected) => {
