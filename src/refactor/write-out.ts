@@ -49,7 +49,10 @@ export function writeOut(
     const [head] = heads;
     if (head === undefined || heads.size > 1) continue;
     const rest = parts.slice(kept);
-    const definition = rest.length === 0 ? definitionOf(document, parts, isRewritten) : undefined;
+    const site = at.style === "jinja" ? undefined : scalarAt(document, at.start);
+    const isPrintable = !site || survivesPrinting(site.node, site.scalar, head);
+    const definition =
+      rest.length === 0 && isPrintable ? definitionOf(document, parts, isRewritten) : undefined;
     const made = definition
       ? edit.replaceExpression(document, definition, stringLike(document.source, definition, head))
       : written(document, at, head, rest);

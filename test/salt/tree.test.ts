@@ -102,6 +102,7 @@ test("templates that states include or import are targets, and others are report
   });
   expect(changed).toEqual(["web/computed.inc", "web/deeper.tmpl", "web/direct.jinja", "web/macros.j2"]);
   expect(notes).toEqual([
+    "web/data.yaml:2 warning not-a-state-file",
     "web/text.jinja:2 warning not-a-state-file",
     "web/unused.jinja:2 warning not-a-state-file",
   ]);

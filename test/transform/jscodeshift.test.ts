@@ -75,8 +75,8 @@ test.each([
   ],
   [
     "addItem, which skips an item that is there",
-    (root, j) => root.find(j.StateArgument, { name: "require" }).addItem("pkg: base").addItem("pkg: motd"),
-    SOURCE.replace("base\n", "base\n      - pkg: motd\n"),
+    (root, j) => root.find(j.StateArgument, { name: "require" }).addItem("pkg: base").addItem("cmd: reload"),
+    SOURCE.replace("base\n", "base\n      - cmd: reload\n"),
   ],
   [
     "a removal and an addition in one call",
@@ -109,8 +109,8 @@ test("takes other text with a warning, if it parses", async () => {
     (...pairs) =>
     (file) =>
       pairs.reduce((text, [from, to]) => text.replace(from, to), file.source);
-  expect(await run(replacing(["owned", "mine"], ["app", "web"]))).toEqual({
-    text: SOURCE.replace("owned", "mine").replace("app", "web"),
+  expect(await run(replacing(["owned", "not owned"], ["app", "web"]))).toEqual({
+    text: SOURCE.replace("owned", "not owned").replace("app", "web"),
     diagnostics: ["a.sls:5 warning unproved-text"],
   });
   expect(await run(replacing(["{%- if owned %}", "{%- for x in y %}"], ["endif", "endfor"]))).toMatchObject({

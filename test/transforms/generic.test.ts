@@ -10,11 +10,11 @@ test.each([
   ["|2\n    in\n  out", "- k: |2\n          in\n        out"],
   ["- a\n- b: 1\n  c: 2", "- k:\n      - a\n      - b: 1\n        c: 2"],
   ["\n    a: 1\n    b: [2]\n", "- k:\n        a: 1\n        b: [2]"],
-  ["{{ x | json }}", "- k: {{ x | json }}"],
-  ["{% if x %}a{% else %}b{% endif %}", "- k: {% if x %}a{% else %}b{% endif %}"],
+  ["{{ pillar.x | json }}", "- k: {{ pillar.x | json }}"],
+  ["{% if pillar.x %}a{% else %}b{% endif %}", "- k: {% if pillar.x %}a{% else %}b{% endif %}"],
   [
-    "{% for p in ps %}\n- {{ p }}\n{% endfor %}",
-    "- k:\n      {% for p in ps %}\n      - {{ p }}\n      {% endfor %}",
+    "{% for p in pillar.ps %}\n- {{ p }}\n{% endfor %}",
+    "- k:\n      {% for p in pillar.ps %}\n      - {{ p }}\n      {% endfor %}",
   ],
   ["0644", "- k: 0644"],
   ["$& $1", "- k: $& $1"],
@@ -87,11 +87,14 @@ test.each([
   ["add-arg", "[pkg: a]"],
   ["set-arg", "[pkg: a]"],
 ])("%s gives a requisite to a state or to its extend, never to both", async (name, value) => {
-  const files = { "a.sls": state("a"), "site.sls": "extend:\n  a:\n    file.managed: []\n" };
+  const files = {
+    "a.sls": `${state("a")}  pkg.installed: []\n`,
+    "site.sls": "include: [a]\nextend:\n  a:\n    file.managed: []\n",
+  };
   const options = { ...ADD, arg: "require", value };
   expect(await run(files, name, options)).toMatchObject({
     changed: ["a.sls"],
-    notes: ["site.sls:3 info set-by-base"],
+    notes: ["site.sls:4 info set-by-base"],
   });
   expect((await run(files, name, options, { paths: ["site.sls"] })).changed).toEqual(["site.sls"]);
 });

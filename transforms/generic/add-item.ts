@@ -9,9 +9,11 @@ export default defineTransform({
   summary: "Append an item to a list argument, such as `require`",
   description: "It creates the list where it is missing, and never adds an item that the list has already.",
   example: {
-    command: "salt-codemod apply add-item --function service.running --arg require --value 'pkg: base'",
-    before: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n",
-    after: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n      - pkg: base\n",
+    command: "salt-codemod apply add-item --function service.running --arg require --value 'file: conf'",
+    before:
+      "conf: file.exists\nnginx:\n  pkg.installed: []\n  service.running:\n    - require:\n      - pkg: nginx\n",
+    after:
+      "conf: file.exists\nnginx:\n  pkg.installed: []\n  service.running:\n    - require:\n      - pkg: nginx\n      - file: conf\n",
   },
   limits: [
     "Where only some Jinja branches have the list, it appends there and warns about the others.",
