@@ -66,6 +66,7 @@ function edgesOf(tree: SaltTree, use: Use): [waiting: State, awaited: State][] {
     ? owner.render.uses
         .filter((each) => each.owner === owner && each.via === "extend")
         .flatMap((each) => index.definitionsOf(each).certain)
+        .filter(({ module }) => module === owner.module)
     : [owner];
   // On 3008 a requisite on an SLS covers what that includes too.
   const included =
