@@ -42,6 +42,7 @@ type Of<Type extends Expression["type"]> = Extract<Expression, { type: Type }>;
 export interface Host {
   readonly trace: Trace;
   readonly pillar: PillarLookup;
+  readonly isLiveOnly: boolean;
   /** Told the value of every expression. */
   readonly observe: ((expression: Expression, value: Value, frame: Frame) => void) | undefined;
   callMacro(macro: Macro, call: Invocation, frame: Frame): Value;
@@ -237,6 +238,7 @@ export class Evaluator {
     { start, end }: Expression,
     { file, isDead }: Frame,
   ): Value {
+    if (isDead && this.#host.isLiveOnly) return opaque(name, call);
     const value = decidersOf(name, call).flat();
     if (value.length > 0)
       this.#host.trace.reads.push({ path: file.path, start, end, value, isDead, use: "decide" });

@@ -57,6 +57,7 @@ export class Interpreter implements Host {
   trace = new Trace();
   readonly pillar: PillarLookup;
   readonly observe: Variant["observe"];
+  readonly isLiveOnly: boolean;
   readonly #entry: Entry;
   readonly #sources: Sources;
   readonly #moved: Variant["moved"];
@@ -73,7 +74,12 @@ export class Interpreter implements Host {
   #steps = 0;
   #loadCount = 0;
 
-  constructor(entry: Entry, sources: Sources, { moved, observe, imported }: Variant = {}) {
+  constructor(
+    entry: Entry,
+    sources: Sources,
+    { moved, observe, imported, isLiveOnly = false }: Variant = {},
+  ) {
+    this.isLiveOnly = isLiveOnly;
     this.#entry = entry;
     this.#sources = sources;
     this.#moved = moved;
@@ -521,7 +527,7 @@ export class Interpreter implements Host {
     isDead: boolean,
   ): ReadonlyMap<string, Value> | undefined {
     const { modules } = this.#sources;
-    const isShared = !this.#moved && !this.observe;
+    const isShared = !this.#moved && !this.observe && !this.isLiveOnly;
     const key = `${output} ${isDead} ${this.#bases.join()} ${path}`;
     if (this.#running.includes(path)) return undefined;
     const known = isShared ? modules.find(key, outer) : undefined;

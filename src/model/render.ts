@@ -94,6 +94,8 @@ export interface Variant {
     /** Whether a relative load that no longer finds this file would name it from the root. */
     readonly isMadeAbsolute: (path: string) => boolean;
   };
+  /** Dead branches change no list or mapping, so values are only what a real render could make of them. */
+  readonly isLiveOnly?: boolean;
   readonly observe?: (expression: Expression, value: Value, frame: Frame) => void;
   /** Replaces a variable that a file exports. `isNamed` is false where the whole file is imported. */
   readonly imported?: (path: string, name: string, value: Value, isNamed: boolean) => Value;

@@ -60,13 +60,15 @@ export class Refactoring {
     return this.#unknown.size > 0;
   }
 
-  /** The tree's data spells the old name, so each unknown reference may well be given it. */
-  doubtUnknown(name: string, data: Place): void {
+  /** The tree's data spells the old name, so each unknown reference of that kind may well be given it. */
+  doubtUnknown(kind: Use["kind"], name: string, data: Place): void {
     const { tree } = this.#reporter;
     const where = tree ? `, and ${describePlace(tree, data)} has that name` : "";
-    for (const use of this.#unknown.values())
+    for (const [place, use] of this.#unknown) {
+      if (use.kind !== kind) continue;
       this.doubt(use, "templated-reference", couldGive(use, name, where));
-    this.#unknown.clear();
+      this.#unknown.delete(place);
+    }
   }
 
   refuse(at: Place, code: string, message: string): void {

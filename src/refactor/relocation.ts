@@ -20,6 +20,7 @@ export const readsOwnFolder = (tree: SaltTree, path: string): boolean =>
 export class Relocation {
   readonly before: Render;
   readonly after: Render;
+  readonly #render: (variant: Variant, isAfter: boolean) => Render;
 
   /** `locate` gives each file's new path under its root. */
   constructor(tree: SaltTree, render: Render, locate: NonNullable<Variant["moved"]>["locate"]) {
@@ -30,11 +31,14 @@ export class Relocation {
     });
     const matters = isMoved && files.some((path) => READS_LOCATION.test(searchableText(tree, path)));
     this.before = render;
-    this.after = matters
-      ? tree.index.rerender(render, {
-          moved: { locate, like: render, isMadeAbsolute: (path) => readsOwnFolder(tree, path) },
-        })
-      : render;
+    this.#render = (variant, isAfter) => {
+      const like = variant.isLiveOnly ? tree.index.rerender(render, variant) : render;
+      const isMadeAbsolute = (path: string): boolean => readsOwnFolder(tree, path);
+      return isAfter
+        ? tree.index.rerender(render, { ...variant, moved: { locate, like, isMadeAbsolute } })
+        : like;
+    };
+    this.after = this.#render({}, matters);
   }
 
   /** Each use, with what it becomes. That is absent where the move changes which branches or turns print it. */
@@ -42,18 +46,29 @@ export class Relocation {
     if (this.after === this.before) return this.before.uses.map((use) => [use, use]);
     const keyOf = (use: Use): string => `${use.via} ${siteKey(use)}`;
     const moved = groupBy(this.after.uses, keyOf);
+    const textsOf = (uses: readonly Use[]): string =>
+      [...new Set(uses.map(({ name }) => name.text))].sort().join();
     return [...groupBy(this.before.uses, keyOf)].flatMap(([key, uses]) => {
       const now = moved.get(key);
+      // Renders share an import, so one may have fewer copies of a use than the other.
+      const isSame = now !== undefined && textsOf(now) === textsOf(uses);
       return uses.map((use, index): [Use, Use | undefined] => [
         use,
-        now?.length === uses.length ? now[index] : undefined,
+        now?.length === uses.length
+          ? now[index]
+          : now?.find(({ name }) => isSame && name.text === use.name.text),
       ]);
     });
   }
 
   /** The expressions that give something else afterwards, other than in references, which are rewritten or proved. */
   get changedReads(): Read[] {
-    if (this.after === this.before) return [];
+    if (this.after === this.before || this.#differences(this.before, this.after).length === 0) return [];
+    const variant = { isLiveOnly: true };
+    return this.#differences(this.#render(variant, false), this.#render(variant, true));
+  }
+
+  #differences(before: Render, after: Render): Read[] {
     const keyOf = ({ path, start, end }: Read): string => `${path}:${start}:${end}`;
     const live = (render: Render): Map<string, Read[]> =>
       groupBy(
@@ -69,8 +84,8 @@ export class Relocation {
       read.use === "print" &&
       (isUrl(read) ||
         (references.get(read.path)?.some((use) => isWithin(read, use) && printsInto(use, read)) ?? false));
-    const now = live(this.after);
-    return [...live(this.before)].flatMap(([key, reads]) =>
+    const now = live(after);
+    return [...live(before)].flatMap(([key, reads]) =>
       valuesOf(reads) === valuesOf(now.get(key)) || reads.every(isReference) ? [] : (reads[0] ?? []),
     );
   }

@@ -1,9 +1,12 @@
 import {
+  groupBy,
   type Intent,
   isWithin,
   type Refactoring,
   type Relocation,
+  type Site,
   type State,
+  siteKey,
   type TransformContext,
 } from "salt-codemod/internal";
 
@@ -28,7 +31,7 @@ export function intentsOfIds(relocation: Relocation): Intent[] {
   }));
 }
 
-/** Reports what is built from `sls` or `tpldir`, and so changes with the move: once for each expression in a file. */
+/** Reports what is built from `sls` or `tpldir`, and so changes with the move: once for each file. */
 export function reportChangedValues(
   relocations: readonly Relocation[],
   { tree, info, isIgnored }: Pick<TransformContext, "tree" | "info" | "isIgnored">,
@@ -36,7 +39,9 @@ export function reportChangedValues(
 ): void {
   const told = new Set<string>();
   const isFirst = (key: string): boolean => !told.has(key) && Boolean(told.add(key));
-  for (const relocation of relocations) {
+  const changed: { read: Site; entry: string }[] = [];
+  // A macro that nothing calls builds nothing.
+  for (const relocation of relocations.filter(({ before }) => before.entry.macro === undefined)) {
     const renamed = renamedStates(relocation);
     for (const [{ id }, moved] of renamed) {
       if (id && isFirst(`ID ${id.path}`))
@@ -48,10 +53,15 @@ export function reportChangedValues(
     }
     for (const read of relocation.changedReads) {
       if (renamed.some(([{ id }]) => id && isWithin(read, id))) continue;
-      const code = tree.read(read.path).slice(read.start, read.end);
-      if (isIgnored(read) || !isFirst(`${read.path} ${code}`)) continue;
-      const message = `\`${code.replace(/\s+/g, " ").slice(0, 80)}\` gives something else after the move, since it depends on where ${relocation.before.path} is. Check what is built from it`;
-      draft.doubt(read, "location-changes", message);
+      if (!isIgnored(read) && isFirst(siteKey(read))) changed.push({ read, entry: relocation.before.path });
     }
+  }
+  for (const [first, ...more] of groupBy(changed, ({ read }) => read.path).values()) {
+    if (!first) continue;
+    const { read, entry } = first;
+    const code = tree.read(read.path).slice(read.start, read.end).replace(/\s+/g, " ").slice(0, 80);
+    const others = more.length > 0 ? `, and ${more.length} more in this file` : "";
+    const message = `\`${code}\` gives something else after the move, since it depends on where ${entry} is. Check what is built from it${others}`;
+    draft.doubt(read, "location-changes", message);
   }
 }

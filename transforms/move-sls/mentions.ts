@@ -5,9 +5,10 @@ import {
   mentionsOf,
   type Refactoring,
   type SaltTree,
+  slsNameAt,
   surroundingsOf,
 } from "salt-codemod/internal";
-import type { Move } from "./move.ts";
+import { type Move, stemOf } from "./move.ts";
 
 /** Text that leads up to the name of an SLS in the state tree. */
 const BEFORE_SLS =
@@ -17,7 +18,7 @@ const OPENS_SLS_LIST = ["state_top", "'*'", '"*"', "states", "include"];
 
 /** Reports the old name where it may be a reference that only Python, a script or some data holds. */
 export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): void {
-  const stem = move.from.replace(/(?:\/init)?\.sls$/, "");
+  const stem = stemOf(slsNameAt(move.from));
   const names = new Set(move.names.map(([from]) => from));
   const folders = new Set(
     move.isFolder ? [...move.files.keys()].map((location) => posix.dirname(location)) : [],
@@ -61,7 +62,8 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
         tree,
       )
     )
-      draft.doubtUnknown(word, mention);
+      for (const kind of word.includes(".") ? ["sls" as const] : (["sls", "file"] as const))
+        draft.doubtUnknown(kind, word, mention);
     const isCode = mention.within === "jinja" && !/["']$/.test(mention.before);
     if (!isPath(lead, word) && !(isName && isSlsName(mention, word))) {
       if (isName && !isCode && word.includes(".")) draft.note(mention, word);

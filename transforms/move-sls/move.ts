@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { once, type SaltTree, slsNameAt, UsageError } from "salt-codemod/internal";
+import { locationsOf, once, type SaltTree, slsNameAt, UsageError } from "salt-codemod/internal";
 
 /** `a.b`, `a/b` and `a/b.sls` are all `a/b`. */
 export const stemOf = (name: string): string => name.replace(/\.sls$|\/$/, "").replaceAll(".", "/");
@@ -91,8 +91,8 @@ export class Move {
     const location = isFile ? `${stem}.sls` : `${stem}/init.sls`;
     const moved = this.located(location);
     if (moved === location) return name;
-    const now = moved.replace(stem.endsWith("/init") ? /\.sls$/ : /(?:\/init)?\.sls$/, "");
-    return name.includes("/") ? now : now.replaceAll("/", ".");
+    const now = slsNameAt(moved) + (stem.endsWith("/init") && moved.endsWith("/init.sls") ? ".init" : "");
+    return name.includes("/") ? now.replaceAll(".", "/") : now;
   }
 
   /** The start of a name or a glob, if it lies in the folder that moves. */
@@ -117,9 +117,8 @@ export class Move {
   /** The files that stay, and that a moved one would replace, hide or be hidden by. */
   get obstacles(): string[] {
     return [...this.files.values()].flatMap((to) => {
-      const stem = to.replace(/(?:\/init)?\.sls$/, "");
-      const rivals = to.endsWith(".sls") ? [`${stem}.sls`, `${stem}/init.sls`] : [to];
-      return rivals
+      const rivals = new Set([to, ...(to.endsWith(".sls") ? locationsOf(slsNameAt(to)) : [])]);
+      return [...rivals]
         .filter((each) => this.has(each) && (each === to || !this.files.has(each)))
         .map((each) => this.pathOf(each));
     });

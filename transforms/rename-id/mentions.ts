@@ -32,7 +32,7 @@ export function reportMentions(mentions: readonly Mention[], rename: Rename): vo
     path.endsWith(".sls") && (isPython(path) || tree.tryDocument(path, () => true) === undefined);
 
   for (const mention of draft.unsettled(mentions)) {
-    if (draft.hasUnknown && isDataValue(mention, tree)) draft.doubtUnknown(from, mention);
+    if (draft.hasUnknown && isDataValue(mention, tree)) draft.doubtUnknown("state", from, mention);
     const isLive = mention.within !== "prose";
     // Under another renderer it may be an `exclude` or an `extend`, which a name does not satisfy.
     const mayBeRequisite = (!staysAsName || isUnread(mention.path)) && looksLikeRequisite(mention);
