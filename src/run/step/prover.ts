@@ -1,4 +1,3 @@
-import { groupBy } from "../../base/maps.ts";
 import type { Operation } from "../../edit/operation.ts";
 import { type Outcome, placeAndProve } from "../../edit/place-and-prove.ts";
 import { type Splice, sorted } from "../../edit/splice.ts";
@@ -6,6 +5,7 @@ import { SourceError } from "../../jinja/source.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import type { Edit } from "../../salt/edit.ts";
 import type { Change, Note } from "../../transform/transform.ts";
+import { editsTo } from "./edits-to.ts";
 import { refusalOf } from "./screen.ts";
 
 /** One file's part in a set of proved changes. Offsets are into the text before them. */
@@ -35,15 +35,6 @@ export interface Proved {
 
 const isTextual = (edit: Edit): edit is Edit & { operation: Operation } =>
   !["create", "delete", "move"].includes(edit.operation.kind);
-
-/** A move may have edits to every file of a tree, so they are filed once. */
-const filed = new WeakMap<readonly Edit[], Map<string, Edit[]>>();
-
-function editsTo({ edits }: Change, path: string): Edit[] {
-  const byFile = filed.get(edits) ?? groupBy(edits, (edit) => edit.path);
-  filed.set(edits, byFile);
-  return byFile.get(path) ?? [];
-}
 
 function byPath(changes: Iterable<Change>): Map<string, Change[]> {
   const files = new Map<string, Change[]>();

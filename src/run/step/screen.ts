@@ -8,6 +8,7 @@ import { foldersOf } from "../../salt/paths.ts";
 import { ignoreComments } from "../../transform/ignore.ts";
 import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note, Place, Transform } from "../../transform/transform.ts";
+import { editsTo } from "./edits-to.ts";
 
 export interface Rules {
   readonly tree: SaltTree;
@@ -91,15 +92,16 @@ export class Screen {
         code: "protected-file",
         reason: `an ignore comment covers what it needs to change in ${path}`,
       };
-    const key = sharing && sharedKey(edit);
+    if (!sharing) return undefined;
+    const key = sharedKey(edit);
     const askers = new Set(
-      change.edits.flatMap((other) =>
+      editsTo(change, path).flatMap((other) =>
         other.sharing && sharedKey(other) === key ? siteKey(other.sharing.owner) : [],
       ),
     );
-    const other = sharing?.owners.find((owner) => !askers.has(siteKey(owner)));
+    const other = sharing.owners.find((owner) => !askers.has(siteKey(owner)));
     if (!other) return undefined;
-    const reason = sharing?.isPrinted
+    const reason = sharing.isPrinted
       ? `these lines are also printed into the state at ${describePlace(tree, other)}, which would change too`
       : "another function, in another Jinja branch, shares these lines and would change too";
     return { code: "shared-arguments", reason };

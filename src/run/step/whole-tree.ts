@@ -6,6 +6,7 @@ import { Snapshots } from "../../refactor/snapshots.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
+import { editsTo } from "./edits-to.ts";
 import type { FileDelta, Proved, Prover } from "./prover.ts";
 import type { Rules, Screen } from "./screen.ts";
 
@@ -20,7 +21,7 @@ type Made = FileDelta["changes"][number];
 function isInert({ path, to, created }: FileDelta, { change, splices }: Made, tree: SaltTree): boolean {
   if (created || to !== path) return false;
   const texts = splices.map(({ start, end, text }) => ({ text, old: tree.read(path).slice(start, end) }));
-  const edits = change.edits.filter((edit) => edit.path === path);
+  const edits = editsTo(change, path);
   const isLayout = edits.every(
     ({ operation }) =>
       operation.kind === "placement" &&
