@@ -7,7 +7,8 @@ import type { Diagnostic } from "../transform/diagnostic.ts";
 import { defineTransform } from "../transform/transform.ts";
 import { Overlay } from "./overlay.ts";
 import { diagnosticOf, distinct, planRun, requireSaltFiles, treeOf } from "./planner.ts";
-import { type Finding, rejectLegacyIntegers } from "./step/collect.ts";
+import type { Finding } from "./step/part.ts";
+import { rejectLegacyIntegers } from "./step/visit.ts";
 import type { FileStore } from "./store.ts";
 
 export interface SurveySettings extends TreeSettings {

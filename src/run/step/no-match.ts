@@ -2,7 +2,7 @@ import type { SaltTree } from "../../model/tree.ts";
 import { unknownFunction } from "../../salt/functions.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { Note, Transform } from "../../transform/transform.ts";
-import type { Options } from "./collect.ts";
+import type { Options } from "./part.ts";
 
 /** What to say of a step's selector once it has been through the tree. Throws if a match is required and there is none. */
 export function selectorNotes(

@@ -1,7 +1,8 @@
 import type { SaltTree } from "../../model/tree.ts";
 import type { Change, Note, Transform } from "../../transform/transform.ts";
 import type { Reviewer } from "../plan.ts";
-import { collect, type Finding, type Options } from "./collect.ts";
+import { collect } from "./collect.ts";
+import type { Finding, Options } from "./part.ts";
 import { type Proved, Prover } from "./prover.ts";
 import { reviewed } from "./review.ts";
 import { joinSharers, type Rules, Screen } from "./screen.ts";
