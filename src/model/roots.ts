@@ -1,143 +1,161 @@
 import { posix } from "node:path";
-import { searchableText } from "../salt/files.ts";
+import { memoized } from "../base/maps.ts";
 import { foldersOf, isUnder } from "../salt/paths.ts";
-import { masterSettings } from "../salt/settings.ts";
+import { RootEvidence } from "./root-evidence.ts";
 import type { SaltTree } from "./tree.ts";
 
-const PILLAR_FOLDER = /(?:^|\/)(?:[^/]*[-_.])?pillars?(?:[-_.](?:roots?|data|examples?))?$/i;
-const LOADER_FOLDER =
-  /^(?:(.*)\/)?(?:_(?:modules|states|grains|renderers|runners|utils|beacons)\/[^/]+|FORMULA)$/;
-/** Names that are looked up from a root: Jinja imports, `salt://` URLs, and the items of an `include`. */
-const ROOTED_NAME =
-  /\{%[-+]?\s*(?:from|import\w*|include)\s+["']([\w][^"'{]*)["']|salt:\/\/([\w./-]+)|^include:\s*((?:\n\s*- [\w.-]+\s*?)+)$/gm;
+/** What the rules know of one file. */
+interface Question {
+  /** The folders above it, nearest first. */
+  readonly folders: readonly string[];
+  /** The nearest with a top file, and the outermost with a name such as `pillar`. */
+  readonly top: string | undefined;
+  readonly named: string | undefined;
+  readonly given: { readonly state: readonly string[]; readonly pillar: readonly string[] };
+  readonly evidence: RootEvidence;
+  isPillar(): boolean;
+}
 
-/** Works out which folders Salt is given as `file_roots` and `pillar_roots`. */
+/** A rule's answer that the file has no root, so that no later rule is asked. */
+const NONE = Symbol("no root");
+
+interface Rule {
+  readonly name: string;
+  readonly reason: string;
+  /** Gives nothing where the rule does not apply. */
+  rootOf(question: Question): string | typeof NONE | undefined;
+}
+
+/** A file's root, and the rule that decided. */
+export interface Verdict {
+  readonly root: string | undefined;
+  readonly rule: Pick<Rule, "name" | "reason"> | undefined;
+}
+
+const PILLAR_RULES: readonly Rule[] = [
+  {
+    name: "given",
+    reason: "the roots were given",
+    rootOf({ folders, given: { state, pillar } }) {
+      const nearest = folders.find((folder) => pillar.includes(folder) || state.includes(folder));
+      if (nearest && pillar.includes(nearest)) return nearest;
+      return nearest || pillar.length > 0 ? NONE : undefined;
+    },
+  },
+  {
+    name: "master-config",
+    reason: "a master config has the folder of its top file in `pillar_roots`, and not in `file_roots`",
+    rootOf: ({ top, named, evidence }) =>
+      top && !named && evidence.isConfigured(top, "pillar_roots") && !evidence.isConfigured(top, "file_roots")
+        ? top
+        : undefined,
+  },
+  {
+    name: "environment",
+    reason:
+      "its folder stands beside one with a top file, as `pillar/dev/` does beside `pillar/base/top.sls`",
+    rootOf: ({ folders, top, named, evidence }) =>
+      named && !top && [...evidence.tops].some((other) => posix.dirname(other) === named)
+        ? folders[folders.indexOf(named) - 1]
+        : undefined,
+  },
+  {
+    name: "top-file",
+    reason: "its top file is in a folder that is named as pillar",
+    rootOf: ({ top, named }) => (top && named && (top === named || isUnder(named, top)) ? top : undefined),
+  },
+  {
+    name: "folder-name",
+    // Under a state top file, `pillar/` may as well be a folder of states: each file's content decides.
+    reason: "a folder is named as pillar, and no top file stands above that",
+    rootOf: ({ top, named }) => (top ? undefined : named),
+  },
+];
+
+const STATE_RULES: readonly Rule[] = [
+  {
+    name: "given",
+    reason: "the roots were given",
+    rootOf: ({ folders, given: { state } }) =>
+      state.length > 0 ? (folders.find((folder) => state.includes(folder)) ?? NONE) : undefined,
+  },
+  {
+    name: "pillar",
+    reason: "it is under a pillar root",
+    rootOf: ({ isPillar }) => (isPillar() ? NONE : undefined),
+  },
+  {
+    name: "top-file",
+    reason: "the folder has a top file or a `FORMULA`",
+    rootOf: ({ folders, evidence }) =>
+      folders.find((folder) => evidence.tops.has(folder) || evidence.isFormula(folder)),
+  },
+  {
+    name: "custom-modules",
+    reason: "the folder has `_modules`, `_states` or the like",
+    rootOf: ({ folders, evidence }) => folders.find((folder) => evidence.hasLoaderFiles(folder)),
+  },
+  {
+    name: "references",
+    reason: "a root must resolve over twice as many includes, imports and URLs as any other folder",
+    rootOf({ folders, evidence }) {
+      const [best, second] = folders
+        .map((folder) => ({ folder, votes: evidence.votesFor(folder) }))
+        .sort((a, b) => b.votes - a.votes);
+      if (!best?.votes) return undefined;
+      return best.votes > 2 * (second?.votes ?? 0) ? best.folder : NONE;
+    },
+  },
+  {
+    name: "usual-place",
+    reason: "the folder is in a master config's `file_roots`, is `srv/salt`, or is `salt` beside `pillar`",
+    rootOf: ({ folders, evidence }) =>
+      folders.findLast(
+        (folder) => evidence.isConfigured(folder, "file_roots") || evidence.isConventional(folder),
+      ),
+  },
+];
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+
+/** Works out which folders Salt is given as `file_roots` and `pillar_roots`. The first rule that applies decides. */
 export class Roots {
-  readonly #tree: SaltTree;
-  readonly #given: { readonly state: readonly string[]; readonly pillar: readonly string[] };
-  readonly #tops: Set<string>;
-  readonly #pillarRoots = new Map<string, string | undefined>();
-  readonly #stateRoots = new Map<string, string | undefined>();
-  #marked: Set<string> | undefined;
-  #votes: Map<string, number> | undefined;
-  #configured: Record<"file_roots" | "pillar_roots", string[]> | undefined;
+  readonly #given: Question["given"];
+  readonly #evidence: RootEvidence;
+  readonly #verdicts = {
+    state: memoized((folder: string) => this.#decide(STATE_RULES, folder)),
+    pillar: memoized((folder: string) => this.#decide(PILLAR_RULES, folder)),
+  };
 
   constructor(tree: SaltTree, state: readonly string[], pillar: readonly string[]) {
-    this.#tree = tree;
     const tidy = (root: string): string => posix.normalize(root).replace(/\/$/, "");
     this.#given = { state: state.map(tidy), pillar: pillar.map(tidy) };
-    this.#tops = new Set(
-      tree.paths.filter((path) => path === "top.sls" || path.endsWith("/top.sls")).map(posix.dirname),
-    );
+    this.#evidence = new RootEvidence(tree, (path) => this.pillarRootOf(path) !== undefined);
   }
 
   pillarRootOf(path: string): string | undefined {
-    const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    if (!this.#pillarRoots.has(folder)) this.#pillarRoots.set(folder, this.#findPillarRoot(foldersOf(path)));
-    return this.#pillarRoots.get(folder);
-  }
-
-  #findPillarRoot(folders: readonly string[]): string | undefined {
-    const given = folders.find(
-      (folder) => this.#given.pillar.includes(folder) || this.#given.state.includes(folder),
-    );
-    if (given || this.#given.pillar.length > 0)
-      return given && this.#given.pillar.includes(given) ? given : undefined;
-    const top = folders.find((folder) => this.#tops.has(folder));
-    // A repository may be called `salt-and-pillar`, so its own name counts only for a top file at its root.
-    const named = folders.findLast((folder) =>
-      PILLAR_FOLDER.test(
-        folder === "." && (top ?? ".") === "." && this.#tops.size < 2 ? this.#tree.root : folder,
-      ),
-    );
-    if (top && !named)
-      return this.#isConfigured(top, "pillar_roots") && !this.#isConfigured(top, "file_roots")
-        ? top
-        : undefined;
-    // In `pillar/dev/top.sls` beside `pillar/base/`, each folder is a root.
-    const child = named && !top ? folders[folders.indexOf(named) - 1] : undefined;
-    if (child && [...this.#tops].some((other) => posix.dirname(other) === named)) return child;
-    if (!named || !top || top === named || isUnder(named, top)) return top ?? named;
-    // Under a state top file, `pillar/` may as well be a folder of states: each file's content decides.
-    return undefined;
+    return this.verdictOn(path, "pillar").root;
   }
 
   /** Absent where the evidence is too thin: a wrong root would break every import that is written. */
   stateRootOf(path: string): string | undefined {
-    const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    if (!this.#stateRoots.has(folder)) this.#stateRoots.set(folder, this.#findStateRoot(path));
-    return this.#stateRoots.get(folder);
+    return this.verdictOn(path, "state").root;
   }
 
-  #findStateRoot(path: string): string | undefined {
-    const folders = foldersOf(path);
-    if (this.#given.state.length > 0) return folders.find((folder) => this.#given.state.includes(folder));
-    if (this.pillarRootOf(path) !== undefined) return undefined;
-    this.#marked ??= new Set(
-      this.#tree.paths.flatMap(
-        (each) =>
-          LOADER_FOLDER.exec(each)
-            ?.slice(1, 2)
-            .map((root) => root ?? ".") ?? [],
-      ),
-    );
-    const marked = this.#marked;
-    const certain =
-      folders.find(
-        (folder) =>
-          this.#tops.has(folder) || (marked.has(folder) && this.#tree.has(posix.join(folder, "FORMULA"))),
-      ) ?? folders.find((folder) => marked.has(folder));
-    if (certain) return certain;
-
-    const [best, second] = folders
-      .map((folder) => ({ folder, votes: this.#votesFor(folder) }))
-      .sort((a, b) => b.votes - a.votes);
-    if (best?.votes) return best.votes > 2 * (second?.votes ?? 0) ? best.folder : undefined;
-    return folders.findLast(
-      (folder) => this.#isConfigured(folder, "file_roots") || this.#isConventional(folder),
-    );
+  verdictOn(path: string, kind: "state" | "pillar"): Verdict {
+    return this.#verdicts[kind](folderOf(path));
   }
 
-  #isConventional(folder: string): boolean {
-    const full = posix.join(this.#tree.root, folder);
-    const pillar = posix.join(folder, "../pillar/");
-    return (
-      full.endsWith("/srv/salt") ||
-      (full.endsWith("/salt") && this.#tree.paths.some((path) => path.startsWith(pillar)))
-    );
-  }
-
-  /** A master config names deployed paths, so only their ends can be compared. */
-  #isConfigured(folder: string, setting: "file_roots" | "pillar_roots"): boolean {
-    const paths = (name: string): string[] =>
-      masterSettings(this.#tree, [name]).flatMap((node) =>
-        node.descendants().flatMap(({ scalar }) => scalar?.literal?.replace(/\/$/, "") ?? []),
-      );
-    this.#configured ??= { file_roots: paths("file_roots"), pillar_roots: paths("pillar_roots") };
-    return this.#configured[setting].some((path) => `/${path}`.endsWith(`/${folder}`));
-  }
-
-  #votesFor(folder: string): number {
-    if (!this.#votes) {
-      const votes = new Map<string, number>();
-      for (const path of this.#tree.paths) {
-        if (!path.endsWith(".sls") || this.pillarRootOf(path) !== undefined) continue;
-        const folders = foldersOf(path);
-        for (const [, imported, url, includes] of searchableText(this.#tree, path).matchAll(ROOTED_NAME)) {
-          const modules =
-            includes?.match(/(?<=- )\w[\w.-]*/g)?.map((name) => name.replaceAll(".", "/")) ?? [];
-          for (const name of [
-            modules.length > 0 ? [] : posix.join(".", imported ?? url ?? ""),
-            ...modules.map((module) => [`${module}.sls`, `${module}/init.sls`]),
-          ].flat()) {
-            for (const root of folders)
-              if (this.#tree.has(root === "." ? name : `${root}/${name}`))
-                votes.set(root, (votes.get(root) ?? 0) + 1);
-          }
-        }
-      }
-      this.#votes = votes;
+  #decide(rules: readonly Rule[], folder: string): Verdict {
+    const evidence = this.#evidence;
+    const folders = foldersOf(folder);
+    const top = folders.find((each) => evidence.tops.has(each));
+    const named = folders.findLast((each) => evidence.isNamedAsPillar(each, top));
+    const isPillar = (): boolean => this.pillarRootOf(folder) !== undefined;
+    for (const rule of rules) {
+      const root = rule.rootOf({ folders, top, named, given: this.#given, evidence, isPillar });
+      if (root !== undefined) return { root: root === NONE ? undefined : root, rule };
     }
-    return this.#votes.get(folder) ?? 0;
+    return { root: undefined, rule: undefined };
   }
 }
