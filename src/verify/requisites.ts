@@ -1,5 +1,6 @@
 import { addTo } from "../base/maps.ts";
 import { fnmatch, isGlob } from "../salt/globs.ts";
+import { isForward, isReverse, orderOf } from "../salt/requisites.ts";
 import type { Reference, State } from "./states.ts";
 
 /** Finds the states that a reference names. Salt 3006 does that only while it runs them. */
@@ -24,7 +25,7 @@ export class Targets {
 
   of({ requisite, module = "id", target }: Reference): readonly State[] {
     const texts = this.#byKey.get(module) ?? new Map<string, State[]>();
-    if (!isGlob(target) || /^(listen|use)|_in$/.test(requisite)) return texts.get(target) ?? [];
+    if (!isGlob(target) || !isForward(requisite)) return texts.get(target) ?? [];
     return [...texts].flatMap(([text, states]) => (fnmatch(text, target) ? states : []));
   }
 }
@@ -54,13 +55,13 @@ export function graphOf(
     for (const reference of state.references) {
       const { requisite, module, target } = reference;
       // Salt has already turned these into forward requisites of their targets.
-      if (/^(?!listen|use).*_in$/.test(requisite)) {
+      if (isReverse(requisite) && orderOf(requisite)) {
         if (missing.has(target)) addTo(dangling, state, reference);
         continue;
       }
       const found = targets.of(reference);
       for (const other of found) {
-        if (requisite.endsWith("_in")) link(other, requisite.slice(0, -3), state);
+        if (isReverse(requisite)) link(other, requisite.slice(0, -3), state);
         else link(state, requisite, other);
       }
       const mayBeEmpty =

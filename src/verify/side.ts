@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { addTo } from "../base/maps.ts";
+import { locationsOf, slsNameAt } from "../model/location.ts";
 import { readText } from "../run/disk/read.ts";
 import { lineage, within } from "../run/disk/root.ts";
 import { treeOf } from "../run/planner.ts";
@@ -22,7 +23,7 @@ const below = (root: string, path: string): string | undefined => {
 
 /** `a/b.sls`, `a/b/init.sls`, `a/b` and `a.b.init` all give `a.b`. */
 export function slsName(spelling: string): string {
-  return spelling.replace(/([./]init)?(\.sls)?$/, "").replaceAll("/", ".");
+  return slsNameAt(locationsOf(spelling.replace(/\.sls$/, ""))[0]);
 }
 
 /** The scratch copy of a tree, before or after the change. */

@@ -1,4 +1,5 @@
 import { addTo } from "../base/maps.ts";
+import { isRequisiteKeyword } from "../salt/requisites.ts";
 import type { Data, Result } from "./run-driver.ts";
 
 /** One call that Salt would make, after `extend`, `use`, the `_in` requisites and `names` took effect. */
@@ -28,7 +29,6 @@ export interface Reference {
   readonly target: string;
 }
 
-const REQUISITE = /^(require|watch|prereq|onchanges|onfail|listen|use)(_in|_any|_all)?$/;
 const INTERNAL = /^(__.*__|state|fun|order|name_order|prerequired)$/;
 
 export const isMapping = (value: unknown): value is Data =>
@@ -49,8 +49,8 @@ export function statesOf({ chunks = [], pillarReads }: Result): State[] {
       named: chunk.__named__ === true,
       sls: String(chunk.__sls__),
       includedFrom: (chunk.__sls_included_from__ as string[] | undefined) ?? [],
-      arguments: Object.fromEntries(entries.filter(([key]) => !REQUISITE.test(key))),
-      references: entries.flatMap(([key, value]) => (REQUISITE.test(key) ? references(key, value) : [])),
+      arguments: Object.fromEntries(entries.filter(([key]) => !isRequisiteKeyword(key))),
+      references: entries.flatMap(([key, value]) => (isRequisiteKeyword(key) ? references(key, value) : [])),
       pillarReads: reads.get(String(chunk.__sls__)) ?? [],
     };
   });
