@@ -2,7 +2,7 @@ import { memoized } from "../base/maps.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
 import { tagsIn } from "../edit/replace.ts";
 import type { Expression, Span } from "../jinja/ast.ts";
-import { Bindings } from "../jinja/scopes.ts";
+import type { Bindings } from "../jinja/scopes.ts";
 import { ungrouped, walkNodes } from "../jinja/walk.ts";
 import { entryAt } from "../model/entries.ts";
 import { absoluteInclude, slsNameAt } from "../model/location.ts";
@@ -42,7 +42,6 @@ export class References {
   /** @internal */
   readonly tree: SaltTree;
   readonly #printsYaml: boolean;
-  #bindings: Bindings | undefined;
   #values: FileValues | undefined;
 
   /** The same object for as long as the document lives, so that nothing is worked out twice. */
@@ -70,8 +69,7 @@ export class References {
   }
 
   get bindings(): Bindings {
-    this.#bindings ??= new Bindings(this.document.template);
-    return this.#bindings;
+    return this.document.bindings;
   }
 
   get values(): FileValues {

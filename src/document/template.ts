@@ -1,5 +1,6 @@
 import type { JinjaOptions, Span, Template } from "../jinja/ast.ts";
 import { parseTemplate, plainTemplate } from "../jinja/parse.ts";
+import { Bindings } from "../jinja/scopes.ts";
 import { firstIndex } from "../jinja/source.ts";
 import type { Chunk } from "./chunks.ts";
 import { type Body, type Outline, outlineOf } from "./context.ts";
@@ -25,6 +26,7 @@ export class YamlTemplate {
   readonly #layouts = new Map<Body, Layout>();
   readonly #remembered = new Map<unknown, unknown>();
   #outline: Outline | undefined;
+  #bindings: Bindings | undefined;
 
   /** Throws a `SourceError` where Jinja would. A `relative` shares its filler, so their views compare. */
   constructor(path: string, source: string, templating: Templating, relative?: YamlTemplate) {
@@ -45,6 +47,12 @@ export class YamlTemplate {
   /** The source of a span, such as a tag or an expression. */
   textOf({ start, end }: Span): string {
     return this.source.slice(start, end);
+  }
+
+  /** @internal Where its Jinja names are bound. */
+  get bindings(): Bindings {
+    this.#bindings ??= new Bindings(this.template);
+    return this.#bindings;
   }
 
   get outline(): Outline {

@@ -1,6 +1,7 @@
 import { isInline, printsUnknownText } from "../document/context.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span, TemplateNode } from "../jinja/ast.ts";
+import { MUTATORS } from "../jinja/mutators.ts";
 import { BEYOND, firstEndingAfter, firstIndex, spanAt } from "../jinja/source.ts";
 import { bodiesOf, walkExpression } from "../jinja/walk.ts";
 import { sorted } from "./splice.ts";
@@ -80,18 +81,6 @@ export function emptiedBlocks(
   collect(nodes);
   return emptied;
 }
-
-const MUTATORS = new Set([
-  "append",
-  "extend",
-  "insert",
-  "pop",
-  "popitem",
-  "remove",
-  "clear",
-  "update",
-  "setdefault",
-]);
 
 /** Whether a tag changes a list or mapping as a side effect, so that later tags depend on it. */
 function mutates(node: TemplateNode): boolean {

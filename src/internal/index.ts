@@ -1,12 +1,12 @@
 // What the built-in transforms import. The package does not export it, so using a name here promises nothing.
 export { addTo, closure, groupBy, memoized, once } from "../base/maps.ts";
 export { suggestion } from "../base/suggest.ts";
+export { MUTATORS } from "../jinja/mutators.ts";
 export { Bindings } from "../jinja/scopes.ts";
 export { locator, SourceError } from "../jinja/source.ts";
 export { namesIn } from "../jinja/walk.ts";
 export type { Answer } from "../model/answer.ts";
 export type { GivenArgument } from "../model/arguments.ts";
-export { MUTATORS } from "../model/builtins.ts";
 export { partsOf } from "../model/fingerprint.ts";
 export type { TreeIndex } from "../model/index.ts";
 export { absoluteInclude, isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../model/location.ts";

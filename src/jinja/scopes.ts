@@ -1,10 +1,13 @@
 import { addTo } from "../base/maps.ts";
-import type { Expression, Span, Template, TemplateNode } from "./ast.ts";
+import { methodCall } from "./access.ts";
+import type { Expression, Scope, Span, Template, TemplateNode } from "./ast.ts";
+import { MUTATORS } from "./mutators.ts";
 import { BEYOND, firstIndex } from "./source.ts";
-import { walkExpression } from "./walk.ts";
+import { namesIn, walkExpression } from "./walk.ts";
 
 /** One place where a Jinja variable gets a value. */
 export interface Binding {
+  readonly name: string;
   /** The tag that gives it, and where that starts. */
   readonly node: TemplateNode;
   readonly start: number;
@@ -21,30 +24,32 @@ export interface Binding {
 type Reach = Pick<Binding, "node" | "visible" | "certainUntil">;
 type Name = Extract<Expression, { type: "Name" }>;
 
-/** The methods that change a list or a mapping in place. */
-export const MUTATORS: ReadonlySet<string> = new Set(
-  "append clear extend insert pop popitem remove reverse setdefault sort update".split(" "),
-);
-
 /** What Jinja itself binds inside a loop, a macro and a `call` block. */
 const IMPLICIT = { loop: ["loop"], macro: ["caller", "varargs", "kwargs"] };
 
 /** Where each Jinja name of a template is bound, by Jinja's rules of scope. */
 export class Bindings {
   readonly #byName = new Map<string, Binding[]>();
+  /** In the order of their tags. */
+  readonly #all: readonly Binding[];
   readonly #targets = new Set<Expression>();
-  /** The names that are read, in source order. */
-  readonly #reads = new Map<string, Name[]>();
+  /** Each name where it is written in an expression, in source order. */
+  readonly #occurrences = new Map<string, Name[]>();
   /** The calls that change a variable in place. */
   readonly #mutations = new Map<string, Expression[]>();
+  /** The tags that name a variable to give it, or an attribute of it, a value. */
+  readonly #binders = new Map<string, TemplateNode[]>();
+  /** The `do` and `set` tags that call a method which may change something that a variable holds. */
+  readonly #changers = new Map<string, TemplateNode[]>();
 
   constructor({ body, tags }: Template) {
     // What the top level binds still holds at the very end, where an import sees it.
     this.#visit(body, BEYOND, BEYOND);
     for (const bindings of this.#byName.values()) bindings.sort((a, b) => a.visible.start - b.visible.start);
+    this.#all = [...this.#byName.values()].flat().sort((a, b) => a.start - b.start);
     for (const root of tags.flatMap((tag) => tag.expressions)) {
       walkExpression(root, (part) => {
-        if (part.type === "Name" && !this.#targets.has(part)) addTo(this.#reads, part.name, part);
+        if (part.type === "Name") addTo(this.#occurrences, part.name, part);
         const method = part.type === "Call" && part.callee.type === "Attribute" ? part.callee : undefined;
         if (method?.object.type === "Name" && MUTATORS.has(method.name))
           addTo(this.#mutations, method.object.name, part);
@@ -55,6 +60,8 @@ export class Bindings {
   #visit(nodes: readonly TemplateNode[], scopeEnd: number, armEnd: number): void {
     for (const node of nodes) {
       const after = { node, visible: { start: node.end, end: scopeEnd }, certainUntil: armEnd };
+      for (const name of namesBoundBy(node)) addTo(this.#binders, name, node);
+      for (const name of namesChangedBy(node)) addTo(this.#changers, name, node);
       if (node.type === "Set") this.#assign(node.target, node.value, false, after);
       else if (node.type === "Import") for (const { local } of node.bindings) this.#bind(local, after);
       else if (node.type === "If") {
@@ -71,24 +78,27 @@ export class Bindings {
           for (const name of arm.target ? IMPLICIT.loop : []) this.#bind(name, { ...inside, visible: arm });
           this.#visit(arm.body, arm.end, arm.end);
         }
-      } else if (node.type === "Scope") {
-        const { name: tag, expressions, end: start } = node.tag;
-        const inside = { node, visible: { start, end: node.end }, certainUntil: node.end };
-        const isMacro = tag === "macro" || tag === "call";
-        for (const name of [...node.parameters, ...(isMacro ? IMPLICIT.macro : [])]) this.#bind(name, inside);
-        const targets =
-          tag === "with"
-            ? expressions.filter((_, index) => index % 2 === 0)
-            : /^(?:set|load_)/.test(tag)
-              ? expressions.slice(0, 1)
-              : [];
-        for (const target of targets) walkExpression(target, (part) => void this.#targets.add(part));
-        this.#visit(node.body, node.end, node.end);
-        // A macro can call itself.
-        if (node.name && tag !== "block")
-          this.#bind(node.name, tag === "macro" ? { ...after, visible: { start, end: scopeEnd } } : after);
-      }
+      } else if (node.type === "Scope") this.#visitScope(node, after);
     }
+  }
+
+  #visitScope(node: Scope, after: Reach): void {
+    const { name: tag, expressions, end: start } = node.tag;
+    const inside = { node, visible: { start, end: node.end }, certainUntil: node.end };
+    const isMacro = tag === "macro" || tag === "call";
+    for (const name of [...node.parameters, ...(isMacro ? IMPLICIT.macro : [])]) this.#bind(name, inside);
+    // A default sees the parameters. The call that ends a `call` tag does not.
+    for (const value of isMacro ? expressions.slice(0, tag === "call" ? -1 : undefined) : [])
+      for (const name of new Set(namesIn(value)))
+        if (node.parameters.includes(name)) this.#bind(name, { ...inside, visible: value });
+    for (const target of tag === "with" ? expressions.filter((_, index) => index % 2 === 0) : [])
+      walkExpression(target, (part) => void this.#targets.add(part));
+    this.#visit(node.body, node.end, node.end);
+    // A macro can call itself.
+    if (tag === "macro" && node.name)
+      this.#bind(node.name, { ...after, visible: { start, end: after.visible.end } });
+    else if (/^(?:set|load_)/.test(tag) && expressions[0])
+      this.#assign(expressions[0], undefined, false, after);
   }
 
   #assign(target: Expression, value: Expression | undefined, isLoop: boolean, reach: Reach): void {
@@ -105,7 +115,7 @@ export class Bindings {
   }
 
   #bind(name: string, { node, visible, certainUntil }: Reach, value?: Expression, isLoop = false): void {
-    addTo(this.#byName, name, { node, start: node.start, visible, certainUntil, value, isLoop });
+    addTo(this.#byName, name, { name, node, start: node.start, visible, certainUntil, value, isLoop });
   }
 
   /** Every binding of a name, anywhere in the template. */
@@ -118,13 +128,36 @@ export class Bindings {
     return this.#targets.has(expression);
   }
 
+  /** Where a name is written in an expression, to be read or to be given a value. */
+  occurrencesOf(name: string): readonly Name[] {
+    return this.#occurrences.get(name) ?? [];
+  }
+
   readsOf(name: string): readonly Name[] {
-    return this.#reads.get(name) ?? [];
+    return this.occurrencesOf(name).filter((each) => !this.#targets.has(each));
   }
 
   /** Whether the template does more with a variable than set it. */
   isRead(name: string): boolean {
-    return this.#reads.has(name);
+    return this.occurrencesOf(name).some((each) => !this.#targets.has(each));
+  }
+
+  /** The tags that give a name, or an attribute of it, a value. They are in source order. */
+  bindersOf(name: string): readonly TemplateNode[] {
+    return this.#binders.get(name) ?? [];
+  }
+
+  /** The tags that bind a variable or may change what it holds, anywhere or starting in a span. */
+  writersOf(name: string, within: Span = { start: 0, end: BEYOND }): TemplateNode[] {
+    return [...new Set([...this.bindersOf(name), ...(this.#changers.get(name) ?? [])])]
+      .filter(({ start }) => within.start <= start && start < within.end)
+      .sort((a, b) => a.start - b.start);
+  }
+
+  /** The bindings that are made in a span and may still hold after it. */
+  outliving({ start, end }: Span): Binding[] {
+    const from = (offset: number): number => firstIndex(this.#all, (each) => each.start >= offset);
+    return this.#all.slice(from(start), from(end)).filter(({ visible }) => visible.end > end);
   }
 
   /** The calls and assignments that change a variable's list or mapping in place. */
@@ -134,8 +167,8 @@ export class Bindings {
 
   /** The names that may be read before the template binds them, and so come from Salt or from a loader. */
   get freeNames(): string[] {
-    return [...this.#reads].flatMap(([name, reads]) =>
-      reads.some(({ start }) => !this.at(name, start).isCertain) ? name : [],
+    return [...this.#occurrences.keys()].filter((name) =>
+      this.readsOf(name).some(({ start }) => !this.at(name, start).isCertain),
     );
   }
 
@@ -151,4 +184,19 @@ export class Bindings {
     }
     return { bindings, isCertain: false };
   }
+}
+
+/** The variables that a tag gives a value: by `set` or an import, as a loop's, or as a scope's name and parameters. */
+function namesBoundBy(node: TemplateNode): readonly string[] {
+  if (node.type === "Import") return node.bindings.map(({ local }) => local);
+  if (node.type === "Scope") return node.name ? [node.name, ...node.parameters] : node.parameters;
+  const target = node.type === "Set" ? node.target : node.type === "For" ? node.arms[0]?.target : undefined;
+  return target ? namesIn(target) : [];
+}
+
+/** `a` for `do a.b.anything()` and `set _ = a.b.update()`. A `do` has no purpose but its side effect. */
+function namesChangedBy(node: TemplateNode): string[] {
+  const call =
+    node.type === "Do" ? methodCall(node.expression) : node.type === "Set" && methodCall(node.value);
+  return call && (node.type === "Do" || MUTATORS.has(call.name)) ? namesIn(call.object) : [];
 }

@@ -86,11 +86,3 @@ export function namesIn(expression: Expression): string[] {
   walkExpression(expression, (part) => void (part.type === "Name" && names.push(part.name)));
   return names;
 }
-
-/** The variables that a tag gives a value: by `set` or an import, as a loop's, or as a scope's name and parameters. */
-export function namesBoundBy(node: TemplateNode): readonly string[] {
-  if (node.type === "Import") return node.bindings.map(({ local }) => local);
-  if (node.type === "Scope") return node.name ? [node.name, ...node.parameters] : node.parameters;
-  const target = node.type === "Set" ? node.target : node.type === "For" ? node.arms[0]?.target : undefined;
-  return target ? namesIn(target) : [];
-}

@@ -1,3 +1,4 @@
+import type { Mutator } from "../jinja/mutators.ts";
 import { GAP } from "../salt/globs.ts";
 import { listFrom, lookUp, mergeInto, turnsOver } from "./collections.ts";
 import { loadNodes } from "./node.ts";
@@ -212,28 +213,29 @@ const keywordMap = ({ keywords }: Invocation, merged: readonly Value[]): Value =
   ),
 ];
 
-/** The methods that change a list or mapping in place. */
-export const MUTATORS = new Map<string, Builtin>([
-  ...["pop", "popitem", "remove", "clear", "sort", "reverse"].map((name): [string, Builtin] => [
-    name,
-    ({ subject }) => void mergeInto(subject, []),
-  ]),
-  ...Object.entries<Builtin>({
-    append: changing((call) => [listOf([call.at(1) ?? []], false)]),
-    extend: changing((call) => call.at(1) ?? []),
-    insert: changing((call) => [listOf([call.at(2) ?? []], false)]),
-    setdefault: (call) => {
-      mergeInto(call.subject, [mapOf([{ key: call.at(1) ?? [], value: call.at(2) ?? constant(null) }])]);
-      return METHODS.get("get")?.(call);
-    },
-    update: changing((call) =>
-      call.keywords.size > 0 ? keywordMap(call, call.positional.slice(1)) : (call.at(1) ?? []),
-    ),
-  }),
-]);
+const addsNothing: Builtin = ({ subject }) => void mergeInto(subject, []);
+
+const MUTATING: Record<Mutator, Builtin> = {
+  pop: addsNothing,
+  popitem: addsNothing,
+  remove: addsNothing,
+  clear: addsNothing,
+  sort: addsNothing,
+  reverse: addsNothing,
+  append: changing((call) => [listOf([call.at(1) ?? []], false)]),
+  extend: changing((call) => call.at(1) ?? []),
+  insert: changing((call) => [listOf([call.at(2) ?? []], false)]),
+  setdefault: (call) => {
+    mergeInto(call.subject, [mapOf([{ key: call.at(1) ?? [], value: call.at(2) ?? constant(null) }])]);
+    return METHODS.get("get")?.(call);
+  },
+  update: changing((call) =>
+    call.keywords.size > 0 ? keywordMap(call, call.positional.slice(1)) : (call.at(1) ?? []),
+  ),
+};
 
 export const METHODS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
-  ...MUTATORS,
+  ...Object.entries(MUTATING),
   ...Object.entries<Builtin>({
     copy,
     format: (call) => call.onTexts((texts) => fill(texts, "{}", /[{}]/)),

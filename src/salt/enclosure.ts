@@ -3,8 +3,8 @@ import type { YamlNode } from "../document/node.ts";
 import { gapsNear } from "../edit/holes.ts";
 import { tagsIn } from "../edit/replace.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
+import type { Binding } from "../jinja/scopes.ts";
 import { firstEndingAfter, firstIndex } from "../jinja/source.ts";
-import { namesIn, walkNodes } from "../jinja/walk.ts";
 import { aliasesOf } from "./anchors.ts";
 import { type Edit, edit } from "./edit.ts";
 import { leadingHoles } from "./top-level-holes.ts";
@@ -74,31 +74,21 @@ export class Enclosure implements Span {
   get sideEffect(): Tag | undefined {
     const [node] = this.#nodes;
     const scopeEnd = this.loops.at(-1)?.end ?? node.body.end;
-    const isReadLater = (name: string): boolean =>
-      tagsIn(node, { start: this.end, end: scopeEnd }).some(
-        (tag) => tag.name === "include" || tag.expressions.some((each) => namesIn(each).includes(name)),
-      );
-    let found = tagsIn(node, this).find(
+    const { bindings } = node.file;
+    const later = { start: this.end, end: scopeEnd };
+    const isReadLater = ({ name }: Binding): boolean =>
+      bindings.occurrencesOf(name).some(({ start }) => later.start <= start && start < later.end) ||
+      tagsIn(node, later).some((tag) => tag.name === "include");
+    const tags = tagsIn(node, this);
+    const changing = tags.find(
       ({ name, expressions: [target] }) => name === "do" || (name === "set" && target?.type === "Attribute"),
     );
-    const { nodes } = this.context;
-    const from = firstEndingAfter(nodes, this.start);
-    walkNodes(
-      nodes.slice(
-        from,
-        firstIndex(nodes, ({ start }) => start >= this.end),
-      ),
-      (each) => {
-        if (each.end <= this.start || each.start >= this.end || each.type === "For") return false;
-        if (each.type === "Set" && namesIn(each.target).some(isReadLater)) found ??= each.tag;
-        if (each.type === "Import" && each.bindings.some(({ local }) => isReadLater(local)))
-          found ??= each.tag;
-        if (each.type === "Scope" && each.name && isReadLater(each.name)) found ??= each.tag;
-        if (each.type === "LoopControl") found ??= each.tag;
-        return true;
-      },
-    );
-    return found;
+    const binding = bindings.outliving(this).find(isReadLater);
+    // Each loop binds `loop`, so that tells which one a tag is in.
+    const leavesLoop = ({ name, start }: Tag): boolean =>
+      (name === "break" || name === "continue") &&
+      !bindings.at("loop", start).bindings.some((loop) => this.holds(loop));
+    return changing ?? tags.find((tag) => tag.start === binding?.start || leavesLoop(tag));
   }
 
   /** An alias outside it, of an anchor in it: YAML rejects an alias whose anchor was skipped. */

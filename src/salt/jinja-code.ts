@@ -1,8 +1,7 @@
-import { addTo } from "../base/maps.ts";
 import { applySplices } from "../edit/splice.ts";
 import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
-import { namesBoundBy, walkExpression, walkNodes } from "../jinja/walk.ts";
+import { walkExpression, walkNodes } from "../jinja/walk.ts";
 import type { Argument } from "./argument.ts";
 import type { SaltDocument } from "./document.ts";
 import { type Edit, edit } from "./edit.ts";
@@ -14,8 +13,6 @@ export class JinjaCode {
   readonly #document: SaltDocument;
   readonly #parents = new Map<Expression, Expression | undefined>();
   readonly #nodes = new Map<Expression, TemplateNode>();
-  readonly #uses = new Map<string, Expression[]>();
-  readonly #binders = new Map<string, TemplateNode[]>();
   #arguments: Argument[] | undefined;
 
   /** The same object for as long as the document lives. */
@@ -33,11 +30,9 @@ export class JinjaCode {
       walkExpression(root, (expression, parent) => {
         this.expressions.push(expression);
         this.#parents.set(expression, parent);
-        if (expression.type === "Name") addTo(this.#uses, expression.name, expression);
       });
     }
     walkNodes(document.template.body, (node) => {
-      for (const name of namesBoundBy(node)) addTo(this.#binders, name, node);
       if (node.type === "Output") this.#nodes.set(node.expression, node);
       else if (node.type === "Set") this.#nodes.set(node.value, node);
       else if (node.type === "If" || node.type === "For")
@@ -68,12 +63,12 @@ export class JinjaCode {
   }
 
   usesOf(name: string): readonly Expression[] {
-    return this.#uses.get(name) ?? [];
+    return this.#document.bindings.occurrencesOf(name);
   }
 
   /** The tags that give a name a value, anywhere in the file. */
   bindersOf(name: string): readonly TemplateNode[] {
-    return this.#binders.get(name) ?? [];
+    return this.#document.bindings.bindersOf(name);
   }
 
   /** Whether a tag stands outside every block. */

@@ -1,32 +1,7 @@
 import type { Scalar } from "../document/node.ts";
-import type { YamlTemplate } from "../document/template.ts";
-import { methodCall } from "../jinja/access.ts";
-import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
+import type { Expression, Span } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
-import { namesBoundBy, namesIn, ungrouped, walkNodes } from "../jinja/walk.ts";
-
-/** The tags that bind a Jinja variable, or may change its value, anywhere in a file or in a span of it. */
-export function bindingsOf(file: YamlTemplate, name: string, within?: Span): TemplateNode[] {
-  const found: TemplateNode[] = [];
-  const names = (expression: Expression | undefined): boolean =>
-    expression !== undefined && namesIn(expression).includes(name);
-  const binds = (node: TemplateNode): boolean =>
-    namesBoundBy(node).includes(name) ||
-    (node.type === "Set" && names(receiverOf(node.value, /^(?:update|pop|clear)$/))) ||
-    (node.type === "Do" && names(receiverOf(node.expression, /./)));
-  walkNodes(file.template.body, (node) => {
-    if (within && (node.end <= within.start || node.start >= within.end)) return false;
-    if ((!within || node.start >= within.start) && binds(node)) found.push(node);
-    return true;
-  });
-  return found;
-}
-
-/** `a` in `a.method(...)`. */
-function receiverOf(expression: Expression, method: RegExp): Expression | undefined {
-  const call = methodCall(expression);
-  return call && method.test(call.name) ? call.object : undefined;
-}
+import { namesIn, ungrouped } from "../jinja/walk.ts";
 
 /** Filters that only quote a value for YAML, which the loader undoes. */
 const QUOTING_FILTERS = new Set([
@@ -48,7 +23,7 @@ export function jinjaCodeOf(scalar: Scalar, scope: Span): string | undefined {
   const { file, parts, style, expression } = scalar;
   const variables = parts?.flatMap((part) => (typeof part === "string" ? [] : namesIn(part))) ?? [];
   const span = { start: Math.min(scalar.start, scope.start), end: scope.end };
-  if (!parts || variables.some((name) => bindingsOf(file, name, span).length > 0)) return undefined;
+  if (!parts || variables.some((name) => file.bindings.writersOf(name, span).length > 0)) return undefined;
   const codeOf = (part: string | Expression): string => {
     if (typeof part === "string") return jinjaString(part);
     const code = file.source.slice(part.start, part.end).replace(/\s*\n\s*/g, " ");

@@ -1,9 +1,9 @@
 import { methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression, Span, Tag, Template } from "../../jinja/ast.ts";
+import { MUTATORS } from "../../jinja/mutators.ts";
 import { childrenOf, walkExpression, walkNodes } from "../../jinja/walk.ts";
 import { GAP } from "../../salt/globs.ts";
 import { couldPrint } from "../../salt/intent.ts";
-import { MUTATORS } from "../builtins.ts";
 import type { FileSummary } from "../summary.ts";
 import { patternOf, saysSomething } from "../text.ts";
 import { compoundReads, overlapsKey } from "./key-paths.ts";
