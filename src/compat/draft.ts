@@ -3,7 +3,10 @@ import type { Reference } from "./phrase.ts";
 import type { References } from "./references.ts";
 import { rewrite, subjectOf, type Wish } from "./rewrite.ts";
 
-/** @deprecated One change across the whole tree, as it is gathered. Any doubt makes all of it unsafe. */
+/**
+ * One change across the whole tree, as it is gathered. Any doubt makes all of it unsafe.
+ * @deprecated Give all the edits to one `context.change`, with `unsafe` where there is doubt.
+ */
 export class Draft extends Refactoring {
   /** Marks references as understood, so that a search for the old name passes over them. */
   settle(references: readonly Reference[]): void {

@@ -6,7 +6,10 @@ import type { StateNames } from "./naming.ts";
 import { References } from "./references.ts";
 import type { Requisite } from "./requisites.ts";
 
-/** What a call is known by, and what it refers to. It is plain data. */
+/**
+ * What a call is known by, and what it refers to. It is plain data.
+ * @deprecated Use `State`.
+ */
 export interface KnownState extends StateNames {
   readonly path: string;
   readonly start: number;
@@ -34,7 +37,10 @@ const byFile = perTree((tree) =>
   }),
 );
 
-/** The calls of the whole tree, or of some files. Each file is parsed once, however often it is asked about. */
+/**
+ * The calls of the whole tree, or of some files. Each file is parsed once, however often it is asked about.
+ * @deprecated Use `index.statesAt` or `index.statesWithId`.
+ */
 export function knownStates(tree: SaltTree, paths = tree.paths): KnownState[] {
   return paths.flatMap(byFile(tree));
 }

@@ -1,7 +1,10 @@
 import { fnmatch, isGlob, overlap, widenGlob } from "../salt/globs.ts";
 import type { Phrase } from "./phrase.ts";
 
-/** What a requisite can know one call by. It is plain data. */
+/**
+ * What a requisite can know one call by. It is plain data.
+ * @deprecated Use the `id` and `names` of a `State`.
+ */
 export interface StateNames {
   /** Absent where Jinja prints it. */
   readonly module: string | undefined;
@@ -11,6 +14,7 @@ export interface StateNames {
   readonly names: readonly Phrase[];
 }
 
+/** @deprecated Use the `Answer` of `index.definitionsOf`. */
 export interface Naming {
   readonly by: "id" | "name";
   readonly isGlob: boolean;
@@ -21,7 +25,10 @@ export interface Naming {
 /** Jinja without its optional spaces. */
 const spelling = ({ text }: Phrase): string => text.replace(/\{\{.*?\}\}/g, (tag) => tag.replace(/\s/g, ""));
 
-/** Whether `target`, which may be a glob, matches `name`. `undefined` where that depends on what Jinja prints. */
+/**
+ * Whether `target`, which may be a glob, matches `name`. `undefined` where that depends on what Jinja prints.
+ * @deprecated Use `index.definitionsOf`.
+ */
 export function phraseMatches(target: Phrase, name: Phrase): boolean | undefined {
   if (target.value !== undefined && name.value !== undefined) return fnmatch(name.value, target.value);
   const isPossible = target.patterns.some((glob) =>
@@ -31,7 +38,10 @@ export function phraseMatches(target: Phrase, name: Phrase): boolean | undefined
   return isPossible && (spelling(target) === spelling(name) || undefined);
 }
 
-/** How a requisite could name a call, if it could. One on a whole SLS names none. */
+/**
+ * How a requisite could name a call, if it could. One on a whole SLS names none.
+ * @deprecated Use `index.definitionsOf`.
+ */
 export function couldName(
   { module, target }: { readonly module: string | undefined; readonly target: Phrase },
   state: StateNames,

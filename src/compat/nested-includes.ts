@@ -5,7 +5,10 @@ import type { SaltTree } from "../model/tree.ts";
 import { GAP } from "../salt/globs.ts";
 import { type Phrase, phraseOf } from "./phrase.ts";
 
-/** The includes that put a whole pillar file under a key, such as `- db: {key: "a:b"}`. */
+/**
+ * The includes that put a whole pillar file under a key, such as `- db: {key: "a:b"}`.
+ * @deprecated Use `index.usesIn`: the `node` of such an include has its `key` entry.
+ */
 export function nestedIncludes(tree: SaltTree): { readonly sls: Phrase; readonly key: string }[] {
   const places = groupBy(includesUnderKeys(tree), ({ use, key }) => `${use.path}:${use.start}:${key}`);
   return [...places.values()].flatMap((includes) => {

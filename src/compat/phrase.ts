@@ -2,7 +2,10 @@ import type { Scalar, YamlNode } from "../document/node.ts";
 import type { Expression } from "../jinja/ast.ts";
 import type { Pattern } from "../salt/intent.ts";
 
-/** A text that names something, and what Jinja may make of it. It is plain data. */
+/**
+ * A text that names something, and what Jinja may make of it. It is plain data.
+ * @deprecated Use the `name` of a `Use`.
+ */
 export interface Phrase {
   readonly path: string;
   readonly start: number;
@@ -14,14 +17,19 @@ export interface Phrase {
   readonly value: string | undefined;
 }
 
-/** Where a phrase is written: the key or value of a YAML node, or an expression in a tag. */
+/**
+ * Where a phrase is written: the key or value of a YAML node, or an expression in a tag.
+ * @deprecated Use the place of a `Use`.
+ */
 export type Site = { readonly node: YamlNode; readonly scalar: Scalar } | { readonly expression: Expression };
 
+/** @deprecated Use `Use`. */
 export interface Reference {
   readonly target: Phrase;
   readonly site: Site;
 }
 
+/** @deprecated Use the `name` of a `Use`. */
 export function phraseOf(path: string, start: number, text: string, patterns: readonly Pattern[]): Phrase {
   const distinct = [...new Map(patterns.map((pattern) => [pattern.join("\0"), pattern])).values()];
   const [only] = distinct;

@@ -22,8 +22,10 @@ import { type Phrase, phraseOf, type Reference, type Site } from "./phrase.ts";
 import { type Requisite, requisiteListsOf, targetsUnder } from "./requisites.ts";
 import { FileValues } from "./values.ts";
 
+/** @deprecated Use `Expression`. */
 export type Variable = Extract<Expression, { type: "Name" }>;
 
+/** @deprecated Use `Use`. */
 export interface SlsReference extends Reference {
   /** The target with a relative name made absolute. It may be a glob. */
   readonly sls: Phrase;
@@ -35,7 +37,10 @@ interface Import extends Reference {
   readonly withContext: boolean;
 }
 
-/** @deprecated What one file refers to, with the nodes that say so. Use `index.usesIn`, which also follows macros and fragments. */
+/**
+ * What one file refers to, with the nodes that say so.
+ * @deprecated Use `index.usesIn`, which also follows macros and fragments.
+ */
 export class References {
   readonly document: SaltDocument;
   readonly isPillar: boolean;

@@ -14,7 +14,10 @@ interface RequisiteList {
   readonly list: YamlNode;
 }
 
-/** @deprecated One target of a requisite. The model has it as a `Use`. */
+/**
+ * One target of a requisite.
+ * @deprecated Use `Use`.
+ */
 export interface Requisite extends RequisiteList {
   /** As in `file: x`, or `sls`. Absent for a bare `x`, for `id: x`, and where Jinja prints it. */
   readonly module: string | undefined;
@@ -25,6 +28,7 @@ export interface Requisite extends RequisiteList {
   readonly item: YamlNode;
 }
 
+/** @deprecated Use `index.usesIn`. */
 export function requisiteListsOf(call: StateCall): RequisiteList[] {
   const found: RequisiteList[] = [];
   for (const argument of call.args()) {
@@ -36,7 +40,10 @@ export function requisiteListsOf(call: StateCall): RequisiteList[] {
   return found;
 }
 
-/** The targets under a keyword, in the list form or the mapping form. */
+/**
+ * The targets under a keyword, in the list form or the mapping form.
+ * @deprecated Use `index.usesIn`.
+ */
 export function targetsUnder(list: YamlNode): Pick<Requisite, "module" | "site" | "item">[] {
   return [...list.items, ...list.entries].flatMap((child) =>
     [child, ...(child.kind === "item" ? child.entries : [])].flatMap((node) => {

@@ -7,7 +7,10 @@ import type { Pattern } from "../salt/intent.ts";
 import type { Reference, Site } from "./phrase.ts";
 import type { References, Variable } from "./references.ts";
 
-/** @deprecated A reference, and what each value that it may have is to become. */
+/**
+ * A reference, and what each value that it may have is to become.
+ * @deprecated Use `edit.replaceText` or `edit.replaceExpression`.
+ */
 export interface Wish {
   readonly reference: Reference;
   become(value: Pattern): Pattern;
@@ -22,10 +25,14 @@ interface Rewriting {
   readonly drifting: readonly Variable[];
 }
 
+/** @deprecated Use the place of a `Use`. */
 export const subjectOf = (site: Site): Extract<Site, { scalar: unknown }>["scalar"] | Expression =>
   "scalar" in site ? site.scalar : site.expression;
 
-/** @deprecated Makes references say what is wished, once their file is at `location`. */
+/**
+ * Makes references say what is wished, once their file is at `location`.
+ * @deprecated Use `edit.replaceText` or `edit.replaceExpression`.
+ */
 export function rewrite(
   references: References,
   wishes: readonly Wish[],

@@ -14,7 +14,10 @@ import type { Pattern } from "../salt/intent.ts";
 /** A phrase has a `value` only where the state tree alone decides it. */
 const NO_PILLAR: PillarLookup = () => [];
 
-/** @deprecated The model's values, for the scalars and expressions of one file. */
+/**
+ * The model's values, for the scalars and expressions of one file.
+ * @deprecated Use `index.statesAt`.
+ */
 export class FileValues {
   /** The file's path under its root. */
   readonly location: string | undefined;

@@ -1,15 +1,16 @@
-// The linter keeps imports running one way. This holds its patterns to the order of the folders.
+// The linter keeps imports running one way. This holds its patterns to the table of folders in the docs.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../support/scratch.ts";
 
-const PURE = ["src/base", "src/jinja", "src/document", "src/edit", "src/salt", "src/transform"];
-const ORDER = [...PURE, "transforms", "src/run", "src/verify", "src/report", "src/testing", "src/cli"];
+const ORDER = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `((?:src\/)?\w+)\/`/gm)].map(
+  ([, folder]) => folder,
+);
 
 function mayImport(from, to) {
-  if (from === "transforms") return to === from;
+  if (from === "transforms" || to === "src/compat" || to === "src/internal") return to === from;
   if (to === "transforms") return ["src/testing", "src/cli"].includes(from);
   return ORDER.indexOf(to) <= ORDER.indexOf(from);
 }
@@ -36,7 +37,7 @@ test("each folder may import only what comes before it", () => {
         [specifier("src/index.ts"), mayImport(from, "src/testing")],
         ...["node:fs", "node:fs/promises", "node:child_process"].map((name) => [
           name,
-          ORDER.indexOf(from) > PURE.length,
+          ORDER.indexOf(from) > ORDER.indexOf("transforms"),
         ]),
         ["yaml", from !== "transforms"],
         ["node:path", true],
@@ -56,6 +57,7 @@ test("each folder may import only what comes before it", () => {
   );
   const files = Object.fromEntries(cases.map(({ path, text }) => [path, text]));
   const forbidden = cases.filter(({ allowed }) => !allowed).map(({ path }) => path);
+  expect(ORDER).toContain("src/model");
   expect(flagged("noRestrictedImports", files)).toEqual(forbidden.sort());
 });
 

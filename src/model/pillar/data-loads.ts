@@ -1,4 +1,5 @@
 import { saltFunctionOf } from "../../salt/salt-function.ts";
+// biome-ignore lint/style/noRestrictedImports: this is the model's index, and not the package's
 import type { TreeIndex } from "../index.ts";
 import type { Render } from "../render.ts";
 import type { PartialString, Site } from "../text.ts";

@@ -1,5 +1,5 @@
+import { unknownFunction } from "../../model/functions.ts";
 import type { SaltTree } from "../../model/tree.ts";
-import { unknownFunction } from "../../salt/functions.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { Note, Transform } from "../../transform/transform.ts";
 import type { Options } from "./part.ts";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { YamlNode } from "../document/node.ts";
 import { YamlTemplate } from "../document/template.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { searchableText } from "./files.ts";
-import { masterSettings } from "./settings.ts";
+import { searchableText } from "../salt/files.ts";
+import { masterSettings } from "../salt/settings.ts";
+import type { SaltTree } from "./tree.ts";
 
 const ROSTER = /(?:^|\/)roster(?:\.ya?ml|\.d\/[^/.][^/]*)?$/;
 const MASTER_CONFIG = /(?:^|\/)master(?:\.d\/[^/]+\.conf)?$/;

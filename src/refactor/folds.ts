@@ -1,10 +1,10 @@
 import { foldExactly } from "../edit/fold-exactly.ts";
 import type { Branch } from "../jinja/ast.ts";
 import type { SaltTree } from "../model/tree.ts";
-import type { SaltDocument } from "./document.ts";
-import { type Edit, edit } from "./edit.ts";
+import type { SaltDocument } from "../salt/document.ts";
+import { type Edit, edit } from "../salt/edit.ts";
 
-import { renderersOf } from "./renderers.ts";
+import { renderersOf } from "../salt/renderers.ts";
 
 /** Whether only the data that a file prints matters, and not its bytes. */
 export function printsData({ path, source }: SaltDocument, tree: SaltTree): boolean {

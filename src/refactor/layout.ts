@@ -7,10 +7,10 @@ import { paddingOf } from "../edit/spacing.ts";
 import { trailingSpaces } from "../edit/trailing.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
 import type { SaltTree } from "../model/tree.ts";
-import type { SaltDocument } from "./document.ts";
-import { type Edit, edit, editAt } from "./edit.ts";
+import type { SaltDocument } from "../salt/document.ts";
+import { type Edit, edit, editAt } from "../salt/edit.ts";
+import { isKnownModule } from "../salt/modules.ts";
 import { printsData } from "./folds.ts";
-import { isKnownModule } from "./modules.ts";
 
 /** Edits that put a space inside each delimiter of a tag that lacks one: one edit for each line. */
 export function padTag(document: SaltDocument, tag: Tag): Edit[] {

@@ -1,6 +1,6 @@
 import type { YamlNode } from "../document/node.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { prefilter } from "./prefilter.ts";
+import { prefilter } from "../salt/prefilter.ts";
+import type { SaltTree } from "./tree.ts";
 
 const DAEMON_CONFIG = /(?:^|\/)(?:master|minion)(?:\.conf|\.d\/[^/]+\.conf)?(?:\.(?:jinja2?|j2|tmpl))?$/;
 

@@ -1,5 +1,5 @@
-import { perTree } from "../model/per-tree.ts";
-import { renderersOf } from "./renderers.ts";
+import { renderersOf } from "../salt/renderers.ts";
+import { perTree } from "./per-tree.ts";
 
 /** A function or module of Salt's that the tree's own Python names. */
 export interface PythonUse {

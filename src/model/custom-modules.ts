@@ -1,6 +1,6 @@
-import { perTree } from "../model/per-tree.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { searchableText } from "./files.ts";
+import { searchableText } from "../salt/files.ts";
+import { perTree } from "./per-tree.ts";
+import type { SaltTree } from "./tree.ts";
 
 const MODULE_FILE = /(?:^|\/)_([a-z]+)\/(\w+)(?:\/__init__)?\.py$/;
 const VIRTUAL_NAME = /^\ufeff?(?:__virtualname__\s*=|def __virtual__\(\):\s+return)\s*["'](\w+)["']/gm;

@@ -1,8 +1,8 @@
 import { suggestion } from "../base/suggest.ts";
-import type { SaltTree } from "../model/tree.ts";
+import stateFunctions from "../salt/data/state-functions.json" with { type: "json" };
+import { alternatives, CompiledSelector, matchesGlob } from "../salt/selector.ts";
 import { customModules } from "./custom-modules.ts";
-import stateFunctions from "./data/state-functions.json" with { type: "json" };
-import { alternatives, CompiledSelector, matchesGlob } from "./selector.ts";
+import type { SaltTree } from "./tree.ts";
 
 /** Says so if a glob such as `cmd.{run,wiat}` names a state function that neither Salt nor the tree has. */
 export function unknownFunction(tree: SaltTree, glob: string): string | undefined {
