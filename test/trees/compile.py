@@ -43,7 +43,7 @@ class Minion:
             "root_dir": str(root),
             "master": "127.0.0.1",
             "file_client": "local",
-            "file_roots": {"base": [str(home / "tree/salt")]},
+            "file_roots": {"base": [str(home / "tree/salt"), str(home / "tree/formula")]},
             "pillar_roots": {"base": [str(home / "tree/pillar")]},
             "fileserver_list_cache_time": 0,
         }

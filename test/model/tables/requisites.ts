@@ -1,0 +1,59 @@
+// Each row has a tree, and the requisites that Salt finds in it, by the names of the states.
+
+const x = (argument) => `x: {test.nop: [${argument}]}\n`;
+
+export const REQUISITES = [
+  ["an ID", `${x("require: [y]")}y: test.nop\nz: test.nop\n`, ["x require y"]],
+  ["a name", `${x("watch: [test: n]")}y: {test.nop: [name: n]}\n`, ["x watch n"]],
+  ["a module", `${x("require: [cmd: y]")}y: {test.nop: [name: t], cmd.run: [name: c]}\n`, ["x require c"]],
+  [
+    "no module",
+    `${x("require: [id: y]")}y: {test.nop: [name: t], cmd.run: [name: c]}\n`,
+    ["x require c", "x require t"],
+  ],
+  [
+    "an ID and a name",
+    `${x("require: [test: y]")}y: {test.nop: [name: n]}\nz: {test.nop: [name: y]}\n`,
+    ["x require n", "x require y"],
+  ],
+  [
+    "an ID before a name, in reverse",
+    `${x("require_in: [test: y]")}y: {test.nop: [name: n]}\nz: {test.nop: [name: y]}\n`,
+    ["n require x"],
+  ],
+  ["a name, in reverse", `${x("onchanges_in: [test: n]")}y: {test.nop: [name: n]}\n`, ["n onchanges x"]],
+  [
+    "a glob",
+    `${x("require: [test: 'y*']")}y1: test.nop\ny2: test.nop\nzy: test.nop\n`,
+    ["x require y1", "x require y2"],
+  ],
+  ["an entry of names", `${x("require: [test: n]")}y: {test.nop: [names: [n]]}\n`, ["x require n"]],
+  ["under an entry of names", "x: {test.nop: [names: [n: [require: [y]]]]}\ny: test.nop\n", ["n require y"]],
+  ["the ID, for an empty name", `${x("require: [test: y]")}y: {test.nop: [name: null]}\n`, ["x require y"]],
+  ["the short form", `${x("onfail: [test: y]")}y:\n  test:\n    - nop\n`, ["x onfail y"]],
+  [
+    "a whole SLS",
+    `include: [b]\n${x("require: [sls: b]")}--- b.sls\ny: test.nop\nz: test.nop\n`,
+    ["x require y", "x require z"],
+  ],
+  [
+    "a loop's turn",
+    "{% for v in ['a', 'b'] %}\n{{ v }}: test.nop\n{{ v }}2: {test.nop: [require: [{{ v }}]]}\n{% endfor %}\n",
+    ["a2 require a", "b2 require b"],
+  ],
+  [
+    "a macro's argument",
+    "{% macro m(v) %}\n    - require:\n      - test: {{ v }}-conf\n{% endmacro %}\nx:\n  test.nop:\n{{ m('y') }}\ny-conf: test.nop\nz-conf: test.nop\n",
+    ["x require y-conf"],
+  ],
+  [
+    "an ID that another run has too",
+    `include: [b]\n${x("require: [y]")}--- b.sls\ny: {test.nop: [name: near]}\n--- c.sls\ny: {test.nop: [name: far]}\n`,
+    ["x require near"],
+  ],
+  [
+    "a file that the top file applies too",
+    `${x("require: [y]")}--- b.sls\ny: {test.nop: [name: near]}\n--- c.sls\ny: {test.nop: [name: far]}\n--- top.sls\nbase:\n  '*': [a, b]\n`,
+    ["x require near"],
+  ],
+];
