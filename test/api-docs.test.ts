@@ -25,6 +25,13 @@ test.each(["src/index.ts", "src/transform/index.ts", "src/testing/index.ts"])(
   },
 );
 
+test("the reference has every public member of the index", () => {
+  const members = read("src/model/index.ts").matchAll(/^ {2}\/\*\* (?!@internal).*\n {2}(?:get )?(\w+)\(/gm);
+  const names = [...members].map(([, name]) => name);
+  expect(names).toContain("statesAt");
+  expect(undocumented(names)).toEqual([]);
+});
+
 test("the reference has every edit", () => {
   expect(undocumented(Object.keys(edit).map((name) => `edit.${name}`))).toEqual([]);
 });

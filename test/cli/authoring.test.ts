@@ -36,11 +36,14 @@ test.each([
   expect(readTree(root)).toEqual(files);
 });
 
-test.each(["home-owners.ts", "private-keys.js"])("the example %s passes its fixtures", (name) => {
-  const { root, run } = tree({});
-  cpSync("examples/transforms", root, { recursive: true });
-  expect(run(["test", name])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^(ok .*\n)+$/) });
-});
+test.each(["home-owners.ts", "unused-files.ts", "private-keys.js"])(
+  "the example %s passes its fixtures",
+  (name) => {
+    const { root, run } = tree({});
+    cpSync("examples/transforms", root, { recursive: true });
+    expect(run(["test", name])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^(ok .*\n)+$/) });
+  },
+);
 
 test("a transform that throws is named with the file, and nothing is written", () => {
   const { root, run } = tree();
