@@ -91,3 +91,15 @@ test("a key of pillar has its definitions and its reads", () => {
   expect(shown(tree.index.readsOf("pillar", "web:port"), source)).toEqual([[reads[0]], [reads[1]], false]);
   expect(shown(tree.index.pillarDefinitionsOf("web:port"), source)).toEqual([["port: 80"], [], false]);
 });
+
+// `file.append` has `template="jinja"` in its signature.
+test.each([
+  ["file.managed: [source: 'salt://t']", { isRendered: false, isCopied: true }],
+  ["file.append: [source: 'salt://t']", { isRendered: true, isCopied: false }],
+  ["file.managed: [source: 'salt://t', template: mako]", { isRendered: false }],
+])("what %s does with its source", (call, expected) => {
+  const { index } = treeIn(`x: {${call}}\n--- t\n{{ 1 }}\n`);
+  expect({ isRendered: index.isRendered("salt/t"), isCopied: index.isCopied("salt/t") }).toMatchObject(
+    expected,
+  );
+});

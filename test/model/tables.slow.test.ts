@@ -23,7 +23,8 @@ test.each(VALUES)("values: %s", async (_, text, names) => {
 });
 
 test.each(ARGUMENTS)("arguments: %s", async (_, text, expected) => {
-  const read = ({ id, args }) => (id === "x" ? Object.entries(args).map((entry) => entry.join("=")) : []);
+  const read = ({ id, function: name, args }) =>
+    id === "x" && name === "test.nop" ? Object.entries(args).map((entry) => entry.join("=")) : [];
   expect(await compiled(text, read)).toEqual(expected);
 });
 

@@ -77,4 +77,16 @@ export const ARGUMENTS = [
     ["own=a"],
     [],
   ],
+  [
+    "a merge key",
+    `y:\n  test.nop:\n    - &i {j: b, k: c}\n${X}    - {<<: *i, k: d}\n`,
+    ["j=b", "k=d", "own=a"],
+    ["j alias"],
+  ],
+  [
+    "extend, of another module",
+    `include: [b]\nextend:\n  x: {cmd.run: [k: b]}\n  y: {test.nop: [k: b]}\n--- b.sls\nx: {test.nop: [own: a]}\ny: test.nop\n`,
+    ["own=a"],
+    [],
+  ],
 ];

@@ -56,4 +56,9 @@ export const REQUISITES = [
     `${x("require: [y]")}--- b.sls\ny: {test.nop: [name: near]}\n--- c.sls\ny: {test.nop: [name: far]}\n--- top.sls\nbase:\n  '*': [a, b]\n`,
     ["x require near"],
   ],
+  [
+    "a glob, within its run",
+    `${x("require: [test: 'y*']")}y1: test.nop\n--- b.sls\ny2: test.nop\n`,
+    ["x require y1"],
+  ],
 ];

@@ -25,6 +25,18 @@ export const VALUES = [
     "{% if false %}\na: test.nop\n{% else %}\nb: test.nop\n{% endif %}\n",
     ["b"],
   ],
+  [
+    "a set in a branch that cannot be taken",
+    `{% set v = 'a' %}{% if false %}{% set v = 'b' %}{% endif %}\n${x("v")}`,
+    ["a"],
+  ],
+  ["a loop's filter", "{% for v in ['a', 'b'] if v != 'a' %}\n{{ v }}: test.nop\n{% endfor %}\n", ["b"]],
+  [
+    "an item of a list that has grown",
+    `{% set l = ['a'] %}{% do l.append('b') %}\n${x("'b' if l[-1] == 'b' else 'a'")}`,
+    ["b"],
+    ["a"],
+  ],
   ["a conditional", x("'a' if grains.os_family == 'Debian' else 'b'"), ["a", "b"]],
   [
     "a loop over a mapping",
@@ -57,6 +69,16 @@ export const VALUES = [
     "an import without context",
     `{% set u = 'a' %}{% from 'm.jinja' import v %}\n${x("v")}--- m.jinja\n{% set v = u | default('b') %}\n`,
     ["b"],
+  ],
+  [
+    "an import that differs by importer",
+    "include: [b]\n{% from 'm.jinja' import v with context %}\n{{ v }}: test.nop\n--- b.sls\n{% from 'm.jinja' import v with context %}\n{{ v }}: test.nop\n--- m.jinja\n{% set v = sls ~ '-m' %}\n",
+    ["a-m", "b-m"],
+  ],
+  [
+    "an import that another importer changes",
+    "include: [b, c]\n--- b.sls\n{% from 'm.jinja' import m %}{% do m.update({'k': 'changed'}) %}\n--- c.sls\n{% from 'm.jinja' import m %}\n{{ m.k }}: test.nop\n--- m.jinja\n{% set m = {'k': 'a'} %}\n--- a0.sls\n{% from 'm.jinja' import m %}\n",
+    ["a"],
   ],
   [
     "import_yaml",
@@ -176,5 +198,10 @@ export const VALUES = [
     "a fragment in a block scalar",
     "x:\n  test.nop:\n    - text: |\n        {% include 'f.jinja' %}\n--- f.jinja\nf: test.nop\n",
     ["x"],
+  ],
+  [
+    "the first of several fragments",
+    "{% include ['none', 'f', 'g'] %}\n--- f\nf: test.nop\n--- g\ng: test.nop\n",
+    ["f"],
   ],
 ];
