@@ -34,6 +34,7 @@ test.each([
   ["nothing", requiring("db-a"), [[], [], true]],
   ["a literal", requiring("web-a"), [["require"], [], true]],
   ["an extend", "extend:\n  web-a: {test.nop: [k: v]}\n", [["extend"], [], true]],
+  ["an extend with another module", "extend:\n  web-a: {cmd.run: [k: v]}\n", [["extend"], [], true]],
   ["an exclude", "exclude: [id: web-a]\n", [["exclude"], [], true]],
   ["a call from Jinja", "{% do salt['state.sls_id']('web-a', 'b') %}\n", [["invocation"], [], true]],
   ["a name that may fit", requiring("web-{{ grains.id }}"), [[], ["require"], true]],
@@ -96,10 +97,20 @@ test("a key of pillar has its definitions and its reads", () => {
 test.each([
   ["file.managed: [source: 'salt://t']", { isRendered: false, isCopied: true }],
   ["file.append: [source: 'salt://t']", { isRendered: true, isCopied: false }],
+  ["file.append: [sources: ['salt://t']]", { isRendered: true, isCopied: false }],
   ["file.managed: [source: 'salt://t', template: mako]", { isRendered: false }],
 ])("what %s does with its source", (call, expected) => {
   const { index } = treeIn(`x: {${call}}\n--- t\n{{ 1 }}\n`);
   expect({ isRendered: index.isRendered("salt/t"), isCopied: index.isCopied("salt/t") }).toMatchObject(
     expected,
   );
+});
+
+test("of two states with one ID, a requisite means the one that its file includes", () => {
+  const top = "--- top.sls\nbase:\n  web: [a]\n  '*': [c]\n";
+  const { index } = treeIn(
+    `include: [b]\n${requiring("web-a")}--- b.sls\n${STATES}--- c.sls\n${STATES}${top}`,
+  );
+  const use = index.usesIn("salt/a.sls").find(({ kind }) => kind === "state");
+  expect(index.definitionsOf(use).certain.map(({ path }) => path)).toEqual(["salt/b.sls"]);
 });

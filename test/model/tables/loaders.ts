@@ -32,6 +32,7 @@ export const INCLUDES = [
     "include: [w.*]\n--- w/b.sls\nb: test.nop\n--- w/c/d.sls\nd: test.nop\n--- wx.sls\nx: test.nop\n",
     ["b", "d"],
   ],
+  ["a glob with an ending", "include: [w.*b]\n--- w/ab.sls\nb: test.nop\n--- w/ac.sls\nc: test.nop\n", ["b"]],
   ["a computed name", "--- a/init.sls\ninclude:\n  - {{ sls }}.c\n--- a/c.sls\nc: test.nop\n", ["c"]],
   ["an environment", "include: [base: b]\n--- b.sls\nb: test.nop\n", ["b"]],
   ["another root", "include: [b]\n--- formula/b.sls\nb: test.nop\n", ["b"]],
@@ -80,6 +81,12 @@ export const SOURCES = [
     `${x("source: 'salt://t?saltenv=base'")}--- t\n1\n`,
     "1",
     { t: "source a.sls, copied" },
+  ],
+  [
+    "a URL with a dot for a folder",
+    `${x("source: 'salt://d/./t'")}--- d/t\n1\n`,
+    "1",
+    { "d/t": "source a.sls, copied" },
   ],
   [
     "a URL that two roots have",

@@ -8,6 +8,7 @@ const BY_OS = "{'Debian': {'pkg': 'apache2'}, 'RedHat': {'pkg': 'httpd'}}";
 export const VALUES = [
   ["set", `{% set v = 'a' %}{% set v = v ~ '-b' %}\n${x("v")}`, ["a-b"]],
   ["a set block", `{% set v %}a-{{ 'b' }}{% endset %}\n${x("v")}`, ["a-b"]],
+  ["a filtered set block", `{% set v | upper %}a{% endset %}\n${x("v")}`, ["A"]],
   ["a tuple", `{% set u, v = 'a', 'b' %}\n${x("v ~ u")}`, ["ba"]],
   ["with", `{% set v = 'a' %}{% with v = 'b' %}\n${x("v")}{% endwith %}\n{{ v }}: test.nop\n`, ["a", "b"]],
   [
@@ -37,6 +38,19 @@ export const VALUES = [
     ["b"],
     ["a"],
   ],
+  [
+    "the arms after one that is taken",
+    "{% if false %}\na: test.nop\n{% elif true %}\nb: test.nop\n{% else %}\nc: test.nop\n{% endif %}\n",
+    ["b"],
+  ],
+  ["a loop's else", "{% for v in [] %}\na: test.nop\n{% else %}\nb: test.nop\n{% endfor %}\n", ["b"]],
+  [
+    "a namespace",
+    `{% set n = namespace(v='a') %}{% for i in [1] %}{% set n.v = 'b' %}{% endfor %}\n${x("n.v")}`,
+    ["b"],
+    ["a"],
+  ],
+  ["or, and and", x("('' or 'a') ~ ('b' and 'c')"), ["ac"]],
   ["a conditional", x("'a' if grains.os_family == 'Debian' else 'b'"), ["a", "b"]],
   [
     "a loop over a mapping",
@@ -124,6 +138,11 @@ export const VALUES = [
     ["b"],
   ],
   [
+    "varargs and kwargs",
+    "{% macro m(u) %}\n{{ varargs[0] }}-{{ kwargs.k }}: test.nop\n{% endmacro %}\n{{ m('a', 'b', k='c') }}\n",
+    ["b-c"],
+  ],
+  [
     "a call block",
     "{% macro m() %}{{ caller('a') }}{% endmacro %}\n{% call(v) m() %}\n{{ v }}: test.nop\n{% endcall %}\n",
     ["a"],
@@ -174,6 +193,12 @@ export const VALUES = [
     "include: [b]\n{% include 'f.jinja' %}\n--- b.sls\n{% include 'f.jinja' %}\n--- f.jinja\n{{ sls }}-f: test.nop\n",
     ["a-f", "b-f"],
   ],
+  [
+    "an SLS that is both a fragment and applied",
+    "include: [b]\n{% include 'b.sls' %}\n--- b.sls\n{{ sls }}-b: test.nop\n",
+    ["a-b", "b-b"],
+  ],
+  ["an SLS that is only a fragment", "{% include 'b.sls' %}\n--- b.sls\n{{ sls }}-b: test.nop\n", ["a-b"]],
   [
     "an import by tpldir",
     `--- a/init.sls\n{% from tpldir ~ '/m.jinja' import v %}\n${x("v")}--- a/m.jinja\n{% set v = 'near' %}\n--- m.jinja\n{% set v = 'far' %}\n`,
