@@ -2,7 +2,7 @@ import { memoized } from "../base/maps.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
 import { tagsIn } from "../edit/replace.ts";
 import type { Expression, Span } from "../jinja/ast.ts";
-import { Bindings } from "../jinja/scopes.ts";
+import type { Bindings } from "../jinja/scopes.ts";
 import { ungrouped, walkNodes } from "../jinja/walk.ts";
 import { entryAt } from "../model/entries.ts";
 import { absoluteInclude, slsNameAt } from "../model/location.ts";
@@ -22,8 +22,10 @@ import { type Phrase, phraseOf, type Reference, type Site } from "./phrase.ts";
 import { type Requisite, requisiteListsOf, targetsUnder } from "./requisites.ts";
 import { FileValues } from "./values.ts";
 
+/** @deprecated Use `Expression`. */
 export type Variable = Extract<Expression, { type: "Name" }>;
 
+/** @deprecated Use `Use`. */
 export interface SlsReference extends Reference {
   /** The target with a relative name made absolute. It may be a glob. */
   readonly sls: Phrase;
@@ -35,14 +37,16 @@ interface Import extends Reference {
   readonly withContext: boolean;
 }
 
-/** @deprecated What one file refers to, with the nodes that say so. Use `index.usesIn`, which also follows macros and fragments. */
+/**
+ * What one file refers to, with the nodes that say so.
+ * @deprecated Use `index.usesIn`, which also follows macros and fragments.
+ */
 export class References {
   readonly document: SaltDocument;
   readonly isPillar: boolean;
   /** @internal */
   readonly tree: SaltTree;
   readonly #printsYaml: boolean;
-  #bindings: Bindings | undefined;
   #values: FileValues | undefined;
 
   /** The same object for as long as the document lives, so that nothing is worked out twice. */
@@ -70,8 +74,7 @@ export class References {
   }
 
   get bindings(): Bindings {
-    this.#bindings ??= new Bindings(this.document.template);
-    return this.#bindings;
+    return this.document.bindings;
   }
 
   get values(): FileValues {

@@ -1,3 +1,4 @@
+export { bindingsOf } from "../compat/bindings.ts";
 export { clue } from "../compat/clue.ts";
 export { Draft } from "../compat/draft.ts";
 export { filesNamedBy, isCopied, isRenderedByJinja, referringFiles } from "../compat/files.ts";
@@ -8,57 +9,4 @@ export type { Phrase, Reference } from "../compat/phrase.ts";
 export { References } from "../compat/references.ts";
 export type { Requisite } from "../compat/requisites.ts";
 export { rewrite, type Wish } from "../compat/rewrite.ts";
-export type { Context as JinjaContext } from "../document/context.ts";
-export { canCoexist, covers } from "../document/logic.ts";
-export type { Scalar, YamlNode } from "../document/node.ts";
-export { yamlString } from "../edit/quote.ts";
-export { portableYaml } from "../edit/relocate.ts";
-export { itemSnippet as yamlItem, valueProblem, yamlEntry } from "../edit/snippet.ts";
-export type { Splice } from "../edit/splice.ts";
-export { methodCall, namePath } from "../jinja/access.ts";
-export type { Branch, Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
-export { jinjaString } from "../jinja/quote.ts";
-export { firstIndex } from "../jinja/source.ts";
-export { ungrouped, walkExpression, walkNodes } from "../jinja/walk.ts";
-export { type Mention, mentionsOf } from "../model/occurrences.ts";
-export { perTree } from "../model/per-tree.ts";
-export { type Audience, type Layer, PillarLayers } from "../model/pillar/layers.ts";
-export type { MapExport } from "../model/pillar/origins.ts";
-export { pillarReads } from "../model/pillar/reads.ts";
-export { surroundingsOf } from "../model/surroundings.ts";
-export type { Role, SaltTree } from "../model/tree.ts";
-export { addSharedEntry, mergedMappings, portableEntries } from "../salt/anchors.ts";
-export type { Argument } from "../salt/argument.ts";
-export { bindingsOf, jinjaCodeOf } from "../salt/bindings.ts";
-export type { StateCall } from "../salt/call.ts";
-export { daemonSettings } from "../salt/daemon-settings.ts";
-export type { SaltDocument } from "../salt/document.ts";
-export { type Edit, edit } from "../salt/edit.ts";
-export { Enclosure } from "../salt/enclosure.ts";
-export { foldsIn } from "../salt/folds.ts";
-export { couldMatch, fnmatch, isGlob } from "../salt/globs.ts";
-export { couldPrint, type Intent, type Pattern } from "../salt/intent.ts";
-export { JinjaCode } from "../salt/jinja-code.ts";
-export { indentUnder, linesAt, padTag, trimLines } from "../salt/layout.ts";
-export { prefilter } from "../salt/prefilter.ts";
-export { Rosters } from "../salt/rosters.ts";
-export { saltFunctionOf } from "../salt/salt-function.ts";
-export { matchesGlob, type Selector } from "../salt/selector.ts";
-export { isTrue, masterSettings } from "../salt/settings.ts";
-export { hiddenTargetsIn, type Target, targetsIn } from "../salt/target.ts";
-export { topLevelHoles } from "../salt/top-level-holes.ts";
-export { type Diagnostic, type Severity, UsageError } from "./diagnostic.ts";
-export { matchesIgnorePatterns } from "./gitignore.ts";
-export type { OptionSpec, OptionSpecs, OptionValues } from "./options.ts";
-export { type CallQuery, queryCalls, type TextQuery } from "./query.ts";
-export { describePlace, readOrRefuse } from "./reading.ts";
-export { labelOf } from "./selection.ts";
-export {
-  type ChangeSettings,
-  defineTransform,
-  type Note,
-  type Place,
-  type StepReport,
-  type Transform,
-  type TransformContext,
-} from "./transform.ts";
+export * from "./api.ts";
