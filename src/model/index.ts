@@ -123,7 +123,7 @@ export class TreeIndex {
 
   /** The states that have an ID, and those whose ID Jinja could make into it. */
   statesWithId(id: string): Answer<State> {
-    const complete = this.renders.every(({ trace }) => trace.blindSpots.length === 0);
+    const complete = this.renders.every(({ entry, isWhole }) => entry.kind !== "states" || isWhole);
     return {
       certain: this.states.withId(id),
       possible: this.states.couldHaveId(id).map(({ state }) => state),
@@ -145,7 +145,19 @@ export class TreeIndex {
 
   /** The states that a reference means. A requisite on an SLS means all of that SLS's. */
   definitionsOf(use: Use): Answer<State> {
-    if (use.kind === "state") return this.states.definitionsOf(use);
+    if (use.kind === "state") {
+      const answer = this.states.definitionsOf(use);
+      const isOpen = (): boolean => this.runs.isInOpenRun(use.render.path, (path) => this.isRead(path));
+      return {
+        certain: answer.certain,
+        get possible() {
+          return answer.possible;
+        },
+        get complete() {
+          return answer.complete && !isOpen();
+        },
+      };
+    }
     const { certain, possible, complete } = this.filesOf(use);
     const statesIn = (paths: readonly string[]): State[] =>
       use.kind === "sls"

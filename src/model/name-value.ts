@@ -19,13 +19,15 @@ export class NameValue implements Site {
   readonly end: number;
   /** As it is written, without a scalar's quotes. */
   readonly source: string;
-  /** `jinja` for an expression, and `data` for a part of a list or mapping that an expression prints. */
+  /** @internal `jinja` for an expression, and `data` for a part of a list or mapping that an expression prints. */
   readonly style: ScalarStyle | "jinja" | "data";
+  /** @internal */
   readonly #spellings: () => readonly (readonly NamePart[])[];
+  /** @internal */
   readonly #pillar: PillarLookup;
   #texts: PartialString[] | undefined;
 
-  /** `spellings` is called once the render is over, since a scalar starts before its tags have run. */
+  /** @internal `spellings` is called once the render is over, since a scalar starts before its tags have run. */
   constructor(
     { path, start, end, source, style }: Site & Pick<NameValue, "source" | "style">,
     spellings: () => readonly (readonly NamePart[])[],
@@ -40,7 +42,7 @@ export class NameValue implements Site {
     this.#pillar = pillar;
   }
 
-  /** `printed` has the value of each of the scalar's tags, by its start. */
+  /** @internal `printed` has the value of each of the scalar's tags, by its start. */
   static ofScalar(
     path: string,
     scalar: ScalarSummary,
@@ -61,12 +63,13 @@ export class NameValue implements Site {
     return name;
   }
 
-  /** How it is written, unless `if` or `for` tags give it several spellings. */
+  /** @internal How it is written, unless `if` or `for` tags give it several spellings. */
   get parts(): readonly NamePart[] | undefined {
     const [only, other] = this.#spellings();
     return other ? undefined : only;
   }
 
+  /** @internal */
   get texts(): readonly PartialString[] {
     this.#texts ??= this.#spellings().flatMap((parts) =>
       combine(
@@ -90,7 +93,7 @@ export class NameValue implements Site {
     return this.texts.some((each) => each.text === text);
   }
 
-  /** The value of its one expression, where it has nothing else and no quotes. That may be a list or a mapping. */
+  /** @internal The value of its one expression, where it has nothing else and no quotes. That may be a list or a mapping. */
   get printed(): Value | undefined {
     if (this.style === "plain" && !this.source.startsWith("{")) return undefined;
     const [only, other] =
@@ -98,7 +101,7 @@ export class NameValue implements Site {
     return only?.code && !other ? only.value : undefined;
   }
 
-  /** What YAML loads it as. Numbers stay text. */
+  /** @internal What YAML loads it as. Numbers stay text. */
   get loaded(): Value {
     const typed = (text: PartialString): Value => {
       if (this.style !== "plain" || !/^(?:true|false|yes|no|on|off|null|~)$/i.test(text.text)) return [text];
@@ -107,7 +110,7 @@ export class NameValue implements Site {
     return this.printed ?? union(...this.texts.map(typed));
   }
 
-  /** The same place, for one part of the list or mapping that is printed there. */
+  /** @internal The same place, for one part of the list or mapping that is printed there. */
   withData(value: Value): NameValue {
     return new NameValue({ ...this, style: "data" }, () => [[{ code: this, value }]], this.#pillar);
   }

@@ -30,24 +30,31 @@ const MOST_DEPTH = 12;
  * prints structure that cannot be seen.
  */
 export class DataNode implements Site, Condition {
+  /** @internal */
   readonly kind: "entry" | "item" | "hole";
   readonly path: string;
   readonly start: number;
   readonly end: number;
   readonly context: Context;
   readonly isDead: boolean;
+  /** @internal */
   key: NameValue | undefined;
-  /** The column that it is printed at. */
+  /** @internal The column that it is printed at. */
   column = 0;
+  /** @internal */
   parent: DataNode | undefined;
-  /** The node that has the anchor, where its value is an alias. */
+  /** @internal The node that has the anchor, where its value is an alias. */
   alias: DataNode | undefined;
+  /** @internal */
   readonly written: NameValue[] = [];
+  /** @internal */
   readonly nested: DataNode[] = [];
+  /** @internal */
   readonly #pillar: PillarLookup;
   #depth = 0;
   #children: DataNode[] | undefined;
 
+  /** @internal */
   constructor(
     kind: DataNode["kind"],
     { path, start, end }: Site,
@@ -78,7 +85,7 @@ export class DataNode implements Site, Condition {
     return [...this.written.filter((each) => !isStructure(each)), ...(this.alias?.scalars ?? [])];
   }
 
-  /** All that its value holds: what is written under it, what an alias or `<<` brings, and what an expression prints. */
+  /** @internal All that its value holds: what is written under it, what an alias or `<<` brings, and what an expression prints. */
   get children(): readonly DataNode[] {
     if (this.#children) return this.#children;
     // Set first, since an alias may stand inside its own anchor.
@@ -94,7 +101,7 @@ export class DataNode implements Site, Condition {
     return this.#children;
   }
 
-  /** The entries or items of the structure that an expression prints. */
+  /** @internal The entries or items of the structure that an expression prints. */
   nodesPrintedBy(at: NameValue): DataNode[] {
     const shapes = withPillar(at.printed ?? [], this.#pillar);
     const make = (kind: "entry" | "item", value: Value, key?: Value): DataNode => {
@@ -124,6 +131,7 @@ export class DataNode implements Site, Condition {
     return this.children.filter(({ kind }) => kind === "item");
   }
 
+  /** @internal */
   get holes(): DataNode[] {
     return this.children.filter(({ kind }) => kind === "hole");
   }
@@ -133,14 +141,14 @@ export class DataNode implements Site, Condition {
     return this.children.filter(({ key }) => key?.canBe(name));
   }
 
-  /** It, and all below it. */
+  /** @internal It, and all below it. */
   descendants(): DataNode[] {
     const found = new Set<DataNode>([this]);
     for (const node of found) for (const child of node.children) found.add(child);
     return [...found];
   }
 
-  /** Its value as Jinja would see it. Each call gives new lists and mappings, since Jinja may change them. */
+  /** @internal Its value as Jinja would see it. Each call gives new lists and mappings, since Jinja may change them. */
   load(depth = 0): Value {
     if (depth > 10 * MOST_DEPTH) return unknown("nested");
     const values = [

@@ -121,6 +121,13 @@ export class Render {
     return this.entry.path;
   }
 
+  /** Whether all of its top-level keys can be seen. */
+  get isWhole(): boolean {
+    return (
+      this.trace.blindSpots.length === 0 && !this.roots.some(({ kind, isDead }) => kind === "hole" && !isDead)
+    );
+  }
+
   /** What it prints or decides by, in its imports too. */
   get reads(): Read[] {
     return this.trace.parts.flatMap(({ reads }) => reads);

@@ -120,7 +120,7 @@ const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") +
 
 /** Works out which folders Salt is given as `file_roots` and `pillar_roots`. The first rule that applies decides. */
 export class Roots {
-  readonly #given: Question["given"];
+  readonly given: Question["given"];
   readonly #evidence: RootEvidence;
   readonly #verdicts = {
     state: memoized((folder: string) => this.#decide(STATE_RULES, folder)),
@@ -129,7 +129,7 @@ export class Roots {
 
   constructor(tree: SaltTree, state: readonly string[], pillar: readonly string[]) {
     const tidy = (root: string): string => posix.normalize(root).replace(/\/$/, "");
-    this.#given = { state: state.map(tidy), pillar: pillar.map(tidy) };
+    this.given = { state: state.map(tidy), pillar: pillar.map(tidy) };
     this.#evidence = new RootEvidence(tree, (path) => this.pillarRootOf(path) !== undefined);
   }
 
@@ -153,7 +153,7 @@ export class Roots {
     const named = folders.findLast((each) => evidence.isNamedAsPillar(each, top));
     const isPillar = (): boolean => this.pillarRootOf(folder) !== undefined;
     for (const rule of rules) {
-      const root = rule.rootOf({ folders, top, named, given: this.#given, evidence, isPillar });
+      const root = rule.rootOf({ folders, top, named, given: this.given, evidence, isPillar });
       if (root !== undefined) return { root: root === NONE ? undefined : root, rule };
     }
     return { root: undefined, rule: undefined };

@@ -17,10 +17,9 @@ export class Runs {
 
   constructor(renders: readonly Render[], names: SlsNames) {
     for (const render of renders) {
-      const { roots, trace, entry, uses, path } = render;
+      const { entry, uses, path } = render;
       if (entry.macro !== undefined) continue;
-      const hasHoles = roots.some(({ kind, isDead }) => kind === "hole" && !isDead);
-      if (hasHoles || trace.blindSpots.length > 0) this.#open.add(path);
+      if (!render.isWhole) this.#open.add(path);
       for (const use of uses) {
         if (use.via !== "include" && use.via !== "top") continue;
         const source = use.matcher ?? path;

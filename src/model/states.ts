@@ -11,6 +11,7 @@ const DECLARATIONS = new Set(["include", "exclude", "extend"]);
 
 /** One state function under one ID, as one render prints it. Its place is where the function is named. */
 export class State implements Site, Condition {
+  /** @internal */
   readonly render: Render;
   readonly path: string;
   readonly start: number;
@@ -19,16 +20,18 @@ export class State implements Site, Condition {
   readonly isDead: boolean;
   /** Absent in a macro or fragment that nothing prints, where the caller would give it. */
   readonly id: NameValue | undefined;
-  /** The arms that lead to its ID. Where an `if` picks the ID, those differ from its own. */
+  /** @internal The arms that lead to its ID. Where an `if` picks the ID, those differ from its own. */
   readonly idContext: Context;
   /** Absent where Jinja prints it. An `extend` may name a module and no function. */
   readonly module: string | undefined;
   readonly function: string | undefined;
   readonly inExtend: boolean;
-  /** The items of its argument list, wherever each is written. */
+  /** @internal The items of its argument list, wherever each is written. */
   readonly #items: readonly DataNode[];
+  /** @internal */
   readonly #list: DataNode | undefined;
 
+  /** @internal */
   constructor(
     render: Render,
     id: DataNode | undefined,
@@ -57,7 +60,7 @@ export class State implements Site, Condition {
     return this.#items.flatMap((item) => (name === undefined ? item.entries : item.get(name)));
   }
 
-  /** Whether a node is printed into its list, and is not brought there by an alias. */
+  /** @internal Whether a node is printed into its list, and is not brought there by an alias. */
   holds(node: DataNode): boolean {
     for (let at: DataNode | undefined = node; at; at = at.parent)
       if (this.#items.includes(at)) return at.parent === this.#list;
@@ -81,7 +84,7 @@ export class State implements Site, Condition {
     });
   }
 
-  /** The entries of its `names` that have arguments of their own. */
+  /** @internal The entries of its `names` that have arguments of their own. */
   get namesEntries(): DataNode[] {
     return this.args("names").flatMap(({ items }) => items.flatMap(({ entries }) => entries));
   }
@@ -98,7 +101,7 @@ export class State implements Site, Condition {
     return !(this.alwaysHas("name") || this.alwaysHas("names")) || this.emptyNames.length > 0;
   }
 
-  /** Where its `name` or `names` is seen to be empty in some branch, or not a string. */
+  /** @internal Where its `name` or `names` is seen to be empty in some branch, or not a string. */
   get emptyNames(): DataNode[] {
     const isText = ({ texts, style }: NameValue): boolean =>
       texts.every(

@@ -262,11 +262,17 @@ export class SaltTree implements Files {
   }
 
   #allRoots(): { state: string[]; pillar: string[] } {
-    const distinct = (rootOf: (path: string) => string | undefined): string[] =>
-      [...new Set(this.paths.flatMap((path) => (path.endsWith(".sls") ? (rootOf(path) ?? []) : [])))].sort();
+    // Salt searches the given roots in their order, and one may hold nothing but templates.
+    const distinct = (given: readonly string[], rootOf: (path: string) => string | undefined): string[] => [
+      ...new Set([
+        ...given,
+        ...this.paths.flatMap((path) => (path.endsWith(".sls") ? (rootOf(path) ?? []) : [])).sort(),
+      ]),
+    ];
+    const { given } = this.#roots;
     this.#rootLists ??= {
-      state: distinct((path) => this.stateRootOf(path)),
-      pillar: distinct((path) => this.pillarRootOf(path)),
+      state: distinct(given.state, (path) => this.stateRootOf(path)),
+      pillar: distinct(given.pillar, (path) => this.pillarRootOf(path)),
     };
     return this.#rootLists;
   }

@@ -16,24 +16,30 @@ export interface Use extends Site {
    * `invocation` for a call such as `state.apply`, `prefix`, `reactor`, or `return` for a key of a state's return.
    */
   readonly via: string;
+  /** @internal */
   readonly render: Render;
+  /** @internal */
   readonly at: NameValue;
   /** The name. It may be only a part of `whole`, as a URL's path is. */
   readonly name: PartialString;
+  /** @internal */
   readonly whole: PartialString;
+  /** @internal */
   readonly offset: number;
   readonly isDead: boolean;
-  /** Whether it names something under the pillar roots. */
+  /** @internal Whether it names something under the pillar roots. */
   readonly inPillar: boolean;
   /** The state that has it. */
   readonly owner?: State | undefined;
-  /** The node whose value, or key, it is. */
+  /** @internal The node whose value, or key, it is. */
   readonly node?: DataNode | undefined;
   /** As in `file: x`. */
   readonly module?: string | undefined;
+  /** @internal */
   readonly environment?: string | undefined;
-  /** For a top file's entry, its target. */
+  /** @internal For a top file's entry, its target. */
   readonly matcher?: DataNode | undefined;
+  /** @internal */
   readonly load?: Load | undefined;
 }
 

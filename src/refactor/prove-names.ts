@@ -1,5 +1,5 @@
 import type { Expression } from "../jinja/ast.ts";
-import { Bindings } from "../jinja/scopes.ts";
+import type { Bindings } from "../jinja/scopes.ts";
 import { walkExpression } from "../jinja/walk.ts";
 import type { Render } from "../model/render.ts";
 import type { Problem } from "./problem.ts";
@@ -28,7 +28,7 @@ export function capturedNames(
   wasUnbound: (name: string) => boolean,
 ): Problem[] {
   const bindingsIn = (tree: Snapshots["before"], file: string): Bindings | undefined =>
-    tree.tryDocument(file, ({ template }) => new Bindings(template));
+    tree.tryDocument(file, ({ bindings }) => bindings);
   const [old, now] =
     created || to === undefined ? [] : [bindingsIn(snapshots.before, path), bindingsIn(snapshots.after, to)];
   if (!old || !now || to === undefined) return [];

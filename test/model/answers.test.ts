@@ -14,6 +14,7 @@ const STATES = "web-a: test.nop\ndb-a: test.nop\n";
 test.each([
   ["a literal", requiring("web-a") + STATES, [["web-a"], [], true]],
   ["nothing", requiring("other") + STATES, [[], [], true]],
+  ["nothing that can be seen", `${requiring("other")}{{ salt['custom.states']() }}\n`, [[], [], false]],
   ["a partly known name", requiring("web-{{ grains.id }}") + STATES, [[], ["web-a"], false]],
   [
     "a partly known ID",

@@ -6,6 +6,12 @@ const PILLAR = "--- pillar/p.sls\nweb: {conf: site, users: [ann, bob]}\n";
 const BY_OS = "{'Debian': {'pkg': 'apache2'}, 'RedHat': {'pkg': 'httpd'}}";
 
 export const VALUES = [
+  [
+    "an import from a root without states",
+    "{% from 'm.jinja' import v %}\n{{ v }}: test.nop\n--- formula/m.jinja\n{% set v = 'far' %}\n",
+    ["far"],
+  ],
+  ["words", "{% for w in ' a  b'.split() %}\n{{ w }}: test.nop\n{% endfor %}\n", ["a", "b"]],
   ["set", `{% set v = 'a' %}{% set v = v ~ '-b' %}\n${x("v")}`, ["a-b"]],
   ["a set block", `{% set v %}a-{{ 'b' }}{% endset %}\n${x("v")}`, ["a-b"]],
   ["a filtered set block", `{% set v | upper %}a{% endset %}\n${x("v")}`, ["A"]],
