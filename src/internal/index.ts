@@ -19,6 +19,7 @@ export { placesNamingKey } from "../model/pillar/named-keys.ts";
 export { followPillarKey } from "../model/pillar/reads.ts";
 export type { Render } from "../model/render.ts";
 export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state-index.ts";
+export { linksOf } from "../model/state-links.ts";
 export type { State } from "../model/states.ts";
 export { isDataValue } from "../model/surroundings.ts";
 export { isKnown, type PartialString, patternOf, type Site, saysSomething, siteKey } from "../model/text.ts";

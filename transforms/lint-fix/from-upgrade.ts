@@ -1,4 +1,4 @@
-import { labelOf, prefilter, type Transform } from "salt-codemod/internal";
+import { labelOf, prefilter, type Transform, wholeCall } from "salt-codemod/internal";
 import cmdQuietToLoglevel from "../upgrade/cmd-quiet-to-loglevel.ts";
 import cmdWaitToOnchanges from "../upgrade/cmd-wait-to-onchanges.ts";
 import oldDockerStates from "../upgrade/old-docker-states.ts";
@@ -9,7 +9,7 @@ function onCalls(
   rule: Pick<Transform, "name" | "summary" | "description" | "file">,
   suspect: RegExp,
   functions: Readonly<Record<number, string>>,
-  /** Whether `# noqa` counts on any line of the state, and not only on the function's. */
+  /** Whether it is about arguments. `# noqa` then counts on any line of the state, and `names` entries are taken too. */
   readsWholeState = false,
 ): LintRule {
   const ids = new Map(Object.entries(functions).map(([id, name]) => [name, id]));
@@ -21,12 +21,17 @@ function onCalls(
     reads: SLS,
     prefilter: suspect,
     file(document, context) {
-      document.selected = callsIn(document, context.tree, suspect).filter((call) => {
+      const { tree, applies } = context;
+      const calls = callsIn(document, tree, suspect).filter((call) => {
         const { path, start, end, idNodes } = call;
-        const id = ids.get(call.function);
+        const [base] = call.form === "module" ? tree.index.arguments.basesOf(call) : [];
+        const id = ids.get(base?.function ?? call.function);
         const lines = readsWholeState ? { path, start: idNodes[0]?.start ?? start, end } : { path, start };
-        return id && context.applies(id, lines);
+        return id && applies(id, lines);
       });
+      document.selected = readsWholeState
+        ? calls.map((call) => wholeCall(call, tree)).flatMap((call) => [call, ...call.namesEntries])
+        : calls;
       rule.file?.(document, context);
     },
   });

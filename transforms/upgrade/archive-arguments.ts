@@ -14,7 +14,7 @@ export default defineTransform({
   },
   limits: ["It refuses a state that has both `tar_options` and `zip_options`."],
   since: "2018.3",
-  select: { function: "archive.extracted", whole: true },
+  select: { function: "{archive,archive.extracted}", whole: true },
   prefilter: prefilter.key("tar_options", "zip_options", "keep"),
   file(document, context) {
     const effect = (options: string): string => `will extract with \`${options}\`, which Salt ignored`;

@@ -1,5 +1,5 @@
 import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
-import { legacyFunction, MODULE_STATES, newStyleCalls, takesTarget } from "./module-calls.ts";
+import { callsLegacy, MODULE_STATES, newStyleCalls, takesTarget } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
 import { retarget, retargeted } from "./targeting.ts";
 
@@ -16,11 +16,14 @@ export default defineTransform({
     after: "deploy:\n  salt.state:\n    - tgt: role:web\n    - tgt_type: grain\n",
   },
   since: "2019.2",
-  select: { function: `{salt.state,salt.function,${MODULE_STATES}}`, whole: true },
+  select: { function: `{salt,module,salt.state,salt.function,${MODULE_STATES}}`, whole: true },
   prefilter: prefilter.key("expr_form"),
   file(document, context) {
     for (const call of document.selected) {
-      if (call.module === "salt" || takesTarget(legacyFunction(call)?.literal))
+      if (
+        call.module === "salt" ||
+        call.args("expr_form").some((old) => callsLegacy(old, takesTarget, context))
+      )
         renameArgument(call, { from: "expr_form", to: "tgt_type", effect: retargeted }, context);
       for (const inner of newStyleCalls(call).filter(({ name }) => takesTarget(name.split(":")[0])))
         retarget(inner.node, labelOf(call), context, (made) => inner.own(made));

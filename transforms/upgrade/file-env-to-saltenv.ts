@@ -1,5 +1,8 @@
-import { defineTransform, labelOf, prefilter, type Scalar } from "salt-codemod/internal";
+import { defineTransform, labelOf, matchesGlob, prefilter, type Scalar } from "salt-codemod/internal";
+import { functionOf } from "./overrides.ts";
 import { renameArgument } from "./renaming.ts";
+
+const FUNCTIONS = "file.{managed,recurse,serialize}";
 
 export default defineTransform({
   name: "file-env-to-saltenv",
@@ -15,10 +18,11 @@ export default defineTransform({
     "It leaves `env` on `cmd` states, where it holds environment variables, and any `env` that is, or could print as, a list or mapping.",
   ],
   since: "2017.7",
-  select: { function: "file.{managed,recurse,serialize}", arg: "env", whole: true },
+  select: { function: `{file,${FUNCTIONS}}`, arg: "env", whole: true },
   prefilter: prefilter.all(prefilter.value(/[^\s#]/, /\benv/), prefilter.call("file")),
   file(document, context) {
     for (const call of document.selected) {
+      if (!matchesGlob(FUNCTIONS)(functionOf(call, context) ?? "")) continue;
       const printed = call.args("env").find(({ node }) => node.scalar && !isText(node.scalar));
       if (printed) {
         const message = `${labelOf(call)} keeps \`env\`, which still works: Jinja could print a mapping of environment variables for it`;

@@ -13,6 +13,7 @@ import {
 import { behaviourNote } from "./behaviour.ts";
 import { booleanOf } from "./booleans.ts";
 import { usesOfCall } from "./in-model.ts";
+import { overriddenBy } from "./overrides.ts";
 
 export default defineTransform({
   name: "gid-from-name",
@@ -33,7 +34,7 @@ export default defineTransform({
   since: "3004",
   select: { function: "user.present", arg: "gid_from_name", whole: true },
   prefilter: prefilter.key("gid_from_name"),
-  file(document, { index, change, refuse }) {
+  file(document, { tree, index, change, refuse }) {
     for (const call of document.selected) {
       const label = labelOf(call);
       for (const old of call.args("gid_from_name")) {
@@ -43,8 +44,8 @@ export default defineTransform({
           .filter((other) => other.coexistsWith(old));
         const hasNoEffect =
           isOn === false || usergroups.some((other) => other.accompanies(old) && booleanOf(other.node));
-        // Where it overrides another state's, it is all that tells a person what was meant.
-        const overrides = index.arguments.inheritedBy(call, old.name).some(({ via }) => via !== "extend");
+        // Where it overrides another value, it is all that tells a person what was meant.
+        const overrides = overriddenBy(call, old.name, tree).length > 0;
         if (hasNoEffect && !overrides) {
           change(`remove gid_from_name from ${label}`, old.remove());
           continue;

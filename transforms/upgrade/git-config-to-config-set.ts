@@ -12,7 +12,7 @@ export default defineTransform({
     after: "user.name:\n  git.config_set:\n    - value: Deploy\n    - global: True\n",
   },
   since: "2017.7",
-  select: { function: "git.{config,config_set,config_unset}", whole: true },
+  select: { function: "{git,git.{config,config_set,config_unset}}", whole: true },
   prefilter: prefilter.any(prefilter.call("git.config"), prefilter.key("is_global")),
   file(document, context) {
     for (const call of document.selected) {

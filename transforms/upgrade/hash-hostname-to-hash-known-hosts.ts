@@ -11,7 +11,7 @@ export default defineTransform({
     after: "git.example.org:\n  ssh_known_hosts.present:\n    - hash_known_hosts: False\n",
   },
   since: "2016.11",
-  select: { function: "ssh_known_hosts.present", arg: "hash_hostname", whole: true },
+  select: { function: "{ssh_known_hosts,ssh_known_hosts.present}", arg: "hash_hostname", whole: true },
   prefilter: prefilter.key("hash_hostname"),
   file(document, context) {
     for (const call of document.selected)

@@ -1,6 +1,8 @@
-import { defineTransform, prefilter } from "salt-codemod/internal";
-import { legacyFunction, MODULE_STATES } from "./module-calls.ts";
+import { defineTransform, prefilter, type State } from "salt-codemod/internal";
+import { calledBy, callsLegacy, MODULE_STATES } from "./module-calls.ts";
 import { renameArgument } from "./renaming.ts";
+
+const isMineSend = (name: string | undefined): boolean => name === "mine.send";
 
 export default defineTransform({
   name: "mine-send-func",
@@ -14,12 +16,13 @@ export default defineTransform({
   },
   limits: ["It edits only the legacy style."],
   since: "3000",
-  select: { function: MODULE_STATES, arg: "func", whole: true },
-  prefilter: prefilter.all(prefilter.text("mine.send"), prefilter.key("func")),
+  select: { function: `{module,${MODULE_STATES}}`, arg: "func", whole: true },
+  prefilter: prefilter.key("func"),
   file(document, context) {
+    const suits = (state: State): boolean => calledBy(state, context.tree).every(isMineSend);
     for (const call of document.selected) {
-      if (legacyFunction(call)?.literal === "mine.send")
-        renameArgument(call, { from: "func", to: "m_name" }, context);
+      if (call.args("func").some((old) => callsLegacy(old, isMineSend, context)))
+        renameArgument(call, { from: "func", to: "m_name", suits }, context);
     }
   },
 });

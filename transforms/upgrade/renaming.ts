@@ -2,14 +2,15 @@ import {
   type Argument,
   type ChangeSettings,
   covers,
+  describePlace,
   labelOf,
   type SaltTree,
+  type State,
   type StateCall,
-  siteKey,
   type TransformContext,
 } from "salt-codemod/internal";
-import { baseHas } from "../generic/extended.ts";
 import { behaviourNote } from "./behaviour.ts";
+import { copiersOf, overriddenBy, overridingKey, overridingKeys } from "./overrides.ts";
 
 export interface Renaming {
   readonly from: string;
@@ -20,6 +21,8 @@ export interface Renaming {
   readonly effect?: (value: string) => string;
   /** Why the rename of an argument with this value waits for `--unsafe`, if it does. */
   readonly unsafe?: (value: string) => string | undefined;
+  /** Whether it is right for a state that copies the argument by `use`. By default, it is for those of the same module. */
+  readonly suits?: (state: State) => boolean;
 }
 
 /** Gives an argument its new name, or drops it in the branches that have the new name already. */
@@ -28,24 +31,29 @@ export function renameArgument(
   renaming: Renaming,
   { tree, change, refuse }: Pick<TransformContext, "tree" | "change" | "refuse">,
 ): void {
-  const { from, to, conflicts, effect } = renaming;
+  const { from, to, conflicts, effect, suits = ({ module }: State) => module === call.module } = renaming;
   const label = labelOf(call);
   const rename = (old: Argument, settings: ChangeSettings): void => {
     const notes = effect ? [behaviourNote(old, `${labelOf(old.call)} ${effect(old.value)}`)] : [];
-    const key = old.call.parent && { key: keyOf(old) };
+    const key = overridingKey(old, tree);
     change(`rename ${from} to ${to} in ${labelOf(old.call)}`, old.rename(to), { notes, ...key, ...settings });
   };
   for (const old of call.args(from)) {
     const rivals = call.args(to).filter((other) => other.coexistsWith(old));
     const contexts = rivals.map(({ node }) => node.context);
-    if (rivals.length === 0 && call.parent?.has(to)) {
+    const [overridden] = overriddenBy(call, to, tree);
+    const copier = copiersOf(old, tree).find((state) => !suits(state));
+    if (copier) {
+      const message = `\`use\` copies \`${from}\` from ${label} to the state at ${describePlace(tree, copier)}, where it means something else. Give that state its own \`${from}\``;
+      refuse(old, "shared-arguments", message);
+    } else if (rivals.length === 0 && call.parent?.has(to)) {
       refuse(
         old,
         "name-taken",
         `${label} has \`${from}\`, and its state has \`${to}\`. Keep the value that is meant, as \`${to}\``,
       );
-    } else if (rivals.length === 0 && baseHas(call, to, tree)) {
-      const message = `the state that ${call.id} extends has \`${to}\`, which this \`${from}\` would override once renamed. Rename it if that is meant, or else remove it`;
+    } else if (rivals.length === 0 && overridden) {
+      const message = `${label} gets \`${to}\` from ${describePlace(tree, overridden)}, which this \`${from}\` would override once renamed. Rename it if that is meant, or else remove it`;
       refuse(old, "name-taken", message);
     } else if (rivals.length === 0 && isPrintedUnderNames(call, from, tree)) {
       const message = `Jinja or an alias gives an entry of \`names\` its own \`${from}\`, which would stop overriding that of ${label}. Rename both to \`${to}\` by hand`;
@@ -56,7 +64,7 @@ export function renameArgument(
       const overrides = call.namesEntries.flatMap((entry) =>
         unsafe || entry.has(to) ? [] : entry.args(from),
       );
-      rename(old, { unsafe, needs: overrides.map(keyOf) });
+      rename(old, { unsafe, needs: overridingKeys(old, to, tree) });
       for (const each of overrides) rename(each, { supporting: renaming.unsafe?.(each.value) !== undefined });
     } else if (conflicts) {
       refuse(old, "name-taken", `${label} has both \`${from}\` and \`${to}\`. Keep one value, as \`${to}\``);
@@ -69,17 +77,9 @@ export function renameArgument(
   }
 }
 
-/** A state and an entry of its `names` may both ask for the entry's rename. With one key, the state's counts. */
-const keyOf = (old: Argument): string => `rename ${siteKey(old)} in ${siteKey(old.call.parent ?? old.call)}`;
-
-/** Whether a call overrides, under `extend` or `use`, a value whose rename does not wait. Its own then cannot wait either. */
-function overridesRenamed(call: StateCall, { from, unsafe }: Renaming, { index }: SaltTree): boolean {
-  return (
-    unsafe !== undefined &&
-    index.arguments
-      .inheritedBy(call, from)
-      .some(({ via, node }) => via !== "extend" && node.written.some(({ source }) => !unsafe(source)))
-  );
+/** Whether a call overrides, under `names`, `extend` or `use`, a value whose rename does not wait. Its own then cannot wait either. */
+function overridesRenamed(call: StateCall, { from, unsafe }: Renaming, tree: SaltTree): boolean {
+  return unsafe !== undefined && overriddenBy(call, from, tree).some(({ value }) => !unsafe(value));
 }
 
 function isPrintedUnderNames(call: StateCall, name: string, { index }: SaltTree): boolean {

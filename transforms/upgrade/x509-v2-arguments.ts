@@ -1,8 +1,10 @@
-import { defineTransform, labelOf, prefilter } from "salt-codemod/internal";
+import { defineTransform, labelOf, matchesGlob, prefilter } from "salt-codemod/internal";
+import { functionOf } from "./overrides.ts";
 import { releaseOption } from "./release.ts";
 import { renameArgument } from "./renaming.ts";
 import { ONLY_UNDER_V2, usesX509v2 } from "./x509-v2.ts";
 
+const FUNCTIONS = "x509.{private_key,certificate,csr}_managed";
 const KEY_NAMES = { bits: "keysize" };
 const KEY_LEFTOVERS = ["verbose", "cipher", "text"];
 const CERTIFICATE_NAMES = {
@@ -53,7 +55,7 @@ export default defineTransform({
   limits: [ONLY_UNDER_V2, "It does not edit signing policies, which may hold the long names too."],
   since: "3006",
   options: { to: releaseOption },
-  select: { function: "x509.{private_key,certificate,csr}_managed", whole: true },
+  select: { function: `{x509,${FUNCTIONS}}`, whole: true },
   prefilter: prefilter.all(
     prefilter.call("x509"),
     prefilter.key(...Object.keys({ ...KEY_NAMES, ...CERTIFICATE_NAMES }), ...KEY_LEFTOVERS),
@@ -61,7 +63,9 @@ export default defineTransform({
   file(document, context) {
     for (const call of document.selected) {
       const label = labelOf(call);
-      const isKey = call.function === "x509.private_key_managed";
+      const called = functionOf(call, context) ?? "";
+      if (!matchesGlob(FUNCTIONS)(called)) continue;
+      const isKey = called === "x509.private_key_managed";
       const names = Object.entries(isKey ? KEY_NAMES : CERTIFICATE_NAMES).filter(([from]) => call.has(from));
       const leftovers = isKey ? KEY_LEFTOVERS.flatMap((name) => call.args(name)) : [];
       if (names.length + leftovers.length === 0) continue;
