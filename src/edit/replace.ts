@@ -79,6 +79,14 @@ export function setValue(node: YamlNode, value: string): Placement | Refusal {
   return obstacleToOverwriting(node, value) ?? placement([{ kind: "value", node: node.id, yaml }], ...ways);
 }
 
+/** Puts other YAML of one line in the place of a scalar value. What Jinja prints after it stays. */
+export function respellValue(node: YamlNode, scalar: Scalar, value: string): Placement {
+  const { start, end } = scalar;
+  const { anchor } = node.occurrences[0].syntax;
+  const { yaml } = valueSnippet(node, anchor ? `&${anchor} ${value}` : value);
+  return placement([{ kind: "value", node: node.id, scalar: start, yaml }], [{ start, end, text: value }]);
+}
+
 /** Makes a scalar value the key of a mapping that holds `value`: `a: b` becomes `a:` over `b: value`. */
 export function scalarToEntry(node: YamlNode, scalar: Scalar, value: string): Placement | Refusal {
   const { source } = node.file;
@@ -162,6 +170,17 @@ export function nestValue(node: YamlNode, key: string): Placement {
     .filter((offset) => (tags[firstEndingAfter(tags, offset)]?.start ?? Infinity) >= offset)
     .map((offset) => insertAt(offset, " ".repeat(step)));
   return placement(effects, [keyLine, ...shifts], [keyLine]);
+}
+
+/** As `nestValue`, with the key `step` columns in. The value stays where it is, so Jinja may print lines of it. */
+export function nestInPlace(node: YamlNode, key: string, step: number): Placement {
+  const { source } = node.file;
+  const effects: Effect[] = [{ kind: "value", node: node.id, yaml: `k:\n  ${key}: ${OLD_VALUE}` }];
+  const at = lineEndIn(node.context, node.indicatorEnd, source);
+  const column = node.column + Math.min(step, styleOf(node.file).mapping);
+  return at === undefined
+    ? placement(effects)
+    : placement(effects, [insertAt(at, fitted(`\n${key}:`, column, source, at))]);
 }
 
 /** Replaces the first `from` in a scalar's literal text, and keeps the quoting where that can be. */

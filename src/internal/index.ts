@@ -26,6 +26,7 @@ export { isKnown, type PartialString, patternOf, type Site, saysSomething, siteK
 export type { Use } from "../model/uses.ts";
 export type { Shape, Value } from "../model/value.ts";
 export { wholeCall } from "../model/whole-call.ts";
+export * from "../refactor/argument-scalars.ts";
 export { addImport } from "../refactor/imports.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
 export { Relocation, readsOwnFolder } from "../refactor/relocation.ts";

@@ -1,34 +1,34 @@
-import { labelOf, prefilter } from "salt-codemod/internal";
-import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
+import { prefilter, type ScalarQuery, scalarsInArguments } from "salt-codemod/internal";
+import { ownerOf } from "../upgrade/argument-rule.ts";
+import { ARGUMENTS, defineLintRule, type LintRule } from "./rule.ts";
 
 function typo(id: string, misspelt: string, meant: string, unsafe: string): LintRule {
-  const suspect = prefilter.key(new RegExp(`(?:${misspelt})(?:_in|_any)?`));
   const name = new RegExp(`^(?:${misspelt})(?=(?:_in|_any)?$)`);
+  const corrected = (text: string): string => text.replace(name, meant);
+  const query: ScalarQuery = {
+    prefilter: prefilter.key(new RegExp(`(?:${misspelt})(?:_in|_any)?`)),
+    isCandidate: (scalar, { key }) => scalar === key && name.test(scalar.text),
+    accepts: ({ depth }) => depth === 0,
+  };
   return defineLintRule({
     ids: [id],
     name: `misspelt-${meant}`,
     summary: `Correct a misspelt \`${meant}\``,
     description: `It also corrects the \`_in\` and \`_any\` forms, unless the state has the right spelling too. The change is unsafe: ${unsafe}.`,
-    reads: SLS,
-    prefilter: suspect,
-    file(document, { tree, applies, change, warn }) {
-      for (const call of callsIn(document, tree, suspect)) {
-        const typos = call.args().filter((argument) => name.test(argument.name));
-        const corrected = (text: string): string => text.replace(name, meant);
-        for (const argument of typos) {
-          if (!applies(id, { path: call.path, start: argument.start })) continue;
-          const to = corrected(argument.name);
-          const isTaken = call
-            .args()
-            .some(
-              (other) => other !== argument && corrected(other.name) === to && other.coexistsWith(argument),
-            );
-          if (isTaken) {
-            const message = `Salt ignores \`${argument.name}\` in ${labelOf(call)}. Join its items with the state's others under one \`${to}\``;
-            warn(argument, "name-taken", message);
-          } else
-            change(`rename ${argument.name} to ${to} in ${labelOf(call)}`, argument.rename(to), { unsafe });
-        }
+    reads: ARGUMENTS,
+    prefilter: query.prefilter,
+    file(document, context) {
+      for (const found of scalarsInArguments(document, context, query)) {
+        const { path, start, text } = found.scalar;
+        if (!context.applies(id, { path, start })) continue;
+        const to = corrected(text);
+        if (found.neighbours().some((other) => corrected(other) === to)) {
+          const message = `Salt ignores \`${text}\` in ${ownerOf(found)}. Join its items with the state's others under one \`${to}\``;
+          context.warn(found.node, "name-taken", message);
+        } else
+          context.change(`rename ${text} to ${to} in ${ownerOf(found)}`, found.replaceText(text, to), {
+            unsafe,
+          });
       }
     },
   });

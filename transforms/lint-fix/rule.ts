@@ -1,6 +1,7 @@
 import {
   defineTransform,
   linesAt,
+  mayPrintArguments,
   type OptionValues,
   type Place,
   type SaltDocument,
@@ -35,7 +36,7 @@ export interface LintRule extends Transform {
 interface Definition extends Pick<Transform, "name" | "summary" | "description"> {
   readonly ids: readonly string[];
   /** The paths that salt-lint checks it in. */
-  readonly reads: RegExp;
+  readonly reads: RegExp | typeof ARGUMENTS;
   /** It changes only how a file looks, which is no reason to change one that states copy as it is. */
   readonly isLayout?: boolean;
   readonly prefilter?: RegExp;
@@ -43,6 +44,8 @@ interface Definition extends Pick<Transform, "name" | "summary" | "description">
 }
 
 export const SLS = /\.sls$/;
+/** Every file that prints arguments of states. A macro may be in one that salt-lint does not check. */
+export const ARGUMENTS = "arguments";
 export const SLS_OR_JINJA = /\.(?:sls|jinja2?|j2)$/;
 
 export function idsIn(values: readonly string[]): string[] {
@@ -59,7 +62,7 @@ export function defineLintRule({ ids, reads, isLayout, file, ...rest }: Definiti
     summary: `${ids.length > 3 ? `${ids[0]} to ${ids.at(-1)}` : ids.join(", ")}: ${rest.summary}`,
     options: choiceOptions,
     files: (path: string, tree: SaltTree) =>
-      reads.test(path) &&
+      (reads === ARGUMENTS ? mayPrintArguments(path, tree) : reads.test(path)) &&
       ids.some((id) => isConfigured(id, path, tree)) &&
       !((isLayout || !SLS.test(path)) && tree.index.isCopied(path)),
     file(document, context) {

@@ -1,9 +1,14 @@
-import { defineTransform, edit, labelOf, prefilter, pythonUses } from "salt-codemod/internal";
+import { defineTransform, prefilter, pythonUses, type ScalarQuery } from "salt-codemod/internal";
+import { eachScalar, ownerOf } from "./argument-rule.ts";
 import { behaviourNote } from "./behaviour.ts";
 
 const READERS = String.raw`pillar\.(?:get|fetch|item|items|data|ext)`;
 const SLOT = new RegExp(String.raw`^__slot__:salt:${READERS}\((.*?)\)(?=$|\.|\s*~)`);
-const MENTION = prefilter.text("__slot__:salt:pillar.");
+const MASKED: ScalarQuery = {
+  prefilter: prefilter.text("__slot__:salt:pillar."),
+  isCandidate: (scalar, { key }) => scalar !== key && SLOT.test(scalar.text),
+  accepts: () => true,
+};
 
 export default defineTransform({
   name: "masked-pillar",
@@ -19,40 +24,24 @@ export default defineTransform({
   },
   limits: ["Older minions do not take `unmask`. Skip this rule while any remain."],
   since: "3008",
-  prefilter: MENTION,
-  file(document, { change, warn }) {
-    for (const call of document.callsMentioning(MENTION)) {
-      for (const argument of call.args()) {
-        for (const node of argument.node.descendants()) {
-          for (const scalar of node.scalars) {
-            const [slot, args = ""] = SLOT.exec(scalar.text) ?? [];
-            if (!slot || /\bunmask\s*=/.test(args)) continue;
-            if (scalar.literal === undefined) {
-              warn(
-                scalar,
-                "masked-pillar",
-                `this slot gives ${labelOf(call)} asterisks on 3008. Add \`unmask=True\` to its call`,
-              );
-              continue;
-            }
-            const unmasked = `${slot.slice(0, -1)}${args.trim() && ", "}unmask=True)`;
-            change(
-              `unmask the pillar slot of ${labelOf(call)}`,
-              argument.own(edit.replaceText(node, scalar, slot, unmasked)),
-              {
-                notes: [
-                  behaviourNote(
-                    scalar,
-                    "`unmask` needs Salt 3008. Upgrade every minion before you deploy this",
-                  ),
-                ],
-              },
-            );
-          }
-        }
-      }
+  ...eachScalar(MASKED, (found, { change, warn }) => {
+    const { scalar } = found;
+    const [slot = "", args = ""] = SLOT.exec(scalar.text) ?? [];
+    if (/\bunmask\s*=/.test(args)) return;
+    if (scalar.literal === undefined) {
+      const message = `this slot gives ${ownerOf(found)} asterisks on 3008. Add \`unmask=True\` to its call`;
+      warn(scalar, "masked-pillar", message);
+      return;
     }
-  },
+    const unmasked = `${slot.slice(0, -1)}${args.trim() && ", "}unmask=True)`;
+    const note = behaviourNote(
+      scalar,
+      "`unmask` needs Salt 3008. Upgrade every minion before you deploy this",
+    );
+    change(`unmask the pillar slot of ${ownerOf(found)}`, found.replaceText(slot, unmasked), {
+      notes: [note],
+    });
+  }),
   plan(_, { tree, isTarget, warn }) {
     const isReader = new RegExp(`^${READERS}$`);
     for (const use of pythonUses(tree)) {

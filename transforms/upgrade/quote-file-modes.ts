@@ -1,22 +1,46 @@
 import {
-  type Argument,
+  type ArgumentScalar,
   defineTransform,
-  labelOf,
   prefilter,
-  type StateCall,
+  type ScalarQuery,
+  type TransformContext,
   yamlString,
 } from "salt-codemod/internal";
+import { eachScalar, ownerOf } from "./argument-rule.ts";
 
 export const MODE_ARGUMENTS = ["mode", "dir_mode", "file_mode"];
-/** Passes over modes that are right already, that Jinja prints, or that are words such as `keep`. */
-export const ODD_MODE = prefilter.value(/(?!["']\d{4}["']|["']?(?:\{\{|[a-z]))/, "mode");
 const OCTAL = /^0*([0-7]{3,4})$/;
 
-/** The modes among a call's arguments, and among those of each entry of its `names`. */
-export function modesOf(call: StateCall): Argument[] {
-  return [call, ...call.namesEntries]
-    .flatMap((each) => each.args())
-    .filter(({ name }) => MODE_ARGUMENTS.includes(name));
+export const ODD_MODE: ScalarQuery = {
+  // Passes over modes that are right already, that Jinja prints, or that are words such as `keep`.
+  prefilter: prefilter.value(/(?!["']\d{4}["']|["']?(?:\{\{|[a-z]))/, "mode"),
+  isCandidate: ({ style, literal = "" }, { name = "" }) =>
+    MODE_ARGUMENTS.includes(name) &&
+    OCTAL.test(literal) &&
+    (style === "plain" || (literal.length === 3 && style !== "block")),
+  accepts: ({ module = "file", argument, depth }) =>
+    module === "file" && depth === 0 && MODE_ARGUMENTS.includes(argument),
+};
+
+export function quoteMode(
+  found: ArgumentScalar,
+  { change, info }: Pick<TransformContext, "change" | "info">,
+): void {
+  const { node, scalar } = found;
+  const [, digits = ""] = OCTAL.exec(scalar.text) ?? [];
+  const isBare = scalar.style === "plain";
+  const label = `${node.name} of ${ownerOf(found)}`;
+  if (found.positions.some(({ module }) => module === undefined)) {
+    info(node, "templated-function", `the ${label} was left alone: Jinja prints the state's module`);
+  } else if (!node.scalar) {
+    if (isBare) info(node, "templated-value", `Jinja picks the ${label}. Quote each choice by hand`);
+  } else if (isBare && Number(digits) === 0) {
+    const message = `the ${label} is the number 0, which some file states take for no mode. Write '0000' if that is meant`;
+    info(node, "zero-mode", message);
+  } else {
+    const quoted = yamlString(digits.padStart(4, "0"), isBare ? "single" : scalar.style);
+    change(`write the ${label} as ${quoted}`, found.respell(quoted));
+  }
 }
 
 export default defineTransform({
@@ -35,26 +59,5 @@ export default defineTransform({
     "It leaves modes that Jinja prints.",
     "It leaves an unquoted `000`, which some file states take for no mode at all.",
   ],
-  select: { function: "{file,file.*}" },
-  prefilter: ODD_MODE,
-  file(document, { change, info }) {
-    for (const call of document.selected) {
-      for (const argument of modesOf(call)) {
-        const mode = argument.node;
-        const { scalar, scalars } = mode;
-        const unquoted = scalars.some(({ style, literal }) => style === "plain" && OCTAL.test(literal ?? ""));
-        const digits = OCTAL.exec(scalar?.literal ?? "")?.[1];
-        const label = `${mode.name} of ${labelOf(call)}`;
-        if (!scalar || !digits) {
-          if (unquoted) info(mode, "templated-value", `Jinja picks the ${label}. Quote each choice by hand`);
-        } else if (unquoted && Number(digits) === 0) {
-          const message = `the ${label} is the number 0, which some file states take for no mode. Write '0000' if that is meant`;
-          info(mode, "zero-mode", message);
-        } else if (unquoted || (scalar.literal?.length === 3 && scalar.style !== "block")) {
-          const quoted = yamlString(digits.padStart(4, "0"), unquoted ? "single" : scalar.style);
-          change(`write the ${label} as ${quoted}`, argument.setValue(quoted));
-        }
-      }
-    }
-  },
+  ...eachScalar(ODD_MODE, quoteMode),
 });

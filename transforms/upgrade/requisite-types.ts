@@ -1,13 +1,12 @@
-import {
-  defineTransform,
-  edit,
-  isRequisiteKeyword,
-  labelOf,
-  prefilter,
-  REQUISITE,
-} from "salt-codemod/internal";
+import { defineTransform, isRequisiteKeyword, prefilter, type ScalarQuery } from "salt-codemod/internal";
+import { eachScalar, ownerOf } from "./argument-rule.ts";
 
-const MENTION = prefilter.all(prefilter.value(/(?!\[|\{\}|#)\S/, /\.[a-z_]+/), prefilter.key(REQUISITE));
+const DOTTED: ScalarQuery = {
+  prefilter: prefilter.value(/(?!\[|\{\}|#|\{%)\S/, /\.[a-z_]+/),
+  isCandidate: (scalar, { key, name = "", scalars }) =>
+    scalar === key && /^[^.]+\./.test(name) && scalars.length > 0,
+  accepts: ({ argument, depth }) => depth === 1 && isRequisiteKeyword(argument),
+};
 
 export default defineTransform({
   name: "requisite-types",
@@ -19,18 +18,12 @@ export default defineTransform({
     before: "nginx:\n  service.running:\n    - require:\n      - pkg.installed: nginx\n",
     after: "nginx:\n  service.running:\n    - require:\n      - pkg: nginx\n",
   },
-  prefilter: MENTION,
-  file(document, { change }) {
-    for (const call of document.callsMentioning(MENTION).flatMap((each) => [each, ...each.namesEntries])) {
-      for (const argument of call.args().filter(({ name }) => isRequisiteKeyword(name))) {
-        for (const node of [argument.node, ...argument.node.items].flatMap(({ entries }) => entries)) {
-          const { key, name = "", scalars } = node;
-          const [module, dotted] = name.split(".");
-          if (!key || !module || dotted === undefined || scalars.length === 0) continue;
-          const made = argument.own(edit.replaceText(node, key, name, module));
-          change(`turn the requisite type ${name} into ${module} in ${labelOf(call)}`, made);
-        }
-      }
-    }
-  },
+  ...eachScalar(DOTTED, (found, { change }) => {
+    const { text } = found.scalar;
+    const [module = ""] = text.split(".");
+    change(
+      `turn the requisite type ${text} into ${module} in ${ownerOf(found)}`,
+      found.replaceText(text, module),
+    );
+  }),
 });

@@ -1,10 +1,25 @@
-import { defineTransform, edit, labelOf, prefilter } from "salt-codemod/internal";
+import { defineTransform, prefilter, type ScalarQuery } from "salt-codemod/internal";
+import { eachScalar, ownerOf } from "./argument-rule.ts";
 import { behaviourNote } from "./behaviour.ts";
 
 /** These hold text for a managed file, where a URL means whatever its reader makes of it. */
 const CONTENT = new Set(["contents", "content", "text", "dataset", "context", "defaults"]);
 
-const MENTION = prefilter.text("?env=");
+const OLD_URL: ScalarQuery = {
+  prefilter: prefilter.text("?env="),
+  isCandidate: ({ text, pattern }) =>
+    text.startsWith("salt://") && pattern.some((part) => part.includes("?env=")),
+  accepts: ({ argument }) => !CONTENT.has(argument),
+};
+
+const inArguments = eachScalar(OLD_URL, (found, { change }) => {
+  const label = ownerOf(found);
+  const note = behaviourNote(
+    found.scalar,
+    `${label} will get ${found.scalar.text} from the environment that the URL names. Salt ignored \`?env=\`, so check that the file is there`,
+  );
+  change(`turn ?env= into ?saltenv= in ${label}`, found.replaceText("?env=", "?saltenv="), { notes: [note] });
+});
 
 export default defineTransform({
   name: "url-env-to-saltenv",
@@ -21,26 +36,13 @@ export default defineTransform({
     "It edits URLs that are written in a state's arguments, and not those in Jinja strings or in pillar.",
   ],
   since: "2017.7",
-  prefilter: MENTION,
-  file(document, { change, warn }) {
-    for (const call of document.callsMentioning(MENTION)) {
+  ...inArguments,
+  file(document, context) {
+    inArguments.file(document, context);
+    for (const call of document.callsMentioning(OLD_URL.prefilter)) {
       if (call.id.startsWith("salt://") && call.id.includes("?env=") && !call.has("name")) {
         const message = `Salt ignores \`?env=\` in the ID ${call.id}. Write \`?saltenv=\` there, and in the requisites that name it`;
-        warn(call, "url-in-id", message);
-      }
-      for (const argument of call.args().filter(({ name }) => !CONTENT.has(name))) {
-        for (const node of argument.node.descendants()) {
-          for (const url of node.key ? [node.key, ...node.scalars] : node.scalars) {
-            if (!url.text.startsWith("salt://") || !url.pattern.some((part) => part.includes("?env=")))
-              continue;
-            const note = behaviourNote(
-              url,
-              `${labelOf(call)} will get ${url.text} from the environment that the URL names. Salt ignored \`?env=\`, so check that the file is there`,
-            );
-            const made = argument.own(edit.replaceText(node, url, "?env=", "?saltenv="));
-            change(`turn ?env= into ?saltenv= in ${labelOf(call)}`, made, { notes: [note] });
-          }
-        }
+        context.warn(call, "url-in-id", message);
       }
     }
   },
