@@ -1,6 +1,7 @@
 // What the built-in transforms import. The package does not export it, so using a name here promises nothing.
 export { addTo, closure, groupBy, memoized, once } from "../base/maps.ts";
 export { suggestion } from "../base/suggest.ts";
+export { nestInPlace } from "../edit/replace.ts";
 export { Bindings } from "../jinja/scopes.ts";
 export { locator, SourceError } from "../jinja/source.ts";
 export { namesIn } from "../jinja/walk.ts";
@@ -14,6 +15,7 @@ export type { NameValue } from "../model/name-value.ts";
 export type { DataNode } from "../model/node.ts";
 export { dataLoadsIn } from "../model/pillar/data-loads.ts";
 export { includesUnderKeys } from "../model/pillar/includes.ts";
+export { entriesAt, otherKeyOf, pillarSources } from "../model/pillar/key-entries.ts";
 export { overlapsKey } from "../model/pillar/key-paths.ts";
 export { placesNamingKey } from "../model/pillar/named-keys.ts";
 export { followPillarKey } from "../model/pillar/reads.ts";
@@ -37,6 +39,7 @@ export { allDaemonSettings, daemonConfigs } from "../salt/daemon-settings.ts";
 export { default as extensions } from "../salt/data/extensions.json" with { type: "json" };
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };
 export { default as signatures } from "../salt/data/signatures.json" with { type: "json" };
+export { editAt } from "../salt/edit.ts";
 export { unknownFunction } from "../salt/functions.ts";
 export { GAP, overlap, widenGlob } from "../salt/globs.ts";
 export { isUnder } from "../salt/paths.ts";

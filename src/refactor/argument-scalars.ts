@@ -77,7 +77,11 @@ export function scalarsInArguments(
             .map(({ name }) => name);
         const mark = (make: () => Operation, ...names: string[]): Edit =>
           argument.own(editAt(node, make), ...names);
-        addTo(direct, scalar, withEdits({ node, scalar, owner: argument.call, positions: [position], neighbours }, mark));
+        addTo(
+          direct,
+          scalar,
+          withEdits({ node, scalar, owner: argument.call, positions: [position], neighbours }, mark),
+        );
       }
     }
   }

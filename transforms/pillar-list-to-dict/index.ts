@@ -20,8 +20,8 @@ export default defineTransform({
 in every pillar file that sets it and, in the same change, makes the consumers accept both forms. A consumer that is
 not adapted would succeed and write garbage, so it is all or nothing.
 
-**Consumers.** The value is followed through variables, merges, imports, macros and a state's \`context\`. Where it
-comes through a map file, the groups are joined once, at the end of that file:
+**Consumers.** The value is followed through variables, merges, imports, macros and a state's \`context\`, also
+under \`use\` and \`extend\`. Where it comes through a map file, the groups are joined once, at the end of that file:
 
 \`\`\`jinja
 {% if postgres.acls is mapping %}
@@ -33,6 +33,9 @@ Elsewhere they are joined at the place that reads them. A minion with one file, 
 bytes as before. Defaults files stay as they are, or their rows would be merged in. So do empty values: a later \`[]\`
 still clears the key.
 
+**Lists.** A list is converted where it is written, be that a fragment, a macro or a file that is included with \`key\`.
+Rows that Jinja prints stay at their column, and the group's name goes in above them.
+
 **Order.** Groups are joined in the order of their names. The file that used to win gets the lowest number, so whatever
 matched a row first still does. Under \`pillar_merge_lists\`, they follow the top file.
 
@@ -42,6 +45,7 @@ become active, and the change then needs \`--unsafe\`.
 It changes nothing if:
 
 - a file that sets the key cannot be converted, as when Jinja prints the whole list;
+- the text of a list also ends up under another key, through a fragment, a macro or an \`include\` with \`key\`;
 - a consumer picks rows by position, or joins the list to a default one;
 - a consumer changes the list in place, as by \`append\`, where another read would not see that;
 - \`pillar_source_merging_strategy\` would not merge mappings;
@@ -82,8 +86,8 @@ It changes nothing if:
     const context = { ...outer, refuse };
     const { tree, options } = context;
     const key = options.key.split(":");
-    const setters = new Map(settersOf(key, context).map((setter) => [setter.path, setter]));
-    const all = [...setters.values()];
+    const setters = settersOf(key, context);
+    const all = [...new Set(setters.values())];
     if (!all.some(({ lists }) => lists.length > 0)) {
       const [first] = all;
       if (isRefused) return;
@@ -99,7 +103,7 @@ It changes nothing if:
     }
 
     const joinsLists = checkStrategy(context);
-    const layers = new PillarLayers(tree, [...setters.keys()]);
+    const layers = new PillarLayers(tree, [...setters.keys()], true);
     const byTop = (joinsLists ? layers.order : layers.order.toReversed()).map(
       (path) => setters.get(path) as Setter,
     );
@@ -113,7 +117,7 @@ It changes nothing if:
     if (isRefused) return;
 
     const nested = all.flatMap((setter) =>
-      setter.lists.map((list) => edit.nest(list, yamlString(names.get(setter) ?? "", "single"))),
+      setter.lists.map((list) => list(yamlString(names.get(setter) ?? "", "single"))),
     );
     context.change(
       `turn ${options.key} into a mapping of named lists`,

@@ -25,6 +25,7 @@ import pipWithoutBinEnv from "./pip-without-bin-env.ts";
 import pkgrepoAptKey from "./pkgrepo-apt-key.ts";
 import quoteFileModes from "./quote-file-modes.ts";
 import { readiness } from "./readiness.ts";
+import { sparingRejected } from "./rejections.ts";
 import { releaseOption } from "./release.ts";
 import removedArguments from "./removed-arguments.ts";
 import removedGrains from "./removed-grains.ts";
@@ -95,7 +96,10 @@ export default defineTransform({
     before: "make:\n  cmd.run:\n    - user: builder\n    - quiet: True\n",
     after: "make:\n  cmd.run:\n    - runas: builder\n    - output_loglevel: quiet\n",
   },
-  limits: ["In Python it sees only calls to Salt and imports of it, and no states."],
+  limits: [
+    "In Python it sees only calls to Salt and imports of it, and no states.",
+    "It does not edit a file that Salt rejects, as for a repeated ID.",
+  ],
   options: {
     to: releaseOption,
     only: { type: "list", placeholder: "NAME", description: "Run only this rule" },
@@ -115,7 +119,7 @@ export default defineTransform({
         );
     }
   },
-  rules,
+  rules: rules.map(sparingRejected),
   usesRule: ({ name, since = "0" }, { to, only, skip }) =>
     Number(since) <= Number(to) &&
     !skip.includes(name) && // The rules that it stands for reach the entries of `names` themselves.

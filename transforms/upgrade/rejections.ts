@@ -1,12 +1,17 @@
 // What is valid to a YAML parser that reads one state at a time, and still makes Salt reject the whole file.
 import {
   covers,
+  describePlace,
   groupBy,
   labelOf,
+  memoized,
   type Note,
   type Place,
+  perTree,
   type SaltDocument,
   type SaltTree,
+  type Transform,
+  type TransformContext,
   type YamlNode,
 } from "salt-codemod/internal";
 
@@ -25,6 +30,40 @@ export function rejectionsOf(document: SaltDocument, tree: SaltTree): Note[] {
   ];
   // A file that reaches a minion as text need not be Salt's YAML.
   return notes.length > 0 && tree.index.printsText(document.path) ? [] : notes;
+}
+
+/** Where Salt is sure to reject an SLS. Text that is not YAML counts only where Jinja prints none of it. */
+const rejectedAt = perTree((tree) =>
+  memoized((path: string): Place | undefined => {
+    if (!path.endsWith(".sls") || !tree.has(path) || tree.roleOf(path) !== "state") return undefined;
+    return tree.tryDocument(path, (document) => {
+      const invalid = document
+        .sections(document.main, undefined)
+        .flatMap((section) => (/\{[{%]/.test(document.textOf(section)) ? [] : section.content.unseen))
+        .find(() => tree.index.loads.slsLoadersOf(path).length === 0 && !tree.index.printsText(path));
+      return rejectionsOf(document, tree)[0]?.at ?? (invalid && { path, start: invalid.reasonOffset });
+    });
+  }),
+);
+
+/** The same rule, refusing to edit a file that Salt rejects: what such a file means is a guess. */
+export function sparingRejected(rule: Transform): Transform {
+  const sparing = (context: TransformContext): TransformContext => ({
+    ...context,
+    change(description, edits, settings) {
+      const { tree, refuse } = context;
+      const [at] = [edits].flat().flatMap(({ path }) => rejectedAt(tree)(path) ?? []);
+      if (!at) return context.change(description, edits, settings);
+      const message = `the file was left alone, since Salt rejects it at ${describePlace(tree, at)}. Mend that, and run this again`;
+      refuse({ path: at.path }, "rejected-file", message);
+    },
+  });
+  const { file, plan } = rule;
+  return {
+    ...rule,
+    ...(file && { file: (document, context) => file(document, sparing(context)) }),
+    ...(plan && { plan: (facts, context) => plan(facts, sparing(context)) }),
+  };
 }
 
 function rejection({ path, start = 0 }: Place, reason: string, remedy: string): Note {

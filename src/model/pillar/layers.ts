@@ -37,10 +37,13 @@ export class PillarLayers {
   readonly unseen: { readonly path: string; readonly start: number }[] = [];
   readonly #tree: SaltTree;
   readonly #wanted: ReadonlySet<string>;
+  readonly #takesNested: boolean;
   readonly #includesWin: boolean;
   readonly #expanded = new Map<string, Listed[]>();
 
-  constructor(tree: SaltTree, paths: readonly string[]) {
+  /** With `takesNested`, a file that is included under a `key` counts too. */
+  constructor(tree: SaltTree, paths: readonly string[], takesNested = false) {
+    this.#takesNested = takesNested;
     this.#tree = tree;
     this.#wanted = new Set(paths);
     this.#includesWin = isTrue(
@@ -143,7 +146,7 @@ export class PillarLayers {
     const own = this.#wanted.has(path) ? [{ path, isCertain: true }] : [];
     this.#expanded.set(path, own);
     const included = includesOf(this.#tree, path)
-      .filter((include) => nestingKeysOf(include).length === 0)
+      .filter((include) => this.#takesNested || nestingKeysOf(include).length === 0)
       .flatMap((include) => this.#named(include, !include.node?.context.fork));
     const layers = lastOfEach(this.#includesWin ? [...own, ...included] : [...included, ...own]);
     this.#expanded.set(path, layers);

@@ -35,14 +35,17 @@ export function followPillarKey(
   const { index } = tree;
   const seen = new Observations(key, index.pillar);
   const contexts = new TemplateContexts(tree);
-  const pending = new Set(possibleRenders(tree));
+  const pending = new Set(possibleRenders(tree, contexts));
+  const done = new Set<Render>();
   const observe = (accept: (render: Render) => boolean): void => {
     // States go first, since they give the templates their variables.
     for (const isSls of [true, false]) {
-      for (const render of pending) {
-        if (render.path.endsWith(".sls") !== isSls || !accept(render)) continue;
-        pending.delete(render);
-        if (isSls) contexts.add(index.rerender(render, seen.variant));
+      const templates = isSls ? [] : contexts.templates.map((path) => index.loads.renderer.of(path));
+      for (const render of new Set([...pending, ...templates])) {
+        if (render.path.endsWith(".sls") !== isSls || done.has(render)) continue;
+        if (!templates.includes(render) && !accept(render)) continue;
+        done.add(render);
+        if (isSls) contexts.add(render, index.rerender(render, seen.variant));
         else index.rerender(render, { ...seen.variant, given: contexts.variablesOf(render.path) });
       }
     }
@@ -54,9 +57,7 @@ export function followPillarKey(
   const broken = [
     ...new Set([...pending].flatMap(({ trace }) => trace.blindSpots.map(({ path }) => path))),
   ].filter((path) => mayReadUnparsed(tree, path, key));
-  observe(
-    (render) => contexts.has(render.path) || looksUp(render, key) || [...render.trace.files].some(mentions),
-  );
+  observe((render) => looksUp(render, key) || [...render.trace.files].some(mentions));
   // Other renders may run a macro that reads the key, and give it something else.
   const reading = new Set(classify().flatMap(({ kind, path }) => (kind === "read" ? path : [])));
   observe(({ trace }) => [...trace.files].some((path) => reading.has(path)));
@@ -71,12 +72,15 @@ export function followPillarKey(
 }
 
 /** The tree's renders, and those of the files with Jinja that a state which the model cannot read may render. */
-function possibleRenders(tree: SaltTree): Render[] {
+function possibleRenders(tree: SaltTree, contexts: TemplateContexts): Render[] {
   const { index } = tree;
   const mayBeRendered = (path: string): boolean =>
     path.endsWith(".sls") ||
     index.loads.isTemplate(path) ||
-    !(NEVER_RENDERED.test(path) || index.isCopied(path));
+    !(
+      NEVER_RENDERED.test(path) ||
+      (index.isCopied(path) && !index.fetchesOf(path).some((fetch) => contexts.mayRender(fetch)))
+    );
   const known = new Set(index.renders.flatMap(({ trace }) => [...trace.files]));
   const others = tree.search(
     /\{\{.*(?:pillar|config\W+(?:get|option))/,

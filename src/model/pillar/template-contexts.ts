@@ -1,8 +1,9 @@
-import { addTo } from "../../base/maps.ts";
+import { addTo, closure, memoized } from "../../base/maps.ts";
 import { lookUp } from "../collections.ts";
-import { fetchesIn } from "../fetches.ts";
+import { type Fetch, fetchesIn } from "../fetches.ts";
 import type { DataNode } from "../node.ts";
 import type { Render } from "../render.ts";
+import { linksOf } from "../state-links.ts";
 import type { State } from "../states.ts";
 import { knownText, siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
@@ -13,8 +14,10 @@ const contextsOf = (state: State): DataNode[] => [...state.args("context"), ...s
 /** What the states of some renders give their templates, with the very values that were observed in those renders. */
 export class TemplateContexts {
   readonly #tree: SaltTree;
-  readonly #states = new Map<string, State[]>();
-  readonly #files = new Set<string>();
+  /** The tree's states that have been rendered again. */
+  readonly #observed = new Set<State>();
+  /** The contexts that those give each template. */
+  readonly #contexts = new Map<string, DataNode[]>();
   /** For each tag that prints a context or one of its variables: whether a template of the tree always gets it. */
   readonly #tags = new Map<string, boolean>();
 
@@ -22,25 +25,76 @@ export class TemplateContexts {
     this.#tree = tree;
   }
 
-  add(render: Render): void {
-    for (const path of render.trace.files) this.#files.add(path);
-    const fetches = fetchesIn(render, this.#tree).filter(({ isJinja }) => isJinja !== false);
-    for (const { path, state } of fetches) if (contextsOf(state).length > 0) addTo(this.#states, path, state);
-    const rendering = new Set(fetches.map(({ state }) => state));
-    for (const state of render.states) {
-      const values = contextsOf(state).flatMap((node) =>
-        [node, ...node.nested].flatMap(({ written }) => written),
-      );
-      for (const { path, parts, printed, style } of values) {
-        const code = printed && style === "plain" ? parts?.[0]?.code : undefined;
-        const tag = code && siteKey({ path, start: code.start });
-        if (tag) this.#tags.set(tag, this.#tags.get(tag) !== false && rendering.has(state));
+  /** A state with its extensions, or an extension with what it extends. Salt makes one state of them. */
+  readonly #partsOf = memoized((state: State): State[] => [
+    ...closure([state], (each) =>
+      linksOf(each, this.#tree).flatMap(({ via, giver, taker }) => (via === "extend" ? [giver, taker] : [])),
+    ),
+  ]);
+
+  /** The states whose arguments may be a state's own too, by `extend` or `use`. */
+  #giversOf(state: State): State[] {
+    const parts = this.#partsOf(state);
+    const used = parts.flatMap((part) => linksOf(part, this.#tree).map(({ giver }) => giver));
+    return [...new Set([...parts, ...used.flatMap(this.#partsOf)])];
+  }
+
+  /** Each state that gets a state's context, as its parts. */
+  #takersOf(state: State, name: string): State[][] {
+    const parts = this.#partsOf(state);
+    const users = parts
+      .flatMap((part) => linksOf(part, this.#tree))
+      .filter(({ via, giver, taker }) => via === "use" && parts.includes(giver) && !taker.alwaysHas(name));
+    return [parts, ...users.map(({ taker }) => this.#partsOf(taker))];
+  }
+
+  /** The files that a state's `source` names, be it its own or one that it has by `use`. */
+  #sourcesOf(state: State): string[] {
+    const givers = state.alwaysHas("source") || state.inExtend ? [state] : this.#giversOf(state);
+    return givers.flatMap((giver) =>
+      this.#fetchesIn(giver.render).flatMap((fetch) =>
+        fetch.state === giver && this.mayRender(fetch) ? fetch.path : [],
+      ),
+    );
+  }
+
+  readonly #fetchesIn = memoized((render: Render) => fetchesIn(render, this.#tree));
+
+  /** Whether a source may be rendered by Jinja. Its `template` may come from another state. */
+  mayRender({ isJinja, state }: Fetch): boolean {
+    return (
+      isJinja !== false ||
+      this.#giversOf(state).some((giver) => giver !== state && giver.args("template").length > 0)
+    );
+  }
+
+  /** `observed` is `render`, rendered again. */
+  add(render: Render, observed: Render): void {
+    for (const [at, state] of render.states.entries()) {
+      const copy = observed.states[at] ?? state;
+      for (const node of contextsOf(copy)) {
+        this.#observed.add(state);
+        const takers = this.#takersOf(state, node.name ?? "");
+        const files = takers.map((parts) => parts.flatMap((part) => this.#sourcesOf(part)));
+        for (const path of new Set(files.flat())) addTo(this.#contexts, path, node);
+        const isUnseen = (part: State): boolean =>
+          part.args("contents").length + part.args("contents_pillar").length > 0 ||
+          (part.args("source").length > 0 && this.#sourcesOf(part).length === 0);
+        const isRendered = files.flat().length > 0 && !takers.flat().some(isUnseen);
+        for (const { path, parts, printed, style } of [node, ...node.nested].flatMap(
+          ({ written }) => written,
+        )) {
+          const code = printed && style === "plain" ? parts?.[0]?.code : undefined;
+          const tag = code && siteKey({ path, start: code.start });
+          if (tag) this.#tags.set(tag, this.#tags.get(tag) !== false && isRendered);
+        }
       }
     }
   }
 
-  has(template: string): boolean {
-    return this.#states.has(template);
+  /** The files that get a context from these renders. */
+  get templates(): string[] {
+    return [...this.#contexts.keys()];
   }
 
   /** Whether all that a tag prints goes to templates, as their variables. */
@@ -52,10 +106,12 @@ export class TemplateContexts {
   variablesOf(template: string): (name: string) => Value {
     const others = this.#tree.index
       .fetchesOf(template)
-      .filter(({ isJinja, state }) => isJinja !== false && !this.#files.has(state.render.path));
-    const contexts = [...(this.#states.get(template) ?? []), ...others.map(({ state }) => state)]
-      .flatMap(contextsOf)
-      .map((node) => node.load());
+      .filter((fetch) => this.mayRender(fetch))
+      .flatMap(({ state }) => this.#giversOf(state))
+      .filter((state) => !this.#observed.has(state));
+    const contexts = [...(this.#contexts.get(template) ?? []), ...others.flatMap(contextsOf)].map((node) =>
+      node.load(),
+    );
     return (name) =>
       union(
         ...contexts.map((each) => lookUp(each, knownText(name)).filter(({ kind }) => kind !== "undefined")),
