@@ -19,6 +19,7 @@ export { entriesAt, otherKeyOf, pillarSources } from "../model/pillar/key-entrie
 export { overlapsKey } from "../model/pillar/key-paths.ts";
 export { placesNamingKey } from "../model/pillar/named-keys.ts";
 export { followPillarKey } from "../model/pillar/reads.ts";
+export { readTop } from "../model/pillar/top-targets.ts";
 export type { Render } from "../model/render.ts";
 export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state-index.ts";
 export { linksOf } from "../model/state-links.ts";

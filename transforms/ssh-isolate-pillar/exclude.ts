@@ -2,7 +2,11 @@ import {
   canCoexist,
   edit,
   hiddenTargetsIn,
+  type Place,
   readOrRefuse,
+  readTop,
+  type SaltDocument,
+  type SaltTree,
   type Target,
   type TransformContext,
   targetsIn,
@@ -26,25 +30,24 @@ export function excludeInTop(path: string, hosts: readonly Host[], context: Tran
         `a list target cannot name ${host.node.key?.text}. Exclude it in ${path} by hand`,
       );
   }
-  const top = readOrRefuse(path, context, (document) => ({
-    hidden: hiddenTargetsIn(document),
-    targets: targetsIn(document),
-  }));
+  const top = readOrRefuse(path, context, (document) => targetsOf(document, context.tree));
   if (!top || ids.size === 0) return;
   warn({ path }, "top-is-not-enough", NOT_ENOUGH);
   for (const place of top.hidden)
     refuse(
       place,
       "hidden-targets",
-      "this brings in targets that cannot be seen. Exclude the hosts there by hand",
+      "these targets cannot be seen in full, or another file prints them too. Exclude the hosts there by hand",
     );
 
   const keys = new Map<string, Target[]>();
   const claim = (target: Target, text: string): boolean => {
-    const key = `${target.environment.start} ${text}`;
+    const key = `${target.environment.path} ${target.environment.start} ${text}`;
     const rivals = keys.get(key) ?? [];
     keys.set(key, [...rivals, target]);
-    return !rivals.some(({ node }) => canCoexist(node.context, target.node.context));
+    return !rivals.some(
+      ({ node }) => node.body !== target.node.body || canCoexist(node.context, target.node.context),
+    );
   };
   for (const target of top.targets) claim(target, target.text);
 
@@ -73,6 +76,22 @@ export function excludeInTop(path: string, hosts: readonly Host[], context: Tran
       ...(matcher === "compound" ? [] : target.matchEntries.map((entry) => edit.setValue(entry, "compound"))),
     ]);
   }
+}
+
+/** A top file's targets, with those that macros and fragments print into it and nowhere else. */
+function targetsOf(document: SaltDocument, tree: SaltTree): { targets: Target[]; hidden: Place[] } {
+  if (hiddenTargetsIn(document).length === 0) return { targets: targetsIn(document), hidden: [] };
+  const { targets, unseen } = readTop(tree, document.path);
+  const isEditable = ({ target: { node }, hasPrintedMatch }: (typeof targets)[number]): boolean =>
+    !hasPrintedMatch &&
+    (node.path === document.path ||
+      tree.index
+        .rendersWith(node.path)
+        .every(({ path, entry }) => path === document.path || entry.macro !== undefined));
+  return {
+    targets: targets.filter(isEditable).map(({ target }) => target),
+    hidden: [...unseen, ...targets.filter((each) => !isEditable(each)).map(({ target }) => target.node)],
+  };
 }
 
 function whyNotCompound({ node, matcher, text }: Target): string {

@@ -48,7 +48,7 @@ const rejectedAt = perTree((tree) =>
 
 /** The same rule, refusing to edit a file that Salt rejects: what such a file means is a guess. */
 export function sparingRejected(rule: Transform): Transform {
-  const sparing = (context: TransformContext): TransformContext => ({
+  const sparing = <Options>(context: TransformContext<Options>): TransformContext<Options> => ({
     ...context,
     change(description, edits, settings) {
       const { tree, refuse } = context;

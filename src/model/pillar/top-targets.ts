@@ -15,6 +15,8 @@ export interface TopTarget {
   /** False where no render prints it, or a loop or a macro makes several targets of it. */
   readonly isSingle: boolean;
   readonly entries: readonly Use[];
+  /** Whether a macro or a fragment gives it a `match`, which `target` does not show. */
+  readonly hasPrintedMatch: boolean;
 }
 
 /** A top file's targets in the order that Salt merges them, and the places that may bring in more unseen. */
@@ -51,6 +53,9 @@ export function readTop(tree: SaltTree, top: string): { targets: TopTarget[]; un
         context: matcher.context,
         isSingle: !other && !matcher.isDead,
         entries: copies.flatMap((each) => entries.get(each) ?? []),
+        hasPrintedMatch: copies
+          .flatMap(({ items }) => items.flatMap((item) => item.get("match")))
+          .some(({ path, start }) => path !== node.path || start < node.start || start >= node.end),
       });
     else unseen.push(matcher);
   }
