@@ -1,6 +1,7 @@
 import { addTo } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
 import { canCoexist } from "../document/logic.ts";
+import type { NameValue } from "./name-value.ts";
 import type { DataNode } from "./node.ts";
 import type { Render } from "./render.ts";
 import type { State } from "./states.ts";
@@ -70,6 +71,23 @@ export function positionsIn(path: string, { index }: SaltTree): Map<number, Prin
     }
   }
   return found;
+}
+
+/** The values of arguments that only Jinja makes fit `accept`, in the renders of the files that match a prefilter. */
+export function computedArguments(
+  tree: SaltTree,
+  prefilter: RegExp,
+  accept: (text: string, position: Position) => boolean,
+): NameValue[] {
+  const renders = new Set(tree.search(prefilter).flatMap((path) => tree.index.rendersOf(path)));
+  return [...renders]
+    .flatMap(({ states }) => states)
+    .flatMap((state) => positionsUnder(state.args(), state.module))
+    .flatMap(({ node, position }) =>
+      node.scalars.filter(
+        ({ source, texts }) => !accept(source, position) && texts.some(({ text }) => accept(text, position)),
+      ),
+    );
 }
 
 /** A place that takes some lines of a macro, a block or a fragment as text or as data, and not as parts of states. */

@@ -1,7 +1,7 @@
 import { addTo, once } from "../base/maps.ts";
 import { lineageOf } from "../document/lineage.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
-import { type Operation, refusal } from "../edit/operation.ts";
+import { refusal } from "../edit/operation.ts";
 import { replaceText, respellValue } from "../edit/replace.ts";
 import { locator } from "../jinja/source.ts";
 import { type Position, positionsIn, positionsUnder, usedAsData } from "../model/positions.ts";
@@ -31,6 +31,8 @@ export interface ArgumentScalar {
   readonly positions: readonly Position[];
   /** The names of the other arguments that a state may get together with the one that it is in. */
   neighbours(): string[];
+  /** Marks an edit to it with its intent, which may concern other arguments too. */
+  own(made: Edit, ...names: readonly string[]): Edit;
   replaceText(from: string, to: string): Edit;
   /** Puts other YAML, of one line, in the place of a value. */
   respell(yaml: string): Edit;
@@ -75,12 +77,11 @@ export function scalarsInArguments(
             .args()
             .filter((other) => other.node !== holder && (other.isPrinted || other.coexistsWith(argument)))
             .map(({ name }) => name);
-        const mark = (make: () => Operation, ...names: string[]): Edit =>
-          argument.own(editAt(node, make), ...names);
+        const own: ArgumentScalar["own"] = (made, ...names) => argument.own(made, ...names);
         addTo(
           direct,
           scalar,
-          withEdits({ node, scalar, owner: argument.call, positions: [position], neighbours }, mark),
+          withEdits({ node, scalar, owner: argument.call, positions: [position], neighbours, own }),
         );
       }
     }
@@ -92,7 +93,7 @@ export function scalarsInArguments(
     const [first] = wanted;
     if (!first) return [];
     const rival = all.find((each) => !wanted.includes(each))?.state ?? usedAsData(scalar, node.body, tree);
-    const mark = (make: () => Operation, ...others: string[]): Edit => {
+    const own: ArgumentScalar["own"] = (made, ...others) => {
       if (rival) {
         const place = `${rival.path}:${locator(tree.read(rival.path))(rival.start).line}`;
         const reason = `the same text is also used at ${place}, which would change too`;
@@ -106,12 +107,12 @@ export function scalarsInArguments(
           names: [position.argument, ...others],
         })),
       );
-      // Every alias of it is among those who want the edit, so its anchors are no obstacle.
-      return edit.intending(editAt(node, make, undefined, []), ...intents);
+      return edit.intending(made, ...intents);
     };
     const positions = wanted.map(({ position }) => position);
     const neighbours = (): string[] => wanted.flatMap((each) => each.neighbours());
-    return [withEdits({ node, scalar, owner: first.state, positions, neighbours }, mark)];
+    // Every alias of it is among those who want the edit, so its anchors are no obstacle.
+    return [withEdits({ node, scalar, owner: first.state, positions, neighbours, own }, [])];
   };
   const nodes = document.outline.bodies
     .flatMap((body) => document.roots(body, prefilter))
@@ -127,15 +128,18 @@ const hasAnchor = ({ occurrences }: YamlNode): boolean => occurrences.some(({ sy
 
 function withEdits(
   found: Omit<ArgumentScalar, "replaceText" | "respell">,
-  mark: (make: () => Operation, ...names: string[]) => Edit,
+  holders = lineageOf(found.node),
 ): ArgumentScalar {
-  const { node, scalar } = found;
+  const { node, scalar, own } = found;
   return {
     ...found,
     replaceText: (from, to) => ({
-      ...mark(() => replaceText(scalar, from, to), ...(scalar === node.key ? [to] : [])),
+      ...own(
+        editAt(node, () => replaceText(scalar, from, to), undefined, holders),
+        ...(scalar === node.key ? [to] : []),
+      ),
       start: scalar.start,
     }),
-    respell: (yaml) => mark(() => respellValue(node, scalar, yaml)),
+    respell: (yaml) => own(editAt(node, () => respellValue(node, scalar, yaml), yaml, holders)),
   };
 }

@@ -1,4 +1,4 @@
-import { labelOf, prefilter, type Transform, wholeCall } from "salt-codemod/internal";
+import { labelOf, PRINTS_LINES, prefilter, type Transform, wholeCall } from "salt-codemod/internal";
 import cmdQuietToLoglevel from "../upgrade/cmd-quiet-to-loglevel.ts";
 import cmdWaitToOnchanges from "../upgrade/cmd-wait-to-onchanges.ts";
 import oldDockerStates from "../upgrade/old-docker-states.ts";
@@ -39,7 +39,12 @@ function onCalls(
 
 export const cmdWait = onCalls(cmdWaitToOnchanges, prefilter.call("cmd.wait"), { 213: "cmd.wait" });
 
-export const cmdQuiet = onCalls(cmdQuietToLoglevel, prefilter.key("quiet"), { 901: "cmd.run" }, true);
+const MAY_BE_QUIET = prefilter.any(
+  prefilter.key("quiet"),
+  prefilter.all(prefilter.call("cmd"), PRINTS_LINES),
+);
+
+export const cmdQuiet = onCalls(cmdQuietToLoglevel, MAY_BE_QUIET, { 901: "cmd.run" }, true);
 
 export const deprecatedStates = onCalls(
   {

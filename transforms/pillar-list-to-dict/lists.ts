@@ -8,10 +8,15 @@ import {
   editAt,
   nestInPlace,
   otherKeyOf,
+  type Render,
   type TransformContext,
 } from "salt-codemod/internal";
 
 export const BY_HAND = "Spell the list out, or turn it into a mapping of named lists by hand";
+
+const PRINTS_INDENTED = /\{[{%].*\b(?:indent|include)\b/;
+/** Comments and statements. */
+const SILENT = /\{#[\s\S]*?#\}|\{%[\s\S]*?%\}|#.*/g;
 
 /** Puts a list under a group's name, which is YAML source. */
 export type List = (group: string) => Edit;
@@ -45,6 +50,7 @@ const isWritten = ({ kind, written }: DataNode): boolean =>
 /** The edit for a written list, given each time that it is printed under the key. What cannot be nested is refused. */
 export function listOf(
   [entry, ...copies]: readonly [DataNode, ...DataNode[]],
+  render: Render,
   key: readonly string[],
   { tree, refuse }: TransformContext,
 ): List | undefined {
@@ -62,17 +68,23 @@ export function listOf(
     row.start < node.start ||
     row.start >= node.end ||
     !isWritten(row) ||
-    row.written.some(({ source, style, printed = [] }) =>
-      style === "block"
-        ? /\{[{%]/.test(source)
-        : /\{\{.*\bindent\b/.test(source) || printed.some(({ kind }) => kind === "yaml"),
+    row.written.some(
+      ({ source, parts = [] }) =>
+        PRINTS_INDENTED.test(source) || parts.some(({ value }) => value.some(({ kind }) => kind === "yaml")),
     );
+  const follows = ({ kind, path, start }: DataNode): boolean =>
+    kind === "hole" &&
+    path === node.path &&
+    start >= node.end &&
+    node.file.source.slice(node.end, start).replace(SILENT, "").trim() === "";
   const rows = [entry, ...copies].flatMap(({ nested }) => nested);
   // Jinja decides the column of these lines, so indenting the text would not move them.
-  const fixed = [...closure(rows, ({ nested }) => nested)].find(isFixed);
+  const fixed =
+    [...closure(rows, ({ nested }) => nested)].find(isFixed) ??
+    [...closure(render.roots, ({ nested }) => nested)].find(follows);
   if (!fixed || node.flow) return (group) => edit.nest(node, group);
   const step = Math.min(...rows.map(({ column, parent }) => column - (parent?.column ?? column)));
   if (step > 0) return (group) => editAt(node, () => nestInPlace(node, group, step));
-  const message = `Jinja prints rows of ${name} at ${describePlace(tree, fixed)}, and they leave no room for a group's name above them. Indent the rows under their key`;
+  const message = `Jinja may print rows of ${name} at ${describePlace(tree, fixed)}, and the rows leave no room for a group's name above them. Indent the rows under their key`;
   return void refuse(entry, "printed-rows", message);
 }

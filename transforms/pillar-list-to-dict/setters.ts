@@ -124,7 +124,7 @@ function setterOf(
   );
   return {
     path: render.path,
-    lists: lists.flatMap((copies) => listOf(copies as [DataNode], key, context) ?? []),
+    lists: lists.flatMap((copies) => listOf(copies as [DataNode], render, key, context) ?? []),
     groups: groups.map((group) => group.key?.source ?? ""),
     rows: [...new Map(rows.map((row) => [siteKey(row), textOf(row, tree)])).values()],
     isCertain,

@@ -37,7 +37,7 @@ That alone does not stop the leak: any target that is added later lets it in aga
     "With `salt-ssh --relenv`, Salt 3008 replaces a host's `pillar_roots` with the controller's, so whatever the host has at those paths still leaks. `relenv: True` in the roster or in `roster_defaults` gets a warning.",
     "Only flat YAML rosters are read. Hosts and options that an expression, a macro or an `include` prints are refused.",
     "`web1: {{ value }}` is expanded only under `--unsafe`, since the value could be a mapping as well as an address.",
-    "`--exclude-in-top` refuses nodegroup targets, targets that Jinja prints, and values with a space, which a compound target cannot hold. It cannot exclude a host whose ID Jinja takes from anything but a literal.",
+    "`--exclude-in-top` refuses nodegroup targets, targets that an expression prints or that another file shares, and values with a space, which a compound target cannot hold. It cannot exclude a host whose ID Jinja takes from anything but a literal.",
   ],
   options: {
     roster: { type: "path", description: "The roster, where it is not found by itself", placeholder: "FILE" },

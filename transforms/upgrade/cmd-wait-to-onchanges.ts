@@ -11,7 +11,7 @@ import {
   type Use,
 } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
-import { reachedBy, usesOfCall } from "./in-model.ts";
+import { printingsOf, reachedBy, usesOfCall } from "./in-model.ts";
 import { soleWatchIn, toOnchangesIn } from "./watch-in.ts";
 
 /** Beside `onchanges`, each of these means something other than it does beside `watch`. */
@@ -55,13 +55,13 @@ export default defineTransform({
     for (const call of document.selected) {
       const to = call.function === "cmd.wait_script" ? "cmd.script" : "cmd.run";
       const uses = usesOfCall(call, tree.index, REACHING).filter((use) => !isWhollyUnknown(use, tree));
-      const edits = obstacleIn(call) ?? conversion(call, to, uses, tree);
+      const edits = obstacleIn(call, tree) ?? conversion(call, to, uses, tree);
       if (typeof edits === "string") {
         info(call, "not-converted", `${labelOf(call)} still works, and was left alone: ${edits}`);
         continue;
       }
       const unsafe = "a `watch_in` that this tree does not spell out would stop triggering it";
-      const requiring = requireTriggers(call);
+      const requiring = requireTriggers(call, tree);
       const isWatchedIn = uses.some(({ via }) => via === "watch_in");
       const message = `${labelOf(call)} no longer fails when a trigger does, so what requires it goes on. To keep that, list ${requiring ? "the states that have it in `onchanges_in`" : "its triggers"} under its \`require\` too`;
       const notes = requiring && !isWatchedIn ? [] : [behaviourNote(call, message)];
@@ -79,7 +79,7 @@ function isWhollyUnknown(use: Use, { index }: SaltTree): boolean {
 }
 
 /** `watch` also requires what it names, and `onchanges` does not. Absent where Jinja keeps the list from being copied. */
-function requireTriggers(call: StateCall): Edit[] | undefined {
+function requireTriggers(call: StateCall, { index }: SaltTree): Edit[] | undefined {
   const [watch, another] = call.args("watch");
   if (!watch) return [];
   const { items } = watch.node;
@@ -87,7 +87,8 @@ function requireTriggers(call: StateCall): Edit[] | undefined {
     (item) => (item.context === watch.node.context && !item.inFlow && portableYaml(item)) || [],
   );
   const [required, more] = call.args("require");
-  if (another || more || triggers.length < items.length) return undefined;
+  const isPrinted = printingsOf(watch, index).some(({ children }) => children.length > items.length);
+  if (another || more || isPrinted || triggers.length < items.length) return undefined;
   if (!required) return [call.addArg("require", triggers.join("\n"), watch)];
   if (!required.accompanies(watch) || !watch.accompanies(required)) return undefined;
   return triggers
@@ -95,10 +96,11 @@ function requireTriggers(call: StateCall): Edit[] | undefined {
     .flatMap((item) => (required.itemsEqualTo(item).length > 0 ? [] : required.addItem(item)));
 }
 
-function obstacleIn(call: StateCall): string | undefined {
+function obstacleIn(call: StateCall, { index }: SaltTree): string | undefined {
   if (call.inExtend) return "it extends another state";
   if (call.idPattern.length > 1) return "Jinja prints its ID, so what refers to it cannot be told";
-  if (call.hiddenArguments.length > 0) return "Jinja or an alias gives it arguments that cannot be seen";
+  if (call.hiddenArguments.length > 0 || index.arguments.printedFor(call).length > 0)
+    return "Jinja or an alias gives it arguments that cannot be seen";
   const other = OWN_OBSTACLES.find((name) => call.has(name));
   if (other) return `it has \`${other}\`, which would mean something else beside \`onchanges\``;
   const mayBeEmpty = call.args("watch").some(({ node }) => !covers(node.items, node.context));

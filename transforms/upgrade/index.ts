@@ -98,6 +98,8 @@ export default defineTransform({
   },
   limits: [
     "In Python it sees only calls to Salt and imports of it, and no states.",
+    "It edits a macro, a fragment or an anchor only where that is right for every use.",
+    "It does not rename an argument while one that overrides it, under `names`, `extend` or `use`, keeps the old name.",
     "It does not edit a file that Salt rejects, as for a repeated ID.",
   ],
   options: {

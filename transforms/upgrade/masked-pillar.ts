@@ -1,12 +1,19 @@
-import { defineTransform, prefilter, pythonUses, type ScalarQuery } from "salt-codemod/internal";
+import {
+  computedArguments,
+  defineTransform,
+  prefilter,
+  pythonUses,
+  type ScalarQuery,
+} from "salt-codemod/internal";
 import { eachScalar, ownerOf } from "./argument-rule.ts";
 import { behaviourNote } from "./behaviour.ts";
 
 const READERS = String.raw`pillar\.(?:get|fetch|item|items|data|ext)`;
 const SLOT = new RegExp(String.raw`^__slot__:salt:${READERS}\((.*?)\)(?=$|\.|\s*~)`);
+const isMasked = (text: string): boolean => SLOT.test(text) && !/\bunmask\s*=/.test(text);
 const MASKED: ScalarQuery = {
   prefilter: prefilter.text("__slot__:salt:pillar."),
-  isCandidate: (scalar, { key }) => scalar !== key && SLOT.test(scalar.text),
+  isCandidate: (scalar, { key }) => scalar !== key && isMasked(scalar.text),
   accepts: () => true,
 };
 
@@ -27,7 +34,6 @@ export default defineTransform({
   ...eachScalar(MASKED, (found, { change, warn }) => {
     const { scalar } = found;
     const [slot = "", args = ""] = SLOT.exec(scalar.text) ?? [];
-    if (/\bunmask\s*=/.test(args)) return;
     if (scalar.literal === undefined) {
       const message = `this slot gives ${ownerOf(found)} asterisks on 3008. Add \`unmask=True\` to its call`;
       warn(scalar, "masked-pillar", message);
@@ -43,6 +49,12 @@ export default defineTransform({
     });
   }),
   plan(_, { tree, isTarget, warn }) {
+    for (const at of computedArguments(tree, MASKED.prefilter, isMasked).filter(({ path }) => isTarget(path)))
+      warn(
+        at,
+        "masked-pillar",
+        "Jinja prints a slot here that gives asterisks on 3008. Add `unmask=True` to its call",
+      );
     const isReader = new RegExp(`^${READERS}$`);
     for (const use of pythonUses(tree)) {
       if (

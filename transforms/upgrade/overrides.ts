@@ -18,16 +18,22 @@ interface Overridden extends Place {
 }
 
 /** The values that a call would get for an argument if it had none of its own. */
-export function overriddenBy(call: StateCall, name: string, { index }: SaltTree): Overridden[] {
+export function overriddenBy(call: StateCall, name: string, tree: SaltTree): Overridden[] {
+  const { index } = tree;
   const inherited = index.arguments
     .inheritedBy(call, name)
     .filter(({ via }) => call.parent || via !== "extend")
-    .map(({ path, start, node }) => ({
-      path,
-      start,
-      value: node.scalars.map(({ source }) => source).join(),
-    }));
-  return [...(call.parent?.args(name) ?? []), ...inherited];
+    .map(({ node }) => node);
+  const usedByBases = (call.inExtend ? index.arguments.basesOf(call.parent ?? call) : [])
+    .filter((base) => !base.alwaysHas(name))
+    .flatMap((base) => linksOf(base, tree).filter(({ via, taker }) => via === "use" && taker === base))
+    .flatMap(({ giver }) => giver.args(name));
+  const others = [...inherited, ...usedByBases].map(({ path, start, scalars }) => ({
+    path,
+    start,
+    value: scalars.map(({ source }) => source).join(),
+  }));
+  return [...(call.parent?.args(name) ?? []), ...others];
 }
 
 /** The states that a call's state gives its arguments to. `use` copies those of an `extend` too. */
@@ -70,11 +76,11 @@ export function overridingKeys({ call, name }: Argument, to: string, tree: SaltT
   if (call.parent) return [];
   const own = call.namesEntries.flatMap((entry) => (entry.has(to) ? [] : entry.args(name)));
   const { bases, users } = takersOf(call, tree);
-  const extensions = call.inExtend
-    ? []
-    : tree.index.arguments
-        .inheritedBy(call, name)
-        .flatMap(({ via, from }) => (via === "extend" && from) || []);
+  const extensions = [...(call.inExtend ? [] : tree.index.statesAt(call)), ...users].flatMap((state) =>
+    linksOf(state, tree).flatMap(({ via, giver, taker }) =>
+      via === "extend" && taker === state ? giver : [],
+    ),
+  );
   const stale = (args: readonly DataNode[]): DataNode[] =>
     args.some((each) => each.name === to) ? [] : args.filter((each) => each.name === name);
   const inNames = (state: State): DataNode[] =>

@@ -1,4 +1,4 @@
-import { defineTransform, prefilter, type ScalarQuery } from "salt-codemod/internal";
+import { computedArguments, defineTransform, prefilter, type ScalarQuery } from "salt-codemod/internal";
 import { eachScalar, ownerOf } from "./argument-rule.ts";
 import { behaviourNote } from "./behaviour.ts";
 
@@ -33,7 +33,7 @@ export default defineTransform({
     after: "/etc/motd:\n  file.managed:\n    - source: salt://motd?saltenv=dev\n",
   },
   limits: [
-    "It edits URLs that are written in a state's arguments, and not those in Jinja strings or in pillar.",
+    "It edits URLs that are written in a state's arguments, warns of those that Jinja prints into one, and does not see those in pillar.",
   ],
   since: "2017.7",
   ...inArguments,
@@ -45,5 +45,18 @@ export default defineTransform({
         context.warn(call, "url-in-id", message);
       }
     }
+  },
+  plan(_, { tree, isTarget, warn }) {
+    const computed = computedArguments(
+      tree,
+      OLD_URL.prefilter,
+      (text, position) => /^salt:\/\/.*\?env=/.test(text) && OLD_URL.accepts(position),
+    );
+    for (const at of computed.filter(({ path }) => isTarget(path)))
+      warn(
+        at,
+        "templated-url",
+        "Jinja prints a URL here whose `?env=` Salt ignores. Write `?saltenv=` in it",
+      );
   },
 });
