@@ -6,6 +6,7 @@ import { Snapshots } from "../../refactor/snapshots.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
+import { editsTo } from "./edits-to.ts";
 import type { FileDelta, Proved, Prover } from "./prover.ts";
 import type { Rules, Screen } from "./screen.ts";
 
@@ -20,7 +21,7 @@ type Made = FileDelta["changes"][number];
 function isInert({ path, to, created }: FileDelta, { change, splices }: Made, tree: SaltTree): boolean {
   if (created || to !== path) return false;
   const texts = splices.map(({ start, end, text }) => ({ text, old: tree.read(path).slice(start, end) }));
-  const edits = change.edits.filter((edit) => edit.path === path);
+  const edits = editsTo(change, path);
   const isLayout = edits.every(
     ({ operation }) =>
       operation.kind === "placement" &&
@@ -70,7 +71,8 @@ export class TreeProver {
       const found = this.#problemsOf(proved.deltas);
       const errors = this.#rules.unsafe ? [] : found.filter(({ problem }) => !problem.isDoubt);
       if (errors.length === 0) {
-        for (const { problem, blamed } of found) this.#warn(blamed[0] as Change, problem);
+        for (const [first, ...more] of groupBy(found, ({ problem }) => problem.subject ?? problem).values())
+          if (first) this.#warn(first.blamed[0] as Change, first.problem, more.length);
         return { ...proved, deferred: [...new Set([...first.deferred, ...proved.deferred])] };
       }
       for (const { problem, blamed, suspects } of errors) {
@@ -88,8 +90,12 @@ export class TreeProver {
     }
   }
 
-  #warn(change: Change, { at, code, reason }: Problem): void {
-    this.notes.push([change, { at, severity: "warning", code, message: `after this run, ${reason}` }]);
+  #warn(change: Change, { at, code, reason }: Problem, more: number): void {
+    const others = more > 0 ? `. So it is in ${more} more ${more === 1 ? "place" : "places"}` : "";
+    this.notes.push([
+      change,
+      { at, severity: "warning", code, message: `after this run, ${reason}${others}` },
+    ]);
   }
 
   #withhold(change: Change, { at, code, reason }: Problem): void {
