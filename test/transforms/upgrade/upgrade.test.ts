@@ -10,7 +10,7 @@ const run = (tree, options = {}, transform = upgrade, unsafe = false) =>
 test("every rule can be run by its own name", async () => {
   const loaded = await Promise.all(Object.values(upgrades).map(async (load) => (await load()).default));
   expect(loaded.map(({ name }) => name)).toEqual(Object.keys(upgrades));
-  expect(new Set(loaded)).toEqual(new Set([upgrade, ...upgrade.rules]));
+  expect(Object.keys(upgrades).sort()).toEqual([upgrade, ...upgrade.rules].map(({ name }) => name).sort());
 });
 
 const examples = [upgrade, ...upgrade.rules].filter(({ example }) => example?.before.includes(":\n  "));
