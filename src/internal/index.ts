@@ -34,7 +34,7 @@ export * from "../refactor/argument-scalars.ts";
 export { addImport } from "../refactor/imports.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
 export { Relocation, readsOwnFolder } from "../refactor/relocation.ts";
-export { isWithin, type ReferenceRewrite, rewriteReferences } from "../refactor/rewrite.ts";
+export { isWithin, type ReferenceRewrite } from "../refactor/rewrite.ts";
 export { scalarAt } from "../refactor/spelling.ts";
 export { default as extensions } from "../salt/data/extensions.json" with { type: "json" };
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };

@@ -43,7 +43,7 @@ function isReadWhole({ index }: SaltTree, path: string): boolean {
 }
 
 /** The paths of keys that lead to a literal of a pillar file, as far as the first list. */
-function pillarKeysOver({ index }: SaltTree, literal: Literal): string[][] {
+export function pillarKeysOver({ index }: SaltTree, literal: Literal): string[][] {
   const holds = ({ scalars }: DataNode): boolean =>
     scalars.some(({ texts }) =>
       texts.some(({ pieces }) => pieces.some((piece) => piece.literal === literal)),

@@ -1,13 +1,17 @@
-import { addTo } from "../base/maps.ts";
+import { addTo, groupBy } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
 import { isMadeFrom } from "../model/fingerprint.ts";
+import type { NameValue } from "../model/name-value.ts";
 import type { Mention } from "../model/occurrences.ts";
+import { pillarKeysOver } from "../model/readers.ts";
 import { type Site, saysSomething, siteKey } from "../model/text.ts";
+import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import type { Intent } from "../salt/intent.ts";
 import { describePlace } from "../transform/reading.ts";
-import type { Place, TransformContext } from "../transform/transform.ts";
+import type { Note, Place, TransformContext } from "../transform/transform.ts";
+import { type ReferenceRewrite, rewriteReferences } from "./rewrite.ts";
 
 export type Reporter = Pick<TransformContext, "change" | "info" | "warn" | "refuse"> &
   Partial<Pick<TransformContext, "isIgnored" | "tree">>;
@@ -19,6 +23,8 @@ const LISTED = 10;
 export class Refactoring {
   readonly #reporter: Reporter;
   readonly #edits: Edit[] = [];
+  readonly #intents: Intent[] = [];
+  readonly #notes: Note[] = [];
   readonly #doubts = new Set<string>();
   readonly #warned = new Set<string>();
   /** The references of which nothing is known, by place. */
@@ -34,6 +40,21 @@ export class Refactoring {
 
   add(made: Edit): void {
     this.#edits.push(made);
+  }
+
+  /** Adds the edits that make references say their new values. Gives the places that cannot be made to. */
+  repoint(tree: SaltTree, rewrites: readonly ReferenceRewrite[]): readonly NameValue[] {
+    const { edits, pillarValues, failed } = rewriteReferences(tree, rewrites);
+    for (const made of edits) this.add(made);
+    const values = pillarValues.flatMap((at) =>
+      pillarKeysOver(tree, at).map((key) => ({ at, key: key.join(":") })),
+    );
+    for (const [key, [first]] of groupBy(values, (value) => value.key)) {
+      const message = `the value of \`${key}\` changes, since a reference is built from it. Change what reads it outside the tree, such as \`salt -I\``;
+      this.#intents.push({ kind: "pillar", key });
+      if (first) this.#notes.push({ at: first.at, severity: "warning", code: "pillar-changes", message });
+    }
+    return failed;
   }
 
   /** An ignore comment at the place settles the doubt. */
@@ -114,7 +135,8 @@ export class Refactoring {
     this.#warnOfUnknown();
     const { size } = this.#doubts;
     const unsafe = `${size === 1 ? "1 place needs" : `${size} places need`} checking by hand, as the warnings say`;
-    this.#reporter.change(description, [edit.intending(head, ...intents), ...rest], {
+    this.#reporter.change(description, [edit.intending(head, ...intents, ...this.#intents), ...rest], {
+      notes: this.#notes,
       unsafe: size > 0 ? unsafe : undefined,
     });
   }

@@ -1,7 +1,7 @@
 import { addTo, groupBy } from "../base/maps.ts";
 import type { NameValue } from "../model/name-value.ts";
 import { isReadElsewhere } from "../model/readers.ts";
-import { type Site, siteKey } from "../model/text.ts";
+import { type Literal, type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import type { Edit } from "../salt/edit.ts";
@@ -18,6 +18,8 @@ export interface Rewriting {
   readonly edits: readonly Edit[];
   /** The literals and expressions that the edits replace. */
   readonly replaced: readonly Site[];
+  /** The values of pillar among them. */
+  readonly pillarValues: readonly Literal[];
   /** One for each place that cannot be made to say what is wanted in every render. */
   readonly failed: readonly NameValue[];
 }
@@ -97,7 +99,13 @@ class Rewriter {
       if (!made) failed.push(at);
       else if (edits.push(made.edit)) writtenOut.push(made.site);
     }
-    return { edits, replaced: [...replaced, ...writtenOut], failed };
+    const pillarValues = this.#edits.literals.filter(
+      (literal) =>
+        this.#tree.pillarRootOf(literal.path) !== undefined &&
+        !unwritable.has(siteKey(literal)) &&
+        !this.#isRewritten(literal),
+    );
+    return { edits, replaced: [...replaced, ...writtenOut], pillarValues, failed };
   }
 
   /** Finds one literal whose new text makes this copy right, and no other wrong. */

@@ -146,7 +146,9 @@ export const REFACTORINGS = [
       pillar: mayRename(minion.pillar, (text) =>
         text.startsWith("salt://")
           ? text.replace(`//${slashed(from)}/`, `//${slashed(to)}/`)
-          : text.replace(new RegExp(`^${from}\\b`), to),
+          : from === `roles.${text}`
+            ? to.replace(/^roles\./, "")
+            : text.replace(new RegExp(`^${from}\\b`), to),
       ),
     }),
   },

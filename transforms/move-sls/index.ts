@@ -4,7 +4,6 @@ import {
   edit,
   Refactoring,
   Relocation,
-  rewriteReferences,
   slsNameAt,
   UsageError,
 } from "salt-codemod/internal";
@@ -127,9 +126,7 @@ followed. Each such place gets a warning. An ID that is built from them may chan
     const relocations = index.renders.map((render) => new Relocation(tree, render, move.locate));
     const references = new MovedReferences(move, tree, draft);
     for (const relocation of relocations) references.add(relocation);
-    const { edits, failed } = rewriteReferences(tree, references.rewrites);
-    for (const made of edits) draft.add(made);
-    for (const at of failed)
+    for (const at of draft.repoint(tree, references.rewrites))
       draft.doubt(
         at,
         "templated-reference",

@@ -3,7 +3,6 @@ import {
   isWithin,
   mentionsOf,
   Refactoring,
-  rewriteReferences,
   saysSomething,
   UsageError,
 } from "salt-codemod/internal";
@@ -97,9 +96,7 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
     keepNames(rename);
     const definitions = definitionRewrites(rename);
     for (const definition of definitions) draft.coverUse(definition);
-    const { edits, failed } = rewriteReferences(tree, [...definitions, ...referenceRewrites(rename)]);
-    for (const made of edits) draft.add(made);
-    for (const at of failed) {
+    for (const at of draft.repoint(tree, [...definitions, ...referenceRewrites(rename)])) {
       const message = `Jinja makes \`${from}\` of \`${at.source}\` in a way that cannot be rewritten. Change it by hand`;
       if (definitions.some((each) => isWithin(at, each.at))) draft.refuse(at, "templated-id", message);
       else draft.doubt(at, "templated-reference", message);
