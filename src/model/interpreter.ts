@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { type Context, type Fork, isInline } from "../document/context.ts";
 import type { Branch, Expression, Scope, Span, Statement, TemplateNode } from "../jinja/ast.ts";
 import { ungrouped, walkNodes } from "../jinja/walk.ts";
@@ -7,14 +6,14 @@ import { lookUp, mergeInto, type Turn, turnsOver } from "./collections.ts";
 import { Evaluator, type Host } from "./evaluate.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { type Frame, type Macro, Variables } from "./frame.ts";
-import { isRelativeLoad, templateVariables } from "./location.ts";
-import { Copier, type Module, type Modules, signatureOf } from "./modules.ts";
-import type { NameValue } from "./name-value.ts";
+import { Loader } from "./loader.ts";
+import { Copier, type Module, signatureOf } from "./modules.ts";
 import { type DataNode, loadNodes } from "./node.ts";
 import { NO_OUTPUT, type Printer, TextPrinter, YamlPrinter } from "./printer.ts";
 import { type Entry, type Load, Render, Trace, type Variant } from "./render.ts";
-import type { FileSummary, Outline } from "./summary.ts";
-import { isKnown, knownText, type PartialString, siteKey } from "./text.ts";
+import type { Sources } from "./sources.ts";
+import type { FileSummary } from "./summary.ts";
+import { knownText, siteKey } from "./text.ts";
 import {
   listOf,
   mapOf,
@@ -26,22 +25,6 @@ import {
   unknown,
   type Value,
 } from "./value.ts";
-
-/** What a render needs of the tree. */
-export interface Sources {
-  /** Absent for a file that is broken. */
-  summary(path: string): FileSummary | undefined;
-  /** The YAML of the body that starts at an offset. */
-  outline(file: FileSummary, start: number): Outline;
-  /** The files that a path from the root may mean. */
-  files(name: PartialString): readonly string[];
-  locationOf(path: string): string | undefined;
-  /** The variables that Salt gives the entry, if it were at `location`. */
-  globals(location: string | undefined): (name: string) => Value | undefined;
-  readonly pillar: PillarLookup;
-  /** The imports of renders like this one. */
-  readonly modules: Modules;
-}
 
 /** Past so many nodes, a macro is no longer called from itself, a loop takes one turn, and no macro is called. */
 const MOST_STEPS = { recursion: 2_000, turns: 10_000, calls: 100_000 };
@@ -60,19 +43,15 @@ export class Interpreter implements Host {
   readonly isLiveOnly: boolean;
   readonly #entry: Entry;
   readonly #sources: Sources;
-  readonly #moved: Variant["moved"];
+  /** Whether its imports give what they do in any other render. */
+  readonly #sharesImports: boolean;
   readonly #imported: NonNullable<Variant["imported"]>;
   readonly #evaluator = new Evaluator(this);
-  readonly #globals: Variables;
+  readonly #loader: Loader;
   readonly #anchors = new Map<string, DataNode>();
   /** The macros and files that are running. */
   readonly #running: unknown[] = [];
-  /** The names that Jinja has cached, which Salt's loader does not see again. */
-  readonly #cached = new Set<string>();
-  /** Salt keeps one base for relative loads. Each load by a path from the root moves it. */
-  #bases: readonly string[];
   #steps = 0;
-  #loadCount = 0;
 
   constructor(
     entry: Entry,
@@ -82,24 +61,17 @@ export class Interpreter implements Host {
     this.isLiveOnly = isLiveOnly;
     this.#entry = entry;
     this.#sources = sources;
-    this.#moved = moved;
+    this.#sharesImports = !moved && !observe && !isLiveOnly;
     this.observe = observe;
     this.#imported = imported ?? ((_path, _name, value) => value);
     this.pillar = sources.pillar;
-    const location = this.#locationOf(entry.path);
-    this.#globals = new Variables(sources.globals(location));
-    this.#bases = location === undefined ? [] : [posix.dirname(location)];
-  }
-
-  #locationOf(path: string): string | undefined {
-    const location = this.#sources.locationOf(path);
-    return location !== undefined && this.#moved ? this.#moved.locate(path, location) : location;
+    this.#loader = new Loader(entry.path, sources, moved, this.#running);
   }
 
   render(): Render {
     const { path, kind, macro } = this.#entry;
     const start: Pick<Frame, "context" | "isDead"> = { context: TOP, isDead: false };
-    const variables = new Variables(this.#globals);
+    const variables = new Variables(this.#loader.globals);
     let printed = this.#runFile(
       path,
       { ...start, variables },
@@ -311,9 +283,9 @@ export class Interpreter implements Host {
             live.flatMap(({ test }) => (test ? [test] : [])),
           )
         : [];
-    const [before, after] = [this.#bases, new Set<string>()];
+    const [before, after] = [this.#loader.bases, new Set<string>()];
     const run = (arm: (typeof arms)[number]): void => {
-      this.#bases = before;
+      this.#loader.bases = before;
       const context = contexts[live.indexOf(arm)] ?? frame.context;
       this.#run(arm.body, {
         ...frame,
@@ -321,7 +293,7 @@ export class Interpreter implements Host {
         context,
         isDead: frame.isDead || arm.isDead,
       });
-      if (!arm.isDead) for (const base of this.#bases) after.add(base);
+      if (!arm.isDead) for (const base of this.#loader.bases) after.add(base);
     };
     if (frame.printer.isYaml) arms.forEach(run);
     else {
@@ -330,7 +302,7 @@ export class Interpreter implements Host {
           this.#run(arm.body, { ...frame, variables: arm.variables, printer: NO_OUTPUT, isDead: true });
       frame.printer.fork(live.map((arm) => () => run(arm)));
     }
-    this.#bases = [...after];
+    this.#loader.bases = [...after];
     frame.variables.join(live.map(({ variables }) => variables));
   }
 
@@ -427,80 +399,10 @@ export class Interpreter implements Host {
     );
   }
 
-  /** Finds the files that a tag names, and moves the base of relative names as Salt's loader does. */
   #resolve(node: Statement & { template: Expression }, frame: Frame): Load[] {
-    const template = ungrouped(node.template);
-    const names = template.type === "List" ? template.items : [template];
-    const isOptional =
-      names.length > 1 ||
-      /\bignore\s+missing\b/.test(frame.file.template.source.slice(template.end, node.end));
-    return names.map((expression) => {
-      const at = this.#evaluator.name(expression, frame);
-      const earlier = this.#moved?.like.trace.loads[this.#loadCount++];
-      const files = earlier?.at.start === at.start ? earlier.files : this.#filesNamedBy(at);
-      const load = {
-        tag: node.tag.name,
-        at,
-        bases: this.#bases,
-        files,
-        isDead: frame.isDead,
-        isOptional,
-        isText: false,
-      };
-      this.trace.loads.push(load);
-      return load;
-    });
-  }
-
-  #filesNamedBy({ texts }: NameValue): string[] {
-    const names = texts.flatMap((text) =>
-      isRelativeLoad(text.text) ? this.#bases.map((base) => knownText(posix.join(base, text.text))) : text,
-    );
-    const found = names.flatMap((name) =>
-      this.#sources.files(name).filter((path) => isKnown(name) || !this.#running.includes(path)),
-    );
-    // Where the root is in doubt, a sibling is still a sibling.
-    const beside =
-      this.#bases.length === 0
-        ? texts.filter(({ text }) => isRelativeLoad(text)).flatMap((text) => this.#sources.files(text))
-        : [];
-    return [...new Set([...found, ...beside])];
-  }
-
-  /** Runs each file of a load, with the variables that it can see from outside. */
-  #runLoad<T>(
-    load: Load,
-    frame: Frame,
-    withContext: boolean,
-    run: (path: string, outer: Variables) => T,
-  ): T[] {
-    const name = load.at.known ?? "";
-    const before = this.#bases;
-    const after = new Set<string>();
-    const results = load.files.map((path) => {
-      const location = this.#locationOf(path);
-      const isLost = before.every((base) => posix.join(base, name) !== location);
-      const isRelative = isRelativeLoad(name) && !(isLost && this.#moved?.isMadeAbsolute(path));
-      const folders = isRelative || location === undefined ? before : [posix.dirname(location)];
-      this.#bases = this.#cached.has(name) && this.#running.length === 1 ? before : folders;
-      const own = folders.map((folder) => templateVariables(folder, isRelative ? name : (location ?? "")));
-      const given = ["tplfile", "tpldir", "tpldot"].map((key): [string, Value] => [
-        key,
-        own.length > 0 ? union(...own.map((each) => textValue(each[key] ?? ""))) : unknown(key),
-      ]);
-      const result = run(path, withContext ? frame.variables : new Variables(this.#globals, given));
-      for (const base of this.#bases) after.add(base);
-      return result;
-    });
-    if (name && !frame.context.fork && !frame.isDead && this.#running.length === 1) this.#cached.add(name);
-    // A file from outside the tree moves the base too.
-    this.#bases =
-      results.length > 0
-        ? [...after]
-        : name && !isRelativeLoad(name) && !load.isOptional
-          ? [posix.dirname(name)]
-          : before;
-    return results;
+    const loads = this.#loader.resolve(node, frame, (name) => this.#evaluator.name(name, frame));
+    this.trace.loads.push(...loads);
+    return loads;
   }
 
   #include(node: Statement & { template: Expression }, frame: Frame): void {
@@ -508,7 +410,7 @@ export class Interpreter implements Host {
     const isInScalar = printer.open(node, frame);
     const output = printer === NO_OUTPUT ? "none" : isInScalar ? "text" : "yaml";
     for (const load of this.#resolve(node, frame)) {
-      const results = this.#runLoad(load, frame, true, (path, outer) =>
+      const results = this.#loader.run(load, frame, true, (path, outer) =>
         this.#runFile(path, { ...frame, variables: new Variables(outer) }, output),
       );
       const printed = results.length > 0 ? union(...results) : unknown("include", load.at.texts);
@@ -527,13 +429,13 @@ export class Interpreter implements Host {
     isDead: boolean,
   ): ReadonlyMap<string, Value> | undefined {
     const { modules } = this.#sources;
-    const isShared = !this.#moved && !this.observe && !this.isLiveOnly;
-    const key = `${output} ${isDead} ${this.#bases.join()} ${path}`;
+    const isShared = this.#sharesImports;
+    const key = `${output} ${isDead} ${this.#loader.bases.join()} ${path}`;
     if (this.#running.includes(path)) return undefined;
     const known = isShared ? modules.find(key, outer) : undefined;
     const module = known ?? this.#runModule(path, outer, output, isDead);
     this.trace.add(module.trace);
-    this.#bases = module.bases;
+    this.#loader.bases = module.bases;
     if (!known && !(isShared && modules.keep(key, module))) return module.exports;
     const copier = new Copier();
     return new Map([...module.exports].map(([name, value]) => [name, copier.copy(value)]));
@@ -554,7 +456,7 @@ export class Interpreter implements Host {
         ? variables.own
         : new Map([["", output === "yaml" ? this.#loaded(printed) : printed]]);
     [this.trace, this.#steps] = [own, steps];
-    return { exports, bases: this.#bases, trace, inputs };
+    return { exports, bases: this.#loader.bases, trace, inputs };
   }
 
   #import(node: Extract<Statement, { type: "Import" }>, frame: Frame): void {
@@ -562,7 +464,7 @@ export class Interpreter implements Host {
     const output = tag === "import_text" ? "text" : tag.startsWith("import_") ? "yaml" : "none";
     const [load] = this.#resolve(node, frame) as [Load];
     load.isText = tag === "import_text";
-    const results = this.#runLoad(load, frame, node.withContext, (path, outer) =>
+    const results = this.#loader.run(load, frame, node.withContext, (path, outer) =>
       this.#exportsOf(path, outer, output, frame.isDead),
     );
     const isWhole =

@@ -42,7 +42,7 @@ export class Refactoring {
     this.#edits.push(made);
   }
 
-  /** Adds the edits that make references say their new values. Gives the places that cannot be made to. */
+  /** @internal Adds the edits that make references say their new values. Gives the places that cannot be made to. */
   repoint(tree: SaltTree, rewrites: readonly ReferenceRewrite[]): readonly NameValue[] {
     const { edits, pillarValues, failed } = rewriteReferences(tree, rewrites);
     for (const made of edits) this.add(made);
@@ -70,18 +70,19 @@ export class Refactoring {
     return this.#doubts.size > 0;
   }
 
-  /** Weighs a reference that Jinja could make into `name`: a doubt if some of its words fit, or else only unknown. */
+  /** @internal Weighs a reference that Jinja could make into `name`: a doubt if some of its words fit, or else only unknown. */
   weigh(use: Use, name: string): void {
     if (saysSomething(use.name) || isMadeFrom(use.name, name))
       this.doubt(use, "templated-reference", couldGive(use, name));
     else if (!this.#reporter.isIgnored?.(use)) this.#unknown.set(siteKey(use), use);
   }
 
+  /** @internal */
   get hasUnknown(): boolean {
     return this.#unknown.size > 0;
   }
 
-  /** The tree's data spells the old name, so each unknown reference of that kind may well be given it. */
+  /** @internal The tree's data spells the old name, so each unknown reference of that kind may well be given it. */
   doubtUnknown(kind: Use["kind"], name: string, data: Place): void {
     const { tree } = this.#reporter;
     const where = tree ? `, and ${describePlace(tree, data)} has that name` : "";
@@ -102,7 +103,7 @@ export class Refactoring {
     addTo(this.#covered, path, { start, end });
   }
 
-  /** As `cover`, for a reference and the literals that it is built from. */
+  /** @internal As `cover`, for a reference and the literals that it is built from. */
   coverUse(use: Pick<Use, "at" | "name">): void {
     this.cover(use.at);
     for (const { literal } of use.name.pieces) if (literal) this.cover(literal);
