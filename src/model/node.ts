@@ -49,6 +49,10 @@ export class DataNode implements Site, Condition {
   readonly written: NameValue[] = [];
   /** @internal */
   readonly nested: DataNode[] = [];
+  /** @internal The tags whose output has it at its top level. */
+  readonly printedBy: Site[] = [];
+  /** @internal The tags that print into it, and the lines that go on with it after the macro or fragment that opens it. */
+  readonly continuedAt: Site[] = [];
   /** @internal */
   readonly #pillar: PillarLookup;
   #depth = 0;

@@ -1,9 +1,11 @@
+import { covers } from "../document/logic.ts";
 import type { Span, Text } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { GAP } from "../salt/globs.ts";
 import type { Frame } from "./frame.ts";
 import { NameValue } from "./name-value.ts";
 import { DataNode } from "./node.ts";
+import { holds, Seams } from "./seams.ts";
 import type { NodeSummary, Outline, ScalarSummary } from "./summary.ts";
 import { concat, knownText, type PartialString } from "./text.ts";
 import { combine, type PillarLookup, textsOf, union, unknown, type Value } from "./value.ts";
@@ -103,6 +105,7 @@ export class YamlPrinter implements Printer {
   readonly #copies = new Map<NodeSummary, DataNode>();
   /** By the start of each tag in a scalar: the latest copy of the scalar's values, and its node if it is a key. */
   readonly #pending = new Map<number, { values: Map<number, Value>; keyOf: NodeSummary | undefined }>();
+  readonly #seams = new Seams();
   #last: DataNode | undefined;
   #startsMidLine = true;
 
@@ -124,11 +127,13 @@ export class YamlPrinter implements Printer {
       const printed = frame.file.template.source.slice(node.printed.start, node.printed.end);
       this.#startsMidLine &&= !/^[^\S\n]*(?:#.*)?\n/.test(printed);
     }
+    this.#seams.text(node.printed, frame);
     this.open(node, frame);
   }
 
   open({ start, end }: Span, frame: Frame): boolean {
     const { printables, inScalars } = this.#outline;
+    if (inScalars.has(start)) this.#seams.text({ start, end }, frame);
     for (
       let index = firstIndex(printables, (each) => each.start >= start);
       (printables[index]?.start ?? end) < end;
@@ -152,7 +157,17 @@ export class YamlPrinter implements Printer {
     node.key = summary.key && this.#scalar(summary.key, frame, summary);
     this.#copies.set(summary, node);
     if (summary.anchor) this.#anchors.set(summary.anchor, node);
-    const parents = summary.parents.flatMap((parent) => this.#copies.get(parent) ?? []);
+    const written = summary.parents.flatMap((parent) => this.#copies.get(parent) ?? []);
+    // Below a macro call, a line belongs to what the macro printed, if it is indented under that.
+    const holder = this.#holderOf(node);
+    const printed = holder ? this.#seams.continuedLike(holder) : [];
+    const isTaken =
+      printed.length > 0 &&
+      covers(
+        printed.map(({ context }) => context),
+        node.context,
+      );
+    const parents = [...new Set([...(isTaken ? [] : written), ...printed.toReversed()])];
     if (parents.length === 0) this.#attach(node);
     for (const parent of parents) parent.nested.push(node);
     node.parent ??= parents.at(-1);
@@ -175,13 +190,15 @@ export class YamlPrinter implements Printer {
     return NameValue.ofScalar(file.path, scalar, values, this.#pillar);
   }
 
-  /** Puts a node under the nearest one above it that is indented less. A list may stand at its key's column. */
-  #attach(node: DataNode): void {
+  /** The nearest node above one that it is indented under. */
+  #holderOf(node: DataNode): DataNode | undefined {
     let parent = this.#last;
-    const holds = ({ kind, column }: DataNode): boolean =>
-      kind !== "hole" &&
-      (column < node.column || (column === node.column && kind === "entry" && node.kind === "item"));
-    while (parent && !holds(parent)) parent = parent.parent;
+    while (parent && !holds(parent, node)) parent = parent.parent;
+    return parent;
+  }
+
+  #attach(node: DataNode): void {
+    const parent = this.#holderOf(node);
     (parent?.nested ?? this.roots).push(node);
     node.parent = parent;
   }
@@ -220,6 +237,7 @@ export class YamlPrinter implements Printer {
     const block = this.#last?.written.some(({ style }) => style === "block") ? this.#last : undefined;
     const shared =
       this.#outline.sharedHoles.get(tag.start)?.flatMap((parent) => this.#copies.get(parent) ?? []) ?? [];
+    const site = { path: frame.file.path, start: tag.start, end: tag.end };
     const place = (node: DataNode, column: number): void => {
       for (const inner of node.nested.length > 0 ? descendantsOf(node) : [])
         inner.column += column - node.column;
@@ -237,15 +255,17 @@ export class YamlPrinter implements Printer {
           ? column + margin + (shape.indentsFirst ? shape.indent : 0)
           : column + shape.indent,
       );
+      if (shape.roots[0])
+        this.#seams.follow(site, { kind: shape.roots[0].kind, column: columns[0] ?? 0 }, frame);
       // Indented under a block scalar, it is more of that scalar's text.
       if (block && (columns[0] ?? 0) > block.column) return true;
       for (const [index, root] of shape.roots.entries()) place(root, columns[index] as number);
+      this.#seams.printed(site, shape.roots, frame);
     }
     const rest = value.filter(
       (shape) => shape.kind !== "yaml" && shape.kind !== "undefined" && !isBlank(shape),
     );
     if (rest.length === 0) return false;
-    const site = { path: frame.file.path, start: tag.start, end: tag.end };
     const written = source.slice(tag.start, tag.end);
     const hole = new DataNode("hole", site, frame, this.#pillar);
     const at = new NameValue(
@@ -254,6 +274,7 @@ export class YamlPrinter implements Printer {
       this.#pillar,
     );
     const column = margin + Number(/\bindent\(\s*(\d+)\s*,\s*(?:first=)?[Tt]rue/.exec(written)?.[1] ?? 0);
+    this.#seams.follow(site, { kind: "hole", column }, frame);
     if (block && column > block.column) return true;
     const isData = rest.some(({ kind }) => kind === "list" || kind === "map");
     for (const node of isData ? hole.nodesPrintedBy(at) : []) place(node, column);
