@@ -96,6 +96,7 @@ export class Expectation {
       if (effect.kind === "replace") return this.#snippet(effect.yaml).map((each) => ({ ...each, source }));
       if (effect.kind === "empty" && !data.scalar)
         data = { ...data, flow: { opener: effect.brackets.charAt(0) } };
+      if (effect.kind === "open") data = { ...data, flow: old.flow };
       if (effect.kind !== "value") continue;
       if (
         effect.scalar === undefined ||

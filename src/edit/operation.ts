@@ -20,6 +20,8 @@ export type Effect =
   | { readonly kind: "remove"; readonly node: number }
   /** A node whose children all go becomes `[]` or `{}`, even in views where it had none. */
   | { readonly kind: "empty"; readonly node: number; readonly brackets: string }
+  /** A node may lose all its children and get no brackets, since others are printed into it from elsewhere. */
+  | { readonly kind: "open"; readonly node: number }
   | { readonly kind: "replace"; readonly node: number; readonly yaml: string }
   /** A node takes the value of `yaml`: always, or only where its value is the scalar at `scalar`. */
   | { readonly kind: "value"; readonly node: number; readonly yaml: string; readonly scalar?: number }
@@ -68,6 +70,10 @@ export interface Insertion {
 export interface Removal {
   readonly kind: "remove";
   readonly nodes: readonly number[];
+  /** What the Jinja below them prints is known, and does not go on with them. */
+  readonly isClosed?: boolean;
+  /** Their parent always has another child, which is printed into it from elsewhere. */
+  readonly leavesSome?: boolean;
 }
 
 /** An edit to one file's text. Insertions and removals are placed late, with the rest of their change in sight. */

@@ -123,9 +123,18 @@ function place(file: YamlTemplate, operations: readonly Operation[]): (Placement
   for (const node of [...leaving].map((id) => file.node(id))) addTo(removals, node.parents[0], node);
   const isRefilled = (parent: YamlNode | undefined): boolean =>
     [...insertions.values()].some(({ anchor }) => anchor === parent?.id);
+  const areAll = (nodes: readonly YamlNode[], fact: "isClosed" | "leavesSome"): boolean =>
+    nodes.every(({ id }) =>
+      operations.some((each) => each.kind === "remove" && each[fact] && each.nodes.includes(id)),
+    );
   return [
     ...operations.filter((operation) => operation.kind === "placement" || operation.kind === "refusal"),
-    ...[...removals].map(([parent, nodes]) => placeRemoval(nodes, isRefilled(parent))),
+    ...[...removals].map(([parent, nodes]) =>
+      placeRemoval(nodes, isRefilled(parent), {
+        isClosed: areAll(nodes, "isClosed"),
+        leavesSome: areAll(nodes, "leavesSome"),
+      }),
+    ),
     ...[...insertions.values()].map((insertion) => placeInsertion(file, insertion, leaving)),
   ];
 }

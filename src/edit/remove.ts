@@ -12,6 +12,7 @@ import {
   type Placement,
   placement,
   type Refusal,
+  type Removal,
   ROOT,
   refusal,
 } from "./operation.ts";
@@ -21,9 +22,10 @@ import type { Splice } from "./splice.ts";
 export function placeRemoval(
   nodes: readonly [YamlNode, ...YamlNode[]],
   refilled: boolean,
+  { isClosed, leavesSome }: Omit<Removal, "kind" | "nodes">,
 ): Placement | Refusal {
   for (const node of nodes) {
-    const obstacle = obstacleToDropping(node);
+    const obstacle = obstacleToDropping(node, isClosed);
     if (obstacle) return obstacle;
   }
   const [first] = nodes;
@@ -36,6 +38,10 @@ export function placeRemoval(
   const fillers: Splice[] = [];
   const replaced = new Set<YamlNode>();
   for (const parent of refilled ? [] : new Set(nodes.flatMap((node) => node.parents))) {
+    if (leavesSome) {
+      effects.push({ kind: "open", node: parent.id });
+      continue;
+    }
     const staying = parent.children.filter((child) => !leaving.has(child));
     if (staying.length === 0 && !parent.flow) {
       fillers.push(insertAt(parent.indicatorEnd, ` ${brackets}`));
@@ -74,7 +80,7 @@ export function placeRemoval(
 }
 
 /** Why a node's value cannot be thrown away, if it cannot. */
-export function obstacleToDropping(node: YamlNode): Refusal | undefined {
+export function obstacleToDropping(node: YamlNode, isClosed = false): Refusal | undefined {
   const anchor = usedAnchor(node.descendants());
   if (anchor) return refusal("anchor-in-use", `it holds the anchor &${anchor}, which an alias uses`);
   if (printingMutates(node))
@@ -82,7 +88,7 @@ export function obstacleToDropping(node: YamlNode): Refusal | undefined {
   const mayContinue = gapsNear(node).some((gap) => {
     if (gap.start <= node.start || gap.end < node.end || gap.start > (printedBy(node).at(-1)?.end ?? 0))
       return false;
-    return gap.setApart ? isOpenEnded(node) : gap.glued || gap.atTop;
+    return gap.setApart || (isClosed && !gap.glued) ? isOpenEnded(node) : gap.glued || gap.atTop;
   });
   if (mayContinue)
     return refusal("opaque-value", "the Jinja expression below it may print more of its value");
