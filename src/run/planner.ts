@@ -107,8 +107,10 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
       }));
       // In a recipe, a step that selects nothing is no mistake of the flag's.
       const isRequired = Boolean(settings.requireMatch && (transform.select || checked.length === 1));
+      const reported = new Set(pass.findings.map(({ at }) => at.path));
+      const isUnreported = (path: string): boolean => isTarget(path) && !reported.has(path);
       const unmatched = (
-        count === 1 ? selectorNotes(transform, options, tree, { isMatched, isRequired }) : []
+        count === 1 ? selectorNotes(transform, options, tree, { isMatched, isRequired, isUnreported }) : []
       ).map((note) => ({ ...note, transform: transform.name }));
       for (const finding of [...pass.findings, ...stuck, ...unmatched])
         found.push(diagnosticOf(finding, overlay));

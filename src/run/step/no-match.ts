@@ -2,14 +2,22 @@ import { unknownFunction } from "../../model/functions.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { Note, Transform } from "../../transform/transform.ts";
+import { unreadNotes } from "../../transform/unread.ts";
 import type { Options } from "./part.ts";
+
+interface Outcome {
+  readonly isMatched: boolean;
+  readonly isRequired: boolean;
+  /** Whether a file is a target of which nothing has been said. */
+  isUnreported(path: string): boolean;
+}
 
 /** What to say of a step's selector once it has been through the tree. Throws if a match is required and there is none. */
 export function selectorNotes(
   { name, select }: Transform,
   options: Options,
   tree: SaltTree,
-  { isMatched, isRequired }: { readonly isMatched: boolean; readonly isRequired: boolean },
+  { isMatched, isRequired, isUnreported }: Outcome,
 ): Note[] {
   if (!select && isRequired)
     throw new UsageError(`--require-match is for transforms that select calls, and ${name} does not`);
@@ -26,6 +34,7 @@ export function selectorNotes(
   if (!isMatched && isRequired)
     throw new UsageError(`${none}, and --require-match was given${unknown ? `: ${unknown}` : ""}`);
   const at = { path: "." };
-  if (unknown) return [{ at, severity: "warning", code: "unknown-function", message: unknown }];
-  return isMatched ? [] : [{ at, severity: "info", code: "no-match", message: none }];
+  const unread = unreadNotes(tree, selector, isUnreported);
+  if (unknown) return [...unread, { at, severity: "warning", code: "unknown-function", message: unknown }];
+  return isMatched ? unread : [...unread, { at, severity: "info", code: "no-match", message: none }];
 }
