@@ -1,13 +1,14 @@
-import { groupBy, memoized, once } from "../base/maps.ts";
+import { addTo, groupBy, memoized, once } from "../base/maps.ts";
+import { canCoexist } from "../document/logic.ts";
 import type { StateCall } from "../salt/call.ts";
 import { prefilter } from "../salt/prefilter.ts";
 import { isRequisiteKeyword } from "../salt/requisites.ts";
 import type { TreeIndex } from "./index.ts";
 import type { DataNode } from "./node.ts";
-import type { Render } from "./render.ts";
+import { argumentsOf, PrintedLines } from "./printed-lines.ts";
 import { identityOf, labelsOf } from "./state-index.ts";
 import type { State } from "./states.ts";
-import { type Site, saysSomething, siteKey } from "./text.ts";
+import { isKnown, type Site, saysSomething, siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 
@@ -15,7 +16,7 @@ import type { Use } from "./uses.ts";
 export interface GivenArgument extends Site {
   readonly name: string;
   /**
-   * `printed`: a macro, a fragment or the caller writes it. `data`: an expression prints a list that has it. `alias`.
+   * `printed`: a macro, a fragment or the caller writes it. `data`: an expression prints its name, or a list that has it. `alias`.
    * `use`: it is copied from another state. `extend`: an extension sets it. `base`: the state that it extends has it.
    */
   readonly via: "printed" | "data" | "alias" | "use" | "extend" | "base";
@@ -31,18 +32,19 @@ export interface GivenArgument extends Site {
 /** A line that starts with a tag which prints, or an alias. */
 export const PRINTS_LINES =
   /^[ \t]*(?:- +)?(?:\{\{|\{%[-+]?\s*(?:include|call|filter)\b)|%\}[ \t]*\{\{|[-:] +\*\w|\w["']?:[ \t]*\{\{[^\n]*(?:json|yaml|\))\s*-?\}\}/m;
-const REACHES_OTHERS = prefilter.key("extend", "use_in");
-/** `use` copies none of these, and no requisite. */
-const NOT_COPIED = new Set(["name", "names"]);
+const isCopiedByUse = (name: string): boolean =>
+  name !== "name" && name !== "names" && !isRequisiteKeyword(name);
 
 /** All that Salt gives a call: what macros, fragments, aliases, `use` and `extend` add to its own lines. */
 export class Arguments {
+  readonly lines: PrintedLines;
   readonly #tree: SaltTree;
   readonly #index: TreeIndex;
 
   constructor(tree: SaltTree, index: TreeIndex) {
     this.#tree = tree;
     this.#index = index;
+    this.lines = new PrintedLines(index);
   }
 
   /** Each time that some render prints a call. There are none for a call in a macro that nothing calls. */
@@ -63,7 +65,7 @@ export class Arguments {
   }
 
   /** Whether anything but its own lines could print into a call. It is told by the text, to spare a render. */
-  #mayGetLines({ document, node, start }: StateCall): boolean {
+  mayGetLines({ document, node, start }: StateCall): boolean {
     if (
       !document.path.endsWith(".sls") ||
       node.body.scope ||
@@ -75,25 +77,33 @@ export class Arguments {
 
   /** Those that end up in its list without being written there. */
   printedFor(call: StateCall, name?: string): GivenArgument[] {
-    if (call.parent || !this.#mayGetLines(call)) return [];
-    const own = new Set([call, ...call.namesEntries].flatMap((each) => each.args().map(siteKey)));
-    return this.statesAt(call).flatMap((state) => {
-      const nested = state.namesEntries.flatMap(({ items }) =>
-        items.flatMap((item) => (name === undefined ? item.entries : item.get(name))),
-      );
-      return [...state.args(name), ...nested]
-        .filter((node) => node.name !== undefined && (!own.has(siteKey(node)) || node.key?.style === "data"))
-        .map((node) =>
-          given(node, node.key?.style === "data" ? "data" : state.holds(node) ? "printed" : "alias", state),
-        );
-    });
+    if (call.parent) return [];
+    const written = [call, ...call.namesEntries].flatMap((each) => each.args());
+    if (!this.mayGetLines(call) && written.every(({ node }) => node.name !== undefined)) return [];
+    const own = new Set(written.map(siteKey));
+    return this.statesAt(call).flatMap((state) =>
+      argumentsOf(state).flatMap((node) => {
+        const isSpelt = node.key?.style !== "data" && node.key?.source === node.name;
+        if (isSpelt && own.has(siteKey(node))) return [];
+        const via = !isSpelt ? "data" : state.holds(node) ? "printed" : "alias";
+        return namesOf(node, name).map((each) => given(node, each, via, state));
+      }),
+    );
+  }
+
+  /** Each time that an argument is printed into a call, or into an entry of its `names`. */
+  copiesIn(call: StateCall, argument: Site): DataNode[] {
+    return this.statesAt(call).flatMap((state) =>
+      argumentsOf(state).filter((node) => siteKey(node) === siteKey(argument)),
+    );
   }
 
   /** Where Jinja prints arguments for a call that the model cannot see either. */
   hiddenFrom(call: StateCall): Site[] {
-    if (call.parent || !this.#mayGetLines(call)) return call.hiddenArguments;
+    if (call.parent || !this.mayGetLines(call)) return call.hiddenArguments;
     const states = this.statesAt(call);
-    return states.length > 0 ? states.flatMap((state) => state.hiddenArguments) : call.hiddenArguments;
+    if (states.length === 0) return call.hiddenArguments;
+    return [...states.flatMap((state) => state.hiddenArguments), ...this.lines.unreadAfter(call.node)];
   }
 
   /** Those that it has from other states: by `use` and `use_in`, from an `extend` of it, or from what it extends. */
@@ -106,26 +116,64 @@ export class Arguments {
       return [];
     return this.statesAt(whole).flatMap((state) =>
       this.#sourcesOf(state).flatMap(({ via, from }) =>
-        from
-          .args(name)
-          .filter(
-            (node) =>
-              node.name !== undefined &&
-              (via !== "use" || !(NOT_COPIED.has(node.name) || isRequisiteKeyword(node.name))),
-          )
-          .map((node) => ({ ...given(node, via, state), from })),
+        from.args(name).flatMap((node) =>
+          namesOf(node, name)
+            .filter((each) => via !== "use" || isCopiedByUse(each))
+            .map((each) => ({ ...given(node, each, via, state), from })),
+        ),
       ),
     );
   }
 
   /** The states that a call under `extend` extends. */
   basesOf(call: StateCall): State[] {
+    return call.inExtend ? this.#relativesOf(call, "base") : [];
+  }
+
+  /** The states under `extend` that extend a call. */
+  extensionsOf(call: StateCall): State[] {
+    const isReached = this.#reaching().some(
+      ({ owner, via }) => via === "extend" && owner?.module === call.module,
+    );
+    return isReached ? this.#relativesOf(call, "extend") : [];
+  }
+
+  #relativesOf(call: StateCall, wanted: "extend" | "base"): State[] {
     return this.statesAt(call).flatMap((state) =>
-      this.#sourcesOf(state).flatMap(({ via, from }) => (via === "base" ? from : [])),
+      this.#sourcesOf(state).flatMap(({ via, from }) => (via === wanted ? from : [])),
     );
   }
 
-  #sourcesOf(state: State): { via: "use" | "extend" | "base"; from: State }[] {
+  /** The other states under a call's ID, wherever each is written: in a macro or an `extend`, say. */
+  neighboursOf(call: StateCall): State[] {
+    return this.statesAt(call).flatMap((state) => [
+      ...state.render.states.filter(
+        (other) => other !== state && other.id === state.id && canCoexist(other.context, state.context),
+      ),
+      ...this.#sourcesOf(state, true).flatMap(({ via, from }) => (via === "use" ? [] : from)),
+    ]);
+  }
+
+  /** The states that `use` or `use_in` copies an argument to, from a call. */
+  heirsOf(call: StateCall, name: string): State[] {
+    if (call.parent || !isCopiedByUse(name)) return [];
+    return this.#heirs().get(siteKey(call)) ?? [];
+  }
+
+  readonly #heirs = once(() => {
+    const heirs = new Map<string, State[]>();
+    for (const use of this.#usesVia("use", "use_in")) {
+      const { owner, via } = use;
+      if (!owner) continue;
+      for (const other of this.#named(use)) {
+        if (via === "use") addTo(heirs, siteKey(other), owner);
+        else addTo(heirs, siteKey(owner), other);
+      }
+    }
+    return heirs;
+  });
+
+  #sourcesOf(state: State, ofAnyModule = false): { via: "use" | "extend" | "base"; from: State }[] {
     const { uses } = state.render;
     const own = uses.filter(({ owner, via }) => owner === state && (via === "use" || via === "extend"));
     const identities = new Set(labelsOf(state).map(({ text }) => identityOf(text)));
@@ -134,26 +182,28 @@ export class Arguments {
       : this.#reaching().filter(({ name }) => identities.has(identityOf(name)));
     return [
       ...own.flatMap((use) =>
-        this.#named(use).map((from) => ({
+        this.#named(use, ofAnyModule).map((from) => ({
           via: use.via === "use" ? ("use" as const) : ("base" as const),
           from,
         })),
       ),
       ...incoming.flatMap((use) =>
-        use.owner && this.#named(use).includes(state)
+        use.owner && this.#named(use, ofAnyModule).includes(state)
           ? { via: use.via === "extend" ? ("extend" as const) : ("use" as const), from: use.owner }
           : [],
       ),
-    ].filter(({ via, from }) => from !== state && (via === "use" || from.module === state.module));
+    ].filter(
+      ({ via, from }) => from !== state && (via === "use" || ofAnyModule || from.module === state.module),
+    );
   }
 
   /** A state of the same file is found without the rest of the tree. */
-  #named(use: Use): readonly State[] {
+  #named(use: Use, ofAnyModule = false): readonly State[] {
     const wanted = identityOf(use.name);
     const own = use.render.states.filter(
       (state) =>
         !state.inExtend &&
-        (!use.module || state.module === use.module) &&
+        (ofAnyModule || !use.module || state.module === use.module) &&
         state.id?.texts.some((text) => identityOf(text) === wanted),
     );
     if (own.length > 0) return own;
@@ -165,29 +215,25 @@ export class Arguments {
   }
 
   /** Every `extend` and `use_in` of the tree. */
-  readonly #reaching = once((): Use[] => {
-    const renders = new Set<Render>(
-      this.#tree.search(REACHES_OTHERS).flatMap((path) => this.#index.rendersOf(path)),
-    );
-    return [...renders].flatMap(({ uses }) =>
-      uses.filter(({ via, kind }) => kind === "state" && (via === "extend" || via === "use_in")),
-    );
-  });
+  readonly #reaching = once(() => this.#usesVia("extend", "use_in"));
 
-  /** Every state into whose list a node is printed. */
-  usersOf(argument: Site): State[] {
-    const key = siteKey(argument);
-    const has = (state: State): boolean =>
-      [
-        ...state.args(),
-        ...state.namesEntries.flatMap(({ items }) => items.flatMap(({ entries }) => entries)),
-      ].some((node) => siteKey(node) === key);
-    return this.#index.rendersOf(argument.path).flatMap(({ states }) => states.filter(has));
+  #usesVia(...keywords: readonly string[]): Use[] {
+    const paths = this.#tree.search(prefilter.key(...keywords));
+    const renders = new Set(paths.flatMap((path) => this.#index.rendersOf(path)));
+    return [...renders].flatMap(({ uses }) =>
+      uses.filter(({ via, kind }) => kind === "state" && keywords.includes(via)),
+    );
   }
 }
 
-function given(node: DataNode, via: GivenArgument["via"], state: State): GivenArgument {
-  const { path, start, end, name = "" } = node;
+/** The known names that an argument has in some branch, or only `wanted`. */
+function namesOf({ key }: DataNode, wanted: string | undefined): string[] {
+  const names = new Set(key?.texts.filter(isKnown).map(({ text }) => text));
+  return [...names].filter((name) => wanted === undefined || name === wanted);
+}
+
+function given(node: DataNode, name: string, via: GivenArgument["via"], state: State): GivenArgument {
+  const { path, start, end } = node;
   const isUnderNames =
     (via === "printed" || via === "data" || via === "alias") && !state.args().includes(node);
   return { path, start, end, name, via, node, state, isUnderNames };

@@ -74,7 +74,7 @@ export async function findCalls(
   const transform = defineTransform({
     name: "find",
     summary: "Find state calls",
-    select: () => ({ ...selector, whole: true }),
+    select: () => ({ ...selector, whole: true, inherited: true }),
     file({ selected }) {
       for (const call of new Set(selected.map((each) => each.parent ?? each)))
         calls.push(describe(call, overlay));

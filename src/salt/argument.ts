@@ -1,11 +1,14 @@
 import { canCoexist, covers } from "../document/logic.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
-import { ROOT, refusal } from "../edit/operation.ts";
+import { type Refusal, ROOT, refusal } from "../edit/operation.ts";
 import { readsAsString, yamlString } from "../edit/quote.ts";
+import { replaceText, setValue } from "../edit/replace.ts";
 import { entrySnippet, itemSnippet, parseValue } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
+import { unaliased } from "./anchors.ts";
 import type { StateCall } from "./call.ts";
-import { type Edit, edit, editAt, insertion, type Owner } from "./edit.ts";
+import { addition, anchorsAbove, placeOf, removal, seamIn, sharedByUsers } from "./call-edits.ts";
+import { type Edit, edit, editAt } from "./edit.ts";
 import { couldPrint } from "./intent.ts";
 
 /** `name: value`, laid out to follow a dash in the file of `near`. */
@@ -22,21 +25,15 @@ export class Argument {
   readonly node: YamlNode;
   /** With any Jinja as it is written. */
   readonly name: string;
+  /** Whether it is written outside its call, as in a macro. An edit to it is made only if all its users ask for it. */
+  readonly isPrinted: boolean;
 
-  /** For one that is written outside its call: every call that it is printed into. */
-  readonly #users: (() => readonly Owner[]) | undefined;
-
-  constructor(call: StateCall, item: YamlNode, node: YamlNode, users?: () => readonly Owner[]) {
-    this.#users = users;
+  constructor(call: StateCall, item: YamlNode, node: YamlNode, isPrinted = false) {
+    this.isPrinted = isPrinted;
     this.call = call;
     this.item = item;
     this.node = node;
     this.name = node.key?.text ?? "";
-  }
-
-  /** Whether it is written outside its call, as in a macro. An edit to it is made only if all its users ask for it. */
-  get isPrinted(): boolean {
-    return this.#users !== undefined;
   }
 
   get path(): string {
@@ -85,32 +82,52 @@ export class Argument {
 
   /** Whether its value is `value`, spacing and needless quotes aside. */
   is(value: string): boolean {
-    return sameValue(this.node, parseValue(value));
+    return sameValue(unaliased(this.node), parseValue(value));
   }
 
-  /** The items of its list that are `value`. */
+  /** The items of its list. In a whole call, also those that a macro, a fragment, an alias or the caller brings. */
+  get items(): YamlNode[] {
+    const { surroundings } = this.call;
+    const own = this.node.items.filter((item) => !surroundings?.isForeign(item));
+    return [...own, ...(surroundings?.printedItems(this.node) ?? [])];
+  }
+
+  /** The items of its list that are `value`. An entry of `names` counts whatever arguments it has. */
   itemsEqualTo(value: string): YamlNode[] {
-    return this.node.items.filter((item) => sameValue(item, parseValue(value)));
+    const wanted = parseValue(value);
+    const isNamed = ({ entries: [entry] }: YamlNode): boolean =>
+      this.name === "names" && entry !== undefined && entry.key?.text === wanted.scalar?.text;
+    return this.items.filter((item) => sameValue(unaliased(item), wanted) || isNamed(item));
+  }
+
+  /** The lines of Jinja in its list whose output is not known. */
+  get #holes(): YamlNode[] {
+    return this.node.holes.filter((hole) => !this.call.surroundings?.sees(hole));
   }
 
   /** A place in its list where Jinja could print `value`, though it is not written there. */
   placeThatCouldPrint(value: string): YamlNode | Scalar | undefined {
     const wanted = parseValue(value);
+    const node = this.call.surroundings ? unaliased(this.node) : this.node;
     const isTemplated = ({ literal }: Scalar): boolean => literal === undefined;
     const couldBe = (item: YamlNode): boolean => !sameValue(item, wanted) && couldPrintAs(item, wanted);
     return (
-      this.node.holes[0] ??
-      this.node.scalars.find((scalar) => isTemplated(scalar) && !this.is(value)) ??
-      this.node.items.find(couldBe)
+      this.#holes[0] ??
+      node.scalars.find((scalar) => isTemplated(scalar) && !this.is(value)) ??
+      this.node.items.map(unaliased).find(couldBe)
     );
   }
 
   /** @internal Marks an edit as one that each call which shares this argument must ask for. */
   shared(made: Edit): Edit {
-    const placeOf = ({ path, start }: Owner): Owner => ({ path, start });
-    const owners = (this.#users?.() ?? this.call.sharersOf(this.item)).map(placeOf);
-    const sharing = { owner: placeOf(this.call), owners, isPrinted: this.isPrinted };
-    return owners.length > 1 || this.isPrinted ? { ...made, sharing } : made;
+    return this.inSharedBranches(sharedByUsers(this.call, this.node, made));
+  }
+
+  /** @internal As `shared`, for an edit beside this argument, which its aliases do not get. */
+  inSharedBranches(made: Edit): Edit {
+    if (made.sharing || this.isPrinted) return made;
+    const owners = this.call.sharersOf(this.item).map(placeOf);
+    return owners.length > 1 ? { ...made, sharing: { owner: placeOf(this.call), owners } } : made;
   }
 
   /** Marks an edit inside this argument with its intent, and with the calls that share it. */
@@ -131,10 +148,17 @@ export class Argument {
     const yaml = (): string => itemSnippet(argumentYaml(item, name, value));
     const [parent] = item.parents;
     const made = parent
-      ? insertion(parent, yaml, value, { beside: item })
+      ? addition(this.call, parent, yaml, value, { beside: item })
       : editAt(
           item,
-          () => ({ kind: "insert", parent: ROOT, anchor: item.id, first: false, yaml: yaml() }),
+          () =>
+            seamIn(this.call, item) ?? {
+              kind: "insert",
+              parent: ROOT,
+              anchor: item.id,
+              first: false,
+              yaml: yaml(),
+            },
           value,
           [],
         );
@@ -149,27 +173,41 @@ export class Argument {
           "it is all that is printed into the state, and Salt rejects a function with no list",
         ),
       );
-    return this.own({ ...edit.remove(this.#whole), start: this.start });
+    const leaving = this.call.args(this.name).map((each) => each.#whole);
+    return this.own({ ...removal(this.call, this.#whole, leaving), start: this.start });
   }
 
   rename(to: string): Edit {
-    const { key, name } = this.node;
-    const made =
-      key && name !== undefined
-        ? edit.replaceText(this.node, key, name, to)
-        : editAt(this.node, () => refusal("templated", "Jinja prints part of the argument's name"));
-    return this.own(made, to);
+    const { node } = this;
+    const { key, name } = node;
+    if (!key || name === undefined)
+      return this.own(
+        editAt(node, () => refusal("templated", "Jinja prints part of the argument's name")),
+        to,
+      );
+    const made = editAt(node, () => replaceText(key, name, to), undefined, anchorsAbove(this.call, node));
+    return this.own({ ...made, start: key.start }, to);
   }
 
   setValue(value: string): Edit {
-    return this.own(edit.setValue(this.node, value));
+    const { call, node } = this;
+    const holders = [node, ...anchorsAbove(call, node)];
+    return this.own(editAt(node, () => seamIn(call, node) ?? setValue(node, value), value, holders));
   }
 
   /** Puts another argument in its place. */
   replace(name: string, value: string): Edit {
     const entry = argumentYaml(this.node, name, value);
     const whole = this.item.entries.length === 1 ? this.item : this.node;
-    return this.own(edit.replace(whole, whole === this.item ? itemSnippet(entry) : entry), name);
+    return this.#ownIfInOnePiece(
+      edit.replace(whole, whole === this.item ? itemSnippet(entry) : entry),
+      whole,
+      name,
+    );
+  }
+
+  #ownIfInOnePiece(made: Edit, node: YamlNode, ...otherNames: readonly string[]): Edit {
+    return this.own({ ...made, operation: seamIn(this.call, node) ?? made.operation }, ...otherNames);
   }
 
   /** Puts a list argument that has one item in its place. */
@@ -196,29 +234,39 @@ export class Argument {
       syntax.flow?.opener === "{" ||
       node.scalar?.pattern.some(Boolean) ||
       (node.scalar && node.scalar.style !== "plain" && node.scalar.style !== "alias");
+    if (isSingle) return this.#ownIfInOnePiece(edit.makeList(node, value, position), node);
+    const list = this.call.surroundings && unaliased(node).items.length > 0 ? unaliased(node) : node;
     return this.own(
-      isSingle
-        ? edit.makeList(node, value, position)
-        : edit.addItem(node, value, { first: position === "first" }),
+      addition(this.call, list, () => itemSnippet(value), value, { first: position === "first" }),
+    );
+  }
+
+  /** Whether these are all the items that its list can have. */
+  consistsOf(items: readonly YamlNode[]): boolean {
+    const { scalars, entries } = unaliased(this.node);
+    return (
+      scalars.length + entries.length + this.#holes.length === 0 &&
+      this.items.every((item) => items.includes(item))
     );
   }
 
   /** Removes items of its list, or the whole argument if they are all it has. */
   removeItems(items: readonly YamlNode[]): Edit[] {
-    if (this.node.scalars.length === 0 && this.node.children.every((child) => items.includes(child)))
-      return [this.remove()];
-    const lists = this.call.args(this.name).map(({ node }) => node);
-    const elsewhere = refusal(
-      "shared-arguments",
-      "in another Jinja branch the item belongs to another argument",
-    );
-    return items.map((item) =>
-      this.own(
-        item.parents.every((list) => lists.includes(list))
-          ? edit.remove(item)
-          : editAt(item, () => elsewhere),
-      ),
-    );
+    if (this.consistsOf(items)) return [this.remove()];
+    const { call, node } = this;
+    const lists = call.args(this.name).map((each) => each.node);
+    const obstacleTo = (item: YamlNode): Refusal | false =>
+      node.items.includes(item)
+        ? !item.parents.every((list) => lists.includes(list)) &&
+          refusal("shared-arguments", "in another Jinja branch the item belongs to another argument")
+        : item.parents.length === 0 &&
+          !call.surroundings?.keepsSome(item, items) &&
+          refusal("could-be-empty", "that could leave a bare colon, which Salt rejects");
+    return items.map((item) => {
+      const obstacle = obstacleTo(item);
+      const made = obstacle ? editAt(item, () => obstacle) : removal(call, item, items);
+      return this.own(sharedByUsers(call, item, made));
+    });
   }
 }
 

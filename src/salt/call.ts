@@ -4,25 +4,19 @@ import { refusal } from "../edit/operation.ts";
 import { yamlString } from "../edit/quote.ts";
 import { scalarToEntry } from "../edit/replace.ts";
 import { itemSnippet } from "../edit/snippet.ts";
+import { unaliased } from "./anchors.ts";
 import { Argument, argumentYaml } from "./argument.ts";
+import { addition, sharedByUsers } from "./call-edits.ts";
 import type { SaltDocument } from "./document.ts";
-import { type Edit, edit, editAt, insertion } from "./edit.ts";
+import { type Edit, edit, editAt } from "./edit.ts";
 import type { Intent, Pattern } from "./intent.ts";
+import type { Surroundings } from "./surroundings.ts";
 
 /**
  * `entry`: `file.managed:` over a list. `short`: `id: file.managed`. `split`: `file:` over `- managed`.
  * `module`: `file:` over a list with no function, as `extend` allows.
  */
 export type CallForm = "entry" | "short" | "split" | "module";
-
-/** What the model knows of a call beyond its own lines. */
-export interface Surroundings {
-  /** The arguments that are written elsewhere and printed into its list. */
-  printed(call: StateCall): Argument[];
-  alwaysHas(name: string): boolean;
-  /** The places where arguments may hide that the model cannot edit, given those that its own lines show. */
-  hidden(own: (YamlNode | Scalar)[]): (YamlNode | Scalar)[];
-}
 
 export interface CallParts {
   readonly form: CallForm;
@@ -80,6 +74,11 @@ export class StateCall implements CallParts {
     return whole;
   }
 
+  /** @internal */
+  get surroundings(): Surroundings | undefined {
+    return this.#surroundings ?? this.parent?.surroundings;
+  }
+
   get path(): string {
     return this.node.path;
   }
@@ -130,9 +129,9 @@ export class StateCall implements CallParts {
   args(name?: string): Argument[] {
     if (!this.#arguments) {
       this.#arguments = [];
-      for (const item of this.#children)
+      for (const item of this.#children.filter((child) => !this.surroundings?.isForeign(child)))
         for (const entry of item.entries) this.#arguments.push(new Argument(this, item, entry));
-      this.#arguments.push(...(this.#surroundings?.printed(this) ?? []));
+      this.#arguments.push(...(this.surroundings?.printed(this) ?? []));
     }
     return name === undefined
       ? this.#arguments
@@ -143,7 +142,7 @@ export class StateCall implements CallParts {
   get namesEntries(): StateCall[] {
     const { idNodes, inExtend } = this;
     this.#namesEntries ??= (this.parent ? [] : this.args("names"))
-      .flatMap(({ node }) => node.items.flatMap(({ entries }) => entries))
+      .flatMap(({ items }) => items.flatMap(({ entries }) => entries))
       .flatMap((node) => {
         if (!node.key) return [];
         const parts = {
@@ -167,8 +166,8 @@ export class StateCall implements CallParts {
 
   /** Whether every branch gives it this argument. */
   alwaysHas(name: string): boolean {
-    if (this.args(name).some(({ isPrinted }) => isPrinted))
-      return this.#surroundings?.alwaysHas(name) ?? false;
+    if (this.#surroundings && this.args(name).some(({ isPrinted }) => isPrinted))
+      return this.#surroundings.alwaysHas(name);
     return covers(
       this.args(name).flatMap(({ item, node }) => (canBeTaken(item, this.name.context) ? [] : [node])),
       this.name.context,
@@ -179,6 +178,11 @@ export class StateCall implements CallParts {
   get hiddenArguments(): (YamlNode | Scalar)[] {
     const own = this.#ownHiddenArguments;
     return this.#surroundings?.hidden(own) ?? own;
+  }
+
+  /** Whether an argument of this name could be among the hidden ones. */
+  mayHide(name: string): boolean {
+    return this.hiddenArguments.length > 0 && (this.#surroundings?.mayHide(name) ?? true);
   }
 
   get #ownHiddenArguments(): (YamlNode | Scalar)[] {
@@ -208,10 +212,10 @@ export class StateCall implements CallParts {
 
   /** Adds `- name: value` after the last argument: in every branch, or in those that print `beside`. */
   addArg(name: string, value: string, beside?: Argument): Edit {
-    const { node } = this;
+    const node = this.surroundings && this.form === "entry" ? unaliased(this.node) : this.node;
     const item = (): string => itemSnippet(argumentYaml(node, name, value));
     if (beside?.isPrinted) return beside.addSibling(name, value);
-    const anchor = beside?.node ?? this.holder;
+    const anchor = beside?.node ?? (this.form === "entry" ? node : this.holder);
     const blurred = this.args().find(({ node: { key } }) => key?.varies && key.variants.includes(name));
     if (blurred)
       return editAt(blurred.node, () =>
@@ -220,9 +224,10 @@ export class StateCall implements CallParts {
     const made =
       this.form === "short"
         ? editAt(node, () => scalarToEntry(node, this.name, item()), value)
-        : insertion(node, item, value, { beside: anchor });
+        : addition(this, node, item, value, { beside: anchor });
     const marked = this.intending({ ...made, start: this.start }, name);
-    return beside ? beside.shared(marked) : marked;
+    if (this.parent) return sharedByUsers(this, this.node.parents[0] ?? node, marked);
+    return beside ? beside.inSharedBranches(marked) : marked;
   }
 
   /** Adds a list argument that has one item. */
@@ -246,8 +251,10 @@ export class StateCall implements CallParts {
       scalar.literal === undefined || yamlString(text) !== text
         ? editAt(node, () => refusal("templated-function", "Jinja prints part of the function's name"))
         : edit.replaceText(node, scalar, scalar.literal, text);
-    if (this.form !== "split") return [edit.intending(replaced(this.holder, this.name, to), intent)];
     const [module = "", name = ""] = to.split(".");
+    if (this.form === "module" && this.surroundings)
+      return module === this.module ? [] : [edit.intending(replaced(this.holder, this.name, module), intent)];
+    if (this.form !== "split") return [edit.intending(replaced(this.holder, this.name, to), intent)];
     const edits = name === this.name.literal ? [] : [replaced(this.holder, this.name, name)];
     if (module !== this.module && this.node.key) {
       const owners = this.#calls().flatMap((call) =>

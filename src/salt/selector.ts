@@ -1,5 +1,8 @@
 import picomatch from "picomatch";
 import { canCoexist } from "../document/logic.ts";
+import type { YamlNode } from "../document/node.ts";
+import { unaliased } from "./anchors.ts";
+import type { Argument } from "./argument.ts";
 import type { StateCall } from "./call.ts";
 import { couldPrint, type Pattern } from "./intent.ts";
 import { prefilter } from "./prefilter.ts";
@@ -18,6 +21,11 @@ export interface Selector {
    * each entry of its `names` that has arguments is picked too, as a call whose `parent` is that one.
    */
   readonly whole?: boolean | undefined;
+  /**
+   * With `whole`: an `extend` that names no function has that of the state it extends, and `where` also asks about
+   * the values that `extend` and `use` give.
+   */
+  readonly inherited?: boolean | undefined;
 }
 
 /** Why a call can be neither picked nor ruled out. */
@@ -129,7 +137,7 @@ export class CompiledSelector {
     if (call.parent && (this.#byFunction(whole) !== true || this.#byId(whole) !== true)) return false;
     const verdicts = [this.#byFunction(whole), this.#byId(whole), this.#byArgument(call)];
     for (const [name, value] of Object.entries(this.selector.where ?? {}))
-      verdicts.push(byValue(call, name, value));
+      verdicts.push(this.selector.inherited ? byFinalValue(call, name, value) : byValue(call, name, value));
     return verdicts.includes(false) ? false : (verdicts.find((verdict) => verdict !== true) ?? true);
   }
 
@@ -143,6 +151,9 @@ export class CompiledSelector {
       if (call.inExtend && alternatives(this.selector.function).includes(call.function)) return true;
       if (pattern.length > 1) return this.#function(pattern, call.function) !== false && templated;
       const isPossible = this.#function([`${call.function}.`, ""], "") !== false;
+      const bases = isPossible && this.selector.inherited ? (call.surroundings?.baseFunctions() ?? []) : [];
+      const [agreed, ...others] = new Set(bases.map((base) => base && this.#function([base], base)));
+      if (typeof agreed === "boolean" && others.length === 0) return agreed;
       return (
         isPossible &&
         (call.inExtend || call.node.holes.length > 0) && {
@@ -170,6 +181,9 @@ export class CompiledSelector {
     const verdicts = new Set(call.idNodes.map(({ key }) => key && matches(key.pattern, key.text)));
     if (call.idNodes.length === 0) verdicts.add(matches(["", ""], ""));
     const [verdict] = verdicts;
+    const twin = call.surroundings?.aliasIds().find((id) => matches([id], id) !== verdict);
+    if (twin !== undefined)
+      return { code: "shared-arguments", reason: `an alias gives the same lines to ${twin}` };
     return verdicts.size === 1 && verdict !== undefined
       ? verdict
       : { code: "templated-id", reason: "Jinja decides its ID" };
@@ -184,13 +198,15 @@ export class CompiledSelector {
 }
 
 function hiddenArgument(call: StateCall, name: string): false | Doubt {
-  const isPossible = call.hiddenArguments.some(
-    (place) =>
-      !("pattern" in place) ||
-      place.text === "<<" ||
-      call.node.scalars.includes(place) ||
-      couldPrint(place.pattern, name),
-  );
+  const isPossible =
+    call.mayHide(name) &&
+    call.hiddenArguments.some(
+      (place) =>
+        !("pattern" in place) ||
+        place.text === "<<" ||
+        call.node.scalars.includes(place) ||
+        couldPrint(place.pattern, name),
+    );
   return (
     isPossible && {
       code: "hidden-arguments",
@@ -199,12 +215,45 @@ function hiddenArgument(call: StateCall, name: string): false | Doubt {
   );
 }
 
+/** An `extend` may be applied to some minions only, so its value and the call's own must agree. */
+function byFinalValue(call: StateCall, name: string, value: string): boolean | Doubt {
+  const own = byValue(call, name, value);
+  const others = ((call.parent ? undefined : call.surroundings?.inherited(name)) ?? []).filter(
+    ({ isOverride }) => isOverride || !call.alwaysHas(name),
+  );
+  const fallback = call.has(name) ? undefined : others.find(({ isOverride }) => !isOverride);
+  const verdict = own === false && fallback ? (fallback.is(value) ?? false) : own;
+  const differing = others.find((other) => other.is(value) !== verdict);
+  return typeof verdict === "boolean" && differing
+    ? {
+        code: "set-elsewhere",
+        reason: `whether \`${name}\` is \`${value}\` also depends on ${differing.place}`,
+      }
+    : verdict;
+}
+
+/** Whether the state has `names`, and each of them has a value for itself. */
+function holdsForEachName(call: StateCall, name: string, value: string): boolean {
+  const lists = call.args("names");
+  const isMet = (item: YamlNode): boolean => {
+    const entry = call.namesEntries.find(({ node }) => item.entries.includes(node));
+    if (name === "name") return (entry?.name ?? item.scalar)?.text === value;
+    return entry !== undefined && byOwnValue(entry, name, value) === true;
+  };
+  return (
+    lists.length > 0 &&
+    call.alwaysHas("names") &&
+    lists.every((list) => list.items.length > 0 && list.consistsOf(list.items.filter(isMet)))
+  );
+}
+
 function byValue(call: StateCall, name: string, value: string): boolean | Doubt {
   const found = call.args(name);
   if (call.parent && name === "name") return call.name.text === value;
+  if (holdsForEachName(call, name, value)) return true;
   if (
     name === "name" &&
-    call.args("names").some(({ node }) => node.items.some(({ scalar }) => scalar?.text === value))
+    call.args("names").some(({ items }) => items.some(({ scalar }) => scalar?.text === value))
   )
     return {
       code: "names-differ",
@@ -222,12 +271,14 @@ function byValue(call: StateCall, name: string, value: string): boolean | Doubt 
 function byOwnValue(call: StateCall, name: string, value: string): boolean | Doubt {
   const found = call.args(name);
   if (found.length === 0) return hiddenArgument(call, name);
-  if (call.alwaysHas(name) && found.every((argument) => argument.value === value)) return true;
+  const isEqual = (argument: Argument): boolean =>
+    (unaliased(argument.node).scalar?.text ?? argument.value) === value;
+  if (call.alwaysHas(name) && found.every(isEqual)) return true;
   const isPossible = found.some(
     (argument) =>
-      argument.value === value ||
+      isEqual(argument) ||
       argument.node.holes.length > 0 ||
-      argument.node.scalars.some(({ pattern }) => couldPrint(pattern, value)),
+      unaliased(argument.node).scalars.some(({ pattern }) => couldPrint(pattern, value)),
   );
   return (
     isPossible && { code: "templated-value", reason: `Jinja decides whether \`${name}\` is \`${value}\`` }

@@ -8,7 +8,7 @@ import { wholeCall } from "../model/whole-call.ts";
 import type { StateCall } from "../salt/call.ts";
 import { isPrinted, type SaltDocument } from "../salt/document.ts";
 import { callsKnownModule, isKnownModule } from "../salt/modules.ts";
-import { CompiledSelector, matchesGlob } from "../salt/selector.ts";
+import { CompiledSelector, matchesGlob, type Selector } from "../salt/selector.ts";
 import type { Note } from "./transform.ts";
 
 interface Selection {
@@ -36,6 +36,17 @@ export function select(
   }
   selection.calls.sort((a, b) => a.start - b.start);
   return selection;
+}
+
+/** Whether a selector picks the call that prints a state. */
+export function picks(tree: SaltTree, selector: Selector, { path, start }: State): boolean {
+  const compiled = new CompiledSelector(selector);
+  const call = tree.tryDocument(path, (document) =>
+    document
+      .callsInSections(document.bodyAt(start), [document.sectionAt(start) ?? []].flat())
+      .find((each) => each.start === start),
+  );
+  return call !== undefined && compiled.verdict(wholeCall(call, tree)) === true;
 }
 
 /** Whether the model knows each function that Jinja prints for a call, and `glob` matches none of them. */
@@ -116,6 +127,18 @@ function selectPrinted(
   }
 }
 
+/** The text of a state that no view shows. Lines that are indented with a tab are read as broken entries after it. */
+export function unseenIn(document: SaltDocument, section: Section): Section["content"]["unseen"] {
+  const { source } = document;
+  const unseen = [...section.content.unseen];
+  for (let [last, next] = [section, document.sectionAt(section.limit)]; next && next.start > last.start; ) {
+    if (!/^ *\t/.test(source.slice(source.lastIndexOf("\n", next.start) + 1, next.end))) break;
+    unseen.push(...next.content.unseen);
+    [last, next] = [next, document.sectionAt(next.limit)];
+  }
+  return unseen;
+}
+
 /** Says so if a part of a section that no view shows could hold a target, or arguments of a call that is picked. */
 function unseenNote(
   document: SaltDocument,
@@ -124,10 +147,11 @@ function unseenNote(
   picked: readonly StateCall[],
   lineOf: (offset: number) => number,
 ): Note | undefined {
-  const { unseen } = section.content;
+  const unseen = unseenIn(document, section);
   const [first] = unseen;
   if (!first) return undefined;
   const [text, whole] = [unseen.map((span) => document.textOf(span)).join("\n"), document.textOf(section)];
+  const isTabbed = unseen.length > section.content.unseen.length;
   const why = `no choice of Jinja branches shows it as valid YAML (line ${lineOf(first.reasonOffset)}: ${first.reason})`;
   const note = (severity: Note["severity"], message: string): Note => ({
     at: { path: document.path, start: first.start },
@@ -135,12 +159,13 @@ function unseenNote(
     code: "invalid-yaml",
     message,
   });
-  const couldHideCall = spelling.test(text) && whole.includes(arg);
+  const couldHideCall = spelling.test(text) && (whole + text).includes(arg);
   const couldHideArgument = arg !== "" && text.includes(arg) && spelling.test(whole);
   if (couldHideCall || couldHideArgument)
     return note("error", `a state here was left alone, because ${why}. Mend it, or edit it by hand`);
   const call = picked[firstIndex(picked, ({ start }) => start >= section.start)];
-  if (arg !== "" || !call || call.start >= section.end || !/\w["']?:/.test(text)) return undefined;
+  if ((arg !== "" && !isTabbed) || !call || call.start >= section.end || !/\w["']?:/.test(text))
+    return undefined;
   return note(
     "warning",
     `arguments of ${labelOf(call)} here were not seen, because ${why}. Check them by hand`,

@@ -1,5 +1,11 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openTree } from "../../src/run/disk/open.ts";
+import { findCalls } from "../../src/run/survey.ts";
+import { memoryStore } from "../../src/testing/memory.ts";
 import { UsageError } from "../../src/transform/index.ts";
+import { scratch } from "../support/scratch.ts";
 import { ADD, run, state } from "../transform/support.ts";
 
 const call = (args) => `a:\n  file.managed:\n    ${args}\n`;
@@ -97,4 +103,59 @@ test.each([
     notes: ["site.sls:4 info set-by-base"],
   });
   expect((await run(files, name, options, { paths: ["site.sls"] })).changed).toEqual(["site.sls"]);
+});
+
+test("find takes an argument under an entry of names for the call's", async () => {
+  const source = `{% macro fresh() %}
+        - refresh: True
+{% endmacro %}
+written:
+  pkg.latest:
+    - names:
+      - vim:
+        - refresh: True
+printed:
+  pkg.latest:
+    - names:
+      - git:
+{{ fresh() }}
+lacking:
+  pkg.latest:
+    - names:
+      - nano
+`;
+  const store = memoryStore({ "a.sls": source });
+  const { calls, diagnostics } = await findCalls({ store }, { function: "pkg.latest", arg: "refresh" });
+  expect(calls.map(({ id }) => id)).toEqual(["written", "printed"]);
+  expect(diagnostics).toEqual([]);
+});
+
+test("find gives one note for each kind of file that it cannot search", async () => {
+  const python = (called) => `#!py\ndef run():\n    return {'x': {'${called}': []}}\n`;
+  const root = scratch({
+    "salt/top.sls": "base:\n  '*':\n    - a\n",
+    "salt/a.sls": state("a"),
+    "salt/b.sls": python("file.managed"),
+    "salt/c.sls": python("file.managed"),
+    "salt/d.sls": python("cmd.run"),
+  });
+  const outside = scratch({ "init.sls": state("x") });
+  symlinkSync(outside, join(root, "salt/formula"));
+  symlinkSync(join(outside, "init.sls"), join(root, "salt/linked.sls"));
+  const notesFor = async (paths) => {
+    const store = openTree({ cwd: root, root, paths });
+    return (await findCalls({ store }, { function: "file.managed" })).diagnostics;
+  };
+  const listing = (path) => expect.stringContaining(path);
+  expect(await notesFor(["."])).toMatchObject([
+    { path: "salt/b.sls", severity: "warning", code: "not-yaml", message: listing("salt/c.sls") },
+    { path: "salt/d.sls", severity: "info", code: "not-yaml" },
+    {
+      path: "salt/formula",
+      severity: "warning",
+      code: "link-not-followed",
+      message: listing("salt/linked.sls"),
+    },
+  ]);
+  expect(await notesFor(["salt/a.sls"])).toEqual([]);
 });

@@ -6,6 +6,7 @@ import {
   edit,
   type Scalar,
   type StateCall,
+  unaliased,
   ungrouped,
   type YamlNode,
 } from "salt-codemod/internal";
@@ -48,8 +49,9 @@ export function isGated(server: Argument): boolean {
 
 /** Salt takes an empty, null or false value as no value. */
 export function isSet(argument: Argument): boolean {
-  const isFalse = argument.node.scalar?.style === "plain" && /^(?:false|no|off)$/i.test(argument.value);
-  return argument.value !== "" && !argument.isNull && !isFalse;
+  const { scalar } = unaliased(argument.node);
+  const isFalse = scalar?.style === "plain" && /^(?:false|no|off|null|~)$/i.test(scalar.text);
+  return (scalar?.text ?? argument.value) !== "" && !isFalse;
 }
 
 export function needsStricterGate(call: StateCall): boolean {
@@ -58,6 +60,8 @@ export function needsStricterGate(call: StateCall): boolean {
 
 export function scalarOf(argument: Argument): Scalar {
   const { scalar, context } = argument.node;
+  const anchored = unaliased(argument.node).scalar;
+  if (scalar?.style === "alias" && anchored?.literal !== undefined) return anchored;
   // In `{% if a %}x{% endif %}` the one scalar is not always printed.
   if (scalar && covers([scalar.context], context, argument.call.name.context)) return scalar;
   throw new Obstacle(
@@ -97,7 +101,9 @@ export function sitesOf(call: StateCall, servers: readonly Argument[]): Site[] {
 }
 
 /** The text of a key must not end up on a command line. Jinja can print one only in a block, or through a filter. */
-function isPath({ value, node: { scalar } }: Argument): boolean {
+function isPath(key: Argument): boolean {
+  const { scalar } = unaliased(key.node);
+  const value = scalar?.text ?? key.value;
   const printed = scalar?.expression && ungrouped(scalar.expression);
   const couldPrintLines =
     printed && (scalar.style === "block" || (printed.type === "Filter" && KEEPS_LINES.test(printed.name)));
@@ -113,7 +119,7 @@ function expiryTest(call: StateCall, anchor: Argument, path: Piece): Piece[] {
   const encoding = !given
     ? "pem"
     : !other && isFollowed(given) && given.accompanies(anchor)
-      ? given.literal
+      ? unaliased(given.node).scalar?.literal
       : undefined;
   if (encoding === "pem") return [`! ${check} -in `, path];
   if (encoding === "der") return [`! ${check} -inform DER -in `, path];

@@ -1,9 +1,32 @@
-import { type Argument, covers, type Place, type SaltTree, type StateCall } from "salt-codemod/internal";
+import {
+  type Argument,
+  covers,
+  type Place,
+  type SaltTree,
+  type StateCall,
+  unseenIn,
+} from "salt-codemod/internal";
 import { Obstacle } from "./obstacle.ts";
 import { hazardFromOthers, LEAKING } from "./other-states.ts";
 import { isFollowed } from "./printed.ts";
 
 const BOOLEAN = /^(?:true|false|yes|no|on|off)$/i;
+/** The arguments that decide what the gate is, or how it runs. */
+const DECISIVE = [
+  "name",
+  "names",
+  "ca_server",
+  "onlyif",
+  "unless",
+  "use",
+  "use_in",
+  "private_key",
+  "public_key",
+  "encoding",
+  "append_certs",
+  "cmd_opts_exclude",
+  ...LEAKING,
+];
 
 /** Why the gate would misfire on this state, if it would. */
 export function hazardOf(call: StateCall, tree: SaltTree): Obstacle | undefined {
@@ -31,7 +54,7 @@ function ownHazard(call: StateCall): Obstacle | undefined {
       "invalid-yaml",
       "these lines are not valid YAML, and could replace or break the gate. Mend them",
     );
-  const [hidden] = call.hiddenArguments;
+  const [hidden] = DECISIVE.some((name) => call.mayHide(name)) ? call.hiddenArguments : [];
   if (hidden)
     return new Obstacle(
       hidden,
@@ -103,18 +126,7 @@ function printedHazard(call: StateCall): Obstacle | undefined {
 }
 
 /** Where lines of a state are not valid YAML, so that its arguments are not all known. */
-export function unreadableLinesOf(call: StateCall): Place[] {
-  const { document, path, start } = call;
-  const own = document.sectionAt(start)?.content.unseen.map((span) => ({ path, start: span.start })) ?? [];
-  return [...own, ...continuationLinesAfter(call)];
-}
-
-/** The lines that follow a state and are indented with a tab. They are read as a broken entry of their own. */
-export function continuationLinesAfter({ document, path, start }: StateCall): Place[] {
-  const { source } = document;
-  const own = document.sectionAt(start);
-  const next = own && document.sectionAt(own.limit);
-  if (!next || next === own) return [];
-  const isTabbed = /^ *\t/.test(source.slice(source.lastIndexOf("\n", next.start) + 1, next.end));
-  return isTabbed ? next.content.unseen.map((span) => ({ path, start: span.start })) : [];
+export function unreadableLinesOf({ document, path, start }: StateCall): Place[] {
+  const section = document.sectionAt(start);
+  return section ? unseenIn(document, section).map((span) => ({ path, start: span.start })) : [];
 }

@@ -7,9 +7,10 @@ import {
   type StateCall,
   type TransformContext,
   UsageError,
+  unaliased,
 } from "salt-codemod/internal";
 import { type GateOptions, gateEdits, isGated, isSet, needsStricterGate, sitesOf } from "./gate.ts";
-import { continuationLinesAfter, hazardOf, unreadableLinesOf } from "./hazards.ts";
+import { hazardOf, unreadableLinesOf } from "./hazards.ts";
 import { mendMacros } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
 import { gatedFunctions, reportOtherFunctions, reportOtherRenderers, X509 } from "./other-functions.ts";
@@ -41,14 +42,7 @@ function explainNoServer(
   if (call.function !== X509 || call.namesEntries.some((entry) => entry.has("ca_server"))) return;
   const [inherited] =
     call.inExtend || call.has("ca_server") ? [] : tree.index.arguments.inheritedBy(call, "ca_server");
-  const [stray] = continuationLinesAfter(call);
-  if (stray)
-    warn(
-      stray,
-      "invalid-yaml",
-      `arguments of ${label} here were not seen, because YAML does not allow a tab as indentation. Mend them, and run this again`,
-    );
-  else if (call.hiddenArguments.length > 0)
+  if (call.mayHide("ca_server"))
     warn(
       call,
       "hidden-arguments",
@@ -107,6 +101,7 @@ web_crt:
     "A state without `ca_server` signs locally and is left alone. Any other function with a `ca_server` is reported, unless `--function` gates it.",
     "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set, unless the tree's own pillar leaves it empty.",
     "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. A server may also be a string that the state passes to the macro. Otherwise the state is refused.",
+    "So is one whose `name`, `onlyif` or the like comes from data, such as a loop over pillar.",
     "A state that inherits its `ca_server` through `use` or `extend`, or is written for another renderer such as `#!py`, is reported and not gated.",
     "`--ping-target` is checked against the servers that the tree shows, with a warning for each that it does not.",
     "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
@@ -183,7 +178,7 @@ web_crt:
       const gated = {
         servers: servers.map((server) => ({
           at: { path: server.path, start: server.start },
-          literal: server.literal,
+          literal: unaliased(server.node).scalar?.literal,
           names: serverNames(serverTexts(server, context.tree)),
         })),
       };
@@ -197,7 +192,12 @@ web_crt:
           ...site,
           probe: probeFor(site.server, document, context),
         }));
-        const edits = [...gateEdits(call, sites, options), ...sites.flatMap(({ probe }) => probe.edits)];
+        const keepTimeout =
+          options.keepTimeout || context.tree.index.arguments.inheritedBy(call, "unless").length > 0;
+        const edits = [
+          ...gateEdits(call, sites, { ...options, keepTimeout }),
+          ...sites.flatMap(({ probe }) => probe.edits),
+        ];
         const description = isUpgrade
           ? `make the gate of ${label} require a valid certificate`
           : `gate ${label} on the CA`;

@@ -1,7 +1,7 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
-import { keepsInherited, leavesToBase } from "./extended.ts";
-import { hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
-import { followsItsCall } from "./names.ts";
+import { keepsInherited, leakOf, leavesToBase } from "./extended.ts";
+import { givenByData, hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
+import { followsItsCall, refusesIdleName } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -17,6 +17,8 @@ export default defineTransform({
   limits: [
     "A call that has the argument is left alone, with a warning if only some branches have it.",
     "So is one that gets it from a macro, a fragment, an alias or `use`, and an `extend` of a state that sets it.",
+    "Where the caller of a macro or fragment goes on with the last argument, the new one goes first.",
+    "A change that `use` would carry to a state that is not selected needs `--unsafe`.",
   ],
   options: { ...selectorOptions, arg: argOption, value: valueOption },
   check: checkOptions,
@@ -25,13 +27,25 @@ export default defineTransform({
     const { arg, value } = context.options;
     for (const call of document.selected) {
       if (followsItsCall(call, arg) || call.parent?.has(arg)) continue;
+      const fromData = givenByData(call, arg, context);
       if (call.has(arg)) {
         if (call.alwaysHas(arg))
           context.info(call, "already-set", `${labelOf(call)} has \`${arg}\` already; set-arg replaces it`);
         warnOfSomeBranches(call, arg, context);
-      } else if (!keepsInherited(call, arg, context) && !leavesToBase(call, context)) {
+      } else if (fromData) {
+        context.warn(
+          call,
+          "set-by-data",
+          `${fromData}, so it was left alone. Give the data a default if some minions lack it`,
+        );
+      } else if (
+        !keepsInherited(call, arg, context) &&
+        !leavesToBase(call, arg, context) &&
+        !refusesIdleName(call, arg, context)
+      ) {
         context.change(`add ${arg} to ${labelOf(call)}`, call.addArg(arg, value), {
           notes: hiddenArgumentNotes(call, arg),
+          unsafe: leakOf(call, arg, context),
         });
       }
     }

@@ -1,6 +1,12 @@
-import { covers, defineTransform, isAppendedByExtend, labelOf } from "salt-codemod/internal";
-import { keepsInherited, leavesToBase } from "./extended.ts";
-import { hiddenArgumentNotes, refusesBlurred, warnOfSomeBranches } from "./hidden.ts";
+import {
+  covers,
+  defineTransform,
+  isAppendedByExtend,
+  labelOf,
+  printedItemsLike,
+} from "salt-codemod/internal";
+import { keepsInherited, leakOf, leavesToBase, warnOfOverrides } from "./extended.ts";
+import { hiddenArgumentNotes, refusesBlurred, refusesData, warnOfSomeBranches } from "./hidden.ts";
 import { followsItsCall } from "./names.ts";
 import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
@@ -17,7 +23,7 @@ export default defineTransform({
   },
   limits: [
     "Where only some Jinja branches have the list, it appends there and warns about the others.",
-    "It refuses a list that one Jinja expression prints.",
+    "It refuses a list that one Jinja expression prints, and a first `names`, which would take the place of the state's name.",
     "An `extend` gets no new list that would replace its base's, nor a requisite that its base gets too.",
   ],
   options: { ...selectorOptions, arg: argOption, value: valueOption },
@@ -26,32 +32,45 @@ export default defineTransform({
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
-      if (followsItsCall(call, arg) || leavesToBase(call, context) || refusesBlurred(call, arg, context))
-        continue;
+      const isOverride = call.has(arg) && !isAppendedByExtend(arg);
+      if (followsItsCall(call, arg) || (!isOverride && leavesToBase(call, arg, context))) continue;
+      if (refusesBlurred(call, arg, context) || refusesData(call, arg, context)) continue;
+      warnOfOverrides(call, arg, ["extend"], context);
+      const unsafe = leakOf(call, arg, context);
       const description = `add ${value.trim().split("\n")[0]} to ${arg} of ${labelOf(call)}`;
       if (!call.has(arg)) {
         if (call.parent?.has(arg)) {
           const message = `a list of its own would hide from ${labelOf(call)} the \`${arg}\` of its state. Edit it by hand`;
           context.refuse(call, "names-differ", message);
+        } else if (arg === "names") {
+          const message = `${labelOf(call)} has no \`names\`, and a new list would take the place of its name. Write the list with set-arg`;
+          context.refuse(call, "replaces-name", message);
         } else if (isAppendedByExtend(arg) || !keepsInherited(call, arg, context))
-          context.change(description, call.addList(arg, value), { notes: hiddenArgumentNotes(call, arg) });
+          context.change(description, call.addList(arg, value), {
+            notes: hiddenArgumentNotes(call, arg),
+            unsafe,
+          });
         continue;
       }
       warnOfSomeBranches(call, arg, context);
       const lacking = call.args(arg).filter((list) => {
-        const present = list.itemsEqualTo(value).map((item) => item.context);
-        if (present.length > 0 && !covers(present, list.node.context)) {
+        const written = list.itemsEqualTo(value);
+        const printed = printedItemsLike(list, value, context.tree);
+        const isPresent = written.length + printed.certain.length > 0;
+        const own = written.filter((item) => list.node.items.includes(item)).map((item) => item.context);
+        if (isPresent && !printed.isAlways && !covers(own, list.node.context)) {
           context.warn(
             list,
             "some-branches",
             `${labelOf(call)} has that item in only some Jinja branches. Move it out of them by hand`,
           );
         }
-        return present.length === 0 && !list.is(value);
+        return !isPresent && !list.is(value);
       });
       context.change(
         description,
         lacking.map((list) => list.addItem(value)),
+        { unsafe },
       );
     }
   },

@@ -1,8 +1,14 @@
-import { labelOf, type Note, type StateCall, type TransformContext } from "salt-codemod/internal";
+import {
+  describePlace,
+  labelOf,
+  type Note,
+  type StateCall,
+  type TransformContext,
+} from "salt-codemod/internal";
 
 /** A note for a change that adds an argument which Jinja may be printing already. */
 export function hiddenArgumentNotes(call: StateCall, name: string): Note[] {
-  if (call.hiddenArguments.length === 0) return [];
+  if (!call.mayHide(name)) return [];
   const message = `Jinja prints more arguments for ${labelOf(call)}. Check that \`${name}\` is not among them: Salt takes the last of two`;
   return [{ at: call, severity: "warning", code: "hidden-arguments", message }];
 }
@@ -18,6 +24,28 @@ export function warnOfSomeBranches(
     "some-branches",
     `${labelOf(call)} has \`${name}\` in only some Jinja branches. Add it to the others by hand if they need it`,
   );
+}
+
+/** Says where Jinja gives a call an argument from data, such as pillar, if it does. No edit can reach that. */
+export function givenByData(
+  call: StateCall,
+  name: string,
+  { tree }: Pick<TransformContext, "tree">,
+): string | undefined {
+  const given = tree.index.arguments
+    .printedFor(call, name)
+    .find(({ via, node }) => via === "data" && !node.isDead);
+  return given && `Jinja gives ${labelOf(call)} \`${name}\` from data, at ${describePlace(tree, given)}`;
+}
+
+export function refusesData(
+  call: StateCall,
+  name: string,
+  context: Pick<TransformContext, "tree" | "refuse">,
+): boolean {
+  const reason = givenByData(call, name, context);
+  if (reason) context.refuse(call, "set-by-data", `${reason}. Change it in the data`);
+  return reason !== undefined;
 }
 
 /** Refuses a call that has the argument in some branches only as part of a key which Jinja shapes. */

@@ -19,3 +19,22 @@ export function refusesToUncover(
   );
   return true;
 }
+
+/** Refuses to give `name` to a state that has `names`. */
+export function refusesIdleName(
+  call: StateCall,
+  arg: string,
+  { tree, refuse }: Pick<TransformContext, "tree" | "refuse">,
+): boolean {
+  const isIdle =
+    arg === "name" &&
+    !call.parent &&
+    (call.has("names") || tree.index.arguments.givenTo(call, "names").length > 0);
+  if (isIdle)
+    refuse(
+      call,
+      "has-names",
+      `${labelOf(call)} has \`names\`, beside which Salt ignores \`name\`. Edit \`names\` instead`,
+    );
+  return isIdle;
+}

@@ -29,7 +29,7 @@ export const valueOption = {
   description: "Any YAML. It may be several lines long, and may hold Jinja",
 } as const;
 
-interface SelectorValues {
+export interface SelectorValues {
   readonly function: string;
   readonly id: string | undefined;
   readonly where: readonly string[];
@@ -46,7 +46,14 @@ export function selectorFrom(options: SelectorValues, arg?: string): Selector {
     throw new UsageError(
       `--where names ${repeated[0]} twice, and a call must meet every --where. Run once for each value`,
     );
-  return { function: options.function, id: options.id, where: Object.fromEntries(where), arg, whole: true };
+  return {
+    function: options.function,
+    id: options.id,
+    where: Object.fromEntries(where),
+    arg,
+    whole: true,
+    inherited: true,
+  };
 }
 
 export function checkOptions(

@@ -1,6 +1,6 @@
-import { defineTransform, labelOf } from "salt-codemod/internal";
-import { warnOfOverrides } from "./extended.ts";
-
+import { defineTransform, labelOf, variablesOnlyFrom } from "salt-codemod/internal";
+import { leakOf, warnOfOverrides } from "./extended.ts";
+import { refusesData } from "./hidden.ts";
 import { refusesToUncover } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
@@ -15,22 +15,35 @@ export default defineTransform({
       "build:\n  cmd.run:\n    - name: make\n    {%- if src %}\n    - cwd: {{ src }}\n    {%- endif %}\n",
     after: "build:\n  cmd.run:\n    - name: make\n",
   },
-  limits: ["It refuses where the list would be empty in some branches and not in others."],
+  limits: [
+    "It refuses where the list would be empty in some branches and not in others.",
+    "It refuses an argument that Jinja also gives from data, or that a macro or fragment starts and its caller goes on with.",
+    "It warns where a template reads a variable that only the removed `context` or `defaults` gave it.",
+    "A change that `use` would carry to a state that is not selected needs `--unsafe`.",
+  ],
   options: { ...selectorOptions, arg: argOption },
   check: checkOptions,
   select: (options) => selectorFrom(options, options.arg),
   file(document, context) {
     const {
       options: { arg },
+      tree,
       change,
       refuse,
     } = context;
     for (const call of document.selected) {
       if (call.parent && !document.selected.includes(call.parent) && refusesToUncover(call, arg, { refuse }))
         continue;
-      warnOfOverrides(call, arg, ["extend", "use"], context);
+      if (refusesData(call, arg, context)) continue;
+      warnOfOverrides(call, arg, ["extend", "use", "base"], context);
       const edits = call.args(arg).map((argument) => argument.remove());
-      change(`remove ${arg} from ${labelOf(call)}`, edits);
+      const notes = variablesOnlyFrom(call, arg, tree).map(({ template, variable }) => ({
+        at: call,
+        severity: "warning" as const,
+        code: "unbound-name",
+        message: `${template} reads \`${variable}\`, which ${labelOf(call)} no longer gives it`,
+      }));
+      change(`remove ${arg} from ${labelOf(call)}`, edits, { notes, unsafe: leakOf(call, arg, context) });
     }
   },
 });

@@ -1,7 +1,7 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
-import { leavesToBase, warnOfOverrides } from "./extended.ts";
-import { hiddenArgumentNotes, refusesBlurred } from "./hidden.ts";
-import { followsItsCall } from "./names.ts";
+import { leakOf, leavesToBase, warnOfOverrides } from "./extended.ts";
+import { hiddenArgumentNotes, refusesBlurred, refusesData } from "./hidden.ts";
+import { followsItsCall, refusesIdleName } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 
 export default defineTransform({
@@ -14,13 +14,19 @@ export default defineTransform({
     before: "nginx:\n  pkg.installed:\n    - refresh: True  # slow\n",
     after: "nginx:\n  pkg.installed:\n    - refresh: False  # slow\n",
   },
+  limits: [
+    "It refuses an argument that Jinja gives from data, such as pillar, and `name` beside `names`.",
+    "It refuses a value that a macro or fragment starts and its caller goes on with.",
+    "A change that `use` would carry to a state that is not selected needs `--unsafe`.",
+  ],
   options: { ...selectorOptions, arg: argOption, value: valueOption },
   check: checkOptions,
   select: (options) => selectorFrom(options),
   file(document, context) {
     const { arg, value } = context.options;
     for (const call of document.selected) {
-      if (followsItsCall(call, arg) || leavesToBase(call, context) || refusesBlurred(call, arg, context))
+      if (followsItsCall(call, arg) || (!call.has(arg) && leavesToBase(call, arg, context))) continue;
+      if ([refusesBlurred, refusesData, refusesIdleName].some((refuses) => refuses(call, arg, context)))
         continue;
       warnOfOverrides(call, arg, ["extend"], context);
       const existing = call.args(arg);
@@ -28,7 +34,10 @@ export default defineTransform({
         ? existing.filter((argument) => !argument.is(value)).map((argument) => argument.setValue(value))
         : [call.addArg(arg, value), ...existing.map((argument) => argument.remove())];
 
-      context.change(`set ${arg} of ${labelOf(call)}`, edits, { notes: hiddenArgumentNotes(call, arg) });
+      context.change(`set ${arg} of ${labelOf(call)}`, edits, {
+        notes: hiddenArgumentNotes(call, arg),
+        unsafe: leakOf(call, arg, context),
+      });
     }
   },
 });

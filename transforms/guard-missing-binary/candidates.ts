@@ -6,6 +6,7 @@ import {
   edit,
   type Note,
   type Place,
+  type PrintedLines,
   type SaltDocument,
   type StateCall,
   type YamlNode,
@@ -40,6 +41,7 @@ export interface Objection extends Pick<Note, "at" | "code" | "message"> {
 export function candidatesAmong(
   unguarded: ReadonlyMap<StateCall, Needs>,
   document: SaltDocument,
+  lines: PrintedLines,
 ): Candidate[] {
   const byNode = new Map<YamlNode, StateCall[]>();
   for (const call of unguarded.keys()) addTo(byNode, call.node, call);
@@ -78,19 +80,26 @@ export function candidatesAmong(
     const isWholeId = ids.length > 0 && ids.every(Boolean);
     const calls = [...new Set(isWholeId ? ids.flatMap((each) => each ?? []) : sharersOf(call))];
     for (const each of calls) taken.add(each);
-    const [first = call.node, ...others] = calls.flatMap((each) => (isWholeId ? each.idNodes : each.node));
+    const nodes = calls.flatMap((each) => (isWholeId ? each.idNodes : each.node));
+    const below = holesBelow(call);
+    const inside = below.filter((hole) => nodes.some((node) => lines.printsInto(hole, node)));
+    const [first = call.node, ...others] = [...nodes, ...inside];
     const enclosure = Enclosure.around(first, ...others);
     const siblings = isWholeId ? enclosure.roots : call.idNodes.flatMap(({ children }) => children);
     const isExact =
       calls.every((each) => unguarded.get(each) === needs || isWholeId) &&
       siblings?.every((node) => !enclosure.holds(node) || node === first || others.includes(node));
     const isKept = (other: StateCall): boolean => !unguarded.has(other);
-    const objection = reasonToSkip(
-      call,
-      enclosure,
-      isExact,
-      isWholeId || calls.every((each) => keepsId(each, isKept)),
-    );
+    const isClosed = below.length > 0 && below.every((hole) => lines.outputOf(hole) !== undefined);
+    const objection =
+      seamIn(nodes, enclosure, lines) ??
+      reasonToSkip(
+        call,
+        enclosure,
+        isExact,
+        isWholeId || calls.every((each) => keepsId(each, isKept)),
+        isClosed,
+      );
     return [
       {
         path: call.path,
@@ -112,6 +121,31 @@ function guarding(enclosure: Enclosure, condition: string, calls: readonly State
   return edit.intending({ ...enclosure.guard(condition), start: calls[0]?.start ?? 0 }, ...intents);
 }
 
+/** The lines of Jinja at the margin that follow a call, up to the next ID. */
+function holesBelow({ document, start }: StateCall): YamlNode[] {
+  return (
+    document.sectionAt(start)?.content.roots.filter((root) => root.kind === "hole" && root.start > start) ??
+    []
+  );
+}
+
+/** Objects where a guard would part lines that a macro or fragment and its caller write between them. */
+function seamIn(
+  nodes: readonly YamlNode[],
+  enclosure: Enclosure,
+  lines: PrintedLines,
+): Objection | undefined {
+  const left = nodes
+    .flatMap((node) => lines.continuationsOf(node))
+    .find((site) => site.path !== nodes[0]?.path || !enclosure.holds(site));
+  const [taken] = nodes.flatMap((node) => lines.intrusionsIn(node));
+  const at = left ?? taken;
+  const message = left
+    ? "these lines go on with it, and the guard would leave them behind"
+    : "these lines go on with another state, and the guard would take them in";
+  return at && { at, code: "continued-elsewhere", message };
+}
+
 /** A call, and those whose function line Jinja prints in the place of its own. */
 function sharersOf(call: StateCall): StateCall[] {
   return [call, ...call.node.children.flatMap((item) => call.sharersOf(item))];
@@ -128,6 +162,7 @@ function reasonToSkip(
   enclosure: Enclosure,
   isExact: boolean | undefined,
   keepsItsId: boolean,
+  isClosed: boolean,
 ): Objection | undefined {
   const at = { path, start };
   const { sideEffect, strandedAlias } = enclosure;
@@ -145,5 +180,7 @@ function reasonToSkip(
   }
   const message =
     "the Jinja on the next line could print more of its arguments, which the guard would leave behind";
-  return enclosure.mayContinue ? { at, code: "hidden-arguments", message, isDoubt: true } : undefined;
+  return !isClosed && enclosure.mayContinue
+    ? { at, code: "hidden-arguments", message, isDoubt: true }
+    : undefined;
 }

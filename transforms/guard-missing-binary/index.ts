@@ -38,6 +38,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
 - a requisite or an \`extend\` names it, unless the state that has the requisite vanishes with it;
 - it has a \`require_in\` or the like, on a state of another module;
 - it holds a YAML anchor that another state uses;
+- a macro or fragment prints it, and the caller goes on with its lines;
 - its SLS is required, and could be left with no state;
 - its SLS, or one that it includes, installs the binary's package. Jinja runs first, so the state would be skipped until
   the next run. A \`require\` on the package is the remedy there.
@@ -74,7 +75,7 @@ ${TABLE.join("\n")}`,
     }
   },
   select: ({ module }) => ({ function: module.length > 1 ? `{${module.join()}}.*` : `${module[0]}.*` }),
-  scan(document, { options, isTarget, info }): Found[] {
+  scan(document, { options, index, isTarget, info }): Found[] {
     const bindings = new Bindings(document.template);
     const needs = new Map(options.module.map((module) => [module, needsOf(module, options.binary)]));
     const unguarded = new Map<StateCall, Needs>();
@@ -89,7 +90,7 @@ ${TABLE.join("\n")}`,
         say(call, "extends", `${labelOf(call)} extends a state, so it gets no guard of its own`);
       else if (isTarget(call.path)) unguarded.set(call, needed);
     }
-    return [{ candidates: candidatesAmong(unguarded, document), guards }];
+    return [{ candidates: candidatesAmong(unguarded, document, index.arguments.lines), guards }];
   },
   plan(found, context) {
     const candidates = found.flatMap((each) => each.candidates);

@@ -1,7 +1,6 @@
-import type { Section } from "../../document/section.ts";
 import { SourceError } from "../../jinja/source.ts";
 import type { SaltDocument } from "../../salt/document.ts";
-import { passedOver, select, unreadableNotes } from "../../transform/selection.ts";
+import { passedOver, select, unreadableNotes, unseenIn } from "../../transform/selection.ts";
 import type { Note } from "../../transform/transform.ts";
 import { type Collector, hookFailure, type Part } from "./part.ts";
 
@@ -62,7 +61,7 @@ function visit(
     code !== "invalid-yaml" ||
     document
       .sections(document.bodyAt(at.start ?? 0), filter)
-      .includes(document.sectionAt(at.start ?? 0) as Section);
+      .some((section) => unseenIn(document, section).some(({ start }) => start === at.start));
   report(selection?.notes.filter(concerns) ?? []);
   if (!selector && !transform.files && filter) report(unreadableNotes(document, filter));
   if (isTarget && (selection?.calls.length || selection?.notes.some(({ severity }) => severity !== "info")))
