@@ -135,7 +135,7 @@ describe("roles and roots", () => {
     expect(tree.slsNameOf("salt/web/init.sls")).toBe("web");
     expect(await run(files)).toMatchObject({
       changed: ["salt/web/init.sls"],
-      notes: ["pillar/web.sls:2 info not-a-state-file"],
+      notes: ["pillar/web.sls:2 info not-a-state-file", "salt/py.sls:1 info not-yaml"],
     });
   });
 

@@ -10,6 +10,7 @@ import {
 } from "salt-codemod/internal";
 import { isPicked, leakOf, together } from "./extended.ts";
 import { hiddenArgumentNotes, refusesData } from "./hidden.ts";
+import { refusesToUncover } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions } from "./options.ts";
 
 /** The states that have an argument too, so that it overrides the call's or is overridden, through `extend` or `use`. */
@@ -51,9 +52,10 @@ export default defineTransform({
     const areJoined = isAppendedByExtend(arg) && isAppendedByExtend(to);
     for (const call of document.selected) {
       const renamed = call.args(arg);
-      const taken = [...call.args(to), ...(call.parent?.args(to) ?? [])].find((other) =>
-        renamed.some((argument) => argument.coexistsWith(other)),
-      );
+      const taken = [call, call.parent ?? [], call.namesEntries]
+        .flat()
+        .flatMap((each) => each.args(to))
+        .find((other) => renamed.some((argument) => argument.coexistsWith(other)));
       if (taken) {
         refuse(
           taken,
@@ -62,6 +64,8 @@ export default defineTransform({
         );
         continue;
       }
+      if (call.parent && !document.selected.includes(call.parent) && refusesToUncover(call, arg, context))
+        continue;
       if (refusesData(call, arg, context) || refusesData(call, to, context)) continue;
       const description = `rename ${arg} to ${to} in ${labelOf(call)}`;
       const [rival] = isAppendedByExtend(to) ? [] : relativesWith(call, to, context);
