@@ -47,13 +47,14 @@ const worlds = Object.entries(before).flatMap(([file, source]) =>
 );
 
 const GATE_PILLARS = {
+  "harmless-keys-from-pillar": [{ cert: { days_valid: 30 } }],
   "map-file": [{ ca: { server: "ca one" } }],
   "other-map-names": [{ pki: { signer: "ca one", standby: "it's $two" } }],
   "awkward-paths": [{}, { ca: "it's $(a) `b`; *" }],
 };
 // The states of `refusals` are not meant to compile.
 const gated = readdirSync("fixtures/cert-ca-gate").filter(
-  (name) => name !== "refusals" && existsSync(`fixtures/cert-ca-gate/${name}/after`),
+  (name) => name !== "refusals" && existsSync(`fixtures/cert-ca-gate/${name}/after/salt/web.sls`),
 );
 
 const home = mkdtempSync(join(tmpdir(), "salt-codemod-"));
