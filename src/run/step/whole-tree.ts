@@ -4,6 +4,7 @@ import type { Problem } from "../../refactor/problem.ts";
 import { proveTree } from "../../refactor/prove-tree.ts";
 import { Snapshots } from "../../refactor/snapshots.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
+import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
 import { editsTo } from "./edits-to.ts";
@@ -99,7 +100,13 @@ export class TreeProver {
   }
 
   #withhold(change: Change, { at, code, reason }: Problem): void {
-    const severity = this.#rules.transform.unsafeIsOptional ? "warning" : "error";
+    const { transform, tree } = this.#rules;
+    const severity = transform.unsafeIsOptional ? "warning" : "error";
+    const [own] = change.edits;
+    if (own.path !== at.path && tree.has(own.path) && tree.has(at.path)) {
+      const message = `did not ${change.description}, because of ${describePlace(tree, at)}`;
+      this.notes.push([change, { at: own, severity: "info", code: "withheld", message }]);
+    }
     this.notes.push([
       change,
       {
