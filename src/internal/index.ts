@@ -50,3 +50,4 @@ export { renderersOf } from "../salt/renderers.ts";
 export * from "../salt/requisites.ts";
 export * from "../transform/api.ts";
 export { couldCall, picks, unreadableNotes, unseenIn } from "../transform/selection.ts";
+export { unfollowedLinks } from "../transform/unread.ts";

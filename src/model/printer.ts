@@ -2,10 +2,10 @@ import { covers } from "../document/logic.ts";
 import type { Span, Text } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { GAP } from "../salt/globs.ts";
+import { Continuations, holds } from "./continuations.ts";
 import type { Frame } from "./frame.ts";
 import { NameValue } from "./name-value.ts";
 import { DataNode } from "./node.ts";
-import { holds, Seams } from "./seams.ts";
 import type { NodeSummary, Outline, ScalarSummary } from "./summary.ts";
 import { concat, knownText, type PartialString } from "./text.ts";
 import { combine, type PillarLookup, textsOf, union, unknown, type Value } from "./value.ts";
@@ -105,7 +105,7 @@ export class YamlPrinter implements Printer {
   readonly #copies = new Map<NodeSummary, DataNode>();
   /** By the start of each tag in a scalar: the latest copy of the scalar's values, and its node if it is a key. */
   readonly #pending = new Map<number, { values: Map<number, Value>; keyOf: NodeSummary | undefined }>();
-  readonly #seams = new Seams();
+  readonly #continuations = new Continuations();
   #last: DataNode | undefined;
   #startsMidLine = true;
 
@@ -127,13 +127,13 @@ export class YamlPrinter implements Printer {
       const printed = frame.file.template.source.slice(node.printed.start, node.printed.end);
       this.#startsMidLine &&= !/^[^\S\n]*(?:#.*)?\n/.test(printed);
     }
-    this.#seams.text(node.printed, frame);
+    this.#continuations.text(node.printed, frame);
     this.open(node, frame);
   }
 
   open({ start, end }: Span, frame: Frame): boolean {
     const { printables, inScalars } = this.#outline;
-    if (inScalars.has(start)) this.#seams.text({ start, end }, frame);
+    if (inScalars.has(start)) this.#continuations.text({ start, end }, frame);
     for (
       let index = firstIndex(printables, (each) => each.start >= start);
       (printables[index]?.start ?? end) < end;
@@ -160,7 +160,7 @@ export class YamlPrinter implements Printer {
     const written = summary.parents.flatMap((parent) => this.#copies.get(parent) ?? []);
     // Below a macro call, a line belongs to what the macro printed, if it is indented under that.
     const holder = this.#holderOf(node);
-    const printed = holder ? this.#seams.continuedLike(holder) : [];
+    const printed = holder ? this.#continuations.continuedLike(holder) : [];
     const isTaken =
       printed.length > 0 &&
       covers(
@@ -256,11 +256,11 @@ export class YamlPrinter implements Printer {
           : column + shape.indent,
       );
       if (shape.roots[0])
-        this.#seams.follow(site, { kind: shape.roots[0].kind, column: columns[0] ?? 0 }, frame);
+        this.#continuations.follow(site, { kind: shape.roots[0].kind, column: columns[0] ?? 0 }, frame);
       // Indented under a block scalar, it is more of that scalar's text.
       if (block && (columns[0] ?? 0) > block.column) return true;
       for (const [index, root] of shape.roots.entries()) place(root, columns[index] as number);
-      this.#seams.printed(site, shape.roots, frame);
+      this.#continuations.printed(site, shape.roots, frame);
     }
     const rest = value.filter(
       (shape) => shape.kind !== "yaml" && shape.kind !== "undefined" && !isBlank(shape),
@@ -274,7 +274,7 @@ export class YamlPrinter implements Printer {
       this.#pillar,
     );
     const column = margin + Number(/\bindent\(\s*(\d+)\s*,\s*(?:first=)?[Tt]rue/.exec(written)?.[1] ?? 0);
-    this.#seams.follow(site, { kind: "hole", column }, frame);
+    this.#continuations.follow(site, { kind: "hole", column }, frame);
     if (block && column > block.column) return true;
     const isData = rest.some(({ kind }) => kind === "list" || kind === "map");
     for (const node of isData ? hole.nodesPrintedBy(at) : []) place(node, column);

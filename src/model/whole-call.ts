@@ -67,7 +67,7 @@ export function wholeCall(call: StateCall, tree: SaltTree): StateCall {
         holders.includes(siteKey(parent)) || lines.intrusionsIn(parent).length === 0;
       return holders.length > 0 && !node.parents.some(holdsIt);
     },
-    seamOf(node) {
+    continuationOf(node) {
       const [site] = getsLines() ? [...lines.continuationsOf(node), ...lines.intrusionsIn(node)] : [];
       return site && describe(site);
     },

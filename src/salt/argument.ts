@@ -7,7 +7,7 @@ import { entrySnippet, itemSnippet, parseValue } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
 import { unaliased } from "./anchors.ts";
 import type { StateCall } from "./call.ts";
-import { addition, anchorsAbove, placeOf, removal, seamIn, sharedByUsers } from "./call-edits.ts";
+import { addition, anchorsAbove, placeOf, refusalIfContinued, removal, sharedByUsers } from "./call-edits.ts";
 import { type Edit, edit, editAt } from "./edit.ts";
 import { couldPrint } from "./intent.ts";
 
@@ -152,7 +152,7 @@ export class Argument {
       : editAt(
           item,
           () =>
-            seamIn(this.call, item) ?? {
+            refusalIfContinued(this.call, item) ?? {
               kind: "insert",
               parent: ROOT,
               anchor: item.id,
@@ -192,7 +192,9 @@ export class Argument {
   setValue(value: string): Edit {
     const { call, node } = this;
     const holders = [node, ...anchorsAbove(call, node)];
-    return this.own(editAt(node, () => seamIn(call, node) ?? setValue(node, value), value, holders));
+    return this.own(
+      editAt(node, () => refusalIfContinued(call, node) ?? setValue(node, value), value, holders),
+    );
   }
 
   /** Puts another argument in its place. */
@@ -207,7 +209,10 @@ export class Argument {
   }
 
   #ownIfInOnePiece(made: Edit, node: YamlNode, ...otherNames: readonly string[]): Edit {
-    return this.own({ ...made, operation: seamIn(this.call, node) ?? made.operation }, ...otherNames);
+    return this.own(
+      { ...made, operation: refusalIfContinued(this.call, node) ?? made.operation },
+      ...otherNames,
+    );
   }
 
   /** Puts a list argument that has one item in its place. */

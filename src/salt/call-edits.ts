@@ -32,8 +32,8 @@ export function anchorsAbove(call: StateCall, node: YamlNode): YamlNode[] {
 }
 
 /** Why a node cannot be taken as one piece of text, if it cannot. */
-export function seamIn(call: StateCall, node: YamlNode): Refusal | undefined {
-  const place = call.surroundings?.seamOf(node);
+export function refusalIfContinued(call: StateCall, node: YamlNode): Refusal | undefined {
+  const place = call.surroundings?.continuationOf(node);
   return place === undefined
     ? undefined
     : refusal(
@@ -57,8 +57,8 @@ export function removal(call: StateCall, node: YamlNode, leaving: readonly YamlN
       );
     // Lines elsewhere cannot go on with the `[]` that an emptied list becomes.
     const emptied = leavesSome ? [] : node.parents.filter((parent) => !keepsOwn(parent));
-    const [seam] = [node, ...emptied].flatMap((each) => seamIn(call, each) ?? []);
-    if (seam) return seam;
+    const [continued] = [node, ...emptied].flatMap((each) => refusalIfContinued(call, each) ?? []);
+    if (continued) return continued;
     return leavesSome === undefined && emptied.length > 0
       ? refusal(
           "could-be-empty",
@@ -88,10 +88,11 @@ export function addition(
     const canBeLast = (item: YamlNode, index: number): boolean =>
       !covers(items.slice(index + 1), item.context);
     const isOpen = (item: YamlNode, index: number): boolean =>
-      (seamIn(call, item) !== undefined || call.surroundings?.isForeign(item) === true) &&
+      (refusalIfContinued(call, item) !== undefined || call.surroundings?.isForeign(item) === true) &&
       canBeLast(item, index);
     // With no item to follow, the column of those that are printed elsewhere is not known.
-    const obstacle = beside !== list || list.children.length === 0 ? seamIn(call, beside) : undefined;
+    const obstacle =
+      beside !== list || list.children.length === 0 ? refusalIfContinued(call, beside) : undefined;
     return (
       obstacle ?? {
         kind: "insert",

@@ -32,7 +32,7 @@ export interface Surroundings {
   /** Whether a node stands in its lines, and belongs to something that a macro or fragment opens above it. */
   isForeign(node: YamlNode): boolean;
   /** The `path:line` of lines that go on with a node from outside it, or with something else from inside it. */
-  seamOf(node: YamlNode): string | undefined;
+  continuationOf(node: YamlNode): string | undefined;
   /** Whether all that a line of Jinja prints is known. */
   sees(hole: YamlNode): boolean;
   /** The items that a macro, a fragment, an alias or the caller brings into a list. */

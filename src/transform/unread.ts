@@ -10,12 +10,18 @@ import type { Note } from "./transform.ts";
 const MAY_HOLD_SLS = /\.sls$|^(?!node_modules$)[^.]+$/;
 const MOST_LISTED = 5;
 
-/** The links that could hold states, and dangle or lead out of the tree. */
-function unfollowedLinks(tree: SaltTree): string[] {
+/** The links that could hold SLS files for one of some roots, and dangle or lead out of the tree. */
+export function unfollowedLinks(
+  tree: SaltTree,
+  roots: readonly string[],
+  isWanted: (path: string) => boolean,
+): string[] {
   return tree.unlisted.filter(
     (path) =>
       MAY_HOLD_SLS.test(posix.basename(path)) &&
-      (path.endsWith(".sls") || tree.stateRoots.some((root) => isUnder(root, path))),
+      (path.endsWith(".sls") || roots.some((root) => isUnder(root, path))) &&
+      // Such a link cannot be written, and so is no target. A file beside it would be one.
+      isWanted(`${path}.sls`),
   );
 }
 
@@ -44,8 +50,7 @@ export function unreadNotes(tree: SaltTree, selector: Selector, isWanted: (path:
   const isLikely = (path: string): boolean =>
     spellings.some((words) => words.every((word) => prefilter.word(word).test(searchableText(tree, path))));
   const why = "its renderer line does not give plain YAML states";
-  // Such a link cannot be written, and so is no target. A file beside it would be one.
-  const links = unfollowedLinks(tree).filter((path) => isWanted(`${path}.sls`));
+  const links = unfollowedLinks(tree, tree.stateRoots, isWanted);
   return [
     ...summary(
       files.filter(isLikely),

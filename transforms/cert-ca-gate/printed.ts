@@ -1,4 +1,4 @@
-import { type Argument, Bindings, namesIn, type Scalar, type StateCall } from "salt-codemod/internal";
+import { type Argument, namesIn, type Scalar, type StateCall } from "salt-codemod/internal";
 
 /** These are the same in every file of a render. */
 const GLOBALS = new Set(["pillar", "grains", "opts", "salt"]);
@@ -12,10 +12,7 @@ export function isFollowed({ call, name, isPrinted }: Argument): boolean {
 export function readsSameIn(scalar: Scalar, call: StateCall): boolean {
   const printed = call.args().find(({ isPrinted, node }) => isPrinted && node.scalar === scalar);
   if (!printed) return true;
-  const [there, here] = [scalar.file, call.document].map(({ template }) => new Bindings(template)) as [
-    Bindings,
-    Bindings,
-  ];
+  const [there, here] = [scalar.file.bindings, call.document.bindings];
   const isSame = (name: string): boolean => {
     const [theirs, ours] = [there.of(name), here.of(name)];
     if (theirs.length === 0 && ours.length === 0) return GLOBALS.has(name) || printed.path === call.path;

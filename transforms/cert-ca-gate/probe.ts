@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import {
   type Argument,
   addImport,
-  Bindings,
   type Edit,
   type Expression,
   edit,
@@ -72,14 +71,14 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
   const scalar = scalarOf(server);
   const lookup = lookupIn(scalar.expression);
   if (!lookup || !readsSameIn(scalar, server.call)) return undefined;
-  const [binding, rebinding] = new Bindings(document.template).of(lookup.variable).map(({ node }) => node);
+  const [binding, rebinding] = document.bindings.of(lookup.variable).map(({ node }) => node);
   const isChanged = rebinding !== undefined || updatesOf(document, lookup.variable).length > 0;
   if (binding?.type !== "Import" || binding.tag.name !== "from" || isChanged) return undefined;
   const name = binding.bindings.find(({ local }) => local === lookup.variable)?.imported;
   const path = fileLoadedBy(binding, document.path, context.tree);
   const map = path && context.tree.tryDocument(path, (each) => each);
   if (!map || !name) return undefined;
-  const definitions = new Bindings(map.template).of(name).map(({ node }) => node);
+  const definitions = map.bindings.of(name).map(({ node }) => node);
   if (definitions.length === 0) return undefined;
 
   const probed = `${name}.${lookup.key}`;
@@ -126,7 +125,7 @@ function macroProbe(server: Argument, document: SaltDocument, context: Context):
   const passed = serverPassedBy(server, context.tree);
   const code = passed === undefined ? codeFor(scalar, server.call) : jinjaString(passed);
   const piece = { code: `ca_reachable(${code})`, isTame: isBareWord(passed ?? scalar.literal) };
-  const binding = new Bindings(document.template).of("ca_reachable")[0]?.node;
+  const binding = document.bindings.of("ca_reachable")[0]?.node;
   if (
     binding?.type === "Import" &&
     document.template.body.includes(binding) &&

@@ -92,7 +92,7 @@ export function candidatesAmong(
     const isKept = (other: StateCall): boolean => !unguarded.has(other);
     const isClosed = below.length > 0 && below.every((hole) => lines.outputOf(hole) !== undefined);
     const objection =
-      seamIn(nodes, enclosure, lines) ??
+      objectionIfContinued(nodes, enclosure, lines) ??
       reasonToSkip(
         call,
         enclosure,
@@ -130,7 +130,7 @@ function holesBelow({ document, start }: StateCall): YamlNode[] {
 }
 
 /** Objects where a guard would part lines that a macro or fragment and its caller write between them. */
-function seamIn(
+function objectionIfContinued(
   nodes: readonly YamlNode[],
   enclosure: Enclosure,
   lines: PrintedLines,

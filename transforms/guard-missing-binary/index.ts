@@ -1,5 +1,4 @@
 import {
-  Bindings,
   defineTransform,
   labelOf,
   prefilter,
@@ -76,7 +75,7 @@ ${TABLE.join("\n")}`,
   },
   select: ({ module }) => ({ function: module.length > 1 ? `{${module.join()}}.*` : `${module[0]}.*` }),
   scan(document, { options, index, isTarget, info }): Found[] {
-    const bindings = new Bindings(document.template);
+    const bindings = document.bindings;
     const needs = new Map(options.module.map((module) => [module, needsOf(module, options.binary)]));
     const unguarded = new Map<StateCall, Needs>();
     const guards: [string, string][] = [];

@@ -1,4 +1,4 @@
-import type { TransformContext } from "salt-codemod/internal";
+import { slsNameAt, type TransformContext } from "salt-codemod/internal";
 import type { Precedence } from "./order.ts";
 import type { Setter } from "./setters.ts";
 
@@ -26,7 +26,7 @@ export function groupNames(
   const spread = (ceiling: number): void => {
     const step = Math.max(0, Math.min(STEP, Math.floor((ceiling - floor) / (waiting.length + 1))));
     for (const [index, setter] of waiting.entries()) {
-      const sls = tree.slsNameOf(setter.path) ?? setter.path.replace(/(?:\/init)?\.sls$/, "");
+      const sls = tree.slsNameOf(setter.path) ?? slsNameAt(setter.path);
       let name = `${String(floor + step * (index + 1)).padStart(width, "0")}_${sls.toLowerCase().replace(/\W/g, "_")}`;
       while (taken.has(name)) name += "_";
       taken.add(name);

@@ -1,12 +1,11 @@
-import { posix } from "node:path";
 import {
   daemonConfigs,
   defineTransform,
-  isUnder,
   type Note,
   type SaltTree,
   SourceError,
   type TransformContext,
+  unfollowedLinks,
   unreadableNotes,
 } from "salt-codemod/internal";
 import { rejectionsOf } from "./rejections.ts";
@@ -16,8 +15,6 @@ export const NOT_FOLLOWED = "link-not-followed";
 
 /** One mistake can break every state after it. */
 const MOST_WARNINGS = 3;
-/** An SLS file, or a name that can be part of an SLS name, other than `node_modules`, which is never listed. */
-const MAY_HOLD_SLS = /\.sls$|^(?!node_modules$)[^.]+$/;
 
 export default defineTransform({
   name: "unreadable-files",
@@ -43,16 +40,12 @@ export default defineTransform({
   plan(_, { tree, isTarget, warn }) {
     for (const path of daemonConfigs(tree).filter(isTarget)) warnOfFirst(configNotes(path, tree), warn);
     const roots = [...tree.stateRoots, ...tree.pillarRoots];
-    for (const path of tree.unlisted) {
-      const isServed = path.endsWith(".sls") || roots.some((root) => isUnder(root, path));
-      // Such a link cannot be written, and so is no target. A file beside it would be one.
-      if (isServed && MAY_HOLD_SLS.test(posix.basename(path)) && isTarget(`${path}.sls`))
-        warn(
-          { path },
-          NOT_FOLLOWED,
-          "this was not looked at, since it dangles or leads out of the tree. Upgrade what it stands for separately",
-        );
-    }
+    for (const path of unfollowedLinks(tree, roots, isTarget))
+      warn(
+        { path },
+        NOT_FOLLOWED,
+        "this was not looked at, since it dangles or leads out of the tree. Upgrade what it stands for separately",
+      );
   },
 });
 

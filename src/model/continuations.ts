@@ -23,7 +23,7 @@ interface Output {
 }
 
 /** Finds where the lines of one body go on with a node that a macro or fragment has opened. */
-export class Seams {
+export class Continuations {
   #outputs: Output[] = [];
   /** For each node that a line goes on with, all that the same line does. */
   readonly #continued = new Map<DataNode, readonly DataNode[]>();
