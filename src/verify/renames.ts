@@ -1,3 +1,4 @@
+import { locationOfUrl } from "../model/location.ts";
 import type { Intent } from "../salt/intent.ts";
 import { slsName } from "./side.ts";
 import { isMapping, type Reference } from "./states.ts";
@@ -9,6 +10,8 @@ type Move = Extract<Intent, { kind: "move-sls" }>;
 const RUNS_STATES = new Set(["salt", "module", "schedule", "docker_image"]);
 
 const SALT_URL = /^salt:\/\/+\|?/;
+
+const locationIn = (url: string): string => locationOfUrl(url.replace(SALT_URL, ""));
 
 /** What the plan's renames and moves, in their order, make of the old names. */
 export class Renames {
@@ -65,7 +68,7 @@ export class Renames {
     const sameWord = (word: string, other = ""): boolean => {
       if (word === other) return true;
       if (SALT_URL.test(word) && SALT_URL.test(other))
-        return this.#moved(word.replace(SALT_URL, ""), other.replace(SALT_URL, ""));
+        return this.#moved(locationIn(word), locationIn(other));
       return namesStates && (this.id(word) === other || this.#moved(word, other));
     };
     return old.length === now.length && old.every((word, index) => sameWord(word, now[index]));

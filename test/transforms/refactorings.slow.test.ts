@@ -14,6 +14,13 @@ const ALSO_ON_3006 = ["requisites", "extend-and-exclude", "file"];
 /** `verify` compiles one environment. */
 const NOT_COMPILED = ["environments"];
 
+/** In each, one SLS compiles only as a fragment, or only under the name that the top file gives it. */
+const ONE_FAILS_ALONE = [
+  "included-top-move-sls",
+  "slash-top-relative",
+  "jinja-included-sls-relative-include",
+];
+
 for (const name of ["rename-id", "move-sls"]) {
   const cases = findFixtures(`fixtures/${name}`)
     .filter((each) => existsSync(`${each.path}/after`) && !NOT_COMPILED.includes(each.name))
@@ -21,21 +28,25 @@ for (const name of ["rename-id", "move-sls"]) {
       ["3008", ...(ALSO_ON_3006.includes(each.name) ? ["3006"] : [])].map((release) => ({
         ...each,
         release,
+        failing: ONE_FAILS_ALONE.includes(each.name) ? 1 : 0,
       })),
     );
 
   describe(name, () => {
-    test.each(cases)("Salt $release compiles $name alike but for the new name", async ({ path, release }) => {
-      const { before, settings } = readFixture(path, await builtIns[name]());
-      const steps = [{ transform: await builtIns[name](), options: settings.options }];
-      const plan = await planRun({ ...settings, store: memoryStore(before, settings.paths), steps });
-      const report = await verifyPlan(plan, optionsFor(scratch(before), { release }));
-      const [{ slsFiles }] = report.profiles;
-      expect(lines(report).filter((line) => !/^(?:id|sls|argument|pillar|requisite) /.test(line))).toEqual(
-        [],
-      );
-      expect(slsFiles.compiled).toBe(slsFiles.total);
-      expect(slsFiles.total).toBeGreaterThan(0);
-    });
+    test.each(cases)(
+      "Salt $release compiles $name alike but for the new name",
+      async ({ path, release, failing }) => {
+        const { before, settings } = readFixture(path, await builtIns[name]());
+        const steps = [{ transform: await builtIns[name](), options: settings.options }];
+        const plan = await planRun({ ...settings, store: memoryStore(before, settings.paths), steps });
+        const report = await verifyPlan(plan, optionsFor(scratch(before), { release }));
+        const [{ slsFiles }] = report.profiles;
+        expect(lines(report).filter((line) => !/^(?:id|sls|argument|pillar|requisite) /.test(line))).toEqual(
+          [],
+        );
+        expect(slsFiles.compiled).toBe(slsFiles.total - failing);
+        expect(slsFiles.total).toBeGreaterThan(0);
+      },
+    );
   });
 }

@@ -19,7 +19,7 @@ export interface Journal {
   readonly files: readonly JournalFile[];
   /** Those that the run makes (`before` is null) or may leave empty and remove. Parents come first. */
   readonly folders: readonly { readonly path: string; readonly before: Access | null }[];
-  /** Absent in version 1, and for a plan that was made by hand. */
+  /** @internal Absent in version 1, and for a plan that was made by hand. */
   readonly changes?: readonly PlannedChange[] | undefined;
   /** The run makes git commits, so a kill may leave its files staged. */
   readonly commits?: boolean;
