@@ -32,6 +32,9 @@ function product(tree, transform, ...options) {
 
 export const addArg = (tree) =>
   product(tree, "add-arg", "--function", "file.managed", "--arg", "backup", "--value", "minion");
+export const moveSls = (tree) => product(tree, "move-sls", "--from", "common", "--to", "base");
+export const renameId = (tree) =>
+  product(tree, "rename-id", "--from", "common_package", "--to", "base_package");
 export const certCaGate = product("tree", "cert-ca-gate");
 export const lintFix = product("tree", "lint-fix");
 export const upgrade = product("tree", "upgrade", "--to", "3008");

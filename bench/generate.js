@@ -235,3 +235,16 @@ export function elifChain(arms) {
     `{% ${index ? "elif" : "if"} grains.id == 'host${index}' %}\n${managed(`host${index}`)}`;
   return { "salt/app.sls": `${times(arms, arm).join("")}{% endif %}\n` };
 }
+
+/** Every file includes `common` and requires its state, so that moving or renaming that edits them all. */
+export function sharingOneState(files) {
+  const user = (index) => [
+    `salt/app${Math.floor(index / FILES_IN_A_FORMULA)}/part${index}.sls`,
+    `include:\n  - common\n\n${managed(`part${index}`)}    - require:\n      - pkg: common_package\n`,
+  ];
+  return Object.fromEntries([
+    ["salt/top.sls", top(["common"])],
+    ["salt/common.sls", "common_package:\n  pkg.installed:\n    - name: common\n"],
+    ...times(files, user),
+  ]);
+}

@@ -1,4 +1,15 @@
-import { addArg, astGrep, bareNode, certCaGate, lintFix, readOnly, saltLint, upgrade } from "./commands.js";
+import {
+  addArg,
+  astGrep,
+  bareNode,
+  certCaGate,
+  lintFix,
+  moveSls,
+  readOnly,
+  renameId,
+  saltLint,
+  upgrade,
+} from "./commands.js";
 
 const faster = (times) => ({ text: `${times}x faster`, holds: (ratio) => ratio <= 1 / times });
 const within = (times) => ({ text: `within ${times}x`, holds: (ratio) => ratio <= times });
@@ -12,6 +23,13 @@ const tenfold = (name, tree) => ({
   bar: within(12),
 });
 
+const fourfold = (name, command) => ({
+  name,
+  ours: command("sharing-x4"),
+  beside: command("sharing"),
+  bar: within(5),
+});
+
 /** Each compares two median times. The product must reach `bar`, and would like to reach `aim`. */
 export const TIME_ROWS = [
   { name: "add-arg", ours: addArg("tree"), beside: saltLint, bar: faster(4), aim: faster(10) },
@@ -23,6 +41,8 @@ export const TIME_ROWS = [
   tenfold("more-files", "tree"),
   tenfold("longer-file", "long"),
   tenfold("longer-elif", "elif"),
+  fourfold("move-sls", moveSls),
+  fourfold("rename-id", renameId),
 ];
 
 /** Each bounds the highest peak of some commands. */

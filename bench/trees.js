@@ -1,11 +1,12 @@
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import glob from "fast-glob";
-import { elifChain, fleet, longFile, smallFile } from "./generate.js";
+import { elifChain, fleet, longFile, sharingOneState, smallFile } from "./generate.js";
 
 // Long enough that start-up cannot hide work which grows faster than the input.
 const STATES = 500;
 const ARMS = 200;
+const SHARING_FILES = 10_000;
 
 export const slsFiles = (folder) =>
   glob.sync("**/*.sls", { cwd: folder, dot: true, followSymbolicLinks: false });
@@ -38,6 +39,8 @@ export function treesIn(scratch, { folder, files }) {
     "long-x10": generated(longFile, STATES * 10),
     elif: generated(elifChain, ARMS),
     "elif-x10": generated(elifChain, ARMS * 10),
+    sharing: generated(sharingOneState, SHARING_FILES),
+    "sharing-x4": generated(sharingOneState, SHARING_FILES * 4),
   };
   return (name) => {
     const root = join(scratch, name);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { addArg, certCaGate, lintFix, upgrade } from "../../bench/commands.js";
-import { elifChain, fleet, longFile, smallFile } from "../../bench/generate.js";
+import { addArg, certCaGate, lintFix, moveSls, renameId, upgrade } from "../../bench/commands.js";
+import { elifChain, fleet, longFile, sharingOneState, smallFile } from "../../bench/generate.js";
 import { tree } from "../cli/support.ts";
 
 function attempt(command, files) {
@@ -13,6 +13,8 @@ test.each([
   ["add-arg on a small file", addArg("small"), smallFile()],
   ["add-arg on a long file", addArg("long"), longFile(20)],
   ["add-arg on an elif chain", addArg("elif"), elifChain(5)],
+  ["move-sls", moveSls("sharing"), sharingOneState(12)],
+  ["rename-id", renameId("sharing"), sharingOneState(12)],
 ])("the generated tree gives %s work, and nothing to refuse", (_, command, files) => {
   expect(attempt(command, files)).toEqual({ status: 0, fault: undefined });
 });
