@@ -1,16 +1,28 @@
 import { addTo, closure, memoized } from "../base/maps.ts";
+import type { Context } from "../document/context.ts";
+import { covers } from "../document/logic.ts";
 import { overlap, widenGlob } from "../salt/globs.ts";
 import type { DataNode } from "./node.ts";
 import type { Render } from "./render.ts";
 import type { SlsNames } from "./sls-names.ts";
+import type { Use } from "./uses.ts";
 
 /** What brings SLS files into a run: an SLS, by its path, or one target of a top file. */
 type Source = string | DataNode;
+
+const sourceOf = ({ matcher, render }: Use): Source => matcher ?? render.path;
+const contextsOf = ({ node }: Use): Context[] => (node ? [node.context] : []);
+
+/** Whether one of some entries of a source is printed wherever `given` is. One with several texts gives a minion only one. */
+const alwaysPrints = (entries: readonly Use[], given: readonly Context[]): boolean =>
+  covers(entries.filter(({ at }) => at.texts.length === 1).flatMap(contextsOf), ...given);
 
 /** Which SLS files are applied together, by `include` and by top files. */
 export class Runs {
   readonly #includes = new Map<Source, string[]>();
   readonly #includers = new Map<Source, Source[]>();
+  /** For each SLS, the entries that bring it in. */
+  readonly #entries = new Map<string, Use[]>();
   /** The sources that bring in something which the tree does not show. */
   readonly #open = new Set<Source>();
   readonly #topOf = new Map<DataNode, Render>();
@@ -22,13 +34,14 @@ export class Runs {
       if (!render.isWhole) this.#open.add(path);
       for (const use of uses) {
         if (use.via !== "include" && use.via !== "top") continue;
-        const source = use.matcher ?? path;
+        const source = sourceOf(use);
         const { certain, complete } = names.filesOf(use);
         if (use.matcher) this.#topOf.set(use.matcher, render);
         if (!complete || certain.length === 0) this.#open.add(source);
         for (const file of certain) {
           addTo(this.#includes, source, file);
           addTo(this.#includers, file, source);
+          addTo(this.#entries, file, use);
         }
       }
     }
@@ -89,6 +102,41 @@ export class Runs {
   /** Whether every minion that a target picks gets an SLS. */
   gives(target: DataNode, path: string): boolean {
     return this.targetsOf(path).some((other) => this.#implies(target, other));
+  }
+
+  #entriesOf(source: Source): readonly Use[] {
+    return (typeof source === "string" && this.#entries.get(source)) || [];
+  }
+
+  /** The sources that bring in one of some files in every branch, and each source's entries that lead to those. */
+  readonly #alwaysAbove = memoized((paths: string) => {
+    const toward = new Map<Source, Use[]>();
+    const sure = closure<Source>(paths.split("\0"), (each) =>
+      this.#entriesOf(each).flatMap((entry) => {
+        const source = sourceOf(entry);
+        addTo(toward, source, entry);
+        return alwaysPrints(toward.get(source) ?? [], entry.matcher ? [entry.matcher.context] : [])
+          ? source
+          : [];
+      }),
+    );
+    return { sure, toward, sureTargets: [...sure].filter((each) => typeof each !== "string") };
+  });
+
+  /** Whether the runs that have `use` get one of `paths` in every Jinja branch of the includes and top files on the way. */
+  alwaysGives(use: Use, paths: readonly string[]): boolean {
+    const { sure, toward, sureTargets } = this.#alwaysAbove(paths.join("\0"));
+    const lacks = (from: Use): boolean => {
+      const source = sourceOf(from);
+      if (sure.has(source) || alwaysPrints(toward.get(source) ?? [], contextsOf(from))) return false;
+      return typeof source === "string" || !sureTargets.some((other) => this.#implies(source, other));
+    };
+    const lacking = [
+      ...closure([use].filter(lacks), (each) => this.#entriesOf(sourceOf(each)).filter(lacks)),
+    ];
+    return this.targetsOf(use.render.path).length > 0
+      ? !lacking.some(({ matcher }) => matcher)
+      : lacking.length === 0;
   }
 
   /** Whether some run that applies an SLS may have states that the tree does not show. */

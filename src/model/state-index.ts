@@ -1,13 +1,13 @@
 import { addTo, groupBy, once } from "../base/maps.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { couldMatch, isGlob, overlap, widenGlob } from "../salt/globs.ts";
-import { isForward, matchesAll } from "../salt/requisites.ts";
+import { isForward, isReverse, matchesAll, orderOf } from "../salt/requisites.ts";
 import type { Answer } from "./answer.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Render } from "./render.ts";
 import type { Runs } from "./runs.ts";
 import type { State } from "./states.ts";
-import { isKnown, type PartialString, patternOf, type Site, siteKey } from "./text.ts";
+import { isKnown, type PartialString, patternOf, type Site, saysSomething, siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 
@@ -34,6 +34,12 @@ export function labelsOf(state: State): Label[] {
 /** `exclude`, `state.sls_id` and the keys of a return know nothing of names. */
 const takesNames = ({ via }: Use): boolean => !["exclude", "invocation", "return"].includes(via);
 export const isGlobUse = ({ via, name }: Use): boolean => isForward(via) && isGlob(name.text);
+
+/** Whether a label that is known in part fits a use. One that is all Jinja could be anything, which says nothing. */
+export const couldBeMeantBy = (state: State, { name }: Use): boolean =>
+  labelsOf(state).some(
+    ({ text }) => saysSomething(text) && overlap(widenGlob(patternOf(name)), patternOf(text)),
+  );
 
 /** With more states under one ID than this, a reference in a file that has one is not compared with the rest. */
 const MANY = 32;
@@ -73,6 +79,18 @@ export class StateIndex {
 
   withName(name: string): State[] {
     return [...new Set(this.#labels.get(name)?.flatMap(({ state, isId }) => (isId ? [] : state)))];
+  }
+
+  /** Salt turns `watch_in` into a `watch` on its owner's ID, and that also finds the states which have this as a name. */
+  alsoOrderedBy({ via, owner, render }: Use): State[] {
+    const id = isReverse(via) && orderOf(via) ? owner?.id : undefined;
+    return (id?.known === undefined ? [] : this.withName(id.known)).filter(
+      (state) =>
+        !state.isDead &&
+        state.module === owner?.module &&
+        state.id?.known !== id?.known &&
+        (state.render === render || this.#runs().together(render.path, state.render.path)),
+    );
   }
 
   /** The states whose ID is known only in part, and could be this. */

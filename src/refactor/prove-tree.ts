@@ -7,7 +7,7 @@ import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import type { Problem } from "./problem.ts";
 import { capturedNames, unboundNames } from "./prove-names.ts";
-import { conflicts, cycles } from "./prove-states.ts";
+import { conflicts, cycles, respelledReferences } from "./prove-states.ts";
 import { UseProof } from "./prove-uses.ts";
 import type { FileEdit, Snapshots } from "./snapshots.ts";
 
@@ -41,6 +41,7 @@ export function proveTree(
   const problems = [
     ...proof.problems,
     ...changed.flatMap(([old, now]) => unboundNames(snapshots, old, now)),
+    ...changed.flatMap(([old, now]) => (old ? respelledReferences(snapshots, old, now) : [])),
     ...withTags.flatMap((each) => capturedNames(snapshots, each, (name) => unbound().has(name))),
     ...(isLocal
       ? []

@@ -1,6 +1,7 @@
 import { groupBy, memoized } from "../base/maps.ts";
+import { covers } from "../document/logic.ts";
 import type { Render } from "../model/render.ts";
-import { isGlobUse } from "../model/state-index.ts";
+import { couldBeMeantBy, isGlobUse } from "../model/state-index.ts";
 import type { State } from "../model/states.ts";
 import { isKnown, type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
@@ -121,6 +122,7 @@ export class UseProof {
     const { before, after } = this.#snapshots;
     const [use] = old as [Use];
     const [was, is] = [this.#meaningOf(old, before), this.#meaningOf(uses, after)];
+    if (this.#keepsMeaning) this.#compareNamesakes(old, uses);
     const only = (a: Meaning, b: Meaning): Place[] =>
       [...a.targets].flatMap(([key, place]) => (b.targets.has(key) ? [] : place));
     // A value that the change made unknown may still be the same.
@@ -171,6 +173,26 @@ export class UseProof {
       );
   }
 
+  #compareNamesakes(old: readonly Use[], uses: readonly Use[]): void {
+    const snapshots = this.#snapshots;
+    const { before, after } = snapshots;
+    const was: Place[] = old.flatMap((use) => before.index.states.alsoOrderedBy(use));
+    const is = uses
+      .flatMap((use) => after.index.states.alsoOrderedBy(use))
+      .map((state) => snapshots.oldPlace(state));
+    const only = (a: Place[], b: Place[]): Place | undefined =>
+      a.find((place) => !b.some((other) => siteKey(other) === siteKey(place)));
+    const [come, gone] = [only(is, was), only(was, is)];
+    const [use, other] = [old[0] as Use, come ?? gone];
+    if (!other) return;
+    this.problems.push({
+      at: use,
+      related: [other],
+      code: "changed-reference",
+      reason: `${describe(use)} would ${come ? "also" : "no longer"} count for ${describePlace(before, other)}, since Salt follows it back by this state's ID, and that is the other's name`,
+    });
+  }
+
   #checkNew(use: Use): void {
     const snapshots = this.#snapshots;
     const { index } = snapshots.after;
@@ -199,12 +221,27 @@ export class UseProof {
     const answer = use.kind === "state" ? index.definitionsOf(use) : undefined;
     const homes = answer ? answer.certain.map(({ render }) => render.path) : files;
     const own = use.render.path;
-    if (
-      homes.some((path) => index.runs.includes(own, path)) ||
-      answer?.possible.some(({ render }) => index.runs.includes(own, render.path))
-    )
-      return;
     const { runs } = index;
+    const warnOfBranches = (): void => {
+      const isSure = (path: string): boolean =>
+        !answer ||
+        covers(
+          answer.certain.flatMap(({ render, context }) => (render.path === path ? context : [])),
+          ...(path === own && use.node ? [use.node.context] : []),
+        );
+      if (!runs.alwaysGives(use, homes.filter(isSure)))
+        report(
+          "dangling-reference",
+          `names what ${snapshots.oldPath(homes[0] ?? own)} gives in only some Jinja branches. Nothing runs on a minion that gets the one without the other`,
+          true,
+        );
+    };
+    if (homes.some((path) => runs.includes(own, path))) {
+      warnOfBranches();
+      return;
+    }
+    if (answer?.possible.some((state) => runs.includes(own, state.render.path) && couldBeMeantBy(state, use)))
+      return;
     const lacking = runs.targetsOf(own).find((target) => !homes.some((path) => runs.gives(target, path)));
     const mayHave = (path: string): boolean =>
       lacking !== undefined && runs.targetsOf(path).some((other) => runs.couldMeet(lacking, other));
@@ -212,7 +249,7 @@ export class UseProof {
       lacking &&
       (isForward(use.via) || use.module !== undefined) &&
       !homes.some(mayHave) &&
-      !answer?.possible.length &&
+      !answer?.possible.some((state) => homes.length === 0 || couldBeMeantBy(state, use)) &&
       !runs.isOpen(lacking, (path) => index.isRead(path));
     const home =
       homes[0] && `is in ${snapshots.oldPath(homes[0])}, which ${snapshots.oldPath(own)} does not include`;
@@ -221,7 +258,10 @@ export class UseProof {
       : "Nothing runs where that is applied without it";
     // Where every minion gets both from the top file, only a run of this SLS alone lacks the target.
     const isGiven = !lacking && runs.targetsOf(own).length > 0;
-    if (isGiven && runs.targetsOf(own).every(({ name }) => name === "*")) return;
+    if (isGiven && runs.targetsOf(own).every(({ name }) => name === "*")) {
+      warnOfBranches();
+      return;
+    }
     report(
       "dangling-reference",
       home ? `names a state that ${home}. ${effect}` : `would name no state in this tree. ${effect}`,

@@ -22,8 +22,8 @@ export interface Selector {
    */
   readonly whole?: boolean | undefined;
   /**
-   * With `whole`: an `extend` that names no function has that of the state it extends, and `where` also asks about
-   * the values that `extend` and `use` give.
+   * With `whole`: an `extend` that names no function has that of the state it extends, and `arg` and `where` also ask
+   * about the arguments that `extend` and `use` give.
    */
   readonly inherited?: boolean | undefined;
 }
@@ -193,7 +193,9 @@ export class CompiledSelector {
     const { arg } = this.selector;
     if (arg === undefined) return true;
     const isBlurred = call.args().some(({ node: { key } }) => key?.varies && key.variants.includes(arg));
-    return (call.has(arg) && !isBlurred) || hiddenArgument(call, arg);
+    if (call.has(arg) && !isBlurred) return true;
+    const isInherited = this.selector.inherited && !call.parent && call.surroundings?.inherited(arg).length;
+    return hiddenArgument(call, arg) || Boolean(isInherited);
   }
 }
 
