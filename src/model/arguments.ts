@@ -157,14 +157,16 @@ export class Arguments {
   /** The states that `use` or `use_in` copies an argument to, from a call. */
   heirsOf(call: StateCall, name: string): State[] {
     if (call.parent || !isCopiedByUse(name)) return [];
-    return this.#heirs().get(siteKey(call)) ?? [];
+    return this.#heirs(call.functionPattern.length > 1 ? undefined : call.module).get(siteKey(call)) ?? [];
   }
 
-  readonly #heirs = once(() => {
+  /** By module, since finding what a `use` names may take a render of the whole tree. */
+  readonly #heirs = memoized((module: string | undefined) => {
     const heirs = new Map<string, State[]>();
     for (const use of this.#usesVia("use", "use_in")) {
       const { owner, via } = use;
-      if (!owner) continue;
+      const giver = via === "use" ? use.module : owner?.module;
+      if (!owner || (module && giver && giver !== module)) continue;
       for (const other of this.#named(use)) {
         if (via === "use") addTo(heirs, siteKey(other), owner);
         else addTo(heirs, siteKey(owner), other);

@@ -193,23 +193,28 @@ export class TreeIndex {
 
   /** The references to a file: what applies, includes, imports, renders or copies it. */
   loadersOf(path: string): Answer<Use> {
-    const { certain, open } = this.#fileUses();
-    const possible = open.filter((use) => this.filesOf(use).possible.includes(path));
-    return {
-      certain: certain.get(path)?.map(({ use }) => use) ?? [],
-      possible,
-      complete: open.every(({ name }) => !name.text.endsWith(GAP)),
-    };
+    const { certain, complete } = this.#fileUses();
+    return { certain: certain.get(path) ?? [], possible: this.#possibleLoaders(path), complete };
   }
 
   readonly #fileUses = once(() => {
+    const certain = new Map<string, Use[]>();
     const uses = this.renders.flatMap((render) => render.uses.filter(({ kind }) => kind !== "state"));
-    const pairs = uses.flatMap((use) => this.filesOf(use).certain.map((path) => ({ use, path })));
+    for (const use of uses) for (const path of this.filesOf(use).certain) addTo(certain, path, use);
+    const open = uses.filter(({ name }) => name.text.includes(GAP));
+    // The sets for SLS names are shared, since one that is all Jinja fits every file.
+    const filesOf = (use: Use): readonly ReadonlySet<string>[] =>
+      use.kind === "sls" ? this.slsNames.possibleFilesOf(use) : [new Set(this.filesOf(use).possible)];
     return {
-      certain: groupBy(pairs, ({ path }) => path),
-      open: uses.filter(({ name }) => name.text.includes(GAP)),
+      certain,
+      open: open.map((use) => ({ use, files: filesOf(use) })),
+      complete: open.every(({ name }) => !name.text.endsWith(GAP)),
     };
   });
+
+  readonly #possibleLoaders = memoized((path: string) =>
+    this.#fileUses().open.flatMap(({ use, files }) => (files.some((each) => each.has(path)) ? use : [])),
+  );
 
   /** @internal The states that have a file as their source. */
   fetchesOf(path: string): Fetch[] {

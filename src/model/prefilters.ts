@@ -41,6 +41,11 @@ export class Prefilters {
     return this.#loads().held.has(name) || this.loaders(path).length > 0;
   }
 
+  /** Whether a tag could import or include this file as a template, and not just as data. */
+  mayBeImported(path: string): boolean {
+    return this.loaders(path).some((group) => this.#loads().importing.has(group));
+  }
+
   /** As `loaders`, for the files whose states could have this one as a source. */
   fetchers(path: string): (readonly string[])[] {
     const { byName, open } = this.#fetches();
@@ -56,8 +61,11 @@ export class Prefilters {
     /** The file names that other tags have in strings, as a `set` may for a later load. */
     const held = new Set<string>();
     const named = new Set<string>();
-    const file = (groups: Map<string, string[]>, key: string, path: string): void => {
+    /** The groups that have a tag other than `import_yaml` and its like. */
+    const importing = new Set<readonly string[] | undefined>();
+    const file = (groups: Map<string, string[]>, key: string, path: string, tag: string): void => {
       if (groups.get(key)?.at(-1) !== path) addTo(groups, key, path);
+      if (!tag.startsWith("import_")) importing.add(groups.get(key));
     };
     const others = new Map<string, string[]>();
     const files = new Set<string>();
@@ -75,16 +83,16 @@ export class Prefilters {
           const name = end.slice(end.lastIndexOf("/") + 1);
           if (!named.has(name)) for (const other of others.get(name) ?? []) files.add(other);
           named.add(name);
-          if (LOADS.test(tag)) file(byEnd, end, path);
+          if (LOADS.test(tag)) file(byEnd, end, path, tag);
           else held.add(name);
         }
         const isSpelt =
           /^\s*\(?\s*["'][^"']*["']\s*\)?\s*(?:[a-z]|[-+]?$)|\/[\w.@+-]+\.\w+["']/.test(code) &&
           ends.length > 0;
-        if (LOADS.test(tag) && !isSpelt) file(computed, /(\.[\w.]+)["']/.exec(code)?.[1] ?? "", path);
+        if (LOADS.test(tag) && !isSpelt) file(computed, /(\.[\w.]+)["']/.exec(code)?.[1] ?? "", path, tag);
       }
     }
-    return { byEnd, computed, held, files };
+    return { byEnd, computed, held, files, importing };
   });
 
   readonly #fetches = once(() => {

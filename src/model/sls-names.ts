@@ -55,9 +55,9 @@ export class SlsNames {
     const names = this.namesOf(use);
     const open = names.filter((name) => name.includes(GAP));
     const certain = names.flatMap((name) =>
-      open.includes(name) ? [] : isGlob(name) ? this.#matching(use, name) : this.#exactly(use, name),
+      open.includes(name) ? [] : isGlob(name) ? [...this.#matching(use, name)] : this.#exactly(use, name),
     );
-    const matching = (name: string): string[] => this.#matching(use, name);
+    const matching = (name: string): string[] => [...this.#matching(use, name)];
     return {
       certain: [...new Set(certain)],
       get possible() {
@@ -65,6 +65,11 @@ export class SlsNames {
       },
       complete: open.length === 0,
     };
+  }
+
+  /** The possible files of a use: a set for each of its names that is known only in part. */
+  possibleFilesOf(use: Use): ReadonlySet<string>[] {
+    return this.namesOf(use).flatMap((name) => (name.includes(GAP) ? this.#matching(use, name) : []));
   }
 
   #exactly(use: Use, name: string): string[] {
@@ -80,12 +85,21 @@ export class SlsNames {
       .slice(0, 1);
   }
 
-  /** A glob expands in the order of the names. */
-  #matching({ inPillar, render }: Use, name: string): string[] {
+  readonly #matches = new Map<string, ReadonlySet<string>>();
+
+  #matching({ inPillar, render }: Use, name: string): ReadonlySet<string> {
+    const own = inPillar ? this.#tree.pillarRootOf(render.path) : this.#tree.stateRootOf(render.path);
+    const key = JSON.stringify([name, inPillar, own]);
+    const files = this.#matches.get(key) ?? new Set(this.#expand(name, inPillar, own));
+    this.#matches.set(key, files);
+    return files;
+  }
+
+  /** A glob expands in the order of the names. Those under the root `own` hide the rest. */
+  #expand(name: string, inPillar: boolean, own: string | undefined): string[] {
     const glob = patternOf({ text: name.replaceAll("/", ".") });
     const head = glob[0]?.split(/[*?[]/)[0] ?? "";
     const all = this.#sorted(inPillar);
-    const own = inPillar ? this.#tree.pillarRootOf(render.path) : this.#tree.stateRootOf(render.path);
     const range = all.slice(
       firstIndex(all, (each) => each.name >= head),
       firstIndex(all, (each) => each.name >= `${head}\uffff`),

@@ -201,7 +201,7 @@ export class SaltTree implements Files {
 
   /** Whether a state file includes or imports a file other than an SLS, directly or through others. */
   isImportedByStates(path: string): boolean {
-    return !path.endsWith(".sls") && this.mayBeTemplate(path) && this.#isImported(path);
+    return !path.endsWith(".sls") && this.index.prefilters.mayBeImported(path) && this.#isImported(path);
   }
 
   readonly #isImported = memoized((path: string) =>
