@@ -20,7 +20,6 @@ const alwaysPrints = (entries: readonly Use[], given: readonly Context[]): boole
 /** Which SLS files are applied together, by `include` and by top files. */
 export class Runs {
   readonly #includes = new Map<Source, string[]>();
-  readonly #includers = new Map<Source, Source[]>();
   /** For each SLS, the entries that bring it in. */
   readonly #entries = new Map<string, Use[]>();
   /** The sources that bring in something which the tree does not show. */
@@ -40,7 +39,6 @@ export class Runs {
         if (!complete || certain.length === 0) this.#open.add(source);
         for (const file of certain) {
           addTo(this.#includes, source, file);
-          addTo(this.#includers, file, source);
           addTo(this.#entries, file, use);
         }
       }
@@ -49,7 +47,7 @@ export class Runs {
 
   /** Whether an `include` or a top file names an SLS. */
   isNamed(path: string): boolean {
-    return this.#includers.has(path);
+    return this.#entries.has(path);
   }
 
   /** An SLS, with all that it includes. */
@@ -59,7 +57,9 @@ export class Runs {
   }
 
   /** An SLS, with all that brings it in. */
-  readonly #above = memoized((path: string) => closure<Source>([path], (each) => this.#includers.get(each)));
+  readonly #above = memoized((path: string) =>
+    closure<Source>([path], (each) => this.#entriesOf(each).map(sourceOf)),
+  );
 
   /** The targets of top files that bring an SLS in. */
   readonly targetsOf = memoized((path: string): DataNode[] =>

@@ -89,7 +89,7 @@ export class StateIndex {
         !state.isDead &&
         state.module === owner?.module &&
         state.id?.known !== id?.known &&
-        (state.render === render || this.#runs().together(render.path, state.render.path)),
+        this.#runs().together(render.path, state.render.path),
     );
   }
 

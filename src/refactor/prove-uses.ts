@@ -36,6 +36,12 @@ const describe = ({ via, module, at }: Use): string =>
     ? `the \`${via}\` on \`${module ? `${module}: ` : ""}${at.source}\``
     : `the ${NOUNS[via] ?? via} \`${at.source}\``;
 
+/** Whether an SLS prints one of some states in every branch, or, if it has `use` too, in every branch that has that. */
+function alwaysHasOne(path: string, states: readonly State[], use: Use): boolean {
+  const contexts = states.flatMap(({ render, context }) => (render.path === path ? context : []));
+  return covers(contexts, ...(path === use.render.path && use.node ? [use.node.context] : []));
+}
+
 /** Compares what each reference means before and after. */
 export class UseProof {
   readonly problems: Problem[] = [];
@@ -222,27 +228,25 @@ export class UseProof {
     const homes = answer ? answer.certain.map(({ render }) => render.path) : files;
     const own = use.render.path;
     const { runs } = index;
-    const warnOfBranches = (): void => {
-      const isSure = (path: string): boolean =>
-        !answer ||
-        covers(
-          answer.certain.flatMap(({ render, context }) => (render.path === path ? context : [])),
-          ...(path === own && use.node ? [use.node.context] : []),
-        );
-      if (!runs.alwaysGives(use, homes.filter(isSure)))
+    const isIncluded = homes.some((path) => runs.includes(own, path));
+    if (
+      !isIncluded &&
+      answer?.possible.some((state) => runs.includes(own, state.render.path) && couldBeMeantBy(state, use))
+    )
+      return;
+    const lacking = runs.targetsOf(own).find((target) => !homes.some((path) => runs.gives(target, path)));
+    // Where every minion gets both from the top file, only a run of this SLS alone lacks the target.
+    const isGiven = !lacking && runs.targetsOf(own).length > 0;
+    if (isIncluded || (isGiven && runs.targetsOf(own).every(({ name }) => name === "*"))) {
+      const sure = homes.filter((path) => !answer || alwaysHasOne(path, answer.certain, use));
+      if (!runs.alwaysGives(use, sure))
         report(
           "dangling-reference",
           `names what ${snapshots.oldPath(homes[0] ?? own)} gives in only some Jinja branches. Nothing runs on a minion that gets the one without the other`,
           true,
         );
-    };
-    if (homes.some((path) => runs.includes(own, path))) {
-      warnOfBranches();
       return;
     }
-    if (answer?.possible.some((state) => runs.includes(own, state.render.path) && couldBeMeantBy(state, use)))
-      return;
-    const lacking = runs.targetsOf(own).find((target) => !homes.some((path) => runs.gives(target, path)));
     const mayHave = (path: string): boolean =>
       lacking !== undefined && runs.targetsOf(path).some((other) => runs.couldMeet(lacking, other));
     const isSure =
@@ -256,12 +260,6 @@ export class UseProof {
     const effect = lacking
       ? `The minions of \`${lacking.key?.source}\` ${isSure ? "do" : "may"} not get it, and then nothing runs there`
       : "Nothing runs where that is applied without it";
-    // Where every minion gets both from the top file, only a run of this SLS alone lacks the target.
-    const isGiven = !lacking && runs.targetsOf(own).length > 0;
-    if (isGiven && runs.targetsOf(own).every(({ name }) => name === "*")) {
-      warnOfBranches();
-      return;
-    }
     report(
       "dangling-reference",
       home ? `names a state that ${home}. ${effect}` : `would name no state in this tree. ${effect}`,

@@ -6,7 +6,7 @@ import {
   type TreeIndex,
   type Value,
 } from "salt-codemod/internal";
-import { rendersRunning, type ValueOf } from "./observed.ts";
+import type { ValueOf } from "./observed.ts";
 
 /** These answer alike for 644 and '0644'. */
 const BLIND_TESTS = new Set(["defined", "undefined", "none", "mapping"]);
@@ -28,7 +28,7 @@ export function integersUsedAsNumbers(
   // A literal's shape stays the same object wherever its value goes.
   const origins = new Map<Shape, number>();
   const operands: Shape[] = [];
-  for (const render of rendersRunning(path, index)) {
+  for (const render of index.rendersWith(path)) {
     const latest = new Map<Expression, Value>();
     index.rerender(render, {
       observe(expression, value, { file }) {
