@@ -12,7 +12,7 @@ export { allDaemonSettings, daemonConfigs } from "../model/daemon-settings.ts";
 export { partsOf } from "../model/fingerprint.ts";
 export { unknownFunction } from "../model/functions.ts";
 export type { TreeIndex } from "../model/index.ts";
-export { holdsOnly, printedItemsLike } from "../model/items.ts";
+export { couldHold, holdsOnly, printedItemsLike } from "../model/items.ts";
 export { absoluteInclude, isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../model/location.ts";
 export type { NameValue } from "../model/name-value.ts";
 export { dataLoadsIn } from "../model/pillar/data-loads.ts";

@@ -32,6 +32,12 @@ export function holdsOnly(list: DataNode, value: string): boolean {
   return list.scalars.length === 0 && list.children.every((item) => equals(item, wanted) === true);
 }
 
+/** Whether a list may have `value`. */
+export function couldHold(list: DataNode, value: string): boolean {
+  const wanted = parseValue(value);
+  return list.children.some((item) => !item.isDead && equals(item, wanted) !== false);
+}
+
 interface PrintedItems {
   readonly certain: readonly DataNode[];
   readonly possible: readonly DataNode[];

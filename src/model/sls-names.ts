@@ -39,13 +39,14 @@ export class SlsNames {
   readonly #asked = once(() => {
     const asked = new Map<string, string[]>();
     for (const use of this.#renders().flatMap(({ uses }) => uses)) {
-      const { text } = use.name;
-      const isPlain =
-        use.kind === "sls" &&
-        ["include", "top"].includes(use.via) &&
-        !text.startsWith(".") &&
-        !text.includes(GAP);
-      for (const path of isPlain && !isGlob(text) ? this.#exactly(use, text) : []) addTo(asked, path, text);
+      if (use.kind !== "sls" || !["include", "top"].includes(use.via)) continue;
+      const { location } = use.render.entry;
+      let { text } = use.name;
+      // A relative name counts only where it is spelt oddly itself, as the rest depend on how its own file is asked for.
+      if (location !== undefined && /^\..*(?:\/|\binit$)/.test(text))
+        text = absoluteInclude(text, slsNameAt(location), location, use.inPillar);
+      for (const path of text.includes(GAP) || isGlob(text) ? [] : this.#exactly(use, text))
+        addTo(asked, path, text);
     }
     return asked;
   });

@@ -1,7 +1,7 @@
 import { addTo, groupBy, once } from "../base/maps.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { couldMatch, isGlob, overlap, widenGlob } from "../salt/globs.ts";
-import { isForward, isReverse, matchesAll, orderOf } from "../salt/requisites.ts";
+import { isForward, isReverse, matchesAll } from "../salt/requisites.ts";
 import type { Answer } from "./answer.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Render } from "./render.ts";
@@ -83,7 +83,7 @@ export class StateIndex {
 
   /** Salt turns `watch_in` into a `watch` on its owner's ID, and that also finds the states which have this as a name. */
   alsoOrderedBy({ via, owner, render }: Use): State[] {
-    const id = isReverse(via) && orderOf(via) ? owner?.id : undefined;
+    const id = isReverse(via) && via !== "use_in" ? owner?.id : undefined;
     return (id?.known === undefined ? [] : this.withName(id.known)).filter(
       (state) =>
         !state.isDead &&

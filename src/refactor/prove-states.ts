@@ -1,6 +1,5 @@
 import { addTo, closure, once } from "../base/maps.ts";
 import { canCoexist } from "../document/logic.ts";
-import { slsNameAt } from "../model/location.ts";
 import type { Render } from "../model/render.ts";
 import type { State } from "../model/states.ts";
 import { isKnown, siteKey } from "../model/text.ts";
@@ -55,34 +54,6 @@ export function conflicts(snapshots: Snapshots, suspects: readonly State[]): Pro
       };
     }),
   );
-}
-
-/**
- * A render takes `sls` to be `a.b`, but Salt gives it the name as it was asked for, such as `a/b`. These are the
- * references to an ID that is built from such a spelling, and that changes.
- */
-export function respelledReferences(snapshots: Snapshots, old: Render, now: Render): Problem[] {
-  const { index } = snapshots.before;
-  const own = slsNameAt(old.entry.location ?? old.path);
-  const kept = new Set(now.states.map(({ id }) => id?.known));
-  return old.states.flatMap((state) => {
-    const id = state.id?.known;
-    if (!id?.includes(own) || kept.has(id) || id === state.id?.source) return [];
-    return index.slsNames
-      .spellingsOf(old.path)
-      .filter((name) => name !== own)
-      .flatMap((name) =>
-        index.states
-          .usesSpelling(id.replace(own, () => name))
-          .filter((use) => !use.isDead)
-          .map((use) => ({
-            at: use,
-            related: [state],
-            code: "broken-reference",
-            reason: `\`${use.at.source}\` would no longer find ${describePlace(snapshots.before, state)}, whose ID comes from its SLS being applied as \`${name}\``,
-          })),
-      );
-  });
 }
 
 /** The states that a requisite makes its own state wait for, or that it makes wait. */

@@ -7,7 +7,8 @@ import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import type { Problem } from "./problem.ts";
 import { capturedNames, unboundNames } from "./prove-names.ts";
-import { conflicts, cycles, respelledReferences } from "./prove-states.ts";
+import { unprovedSpellings } from "./prove-spellings.ts";
+import { conflicts, cycles } from "./prove-states.ts";
 import { UseProof } from "./prove-uses.ts";
 import type { FileEdit, Snapshots } from "./snapshots.ts";
 
@@ -41,7 +42,7 @@ export function proveTree(
   const problems = [
     ...proof.problems,
     ...changed.flatMap(([old, now]) => unboundNames(snapshots, old, now)),
-    ...changed.flatMap(([old, now]) => (old ? respelledReferences(snapshots, old, now) : [])),
+    ...pairs.flatMap(([old, now]) => (old && keepsMeaning ? unprovedSpellings(snapshots, old, now) : [])),
     ...withTags.flatMap((each) => capturedNames(snapshots, each, (name) => unbound().has(name))),
     ...(isLocal
       ? []

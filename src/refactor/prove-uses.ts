@@ -1,8 +1,8 @@
 import { groupBy, memoized } from "../base/maps.ts";
-import { covers } from "../document/logic.ts";
 import type { Render } from "../model/render.ts";
 import { couldBeMeantBy, isGlobUse } from "../model/state-index.ts";
 import type { State } from "../model/states.ts";
+import { alwaysHasTarget } from "../model/sure-targets.ts";
 import { isKnown, type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
@@ -35,12 +35,6 @@ const describe = ({ via, module, at }: Use): string =>
   isRequisiteKeyword(via)
     ? `the \`${via}\` on \`${module ? `${module}: ` : ""}${at.source}\``
     : `the ${NOUNS[via] ?? via} \`${at.source}\``;
-
-/** Whether an SLS prints one of some states in every branch, or, if it has `use` too, in every branch that has that. */
-function alwaysHasOne(path: string, states: readonly State[], use: Use): boolean {
-  const contexts = states.flatMap(({ render, context }) => (render.path === path ? context : []));
-  return covers(contexts, ...(path === use.render.path && use.node ? [use.node.context] : []));
-}
 
 /** Compares what each reference means before and after. */
 export class UseProof {
@@ -238,7 +232,7 @@ export class UseProof {
     // Where every minion gets both from the top file, only a run of this SLS alone lacks the target.
     const isGiven = !lacking && runs.targetsOf(own).length > 0;
     if (isIncluded || (isGiven && runs.targetsOf(own).every(({ name }) => name === "*"))) {
-      const sure = homes.filter((path) => !answer || alwaysHasOne(path, answer.certain, use));
+      const sure = homes.filter((path) => alwaysHasTarget(snapshots.after, path, use));
       if (!runs.alwaysGives(use, sure))
         report(
           "dangling-reference",

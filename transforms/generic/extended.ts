@@ -71,11 +71,12 @@ export function warnOfOverrides(
   name: string,
   vias: readonly GivenArgument["via"][],
   context: Context,
+  counts: (given: GivenArgument) => boolean = () => true,
 ): void {
   const { tree, warn } = context;
   for (const given of isAppendedByExtend(name) ? [] : tree.index.arguments.inheritedBy(call, name)) {
     const { via, from } = given;
-    if (!vias.includes(via) || (from && isPicked(from, context))) continue;
+    if (!vias.includes(via) || !counts(given) || (from && isPicked(from, context))) continue;
     const way = via === "base" ? "from the state that it extends, at" : `through \`${via}\`, from`;
     warn(
       call,

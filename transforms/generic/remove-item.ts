@@ -1,5 +1,6 @@
 import {
   type Argument,
+  couldHold,
   covers,
   defineTransform,
   describePlace,
@@ -11,7 +12,7 @@ import {
   siteKey,
   type TransformContext,
 } from "salt-codemod/internal";
-import { isPicked, leakOf } from "./extended.ts";
+import { isPicked, leakOf, warnOfOverrides } from "./extended.ts";
 import { refusesToUncover } from "./names.ts";
 import {
   argOption,
@@ -106,6 +107,8 @@ export default defineTransform({
     const { arg, value } = context.options;
     for (const call of document.selected) {
       if (refusesToEmpty(call, context)) continue;
+      const vias = call.alwaysHas(arg) ? (["extend"] as const) : (["extend", "use", "base"] as const);
+      warnOfOverrides(call, arg, vias, context, ({ node }) => couldHold(node, value));
       const edits = call.args(arg).flatMap((list) => {
         reportPrinted(list, context);
         const items = list.itemsEqualTo(value);

@@ -1,0 +1,38 @@
+// A render takes `sls` to be `a.b`, but Salt gives it the name as it was asked for, such as `a/b` or `a.b.init`.
+import { slsNameAt } from "../model/location.ts";
+import type { Render } from "../model/render.ts";
+import type { Site } from "../model/text.ts";
+import type { SaltTree } from "../model/tree.ts";
+import type { Problem } from "./problem.ts";
+import type { Snapshots } from "./snapshots.ts";
+
+const namesIn = ({ states, uses }: Render): string =>
+  JSON.stringify([
+    states.map(({ id }) => id?.known),
+    uses.flatMap(({ kind, name }) => (kind === "state" ? name.text : [])),
+  ]);
+
+function firstReadOfSls({ index }: SaltTree, render: Render): Site | undefined {
+  let read: Site | undefined;
+  index.rerender(render, {
+    observe(expression, _, { file: { path } }) {
+      if (expression.type === "Name" && expression.name === "sls")
+        read ??= { path, start: expression.start, end: expression.end };
+    },
+  });
+  return read;
+}
+
+/** A rename or a move cannot be proved where it touches the IDs or requisites of a file that reads such an `sls`. */
+export function unprovedSpellings({ before, after }: Snapshots, old: Render, now: Render): Problem[] {
+  const own = slsNameAt(old.entry.location ?? old.path);
+  const asked = before.index.slsNames.spellingsOf(old.path).find((name) => name !== own);
+  if (asked === undefined) return [];
+  const losesTarget = old.uses.some(({ kind, name }) => {
+    const id = name.text.replace(own, () => asked);
+    return kind === "state" && before.index.states.withId(id).length > after.index.states.withId(id).length;
+  });
+  const at = losesTarget || namesIn(old) !== namesIn(now) ? firstReadOfSls(before, old) : undefined;
+  const reason = `${old.path} is applied as \`${asked}\`, and the IDs and requisites that it builds from this \`sls\` cannot be followed. Apply it as \`${own}\`, or check them by hand`;
+  return at ? [{ at, related: [], code: "broken-reference", reason }] : [];
+}
