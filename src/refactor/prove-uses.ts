@@ -6,7 +6,7 @@ import { alwaysHasTarget } from "../model/sure-targets.ts";
 import { isKnown, type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
-import { isGlob } from "../salt/globs.ts";
+import { couldMatch, isGlob } from "../salt/globs.ts";
 import { isForward, isRequisiteKeyword } from "../salt/requisites.ts";
 import { describePlace } from "../transform/reading.ts";
 import type { Problem } from "./problem.ts";
@@ -111,7 +111,12 @@ export class UseProof {
       }
       for (const state of use.kind === "state" ? tree.index.definitionsOf(use).certain : []) {
         const entry = old({ path: state.render.path, start: 0 }).path;
-        targets.set(`${siteKey(old(state))} ${this.#ordinals(state.render).get(state)} ${entry}`, old(state));
+        const key = `${siteKey(old(state))} ${this.#ordinals(state.render).get(state)} ${entry}`;
+        targets.set(key, old(state));
+        // By its ID a reference means all of a state's `names`, and by a name only that one.
+        const [names] = this.#keepsMeaning ? state.args("names") : [];
+        if (names && state.id?.known !== undefined && couldMatch([use.name.text], state.id.known))
+          targets.set(`${key} names`, old(names));
       }
     }
     return { targets, isComplete: uses.every(({ name }) => isKnown(name)) };
