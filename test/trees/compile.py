@@ -167,17 +167,19 @@ def labels_of(chunks):
 def other_edges(chunks):
     """`listen` and `use`, which are not in Salt's graph. A dangling one has the target None."""
 
-    def named(item):
+    def named(item, kind):
         module, value = next(iter(item.items())) if isinstance(item, dict) else (None, item)
         found = [c for c in chunks if module in (None, c["state"]) and value in (c["__id__"], c["name"])]
-        return found or [None]
+        # Salt's find_name, which `use` goes through, looks at names only where no ID fits.
+        by_id = [c for c in found if c["__id__"] == value] if kind == "use" else []
+        return by_id or found or [None]
 
     for chunk in chunks:
         for kind in ("listen", "use"):
             for item in chunk.get(kind, []):
-                yield from ((chunk, kind, target) for target in named(item))
+                yield from ((chunk, kind, target) for target in named(item, kind))
             for item in chunk.get(f"{kind}_in", []):
-                for other in named(item):
+                for other in named(item, kind):
                     yield (other, kind, chunk) if other else (chunk, f"{kind}_in", None)
 
 
