@@ -36,7 +36,7 @@ export { wholeCall } from "../model/whole-call.ts";
 export * from "../refactor/argument-scalars.ts";
 export { addImport } from "../refactor/imports.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
-export { Relocation, readsOwnFolder } from "../refactor/relocation.ts";
+export { Relocation, readsOwnFolder, relocatedRewrite } from "../refactor/relocation.ts";
 export { isWithin, type ReferenceRewrite } from "../refactor/rewrite.ts";
 export { scalarAt } from "../refactor/spelling.ts";
 export { unaliased } from "../salt/anchors.ts";

@@ -6,7 +6,7 @@ import { isRequisiteKeyword } from "../salt/requisites.ts";
 import type { TreeIndex } from "./index.ts";
 import type { DataNode } from "./node.ts";
 import { argumentsOf, PrintedLines } from "./printed-lines.ts";
-import { identityOf, labelsOf } from "./state-index.ts";
+import { identitiesOf, identityOf } from "./state-index.ts";
 import type { State } from "./states.ts";
 import { isKnown, type Site, saysSomething, siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
@@ -178,7 +178,7 @@ export class Arguments {
   #sourcesOf(state: State, ofAnyModule = false): { via: "use" | "extend" | "base"; from: State }[] {
     const { uses } = state.render;
     const own = uses.filter(({ owner, via }) => owner === state && (via === "use" || via === "extend"));
-    const identities = new Set(labelsOf(state).map(({ text }) => identityOf(text)));
+    const identities = new Set(identitiesOf(state, this.#tree));
     const incoming = state.inExtend
       ? []
       : this.#reaching().filter(({ name }) => identities.has(identityOf(name)));

@@ -5,7 +5,7 @@ import { couldMatch, GAP, isGlob } from "../salt/globs.ts";
 import type { Answer } from "./answer.ts";
 import { absoluteInclude, locationsOf, slsNameAt } from "./location.ts";
 import type { Render } from "./render.ts";
-import { patternOf } from "./text.ts";
+import { type PartialString, type Piece, patternOf, sourceFileOf } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 
@@ -34,6 +34,15 @@ export class SlsNames {
     const own = slsNameAt(this.#tree.locationOf(path) ?? path);
     const asked = this.#asked().get(path);
     return asked?.some((name) => name !== own) ? [...new Set(asked)] : [own];
+  }
+
+  /** What a text of a render is where `sls` is not the dotted name: `{{ sls }}-key` in a file applied as `a/b` is `a/b-key`. */
+  respell({ pieces }: PartialString, { entry: { path, location } }: Render): string[] {
+    const own = location === undefined ? undefined : slsNameAt(location);
+    const isSls = (piece: Piece): boolean => piece.text === own && sourceFileOf(piece) === undefined;
+    return (pieces.some(isSls) ? this.spellingsOf(path) : [])
+      .filter((asked) => asked !== own)
+      .map((asked) => pieces.map((piece) => (isSls(piece) ? asked : piece.text)).join(""));
   }
 
   readonly #asked = once(() => {

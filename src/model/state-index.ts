@@ -31,6 +31,10 @@ export function labelsOf(state: State): Label[] {
   ];
 }
 
+/** The identities of all that a reference could call a state, as it is rendered and as its file is applied. */
+export const identitiesOf = (state: State, { index }: SaltTree): string[] =>
+  labelsOf(state).flatMap(({ text }) => [identityOf(text), ...index.slsNames.respell(text, state.render)]);
+
 /** `exclude`, `state.sls_id` and the keys of a return know nothing of names. */
 const takesNames = ({ via }: Use): boolean => !["exclude", "invocation", "return"].includes(via);
 export const isGlobUse = ({ via, name }: Use): boolean => isForward(via) && isGlob(name.text);
@@ -172,7 +176,8 @@ export class StateIndex {
       const fitting = labels.filter(
         (label) => this.#admits(use, label) && overlap(pattern, patternOf(label.text)),
       );
-      return [...new Set(fitting.map(({ state }) => state))].filter((state) => !certain.includes(state));
+      const states = new Set([...fitting.map(({ state }) => state), ...this.respeltFor(use)]);
+      return [...states].filter((state) => !certain.includes(state));
     };
     const possible = once(others);
     const answer = {
@@ -185,6 +190,20 @@ export class StateIndex {
     this.#answers.set(use, answer);
     return answer;
   }
+
+  /** The states that a use names by an `sls` that is not the dotted name. */
+  respeltFor(use: Use): State[] {
+    const labels = /\/|\.init/.test(use.name.text) ? this.#respelt().get(use.name.text) : undefined;
+    return labels?.flatMap((label) => (this.#admits(use, label) ? label.state : [])) ?? [];
+  }
+
+  readonly #respelt = once(() => {
+    const respelt = new Map<string, Label[]>();
+    for (const label of [...this.#labels.values()].flat())
+      for (const text of this.#tree.index.slsNames.respell(label.text, label.state.render))
+        addTo(respelt, text, label);
+    return respelt;
+  });
 
   /** An ID need only be unique in one run, so the nearest of several is meant. */
   #meant(use: Use): Label[] {

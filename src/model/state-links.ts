@@ -1,7 +1,7 @@
 import { groupBy } from "../base/maps.ts";
 import { prefilter } from "../salt/prefilter.ts";
 import { perTree } from "./per-tree.ts";
-import { identityOf, labelsOf } from "./state-index.ts";
+import { identitiesOf, identityOf } from "./state-index.ts";
 import type { State } from "./states.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
@@ -25,7 +25,7 @@ const linksByName = perTree((tree) => {
 /** The links that a state is at either end of. It renders the whole tree only if there could be one. */
 export function linksOf(state: State, tree: SaltTree): StateLink[] {
   const own = state.render.uses.filter((use) => use.owner === state && isLink(use));
-  const naming = labelsOf(state).flatMap(({ text }) => linksByName(tree).get(identityOf(text)) ?? []);
+  const naming = identitiesOf(state, tree).flatMap((identity) => linksByName(tree).get(identity) ?? []);
   return [...new Set([...own, ...naming])]
     .flatMap((use) => {
       const { owner, via } = use;

@@ -1,8 +1,10 @@
 // A render takes `sls` to be `a.b`, but Salt gives it the name as it was asked for, such as `a/b` or `a.b.init`.
 import { slsNameAt } from "../model/location.ts";
 import type { Render } from "../model/render.ts";
+import { labelsOf } from "../model/state-index.ts";
 import type { Site } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
+import type { Use } from "../model/uses.ts";
 import type { Problem } from "./problem.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -35,4 +37,21 @@ export function unprovedSpellings({ before, after }: Snapshots, old: Render, now
   const at = losesTarget || namesIn(old) !== namesIn(now) ? firstReadOfSls(before, old) : undefined;
   const reason = `${old.path} is applied as \`${asked}\`, and the IDs and requisites that it builds from this \`sls\` cannot be followed. Apply it as \`${own}\`, or check them by hand`;
   return at ? [{ at, related: [], code: "broken-reference", reason }] : [];
+}
+
+/** A new requisite that spells out the dotted form of an ID which is built from such an `sls`. */
+export function misspeltTargets(snapshots: Snapshots, use: Use): Problem[] {
+  const { index } = snapshots.after;
+  const { name, render, kind } = use;
+  if (kind !== "state" || index.slsNames.respell(name, render).length > 0) return [];
+  const [id] = index
+    .definitionsOf(use)
+    .certain.flatMap((state) =>
+      labelsOf(state).flatMap(({ text }) =>
+        text.text === name.text ? index.slsNames.respell(text, state.render) : [],
+      ),
+    );
+  if (id === undefined) return [];
+  const reason = `\`${name.text}\` is built from \`sls\`, and is \`${id}\` as its file is applied. Name it so`;
+  return [{ at: snapshots.oldPlace(use), related: [], code: "broken-reference", reason }];
 }

@@ -1,11 +1,11 @@
-import { addTo, closure, once } from "../base/maps.ts";
+import { addTo, closure, memoized, once } from "../base/maps.ts";
 import { canCoexist } from "../document/logic.ts";
 import type { Render } from "../model/render.ts";
 import type { State } from "../model/states.ts";
 import { isKnown, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
-import { orderOf } from "../salt/requisites.ts";
+import { isPrereq, orderOf } from "../salt/requisites.ts";
 import { describePlace } from "../transform/reading.ts";
 import type { Problem } from "./problem.ts";
 import type { Snapshots } from "./snapshots.ts";
@@ -74,12 +74,17 @@ function edgesOf(tree: SaltTree, use: Use): [waiting: State, awaited: State][] {
   const targets =
     use.kind === "sls"
       ? included.flatMap((path) => (index.isRead(path) ? index.loads.renderer.of(path).states : []))
-      : index.definitionsOf(use).certain;
+      : [...index.definitionsOf(use).certain, ...index.states.respeltFor(use)];
   return owners.flatMap((own) =>
     targets
       .filter((target) => !target.isDead && !target.inExtend && (target === own || meet(tree, own, target)))
       .map((target): [State, State] => (order === "after" ? [own, target] : [target, own])),
   );
+}
+
+/** A state's run, or the trial run of it that a `prereq` needs. */
+interface Step {
+  readonly state: State;
 }
 
 /** The new requisites that would close a cycle. */
@@ -89,28 +94,42 @@ export function cycles(
   renders: () => readonly Render[],
 ): Problem[] {
   const { after } = snapshots;
+  const run = memoized((state: State): Step => ({ state }));
+  const trial = memoized((state: State): Step => ({ state }));
+  // A state with a `prereq` runs before its target, but after a trial of it, which waits for all that the target does.
+  const waitsOf = (use: Use): [waiting: Step, awaited: Step][] =>
+    edgesOf(after, use).flatMap(([later, earlier]): [Step, Step][] =>
+      isPrereq(use.via)
+        ? [
+            [run(later), run(earlier)],
+            [run(earlier), trial(later)],
+            [trial(earlier), trial(later)],
+          ]
+        : [
+            [run(later), run(earlier)],
+            [trial(later), run(earlier)],
+          ],
+    );
   const awaited = once(() => {
-    const graph = new Map<State, State[]>();
+    const graph = new Map<Step, Step[]>();
     for (const use of renders().flatMap(({ uses }) => uses))
-      for (const [waiting, other] of edgesOf(after, use)) addTo(graph, waiting, other);
+      for (const [waiting, other] of waitsOf(use)) addTo(graph, waiting, other);
     return graph;
   });
   return fresh.flatMap((use) => {
-    for (const [waiting, other] of edgesOf(after, use)) {
-      const cameFrom = new Map<State, State>();
-      const next = (state: State): State[] => {
-        const found = (awaited().get(state) ?? []).filter((each) => !cameFrom.has(each) && each !== other);
-        for (const each of found) cameFrom.set(each, state);
+    for (const [waiting, other] of waitsOf(use)) {
+      const cameFrom = new Map<Step, Step>();
+      const next = (step: Step): Step[] => {
+        const found = (awaited().get(step) ?? []).filter((each) => !cameFrom.has(each) && each !== other);
+        for (const each of found) cameFrom.set(each, step);
         return found;
       };
       if (waiting !== other && !closure([other], next).has(waiting)) continue;
       const path = [
-        ...closure([waiting], (state) =>
-          cameFrom.has(state) && waiting !== other ? [cameFrom.get(state) as State] : [],
-        ),
+        ...closure([waiting], (step) => (cameFrom.has(step) ? [cameFrom.get(step) as Step] : [])),
       ].reverse();
       const names = [waiting, ...path]
-        .map(({ module, id }) => `${module}: ${id?.known ?? id?.source}`)
+        .map(({ state: { module, id } }) => `${module}: ${id?.known ?? id?.source}`)
         .join(" -> ");
       const reason =
         waiting === other

@@ -7,7 +7,7 @@ import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import type { Problem } from "./problem.ts";
 import { capturedNames, unboundNames } from "./prove-names.ts";
-import { unprovedSpellings } from "./prove-spellings.ts";
+import { misspeltTargets, unprovedSpellings } from "./prove-spellings.ts";
 import { conflicts, cycles } from "./prove-states.ts";
 import { UseProof } from "./prove-uses.ts";
 import type { FileEdit, Snapshots } from "./snapshots.ts";
@@ -43,6 +43,7 @@ export function proveTree(
     ...proof.problems,
     ...changed.flatMap(([old, now]) => unboundNames(snapshots, old, now)),
     ...pairs.flatMap(([old, now]) => (old && keepsMeaning ? unprovedSpellings(snapshots, old, now) : [])),
+    ...(isLocal ? [] : proof.fresh.flatMap((use) => misspeltTargets(snapshots, use))),
     ...withTags.flatMap((each) => capturedNames(snapshots, each, (name) => unbound().has(name))),
     ...(isLocal
       ? []

@@ -1,11 +1,12 @@
 import { groupBy } from "../base/maps.ts";
 import { fingerprint } from "../model/fingerprint.ts";
 import type { Read, Render, Variant } from "../model/render.ts";
-import { siteKey } from "../model/text.ts";
+import { siteKey, slice } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
+import { onlyText } from "../model/value.ts";
 import { searchableText } from "../salt/files.ts";
-import { isWithin } from "./rewrite.ts";
+import { isWithin, type ReferenceRewrite } from "./rewrite.ts";
 
 /** Text that a file's own location, or its loader's, has a say in. */
 const READS_LOCATION =
@@ -89,6 +90,26 @@ export class Relocation {
       valuesOf(reads) === valuesOf(now.get(key)) || reads.every(isReference) ? [] : (reads[0] ?? []),
     );
   }
+}
+
+/**
+ * The rewrite that makes a relocated use say `newValue`. At the root `slspath` is empty, and `file.recurse` finds
+ * nothing at the `salt:///a` that is left, so the extra slash counts as part of the name.
+ */
+export function relocatedRewrite(before: Use, after: Use, newValue: string): ReferenceRewrite {
+  const hasExtraSlash = ({ whole, offset }: Use): boolean => whole.text.endsWith("salt:///", offset);
+  const emptyParts = ({ at }: Use): number =>
+    at.parts?.filter(({ value }) => onlyText(value) === "").length ?? 0;
+  const { at, whole, name } = after;
+  const offset = after.offset - Number(hasExtraSlash(after) && !hasExtraSlash(before));
+  return {
+    at,
+    whole,
+    offset,
+    name: offset === after.offset ? name : slice(whole, offset, after.offset + name.text.length),
+    newValue,
+    hasEmptiedTag: at.style !== "block" && emptyParts(after) > emptyParts(before),
+  };
 }
 
 /** Whether a tag prints into a name, and not into the command or text around it. */

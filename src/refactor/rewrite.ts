@@ -12,6 +12,8 @@ import { writeOut } from "./write-out.ts";
 /** A name as one render has it, and what it is to become. `GAP` stands for each part that is not known. */
 export interface ReferenceRewrite extends Pick<Use, "at" | "name" | "whole" | "offset"> {
   readonly newValue: string;
+  /** It has a tag that prints nothing now, which an edit to a literal would leave behind. */
+  readonly hasEmptiedTag?: boolean;
 }
 
 export interface Rewriting {
@@ -65,7 +67,8 @@ class Rewriter {
 
   run(): Rewriting {
     for (const isOwn of [true, false])
-      for (const rewrite of this.#rewrites) if (!this.#isRight(rewrite)) this.#editLiteral(rewrite, isOwn);
+      for (const rewrite of this.#rewrites)
+        if (!this.#isRight(rewrite) && !rewrite.hasEmptiedTag) this.#editLiteral(rewrite, isOwn);
 
     const edits: Edit[] = [];
     const replaced: Site[] = [];

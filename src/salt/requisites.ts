@@ -16,6 +16,8 @@ export const isForward = matcher(FORWARD);
 
 export const isReverse = matcher(REVERSE);
 
+export const isPrereq = matcher("prereq(?:_in)?");
+
 /** These name every state whose ID or name fits. The others, and `extend`, take a name only where no ID fits. */
 export const matchesAll = matcher(`${FORWARD}|listen(?:_in)?`);
 
@@ -25,5 +27,5 @@ export const isAppendedByExtend = matcher(`${FORWARD}|listen`);
 /** Whether a requisite makes its state run `after` what it names, or `before`. */
 export function orderOf(keyword: string): "after" | "before" | undefined {
   if (/^(?:listen|use)/.test(keyword) || !isRequisiteKeyword(keyword)) return undefined;
-  return keyword.startsWith("prereq") === isReverse(keyword) ? "after" : "before";
+  return isPrereq(keyword) === isReverse(keyword) ? "after" : "before";
 }

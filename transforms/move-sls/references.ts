@@ -10,6 +10,7 @@ import {
   type ReferenceRewrite,
   type Relocation,
   readsOwnFolder,
+  relocatedRewrite,
   type SaltTree,
   slsNameAt,
   type Use,
@@ -45,7 +46,7 @@ export class MovedReferences {
       if (use.kind === "state") continue;
       // Wrong indentation runs the items of a list together. The search for the old name must see those.
       if (!use.name.text.includes(" - ")) refactoring.coverUse(use);
-      if (moved) this.rewrites.push({ ...moved, newValue: this.#newValueOf(use, moved) });
+      if (moved) this.rewrites.push(relocatedRewrite(use, moved, this.#newValueOf(use, moved)));
       else
         refactoring.doubt(
           use,
