@@ -35,6 +35,8 @@ export function writeOut(
   const document = tree.document(at.path);
   const isLiteral = ({ code }: NamePart): boolean =>
     !code || (at.style === "jinja" && /^["']/.test(document.textOf(code)));
+  const isEmptied = ({ value }: NamePart): boolean =>
+    onlyText(value) === "" && copies.every(({ hasEmptiedTag }) => hasEmptiedTag);
   // Pillar differs from minion to minion, and from what the tree shows of it.
   const isFromPillar = (shape: Shape): boolean =>
     shape.kind === "pillar" ||
@@ -45,7 +47,8 @@ export function writeOut(
   for (let kept = 1; kept <= parts.length; kept++) {
     if (wholes.some((whole) => whole.at.parts?.[kept - 1]?.value.some(isFromPillar))) return undefined;
     const next = parts[kept];
-    const heads = new Set(next && isLiteral(next) ? [undefined] : wholes.map((each) => headFor(each, kept)));
+    if (next && (isLiteral(next) || isEmptied(next))) continue;
+    const heads = new Set(wholes.map((each) => headFor(each, kept)));
     const [head] = heads;
     if (head === undefined || heads.size > 1) continue;
     const rest = parts.slice(kept);
