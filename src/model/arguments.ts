@@ -178,10 +178,10 @@ export class Arguments {
   #sourcesOf(state: State, ofAnyModule = false): { via: "use" | "extend" | "base"; from: State }[] {
     const { uses } = state.render;
     const own = uses.filter(({ owner, via }) => owner === state && (via === "use" || via === "extend"));
-    const identities = new Set(identitiesOf(state, this.#tree));
+    const identities = once(() => new Set(identitiesOf(state, this.#tree)));
     const incoming = state.inExtend
       ? []
-      : this.#reaching().filter(({ name }) => identities.has(identityOf(name)));
+      : this.#reaching().filter(({ name }) => identities().has(identityOf(name)));
     return [
       ...own.flatMap((use) =>
         this.#named(use, ofAnyModule).map((from) => ({

@@ -31,7 +31,10 @@ export function labelsOf(state: State): Label[] {
   ];
 }
 
-/** The identities of all that a reference could call a state, as it is rendered and as its file is applied. */
+/**
+ * The identities of all that a reference could call a state, as it is rendered and as its file is applied.
+ * For a label that is built from `sls`, it renders the whole tree.
+ */
 export const identitiesOf = (state: State, { index }: SaltTree): string[] =>
   labelsOf(state).flatMap(({ text }) => [identityOf(text), ...index.slsNames.respell(text, state.render)]);
 

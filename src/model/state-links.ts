@@ -25,7 +25,9 @@ const linksByName = perTree((tree) => {
 /** The links that a state is at either end of. It renders the whole tree only if there could be one. */
 export function linksOf(state: State, tree: SaltTree): StateLink[] {
   const own = state.render.uses.filter((use) => use.owner === state && isLink(use));
-  const naming = identitiesOf(state, tree).flatMap((identity) => linksByName(tree).get(identity) ?? []);
+  const links = linksByName(tree);
+  const naming =
+    links.size === 0 ? [] : identitiesOf(state, tree).flatMap((identity) => links.get(identity) ?? []);
   return [...new Set([...own, ...naming])]
     .flatMap((use) => {
       const { owner, via } = use;

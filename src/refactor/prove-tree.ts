@@ -43,18 +43,24 @@ export function proveTree(
     ...proof.problems,
     ...changed.flatMap(([old, now]) => unboundNames(snapshots, old, now)),
     ...pairs.flatMap(([old, now]) => (old && keepsMeaning ? unprovedSpellings(snapshots, old, now) : [])),
-    ...(isLocal ? [] : proof.fresh.flatMap((use) => misspeltTargets(snapshots, use))),
     ...withTags.flatMap((each) => capturedNames(snapshots, each, (name) => unbound().has(name))),
-    ...(isLocal
-      ? []
-      : conflicts(snapshots, [
-          ...changed.flatMap((pair) => withNewIds(snapshots, pair)),
-          ...proof.fresh.flatMap((use) => broughtIn(after, use)),
-        ])),
-    ...(isLocal ? [] : cycles(snapshots, proof.fresh, () => after.index.renders)),
+    ...(isLocal ? [] : betweenStates(snapshots, changed, proof.fresh)),
   ];
   return [
     ...new Map(problems.map((problem) => [`${problem.code} ${siteKey(problem.at)}`, problem])).values(),
+  ];
+}
+
+/** The problems that new IDs and new references make with the states of any file. */
+function betweenStates(snapshots: Snapshots, changed: readonly Pair[], fresh: readonly Use[]): Problem[] {
+  const { after } = snapshots;
+  return [
+    ...fresh.flatMap((use) => misspeltTargets(snapshots, use)),
+    ...conflicts(snapshots, [
+      ...changed.flatMap((pair) => withNewIds(snapshots, pair)),
+      ...fresh.flatMap((use) => broughtIn(after, use)),
+    ]),
+    ...cycles(snapshots, fresh, () => after.index.renders),
   ];
 }
 
