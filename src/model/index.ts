@@ -178,9 +178,14 @@ export class TreeIndex {
     if (isOpen)
       return { certain: [], possible: filesMeantBy(tree, render.path, patternOf(name)), complete: false };
     const location = locationOfUrl(name.text);
-    const file = via === "reactor" ? undefined : tree.served(render.path, [location], inPillar, environment);
+    const file =
+      via === "reactor" ? undefined : tree.fileServer.served(render.path, [location], inPillar, environment);
     return {
-      certain: file ? [file] : via === "reactor" ? [] : tree.servedUnder(render.path, location, inPillar),
+      certain: file
+        ? [file]
+        : via === "reactor"
+          ? []
+          : tree.fileServer.servedUnder(render.path, location, inPillar),
       possible: [],
       complete: true,
     };

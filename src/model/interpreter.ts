@@ -9,7 +9,7 @@ import { type Frame, type Macro, Variables } from "./frame.ts";
 import { Loader } from "./loader.ts";
 import { Copier, type Module, signatureOf } from "./modules.ts";
 import { type DataNode, loadNodes } from "./node.ts";
-import { NO_OUTPUT, type Printer, TextPrinter, YamlPrinter } from "./printer.ts";
+import { NO_OUTPUT, type Printer, TextPrinter } from "./printer.ts";
 import { type Entry, type Load, Render, Trace, type Variant } from "./render.ts";
 import type { Sources } from "./sources.ts";
 import type { FileSummary } from "./summary.ts";
@@ -25,6 +25,7 @@ import {
   unknown,
   type Value,
 } from "./value.ts";
+import { YamlPrinter } from "./yaml-printer.ts";
 
 /** Past so many nodes, a macro is no longer called from itself, a loop takes one turn, and no macro is called. */
 const MOST_STEPS = { recursion: 2_000, turns: 10_000, calls: 100_000 };

@@ -86,7 +86,7 @@ export class SlsNames {
     if (name.startsWith(".")) return [];
     const [file, init] = locationsOf(name);
     const { inPillar, environment, render } = use;
-    const path = this.#tree.served(render.path, [file, init], inPillar, environment);
+    const path = this.#tree.fileServer.served(render.path, [file, init], inPillar, environment);
     if (path || render.entry.location !== undefined) return path ? [path] : [];
     // Where the root is in doubt, any folder above may be it.
     const folders = render.path.split("/").map((_, index, parts) => parts.slice(0, -index - 1).join("/"));

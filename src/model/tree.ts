@@ -3,25 +3,19 @@ import { memoized } from "../base/maps.ts";
 import type { Templating } from "../document/template.ts";
 import { firstIndex, SourceError } from "../jinja/source.ts";
 import type { StateCall } from "../salt/call.ts";
-import { cannotBeState } from "../salt/calls.ts";
-import { isPrinted, SaltDocument } from "../salt/document.ts";
+import { SaltDocument } from "../salt/document.ts";
 import { type Files, searchableText } from "../salt/files.ts";
-import { callsEverydayModule, callsKnownModule } from "../salt/modules.ts";
 import { foldersOf, looksLikeJinja } from "../salt/paths.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import { type JinjaSettings, jinjaSettingsOf, withHeader } from "../salt/settings.ts";
+import { FileServer } from "./file-server.ts";
 import { TreeIndex } from "./index.ts";
 import { locationsOf, slsNameAt } from "./location.ts";
 import { RecentDocuments } from "./recent-documents.ts";
 import type { Render } from "./render.ts";
+import { type Role, Roles } from "./roles.ts";
 import { Roots } from "./roots.ts";
 import { keyOf, Summaries } from "./summaries.ts";
-
-/**
- * `data`: an SLS file that holds no states. `template`: Jinja under another extension.
- * `other`: an SLS file whose renderers do not end in YAML, or any other file.
- */
-export type Role = "state" | "pillar" | "top" | "data" | "template" | "other";
 
 export interface TreeSettings {
   /** Relative to the tree's root. They are worked out when not given. */
@@ -37,17 +31,15 @@ export class SaltTree implements Files {
   readonly links: ReadonlyMap<string, string>;
   readonly unlisted: readonly string[];
   readonly jinja: JinjaSettings;
+  /** @internal */
+  readonly fileServer = new FileServer(this);
   readonly #files: Files;
   #roots: Roots;
   readonly #texts = new Map<string, string>();
-  readonly #roles = new Map<string, Role>();
+  readonly #roles = new Roles(this);
   readonly #recent = new RecentDocuments();
   readonly #searches = new Map<string | RegExp, string[]>();
   readonly #linkAbove = memoized((folder: string) => foldersOf(folder).find((each) => this.links.has(each)));
-  readonly #underAnyRoot = {
-    state: memoized((name: string) => this.#under(this.stateRoots, name)),
-    pillar: memoized((name: string) => this.#under(this.pillarRoots, name)),
-  };
   #jinjaPaths: string[] | undefined;
   #pathSet: Set<string> | undefined;
   #index: TreeIndex | undefined;
@@ -201,47 +193,16 @@ export class SaltTree implements Files {
 
   /** Whether a state file includes or imports a file other than an SLS, directly or through others. */
   isImportedByStates(path: string): boolean {
-    return !path.endsWith(".sls") && this.index.prefilters.mayBeImported(path) && this.#isImported(path);
+    return this.#roles.isImportedByStates(path);
   }
-
-  readonly #isImported = memoized((path: string) =>
-    this.index.loads.isLoadedBy(
-      path,
-      ({ entry, trace }) =>
-        !entry.isPillar &&
-        trace.loads.some(({ tag, files }) => !tag.startsWith("import_") && files.includes(path)),
-    ),
-  );
 
   roleOf(path: string): Role {
-    const role = this.#roles.get(path) ?? this.#findRole(path);
-    this.#roles.set(path, role);
-    return role;
-  }
-
-  #findRole(path: string): Role {
-    if (!path.endsWith(".sls"))
-      return looksLikeJinja(path) || this.isImportedByStates(path) ? "template" : "other";
-    if (posix.basename(path) === "top.sls") return "top";
-    const source = searchableText(this, path);
-    if (!renderersOf(source).yaml) return "other";
-    if (this.pillarRootOf(path) !== undefined) return "pillar";
-    if (path.includes("pillar") && !callsEverydayModule(source)) return "pillar";
-    return this.#isData(path) ? "data" : "state";
-  }
-
-  #isData(path: string): boolean {
-    if (callsKnownModule(searchableText(this, path))) return false;
-    const holdsData = (document: SaltDocument): boolean =>
-      document.outline.bodies.filter(isPrinted).some((body) => document.roots(body).some(cannotBeState)) &&
-      !document.calls.some((call) => callsKnownModule(` ${call.function}:`));
-    return this.tryDocument(path, holdsData) ?? false;
+    return this.#roles.roleOf(path);
   }
 
   /** Whether the calls in a file are states: it is a state file, or a template that one includes or imports. */
   holdsStates(path: string): boolean {
-    if (path.endsWith(".sls")) return this.roleOf(path) === "state";
-    return this.isImportedByStates(path) && this.pillarRootOf(path) === undefined && !this.#isData(path);
+    return this.#roles.holdsStates(path);
   }
 
   /** Absent where it is in doubt, or the file is pillar. */
@@ -292,42 +253,7 @@ export class SaltTree implements Files {
   /** The file that `name`, in a Jinja import or a `salt://` URL, means in the file `from`. */
   resolveFile(from: string, name: string): string | undefined {
     if (/^\.\.?\//.test(name)) return this.find(posix.join(posix.dirname(from), name));
-    return this.served(from, [name], this.pillarRootOf(from) !== undefined);
-  }
-
-  /**
-   * @internal The first of some locations that the state or pillar roots serve. The root that an environment is
-   * named after comes first, and then that of `from`.
-   */
-  served(
-    from: string,
-    locations: readonly string[],
-    inPillar: boolean,
-    environment?: string,
-  ): string | undefined {
-    const own = inPillar ? this.pillarRootOf(from) : this.stateRootOf(from);
-    const named = environment
-      ? (inPillar ? this.pillarRoots : this.stateRoots).filter((root) =>
-          root.split("/").includes(environment),
-        )
-      : [];
-    for (const root of named.length === 1 ? named : own === undefined ? [] : [own]) {
-      for (const location of locations) {
-        const path = this.find(posix.join(root, location));
-        if (path) return path;
-      }
-    }
-    return locations.map(this.#underAnyRoot[inPillar ? "pillar" : "state"]).find(Boolean);
-  }
-
-  /** @internal The files in a folder that the roots serve. */
-  servedUnder(from: string, location: string, inPillar: boolean): string[] {
-    const own = inPillar ? this.pillarRootOf(from) : this.stateRootOf(from);
-    for (const root of own === undefined ? (inPillar ? this.pillarRoots : this.stateRoots) : [own]) {
-      const paths = this.pathsUnder(posix.join(root, location));
-      if (paths.length > 0) return paths;
-    }
-    return [];
+    return this.fileServer.served(from, [name], this.pillarRootOf(from) !== undefined);
   }
 
   /** @internal */
@@ -341,12 +267,8 @@ export class SaltTree implements Files {
         );
   }
 
-  #under(roots: readonly string[], name: string): string | undefined {
-    return roots.map((root) => this.find(posix.join(root, name))).find(Boolean);
-  }
-
   /** The file that an absolute SLS name means in the file `from`. */
   resolveSls(from: string, name: string): string | undefined {
-    return this.served(from, locationsOf(name), this.pillarRootOf(from) !== undefined);
+    return this.fileServer.served(from, locationsOf(name), this.pillarRootOf(from) !== undefined);
   }
 }

@@ -218,7 +218,8 @@ export class UseProof {
         [];
       const isOurs =
         top.startsWith(".") ||
-        (snapshots.after.servedUnder(use.render.path, top, use.inPillar).length > 0 && use.via !== "source");
+        (snapshots.after.fileServer.servedUnder(use.render.path, top, use.inPillar).length > 0 &&
+          use.via !== "source");
       report("dangling-reference", "would name nothing in this tree", !isOurs);
       return;
     }

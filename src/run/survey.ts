@@ -1,5 +1,6 @@
 import { SourceError } from "../jinja/source.ts";
-import type { Role, TreeSettings } from "../model/tree.ts";
+import type { Role } from "../model/roles.ts";
+import type { TreeSettings } from "../model/tree.ts";
 import type { StateCall } from "../salt/call.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import type { Selector } from "../salt/selector.ts";
