@@ -12,6 +12,7 @@ import argparse
 import ast
 import json
 import re
+import subprocess
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -27,6 +28,17 @@ SIGNED_MODULES = {
     *"cmd cp event file git grains mine network pkg publish".split(),
     *"saltutil schedule service state system test tls".split(),
 }
+# Run by a release's own Python. Prints the names in the environment that Salt renders with.
+JINJA_NAMES = """
+import json, salt.utils.templates
+found = {}
+def keep(self, *args, **kwargs):
+    found.update(filters=[*self.environment.filters], tests=[*self.environment.tests])
+    return ""
+salt.utils.templates.jinja2.Template.render = keep
+salt.utils.templates.render_jinja_tmpl("", {"opts": {}, "saltenv": None, "sls": "a"})
+print(json.dumps(found))
+"""
 
 
 def assignments(tree: ast.Module) -> dict[str, ast.expr]:
@@ -98,6 +110,20 @@ def strings(node: ast.AST) -> set[str]:
     }
 
 
+def keywords_read(tree: ast.Module) -> set[str]:
+    """The names that a module takes from `**kwargs`, and that so are in no signature."""
+    found = re.findall(r"kwargs(?:\.get\(|\.pop\(|\[)'(\w+)'|'(\w+)' (?:not )?in kwargs", ast.unparse(tree))
+    return {name for pair in found for name in pair if name and not name.startswith("_")}
+
+
+def merged(providers: list[str | None]) -> str:
+    """One signature for several: a name is required if all require it, and any is taken if one has `**`."""
+    lists = [(each or "**").split() for each in providers]
+    names = dict.fromkeys(word.rstrip("=") for each in lists for word in each if not word.startswith("*"))
+    words = [name if all(name in each for each in lists) else f"{name}=" for name in names]
+    return " ".join(words + (["**"] if any(word.startswith("**") for each in lists for word in each) else []))
+
+
 def grains_set_by(tree: ast.Module) -> set[str]:
     """The keys in `grains["key"] = ...` and `return {"key": ...}`."""
     keys: list[ast.expr | None] = []
@@ -119,6 +145,10 @@ class Release:
     # For each provider of each state module, the strings that its `__virtual__` holds.
     needs: list[tuple[str, set[str]]] = field(default_factory=list)
     grain_words: set[str] = field(default_factory=set)
+    # The signature of each provider of each state function, and what each state module reads from `**kwargs`.
+    states: dict[str, list[str | None]] = field(default_factory=dict)
+    keywords: dict[str, set[str]] = field(default_factory=dict)
+    jinja: dict[str, list[str]] = field(default_factory=dict)
 
 
 def read_release(given: str) -> Release:
@@ -140,6 +170,10 @@ def read_release(given: str) -> Release:
             if loader == "modules":
                 release.signed += [(f"{m}.{f}", each) for m, f, each in found if m in SIGNED_MODULES]
             else:
+                for module, function, each in found:
+                    release.states.setdefault(f"{module}.{function}", []).append(each)
+                for module in own:
+                    release.keywords.setdefault(module, set()).update(keywords_read(tree))
                 virtual = [each for each in tree.body if getattr(each, "name", "") == "__virtual__"]
                 release.needs += [(module, strings(virtual[0]) if virtual else set()) for module in own]
     for _, tree in modules(salt, "grains"):
@@ -148,6 +182,7 @@ def read_release(given: str) -> Release:
             release.names["grains"] |= grains_set_by(tree)
         release.grain_words |= strings(tree)
     release.names["utils"] = {path.stem for path in salt.glob("utils/[a-z]*")}
+    release.jinja = json.loads(subprocess.check_output([f"{environment}/bin/python", "-c", JINJA_NAMES]))
     return release
 
 
@@ -180,6 +215,34 @@ def words(lists: dict[str, set[str]]) -> dict[str, str]:
     return {key: " ".join(sorted(names)) for key, names in lists.items() if names}
 
 
+def vocabulary(release: Release) -> dict[str, dict[str, str]]:
+    functions: dict[str, set[str]] = {}
+    for name in release.names["execution functions"]:
+        functions.setdefault(name.split(".")[0], set()).add(name.split(".")[1])
+    return {
+        "states": {name: merged(providers) for name, providers in release.states.items()},
+        "keywords": words(release.keywords),
+        "modules": words(functions),
+        "jinja": words({kind: set(names) for kind, names in release.jinja.items()}),
+    }
+
+
+def vocabularies(releases: list[Release]) -> dict[str, object]:
+    """The first release whole, and each later one as what differs from the one before. None is for what left."""
+    whole = [vocabulary(release) for release in releases]
+    result: dict[str, object] = {releases[0].name: whole[0]}
+    for release, (old, new) in zip(releases[1:], pairwise(whole), strict=True):
+        result[release.name] = {
+            kind: {
+                name: new[kind].get(name)
+                for name in old[kind] | new[kind]
+                if old[kind].get(name) != new[kind].get(name)
+            }
+            for kind in new
+        }
+    return result
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
@@ -190,9 +253,6 @@ def main() -> None:
     variants: dict[str, set[str | None]] = {}
     for name, each in releases[0].signed + releases[-1].signed:
         variants.setdefault(name, set()).add(each)
-    states: dict[str, set[str]] = {}
-    for name in set().union(*(release.names["state functions"] for release in releases)):
-        states.setdefault(name.split(".")[0], set()).add(name.split(".")[1])
     gone = {new.name: removed(old, new) for old, new in pairwise(releases)}
     for lists in gone.values():
         for kind, names in lists.items():
@@ -202,7 +262,7 @@ def main() -> None:
         "signatures": {
             name: "|".join(sorted(map(str, each))) for name, each in variants.items() if None not in each
         },
-        "state-functions": words(states),
+        "vocabulary": vocabularies(releases),
     }
     if given.wheels:
         data["extensions"] = {

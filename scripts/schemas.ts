@@ -1,4 +1,6 @@
 // The JSON Schemas that editors check recipes and the project file with, from the built-ins' own options.
+import { CODES } from "../src/check/codes.ts";
+import { RELEASES } from "../src/salt/releases.ts";
 import { JINJA_SYNTAX } from "../src/salt/settings.ts";
 import { flagOf, type OptionSpec } from "../src/transform/options.ts";
 import { builtIns } from "../transforms/index.ts";
@@ -96,6 +98,17 @@ export async function schemas(): Promise<Record<"recipe" | "project", object>> {
     options: described("Default options, by transform", mapping(options, ownFiles)),
     jinja_sls_env: described("As in the master config: how SLS files are rendered", environment),
     jinja_env: described("As in the master config: how other templates are rendered", environment),
+    check: described(
+      "The settings of check",
+      mapping({
+        salt: described("The release that the tree runs on", {
+          enum: [...RELEASES, ...RELEASES.map(Number)],
+        }),
+        select: described("Report only these rules", listOf({ enum: Object.keys(CODES) })),
+        ignore: described("Leave these rules out", listOf({ enum: Object.keys(CODES) })),
+        external: described("Globs for the names that come from outside the tree", listOf(TEXT)),
+      }),
+    ),
     profiles: described("The minions that verify renders for", listOf(profile)),
   });
   return {

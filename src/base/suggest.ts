@@ -1,30 +1,33 @@
 /** "Did you mean x?" if one of `known` is a slip away from `typed`, or else `otherwise`. */
 export function suggestion(typed: string, known: readonly string[], otherwise: string): string {
-  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
-  const wanted = plain(typed);
-  let limit = Math.min(3, Math.max(1, Math.floor(wanted.length / 3)));
-  let best: string | undefined;
-  for (const name of known) {
-    if (Math.abs(plain(name).length - wanted.length) > limit) continue;
-    const slips = distance(wanted, plain(name));
-    if (slips <= limit) [best, limit] = [name, slips - 1];
-  }
+  const [best] = nearestNames(typed, known);
   return best === undefined ? otherwise : `Did you mean ${best}?`;
 }
 
-/** How many letters must be added, dropped, changed or swapped to turn one word into the other. */
-function distance(a: string, b: string): number {
-  const rows: number[][] = [];
-  const cost = (i: number, j: number): number => rows[i]?.[j] ?? Number.POSITIVE_INFINITY;
-  for (let i = 0; i <= a.length; i++) {
-    const row = [i];
-    rows.push(row);
-    for (let j = 1; j <= b.length; j++) {
-      const isSwap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const changed = cost(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]);
-      const swapped = isSwap ? cost(i - 2, j - 2) + 1 : changed;
-      row.push(Math.min(cost(i - 1, j) + 1, cost(i, j - 1) + 1, changed, swapped));
-    }
+const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+
+/** The names that are fewest slips away from `typed`, and at most `most`. Case, `-` and `_` do not count. */
+export function nearestNames(typed: string, known: Iterable<string>, most = 3): string[] {
+  const wanted = plain(typed);
+  let limit = Math.min(most, Math.max(1, Math.floor(wanted.length / 3)));
+  let best: string[] = [];
+  for (const name of new Set(known)) {
+    const slips = distance(wanted, plain(name), limit);
+    if (slips < limit) [best, limit] = [[], slips];
+    if (slips === limit) best.push(name);
   }
-  return cost(a.length, b.length);
+  return best;
+}
+
+/** How many letters must be added, dropped, changed or swapped to turn one word into the other. It stops past `limit`. */
+function distance(a: string, b: string, limit: number): number {
+  if (Math.abs(a.length - b.length) > limit) return limit + 1;
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  if (same === a.length || same === b.length) return Math.abs(a.length - b.length);
+  if (limit === 0) return 1;
+  const after = (inA: number, inB: number): number =>
+    1 + distance(a.slice(same + inA), b.slice(same + inB), limit - 1);
+  const isSwap = a[same] === b[same + 1] && a[same + 1] === b[same];
+  return Math.min(after(1, 1), after(1, 0), after(0, 1), isSwap ? after(2, 2) : limit + 1);
 }

@@ -7,6 +7,7 @@ import { EXIT } from "./exit.ts";
 import type { TreeFlags } from "./options.ts";
 import type { openSettings } from "./settings.ts";
 import { progressBar } from "./terminal.ts";
+import { tuneFor } from "./tuning.ts";
 import { type VerifyFlags, verifyBeforeWriting } from "./verify.ts";
 
 export interface ApplyFlags extends TreeFlags, VerifyFlags {
@@ -34,22 +35,12 @@ export interface Outcome {
   readonly exitCode: number;
 }
 
-const MANY_FILES = 500;
-
-/** A run is over before V8's deepest optimizing repays its cost: without it, a bulk edit takes a quarter less CPU. */
-async function tuneForOneLongRun(): Promise<void> {
-  const { setFlagsFromString } = await import("node:v8");
-  setFlagsFromString("--no-turbo-inlining");
-  // Left alone, the heap grows to four times what is live before it is collected.
-  setFlagsFromString("--heap-growing-percent=100");
-}
-
 export async function planTree(
   settings: ReturnType<typeof openSettings>,
   cwd: string,
   { stepsFor, flags }: Job,
 ): Promise<Outcome> {
-  if (settings.store.paths.length > MANY_FILES) await tuneForOneLongRun();
+  await tuneFor(settings.store);
   const plan = await planRun({
     ...settings,
     steps: stepsFor(settings.project, cwd),

@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { visibleLines } from "../report/words.ts";
 import { registerApply } from "./apply.ts";
 import { registerAuthoring } from "./authoring.ts";
+import { registerCheck } from "./check.ts";
 import { EXIT, reportFinalFailure } from "./exit.ts";
 import { registerExplain } from "./explain.ts";
 import { registerFind } from "./find.ts";
@@ -15,11 +16,12 @@ const EPILOGUE = `
 Examples:
   salt-codemod apply cert-ca-gate --dry-run      see the patch, and write nothing
   salt-codemod apply upgrade --to 3008 -i        decide on each change
+  salt-codemod check                             find what would break a run
   salt-codemod find --function 'cmd.*' --arg user
   salt-codemod explain rename-id
   salt-codemod undo
 
-Exit codes: 0 done; 1 --check found changes, or verify a difference;
+Exit codes: 0 done; 1 --check found changes, check an error, or verify a difference;
 2 nothing was written; 3 done, but some targets were refused; 4 written, but the report could not be printed.`;
 
 // A reader that leaves early, as `head` does, changes neither what is written nor the exit code.
@@ -39,6 +41,7 @@ const program = new Command("salt-codemod")
 
 for (const register of [
   registerApply,
+  registerCheck,
   registerUndo,
   registerList,
   registerExplain,

@@ -46,6 +46,7 @@ export { default as signatures } from "../salt/data/signatures.json" with { type
 export { editAt } from "../salt/edit.ts";
 export { GAP, overlap, widenGlob } from "../salt/globs.ts";
 export { isUnder } from "../salt/paths.ts";
+export { RELEASES } from "../salt/releases.ts";
 export { renderersOf } from "../salt/renderers.ts";
 export * from "../salt/requisites.ts";
 export * from "../transform/api.ts";

@@ -118,6 +118,11 @@ export class Bindings {
     addTo(this.#byName, name, { name, node, start: node.start, visible, certainUntil, value, isLoop });
   }
 
+  /** Every name that the template binds. */
+  get names(): string[] {
+    return [...this.#byName.keys()];
+  }
+
   /** Every binding of a name, anywhere in the template. */
   of(name: string): readonly Binding[] {
     return this.#byName.get(name) ?? [];

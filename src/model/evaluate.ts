@@ -259,6 +259,12 @@ export class Evaluator {
     const macros = targets.filter((shape) => shape.kind === "macro");
     const salt = targets.find((shape) => shape.kind === "function")?.name;
     if (macros.length > 0) {
+      const { macroCalls } = this.#host.trace;
+      const [only] = macros;
+      if (only && targets.length === 1 && !frame.isDead && !macroCalls.has(node)) {
+        const macro = { name: only.name, block: only.block, file: only.file };
+        macroCalls.set(node, { path: frame.file.path, call: node, macro, hasCaller: caller !== undefined });
+      }
       const { positional, keywords, pillar } = this.#invocation([], args, frame);
       const call = new Invocation(
         positional,

@@ -13,6 +13,8 @@ export interface Fetch {
   readonly isJinja: boolean | undefined;
   /** Only its folder is spelt out, so it may as well be another file there. */
   readonly isGuess: boolean;
+  /** All of its name is known. */
+  readonly isExact: boolean;
 }
 
 export function fetchesIn(render: Render, tree: SaltTree): Fetch[] {
@@ -21,7 +23,7 @@ export function fetchesIn(render: Render, tree: SaltTree): Fetch[] {
   const add = (state: State, name: readonly string[]): void => {
     const isGuess = name.length > 1 && !name.at(-1)?.includes("/");
     for (const path of filesMeantBy(tree, render.path, name, state.function === "file.recurse")) {
-      fetches.push({ path, state, isJinja: rendersWithJinja(state), isGuess });
+      fetches.push({ path, state, isJinja: rendersWithJinja(state), isGuess, isExact: name.length === 1 });
       resolved.add(state);
     }
   };

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { memoized } from "../base/maps.ts";
+import { foldersOf, isUnder } from "../salt/paths.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** Finds what the state or pillar roots serve at a location. */
@@ -46,6 +47,16 @@ export class FileServer {
       if (paths.length > 0) return paths;
     }
     return [];
+  }
+
+  /** Whether a root has files in a folder, through any links. */
+  hasFolder(root: string, location: string): boolean {
+    const path = posix.join(root, location);
+    const link = [path, ...foldersOf(path)].find((each) => this.#tree.links.has(each));
+    return (
+      this.#tree.pathsUnder(link ? this.#tree.links.get(link) + path.slice(link.length) : path).length > 0 ||
+      [...this.#tree.links.keys(), ...this.#tree.unlisted].some((each) => isUnder(path, each))
+    );
   }
 
   #roots(inPillar: boolean): readonly string[] {

@@ -1,17 +1,15 @@
 import { suggestion } from "../base/suggest.ts";
-import stateFunctions from "../salt/data/state-functions.json" with { type: "json" };
 import { alternatives, CompiledSelector, matchesGlob } from "../salt/selector.ts";
+import { Vocabulary } from "../salt/vocabulary.ts";
 import { customModules } from "./custom-modules.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** Says so if a glob such as `cmd.{run,wiat}` names a state function that neither Salt nor the tree has. */
 export function unknownFunction(tree: SaltTree, glob: string): string | undefined {
-  const own = Object.entries(stateFunctions).flatMap(([module, names]) =>
-    names.split(" ").map((name) => `${module}.${name}`),
-  );
+  const own = new Vocabulary().functions("states");
   const custom = (): string[] =>
     customModules(tree).flatMap(({ loader, name, functions }) =>
-      loader === "states" ? functions.map((each) => `${name}.${each}`) : [],
+      loader === "states" ? [...functions.keys()].map((each) => `${name}.${each}`) : [],
     );
   const unknown = alternatives(glob).find((choice) => {
     const matches = matchesGlob(choice.includes(".") || choice.includes("*") ? choice : `${choice}.*`);

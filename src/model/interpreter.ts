@@ -66,7 +66,7 @@ export class Interpreter implements Host {
     this.observe = observe;
     this.#imported = imported ?? ((_path, _name, value) => value);
     this.pillar = sources.pillar;
-    this.#loader = new Loader(entry.path, sources, moved, this.#running);
+    this.#loader = new Loader(entry.path, sources, moved, this.#running, this.trace.free);
   }
 
   render(): Render {
@@ -488,6 +488,7 @@ export class Interpreter implements Host {
           start: node.start,
           end: node.end,
           name: imported ?? local,
+          lackedBy: load.files,
         });
       frame.variables.own.set(local, value.length > 0 ? value : UNDEFINED);
     }

@@ -105,6 +105,7 @@ export class LoadGraph {
 
   /** What the states that render a template give it under a name, by `context` or `defaults`. */
   #given(template: string, name: string): Value {
+    if (template.endsWith(".sls")) return [];
     return union(
       ...this.#contextsOf(template).map((context) =>
         lookUp(context, knownText(name)).filter(({ kind }) => kind !== "undefined"),

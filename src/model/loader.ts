@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Expression, Statement } from "../jinja/ast.ts";
 import { ungrouped } from "../jinja/walk.ts";
+import { GLOBALS, OTHER_GLOBALS } from "./builtins.ts";
 import { type Frame, Variables } from "./frame.ts";
 import { isRelativeLoad, templateVariables } from "./location.ts";
 import type { NameValue } from "./name-value.ts";
@@ -22,13 +23,29 @@ export class Loader {
   bases: readonly string[];
   #loadCount = 0;
 
-  /** `running` has the macros and files that the render is in. */
-  constructor(entry: string, sources: Sources, moved: Variant["moved"], running: readonly unknown[]) {
+  /** `running` has the macros and files that the render is in. `free` is told each name that comes from outside. */
+  constructor(
+    entry: string,
+    sources: Sources,
+    moved: Variant["moved"],
+    running: readonly unknown[],
+    free: Set<string>,
+  ) {
     this.#sources = sources;
     this.#moved = moved;
     this.#running = running;
     const location = this.#locationOf(entry);
-    this.globals = new Variables(sources.globals(location));
+    const globals = sources.globals(location);
+    this.globals = new Variables((name) => {
+      const value = globals(name);
+      const isSalts =
+        value?.[0]?.kind === "function" ||
+        value?.[0]?.kind === name ||
+        GLOBALS.has(name) ||
+        OTHER_GLOBALS.has(name);
+      if (!isSalts) free.add(name);
+      return value;
+    });
     this.bases = location === undefined ? [] : [posix.dirname(location)];
   }
 

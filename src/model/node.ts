@@ -1,6 +1,7 @@
 import type { Context } from "../document/context.ts";
 import { turnsOver } from "./collections.ts";
 import type { NameValue } from "./name-value.ts";
+import type { NodeSummary, ScalarSummary } from "./summary.ts";
 import type { Site } from "./text.ts";
 import {
   constant,
@@ -45,6 +46,10 @@ export class DataNode implements Site, Condition {
   parent: DataNode | undefined;
   /** @internal The node that has the anchor, where its value is an alias. */
   alias: DataNode | undefined;
+  /** @internal An alias that no anchor before it defines. */
+  danglingAlias: ScalarSummary | undefined;
+  /** @internal Absent for what an expression prints. */
+  summary: NodeSummary | undefined;
   /** @internal */
   readonly written: NameValue[] = [];
   /** @internal */

@@ -1,6 +1,6 @@
 import { closure } from "../base/maps.ts";
 import type { Expression } from "../jinja/ast.ts";
-import type { Frame } from "./frame.ts";
+import type { Frame, Macro } from "./frame.ts";
 import type { NameValue } from "./name-value.ts";
 import type { DataNode } from "./node.ts";
 import { type State, statesIn } from "./states.ts";
@@ -43,6 +43,22 @@ export interface Read extends Site {
   readonly use: "print" | "truth" | "decide";
 }
 
+export interface Unbound extends Site {
+  readonly name: string;
+  /** For a name that an import asks for, the files that lack it. */
+  readonly lackedBy?: readonly string[];
+}
+
+type Call = Extract<Expression, { type: "Call" }>;
+
+export interface MacroCall {
+  readonly path: string;
+  readonly call: Call;
+  readonly macro: Pick<Macro, "name" | "block" | "file">;
+  /** Whether it is the call of a `call` block. */
+  readonly hasCaller: boolean;
+}
+
 /** What a render met on its way, in order. */
 export class Trace {
   readonly loads: Load[] = [];
@@ -57,7 +73,11 @@ export class Trace {
   }[] = [];
   readonly keys: (Site & { readonly key: KeyShape })[] = [];
   /** The names that are read where nothing defines them, and those that an imported file lacks. */
-  readonly unbound: (Site & { readonly name: string })[] = [];
+  readonly unbound: Unbound[] = [];
+  /** The names that it took from outside, other than `salt`, `pillar`, `grains` and `opts`. */
+  readonly free = new Set<string>();
+  /** Each call that can only be of one macro. */
+  readonly macroCalls = new Map<Call, MacroCall>();
   /** What could not be followed: broken Jinja or YAML, or a loop or macro past the limits. */
   readonly blindSpots: Site[] = [];
   /** The macros that were defined and those that were called, by `siteKey`. */
@@ -101,6 +121,8 @@ export interface Variant {
   readonly imported?: (path: string, name: string, value: Value, isNamed: boolean) => Value;
   /** Replaces what states give a template by `context` and `defaults`. */
   readonly given?: (name: string) => Value;
+  /** It has no variables but Salt's and those in `given`, so that any other is unbound. */
+  readonly isClosed?: boolean;
 }
 
 /** An entry, rendered under every branch at once. */

@@ -1,6 +1,9 @@
 import { posix } from "node:path";
 import { addTo, memoized, once } from "../base/maps.ts";
+import type { Templating } from "../document/template.ts";
+import type { Template } from "../jinja/ast.ts";
 import { SourceError } from "../jinja/source.ts";
+import type { SaltDocument } from "../salt/document.ts";
 import { searchableText } from "../salt/files.ts";
 import { filesMeantBy } from "./catalogue.ts";
 import { entryAt, globalsOf } from "./entries.ts";
@@ -63,7 +66,7 @@ export class Renderer {
 
   render(entry: Entry, variant?: Variant): Render {
     try {
-      return new Interpreter(entry, this.#sourcesFor(entry, variant?.given), variant).render();
+      return new Interpreter(entry, this.#sourcesFor(entry, variant), variant).render();
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       const trace = new Trace();
@@ -76,13 +79,25 @@ export class Renderer {
   /** Renders share imports if they have the same root and settings. */
   readonly #modules = memoized((_: string) => new Modules());
 
-  #sourcesFor(entry: Entry, given: Variant["given"]): Sources {
+  /** A loaded file shares its loader's settings. */
+  #templatingOf({ path, kind }: Entry): Templating {
+    return this.#tree.templatingOfEntry(path, kind === "top" || !path.endsWith(".sls") ? "templates" : "sls");
+  }
+
+  /** A file as the render of an entry parses it. Throws a `SourceError` if it is broken. */
+  documentIn(entry: Entry, path: string): SaltDocument {
+    return this.#tree.parse(path, this.#templatingOf(entry));
+  }
+
+  /** As `documentIn`, for the Jinja alone, which is not parsed again. */
+  templateIn(entry: Entry, path: string): Template {
+    return (this.#summaries.of(this.#tree, path, this.#templatingOf(entry)) ?? this.documentIn(entry, path))
+      .template;
+  }
+
+  #sourcesFor(entry: Entry, { given, isClosed }: Variant = {}): Sources {
     const tree = this.#tree;
-    // A loaded file shares its loader's settings.
-    const own = tree.templatingOfEntry(
-      entry.path,
-      entry.kind === "top" || !entry.path.endsWith(".sls") ? "templates" : "sls",
-    );
+    const own = this.#templatingOf(entry);
     return {
       summary: (path) => this.#summaries.of(tree, path, own),
       outline: (file, start) => this.#summaries.outline(tree, file, own, start),
@@ -100,9 +115,10 @@ export class Renderer {
         ),
       ),
       locationOf: (path) => tree.locationOf(path),
-      globals: (location) => globalsOf(entry, location, given ?? ((name) => this.#given(entry.path, name))),
+      globals: (location) =>
+        globalsOf(entry, location, given ?? ((name) => this.#given(entry.path, name)), isClosed),
       // Pillar is rendered before there is any.
-      pillar: entry.isPillar ? () => [] : this.pillar,
+      pillar: entry.isPillar || !tree.knowsPillar ? () => [] : this.pillar,
     };
   }
 

@@ -15,7 +15,7 @@ const contextsOf = ({ node }: Use): Context[] => (node ? [node.context] : []);
 
 /** Whether one of some entries of a source is printed wherever `given` is. One with several texts gives a minion only one. */
 const alwaysPrints = (entries: readonly Use[], given: readonly Context[]): boolean =>
-  covers(entries.filter(({ at }) => at.texts.length === 1).flatMap(contextsOf), ...given);
+  covers(entries.filter(({ at, isDead }) => !isDead && at.texts.length === 1).flatMap(contextsOf), ...given);
 
 /** Which SLS files are applied together, by `include` and by top files. */
 export class Runs {
@@ -137,6 +137,31 @@ export class Runs {
     return this.targetsOf(use.render.path).length > 0
       ? !lacking.some(({ matcher }) => matcher)
       : lacking.length === 0;
+  }
+
+  /** Whether some run has both in a branch where it has one: the other is there always, or under the same conditions. */
+  surelyTogether(a: string, b: string): boolean {
+    const comesWith = (always: string, other: string): boolean => {
+      const { sure, toward, sureTargets } = this.#alwaysAbove(always);
+      const isLive = ({ isDead, at }: Use): boolean => !isDead && at.texts.length === 1;
+      const entries = closure(this.#entriesOf(other).filter(isLive), (each) =>
+        this.#entriesOf(sourceOf(each)).filter(isLive),
+      );
+      return (
+        sure.has(other) ||
+        [...entries].some((entry) => {
+          const source = sourceOf(entry);
+          if (sure.has(source) || alwaysPrints(toward.get(source) ?? [], contextsOf(entry))) return true;
+          return (
+            typeof source !== "string" &&
+            sureTargets.some(
+              (target) => this.#implies(source, target) && covers([target.context], source.context),
+            )
+          );
+        })
+      );
+    };
+    return a === b || comesWith(a, b) || comesWith(b, a);
   }
 
   /** Whether some run that applies an SLS may have states that the tree does not show. */

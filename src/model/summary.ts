@@ -24,6 +24,9 @@ export interface NodeSummary extends Span {
   readonly kind: "entry" | "item";
   readonly column: number;
   readonly anchor: string | undefined;
+  readonly tag: string | undefined;
+  /** The bracket that opens its value, in a branch where that is a flow collection. */
+  readonly opener: string | undefined;
   /** Several where Jinja picks the line above it. */
   readonly parents: readonly NodeSummary[];
   readonly key: ScalarSummary | undefined;
@@ -104,13 +107,15 @@ export function outlineBody(file: YamlTemplate, body: Body): Outline {
     }
     const known = summaries.get(node);
     if (known) return void (parent && known.parents.push(parent));
-    const { anchor } = node.occurrences[0].syntax;
+    const { anchor, tag } = node.occurrences[0].syntax;
     const summary = {
       kind,
       start,
       end,
       column,
       anchor,
+      tag,
+      opener: node.occurrences.find(({ syntax }) => syntax.flow)?.syntax.flow?.opener,
       parents: parent ? [parent] : [],
       key: node.key && scalarOf(node.key),
     };

@@ -16,7 +16,7 @@ function alwaysFits({ texts }: NameValue, use: Use): boolean {
 }
 
 /** The branches in which a state surely answers to a requisite. */
-function branchesOf(state: State, use: Use): Context[] {
+export function branchesOf(state: State, use: Use): Context[] {
   if (use.kind === "sls" || (state.id && alwaysFits(state.id, use))) return [state.context];
   const holders = [...state.args("name"), ...state.args("names").flatMap((list) => [list, ...list.children])];
   return [

@@ -6,6 +6,7 @@ import type { StateCall } from "../salt/call.ts";
 import { SaltDocument } from "../salt/document.ts";
 import { type Files, searchableText } from "../salt/files.ts";
 import { foldersOf, looksLikeJinja } from "../salt/paths.ts";
+import type { Release } from "../salt/releases.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import { type JinjaSettings, jinjaSettingsOf, withHeader } from "../salt/settings.ts";
 import { FileServer } from "./file-server.ts";
@@ -22,6 +23,19 @@ export interface TreeSettings {
   readonly stateRoots?: readonly string[] | undefined;
   readonly pillarRoots?: readonly string[] | undefined;
   readonly jinja?: JinjaSettings | undefined;
+  /** @internal */
+  readonly check?: CheckSettings | undefined;
+}
+
+/** @internal What the project file says about checking the tree. */
+export interface CheckSettings {
+  /** By default, what any known release has is taken to be there, and only what fails on all is an error. */
+  readonly salt?: Release | undefined;
+  /** Globs for the names that come from outside the tree. */
+  readonly external?: readonly string[] | undefined;
+  /** The rules to report, by default all, and those to leave out. */
+  readonly select?: readonly string[] | undefined;
+  readonly ignore?: readonly string[] | undefined;
 }
 
 /** A repository as Salt sees it. It is read-only, and reads and parses on demand. */
@@ -33,6 +47,8 @@ export class SaltTree implements Files {
   readonly jinja: JinjaSettings;
   /** @internal */
   readonly fileServer = new FileServer(this);
+  /** @internal Whether renders take the values of the tree's own pillar. */
+  knowsPillar = true;
   readonly #files: Files;
   #roots: Roots;
   readonly #texts = new Map<string, string>();
@@ -59,6 +75,11 @@ export class SaltTree implements Files {
     this.jinja = settings.jinja ?? jinjaSettingsOf(this);
   }
 
+  /** @internal */
+  get checkSettings(): CheckSettings {
+    return this.#settings.check ?? {};
+  }
+
   /** What the tree means: its states, what refers to them, and who loads each file. */
   get index(): TreeIndex {
     this.#index ??= new TreeIndex(this, this.#summaries, (path) => this.#unchanged(path));
@@ -78,6 +99,14 @@ export class SaltTree implements Files {
       const render = path.endsWith(".sls") ? this.index.loads.renderer.done(path) : undefined;
       return render && [...render.trace.files].every((file) => !changed.has(file)) ? render : undefined;
     };
+    return next;
+  }
+
+  /** @internal The same tree for a minion that may get any pillar. What holds there does not rest on the tree's own. */
+  withUnknownPillar(): SaltTree {
+    const next = new SaltTree(this.#files, { ...this.#settings, jinja: this.jinja }, this);
+    next.#roots = this.#roots;
+    next.knowsPillar = false;
     return next;
   }
 

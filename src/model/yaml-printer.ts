@@ -71,6 +71,7 @@ export class YamlPrinter implements Printer {
       this.#pillar,
     );
     node.column = summary.column;
+    node.summary = summary;
     node.key = summary.key && this.#scalar(summary.key, frame, summary);
     this.#copies.set(summary, node);
     if (summary.anchor) this.#anchors.set(summary.anchor, node);
@@ -94,8 +95,10 @@ export class YamlPrinter implements Printer {
   #addValue(summary: NodeSummary, scalar: ScalarSummary, frame: Frame): void {
     const node = this.#copies.get(summary);
     if (!node) return;
-    if (scalar.style === "alias") node.alias = this.#anchors.get(scalar.source.replace(/^\*/, ""));
-    else node.written.push(this.#scalar(scalar, frame, undefined));
+    if (scalar.style === "alias") {
+      node.alias = this.#anchors.get(scalar.source.replace(/^\*/, ""));
+      if (!node.alias) node.danglingAlias = scalar;
+    } else node.written.push(this.#scalar(scalar, frame, undefined));
   }
 
   #scalar(scalar: ScalarSummary, { file }: Frame, keyOf: NodeSummary | undefined): NameValue {

@@ -60,7 +60,7 @@ function betweenStates(snapshots: Snapshots, changed: readonly Pair[], fresh: re
       ...changed.flatMap((pair) => withNewIds(snapshots, pair)),
       ...fresh.flatMap((use) => broughtIn(after, use)),
     ]),
-    ...cycles(snapshots, fresh, () => after.index.renders),
+    ...cycles(snapshots, fresh),
   ];
 }
 

@@ -5,6 +5,7 @@ import type { State } from "../model/states.ts";
 import { alwaysHasTarget } from "../model/sure-targets.ts";
 import { isKnown, type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
+import { isInOwnFolder, mustResolve, targetLacking } from "../model/unresolved.ts";
 import type { Use } from "../model/uses.ts";
 import { couldMatch, isGlob } from "../salt/globs.ts";
 import { isForward, isRequisiteKeyword } from "../salt/requisites.ts";
@@ -19,10 +20,6 @@ interface Meaning {
   readonly targets: Map<string, Place>;
   readonly isComplete: boolean;
 }
-
-/** Any string with `salt://` in it counts as a reference, but only these make Salt fail where they name nothing. */
-const mustResolve = ({ via, load }: Use): boolean =>
-  load ? !load.isOptional : !["url", "reactor", "prefix", "invocation", "return", "exclude"].includes(via);
 
 const NOUNS: Readonly<Record<string, string>> = {
   top: "top file entry",
@@ -217,9 +214,7 @@ export class UseProof {
         (use.kind === "sls" ? index.slsNames.namesOf(use).at(-1)?.split(/[./]/) : use.name.text.split("/")) ??
         [];
       const isOurs =
-        top.startsWith(".") ||
-        (snapshots.after.fileServer.servedUnder(use.render.path, top, use.inPillar).length > 0 &&
-          use.via !== "source");
+        top.startsWith(".") || (isInOwnFolder(snapshots.after, use, top) && use.via !== "source");
       report("dangling-reference", "would name nothing in this tree", !isOurs);
       return;
     }
@@ -234,7 +229,7 @@ export class UseProof {
       answer?.possible.some((state) => runs.includes(own, state.render.path) && couldBeMeantBy(state, use))
     )
       return;
-    const lacking = runs.targetsOf(own).find((target) => !homes.some((path) => runs.gives(target, path)));
+    const lacking = targetLacking(snapshots.after, use, homes);
     // Where every minion gets both from the top file, only a run of this SLS alone lacks the target.
     const isGiven = !lacking && runs.targetsOf(own).length > 0;
     if (isIncluded || (isGiven && runs.targetsOf(own).every(({ name }) => name === "*"))) {
@@ -247,18 +242,14 @@ export class UseProof {
         );
       return;
     }
-    const mayHave = (path: string): boolean =>
-      lacking !== undefined && runs.targetsOf(path).some((other) => runs.couldMeet(lacking, other));
     const isSure =
-      lacking &&
+      lacking?.isSure &&
       (isForward(use.via) || use.module !== undefined) &&
-      !homes.some(mayHave) &&
-      !answer?.possible.some((state) => homes.length === 0 || couldBeMeantBy(state, use)) &&
-      !runs.isOpen(lacking, (path) => index.isRead(path));
+      !answer?.possible.some((state) => homes.length === 0 || couldBeMeantBy(state, use));
     const home =
       homes[0] && `is in ${snapshots.oldPath(homes[0])}, which ${snapshots.oldPath(own)} does not include`;
     const effect = lacking
-      ? `The minions of \`${lacking.key?.source}\` ${isSure ? "do" : "may"} not get it, and then nothing runs there`
+      ? `The minions of \`${lacking.target.key?.source}\` ${isSure ? "do" : "may"} not get it, and then nothing runs there`
       : "Nothing runs where that is applied without it";
     report(
       "dangling-reference",

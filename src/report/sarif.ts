@@ -6,9 +6,12 @@ const LEVELS = { info: "note", warning: "warning", error: "error" } as const;
 
 /**
  * A SARIF 2.1.0 log, with a result for each change and each diagnostic. It offers no `fixes`: a viewer applies
- * those one at a time, and a change may need others.
+ * those one at a time, and a change may need others. `described` has the summaries of rules, by ID.
  */
-export function sarifReport(plan: Plan): object {
+export function sarifReport(
+  plan: Pick<Plan, "root" | "files" | "steps" | "diagnostics">,
+  described: ReadonlyMap<string, string> = new Map(),
+): object {
   const rules = new Map<string, string>();
   const summaries = new Map(plan.steps.map(({ transform, summary }) => [transform, summary]));
 
@@ -20,7 +23,7 @@ export function sarifReport(plan: Plan): object {
   );
   const diagnostics = plan.diagnostics.map(({ path, line, column, severity, code, transform, message }) => {
     const rule = `${transform}/${code}`;
-    rules.set(rule, `${transform}: ${code.replaceAll("-", " ")}`);
+    rules.set(rule, described.get(rule) ?? `${transform}: ${code.replaceAll("-", " ")}`);
     return result(rule, LEVELS[severity], message, path, { startLine: line, startColumn: column });
   });
 

@@ -1,7 +1,9 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { problemWithCode } from "../check/choice.ts";
 import type { JinjaOptions } from "../jinja/ast.ts";
-import type { TreeSettings } from "../model/tree.ts";
+import type { CheckSettings, TreeSettings } from "../model/tree.ts";
+import { RELEASES } from "../salt/releases.ts";
 import { JINJA_SYNTAX } from "../salt/settings.ts";
 import { within } from "./disk/root.ts";
 import { readSettings, type Setting } from "./load/settings-file.ts";
@@ -26,6 +28,7 @@ const KEYS = [
   "jinja_env",
   "jinja_sls_env",
   "profiles",
+  "check",
 ];
 const PROFILE_TEXT = ["name", "minion"];
 const PROFILE_DATA = ["grains", "pillar", "mocks", "config"];
@@ -50,7 +53,37 @@ export function readProjectFile(root: string): ProjectFile {
     },
     exclude: items("exclude")?.map((glob) => glob.text() || glob.fail("a glob is empty")) ?? [],
     profiles: items("profiles")?.map(profile) ?? [],
+    check: checkSettings(entries.get("check")),
     options: [...(entries.get("options")?.entries().values() ?? [])],
+  };
+}
+
+function checkSettings(setting: Setting | undefined): CheckSettings {
+  const entries = setting?.entries(["salt", "select", "ignore", "external"]);
+  const codes = (key: string): string[] | undefined =>
+    entries
+      ?.get(key)
+      ?.items()
+      .map((code) => {
+        const problem = problemWithCode(code.text());
+        return problem ? code.fail(problem) : code.text();
+      });
+  const salt = entries?.get("salt");
+  const select = codes("select");
+  return {
+    salt:
+      salt &&
+      (RELEASES.find((release) => release === salt.text()) ??
+        salt.fail(`salt must be one of ${RELEASES.join(", ")}`)),
+    select:
+      select?.length === 0
+        ? entries?.get("select")?.fail("select names no rule. Remove it to have them all")
+        : select,
+    ignore: codes("ignore"),
+    external: entries
+      ?.get("external")
+      ?.items()
+      .map((name) => name.text()),
   };
 }
 

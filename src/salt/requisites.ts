@@ -11,6 +11,14 @@ const matcher = (source: string): ((name: string | undefined) => boolean) => {
 
 export const isRequisiteKeyword = matcher(REQUISITE.source);
 
+export const REQUISITE_KEYWORDS: readonly string[] = "require watch onchanges onfail prereq listen use"
+  .split(" ")
+  .flatMap((word) => ["", "_in", "_any", "_all"].map((suffix) => word + suffix))
+  .filter(isRequisiteKeyword);
+
+/** 3006 rejects these too unless they are lists. 3008 checks every forward requisite, and `listen`. */
+export const isAlwaysVerified = matcher("require|watch|prereq|onchanges");
+
 /** These take globs, and stop the run if they name nothing. */
 export const isForward = matcher(FORWARD);
 

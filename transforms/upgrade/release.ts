@@ -1,6 +1,8 @@
+import { RELEASES } from "salt-codemod/internal";
+
 export const releaseOption = {
   type: "string",
-  choices: ["3006", "3007", "3008"],
+  choices: RELEASES,
   default: "3008",
   placeholder: "RELEASE",
   description: "The Salt release that the tree is moving to",

@@ -13,6 +13,7 @@ export function openWithProjectFile(
     stateRoots: options.stateRoots ?? project.stateRoots,
     pillarRoots: options.pillarRoots ?? project.pillarRoots,
     jinja: options.jinja ?? project.jinja,
+    check: project.check,
     project,
   };
 }

@@ -1,0 +1,74 @@
+import { memoized, once } from "../base/maps.ts";
+import { locator } from "../jinja/source.ts";
+import type { TreeIndex } from "../model/index.ts";
+import { isCompiled, isRenderedBySalt } from "../model/purposes.ts";
+import type { Render } from "../model/render.ts";
+import type { CheckSettings, SaltTree } from "../model/tree.ts";
+import { searchableText } from "../salt/files.ts";
+import { fnmatch } from "../salt/globs.ts";
+import { RELEASES, type Release } from "../salt/releases.ts";
+import { Vocabulary } from "../salt/vocabulary.ts";
+import type { Finding, Place } from "./finding.ts";
+
+/** What a rule is given to ask the model with, and to answer. */
+export class Checker {
+  readonly tree: SaltTree;
+  readonly index: TreeIndex;
+  readonly salt: Vocabulary;
+  readonly findings: Finding[] = [];
+  readonly #external: readonly string[];
+
+  constructor(tree: SaltTree, { salt, external = [] }: CheckSettings) {
+    this.tree = tree;
+    this.index = tree.index;
+    this.salt = new Vocabulary(salt ? [salt] : RELEASES);
+    this.#external = external;
+  }
+
+  /** "Salt", or "Salt 3008" where one release was chosen. */
+  get saltName(): string {
+    const [only, other] = this.salt.releases;
+    return other ? "Salt" : `Salt ${only}`;
+  }
+
+  /** The severity of a mistake that fails from a release on. There is none if no chosen release is so late. */
+  severityFrom(first: Release): Finding["severity"] | undefined {
+    const failing = this.salt.releases.filter((release) => release >= first).length;
+    return failing === 0 ? undefined : failing === this.salt.releases.length ? "error" : "warning";
+  }
+
+  report(finding: Finding, render?: Render): void {
+    const isOwn = !render || render.path === finding.at.path;
+    // Other files may print the same line to another effect.
+    this.findings.push(isOwn ? finding : { ...finding, entry: render.path, fix: undefined });
+  }
+
+  /** Whether the project file declares one of these names. */
+  isExternal(...names: readonly string[]): boolean {
+    return this.#external.some((glob) => names.some((name) => fnmatch(name, glob)));
+  }
+
+  /** `what` says what the tree lacks: "state module `mysql`". */
+  reportExternal(at: Place, name: string, what: string, advice = ""): void {
+    this.report({
+      code: "external-name",
+      severity: "warning",
+      at,
+      subject: name,
+      message: `${what}. ${advice}If it comes from elsewhere, add \`${name}\` to \`check: external:\` in the project file`,
+    });
+  }
+
+  readonly #locator = memoized((path: string) => locator(searchableText(this.tree, path)));
+
+  /** `path:line`. */
+  place({ path, start }: Place): string {
+    return `${path}:${this.#locator(path)(start).line}`;
+  }
+
+  /** The renders of the SLS files, top files and templates that Salt makes. */
+  readonly renders = once(() => this.index.renders.filter((render) => isRenderedBySalt(this.tree, render)));
+
+  /** Those of them that Salt compiles as states. */
+  readonly stateRenders = once(() => this.renders().filter((render) => isCompiled(this.tree, render)));
+}

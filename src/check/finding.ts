@@ -1,0 +1,50 @@
+import type { Span } from "../jinja/ast.ts";
+import type { Site } from "../model/text.ts";
+import type { Code } from "./codes.ts";
+
+export type Place = Pick<Site, "path" | "start">;
+
+/** A mistake in a tree. */
+export interface Finding {
+  readonly code: Code;
+  /** `error`: Salt fails whenever that branch is taken. `warning`: it is likely to fail, or to do what was not meant. */
+  readonly severity: "error" | "warning";
+  readonly at: Place;
+  /** What Salt will do, and what to write instead. */
+  readonly message: string;
+  /** For a name from outside the tree: its findings are told once, wherever they are. */
+  readonly subject?: string | undefined;
+  /** The SLS or template whose render has the mistake, where that is another file. */
+  readonly entry?: string | undefined;
+  readonly fix?: Fix | undefined;
+}
+
+/** The one way to mend a finding, in the finding's file. */
+export type Fix = {
+  readonly description: string;
+  /** Why it may not be what was meant. */
+  readonly unsafe?: string | undefined;
+} & (
+  | { readonly kind: "text"; readonly start: number; readonly from: string; readonly to: string }
+  | { readonly kind: "quote" | "empty-list" | "indent"; readonly start: number }
+  | { readonly kind: "expression"; readonly span: Span; readonly code: string }
+);
+
+export const severityIf = (isCertain: boolean): Finding["severity"] => (isCertain ? "error" : "warning");
+
+/** "Did you mean `a` or `b`?", or else `otherwise`. */
+export function didYouMean(names: readonly string[], otherwise: string): string {
+  const quoted = names.slice(0, 3).map((name) => `\`${name}\``);
+  return names.length > 0 ? `Did you mean ${quoted.join(" or ")}?` : otherwise;
+}
+
+/** Corrects a scalar's text, if `meant` has one name and the scalar spells `from` out. */
+export function respelling(
+  { start, source }: { readonly start: number; readonly source: string },
+  from: string,
+  [to, other]: readonly string[],
+  unsafe?: string,
+): Fix | undefined {
+  if (to === undefined || other !== undefined || source.split(from).length !== 2) return undefined;
+  return { kind: "text", start, from, to, description: `change ${from} to ${to}`, unsafe };
+}

@@ -1,0 +1,90 @@
+import { memoized } from "../../base/maps.ts";
+import { nearestNames } from "../../base/suggest.ts";
+import { customModules } from "../../model/custom-modules.ts";
+import type { DataNode } from "../../model/node.ts";
+import { argumentsOf } from "../../model/printed-lines.ts";
+import type { State } from "../../model/states.ts";
+import { mayBeAmended, templatesMayRead } from "../../model/template-variables.ts";
+import { isRequisiteKeyword, REQUISITE_KEYWORDS } from "../../salt/requisites.ts";
+import { GLOBAL_ARGUMENTS, loosest, PASSED_ON_ARGUMENTS, type Signature } from "../../salt/signature.ts";
+import type { Checker } from "../checker.ts";
+import { didYouMean, respelling } from "../finding.ts";
+
+export function checkArguments(checker: Checker): void {
+  const signatureOf = memoized((name: string) => signatureIn(checker, name));
+  for (const render of checker.stateRenders()) {
+    for (const state of render.states) {
+      const signature = state.isDead || !state.function ? undefined : signatureOf(state.function);
+      if (!signature) continue;
+      const given = argumentsOf(state);
+      const strays = given.filter(
+        ({ name = "name", isDead }) => !isDead && !signature.names.includes(name) && !isGlobal(name),
+      );
+      const meant = strays.flatMap((stray) => checkStray(checker, state, signature, stray));
+      const missing = signature.required.filter(
+        (name) => !isGlobal(name) && !meant.includes(name) && !given.some(({ key }) => key?.canBe(name)),
+      );
+      if (missing.length === 0 || state.inExtend || mayBeAmended(checker.tree, state)) continue;
+      const message = `\`${state.function}\` needs ${missing.map((name) => `\`${name}\``).join(" and ")}, so this state fails. Add ${missing.length > 1 ? "them" : "it"}`;
+      checker.report({ code: "missing-argument", severity: "error", at: state, message }, render);
+    }
+  }
+}
+
+const isGlobal = (name: string): boolean =>
+  GLOBAL_ARGUMENTS.includes(name) || isRequisiteKeyword(name) || name.startsWith("__");
+
+function signatureIn(checker: Checker, name: string): Signature | undefined {
+  const [module = "", short = ""] = name.split(".");
+  if (checker.isExternal(name, module)) return undefined;
+  const custom = customModules(checker.tree).filter(
+    (each) => each.loader === "states" && each.name === module,
+  );
+  if (
+    custom.some((each) => each.mayDefine(short) || (each.functions.has(short) && !each.functions.get(short)))
+  )
+    return undefined;
+  const all = [checker.salt.signatureOf(name), ...custom.map(({ functions }) => functions.get(short))].filter(
+    (each) => each !== undefined,
+  );
+  return all.length > 0 ? loosest(all) : undefined;
+}
+
+/** Reports an argument that is in no signature. Gives the names that it may be a slip for. */
+function checkStray(checker: Checker, state: State, signature: Signature, node: DataNode): string[] {
+  const { name = "", key } = node;
+  if (!key) return [];
+  const unused = (names: readonly string[]): string[] =>
+    names.filter((each) => state.args(each).length === 0);
+  const globals = [...GLOBAL_ARGUMENTS, ...REQUISITE_KEYWORDS];
+  // One that lines up with an empty `context` is reported as that.
+  const [head] = node.parent?.nested ?? [];
+  if (!signature.takesAny) {
+    const near = nearestNames(name, [...signature.names, ...globals]);
+    const message = `\`${state.function}\` has no argument \`${name}\`, so the run stops at this state. ${didYouMean(near, "Remove it")}`;
+    const fix = respelling(key, name, unused(nearestNames(name, near, 1)));
+    checker.report({ code: "unknown-argument", severity: "error", at: node, message, fix }, state.render);
+    return near;
+  }
+  if (head && head !== node && head.written.length + head.nested.length === 0) return [];
+  const { salt } = checker;
+  if (PASSED_ON_ARGUMENTS.includes(name) || salt.keywordsOf(state.module ?? "").includes(name)) return [];
+  // `user` is no slip for `use`, and `port` none for `ports` where that is given too.
+  const isWord = salt.parameters().has(name);
+  const candidates = isWord ? unused(signature.names) : [...signature.names, ...globals];
+  const near = nearestNames(
+    name,
+    candidates.filter((each) => each.length > 3),
+    name.length < 10 ? 1 : 2,
+  );
+  if (near.length === 0 || templatesMayRead(checker.tree, state, name)) return [];
+  const message = `\`${state.function}\` has no argument \`${name}\`, and Salt passes over it in silence. ${didYouMean(near, "")}`;
+  const fix = respelling(
+    key,
+    name,
+    near.length === 1 ? unused(near) : [],
+    "Salt passes over it today, so the state would start to act on it",
+  );
+  checker.report({ code: "unknown-argument", severity: "warning", at: node, message, fix }, state.render);
+  return near;
+}

@@ -1,0 +1,56 @@
+// The mistakes that a template has whoever renders it.
+import type { Template } from "../../jinja/ast.ts";
+import { SourceError } from "../../jinja/source.ts";
+import type { Render } from "../../model/render.ts";
+import type { Checker } from "../checker.ts";
+import { checkExpressions } from "./jinja-expressions.ts";
+import { checkLostSets } from "./lost-sets.ts";
+
+/** The other errors are limits of this tool. */
+const SALT_FAILS_TOO = new Set(["syntax-error", "not-utf8"]);
+
+export function checkJinja(checker: Checker): void {
+  const seen = new Set<string>();
+  for (const render of checker.renders()) {
+    for (const path of surelyRendered(render)) {
+      const template = seen.has(path) ? undefined : templateOf(checker, render, path);
+      seen.add(path);
+      if (!template) continue;
+      for (const { start, end } of template.legacyIntegers) {
+        const message = `Jinja rejects the integer ${template.source.slice(start, end)} for its leading zero, and the file does not render. Put it in quotes`;
+        checker.report({ code: "jinja-syntax", severity: "error", at: { path, start }, message });
+      }
+      checkExpressions(checker, path, template);
+      checkLostSets(checker, path, template);
+    }
+  }
+}
+
+/** A load whose name is known only in part may mean another file. */
+function surelyRendered({ path, trace }: Render): string[] {
+  const loads = trace.loads.filter(
+    ({ at, isDead }) => !isDead && at.texts.every(({ text }) => !text.includes("\0")),
+  );
+  return [path, ...loads.flatMap(({ files }) => files)];
+}
+
+function templateOf(checker: Checker, { entry }: Render, path: string): Template | undefined {
+  try {
+    return checker.index.loads.renderer.templateIn(entry, path);
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    const at = { path, start: error.offset };
+    const reason = error.message.replace(/\.$/, "");
+    checker.report(
+      SALT_FAILS_TOO.has(error.code)
+        ? {
+            code: "jinja-syntax",
+            severity: "error",
+            at,
+            message: `the file does not render. ${reason.replace(/^./, (first) => first.toUpperCase())}`,
+          }
+        : { code: "not-checked", severity: "warning", at, message: `the file was not checked: ${reason}` },
+    );
+    return undefined;
+  }
+}

@@ -1,0 +1,109 @@
+import { nearestNames } from "../../base/suggest.ts";
+import { Bindings } from "../../jinja/scopes.ts";
+import { needsValue } from "../../jinja/undefined.ts";
+import { customJinjaNames } from "../../model/custom-modules.ts";
+import { daemonSettings } from "../../model/daemon-settings.ts";
+import { LOCATION_NAMES } from "../../model/location.ts";
+import type { Render, Unbound } from "../../model/render.ts";
+import { closedRenders } from "../../model/template-variables.ts";
+import { isTrue } from "../../salt/settings.ts";
+import type { Checker } from "../checker.ts";
+import { didYouMean, severityIf } from "../finding.ts";
+
+const SALT_NAMES = ["salt", "grains", "pillar", "opts", "saltenv"];
+
+export function checkNames(checker: Checker): void {
+  const { tree } = checker;
+  if (daemonSettings(tree, "allow_undefined").some(({ scalar }) => isTrue(scalar?.literal ?? ""))) return;
+  for (const open of checker.renders()) {
+    for (const { render, names, state } of closedRenders(tree, open)) {
+      const seen = new Set<string>();
+      for (const unbound of render.trace.unbound) {
+        const { name, path, start } = unbound;
+        if (
+          seen.has(`${path} ${start} ${name}`) ||
+          customJinjaNames(tree).has(name) ||
+          checker.isExternal(name)
+        )
+          continue;
+        seen.add(`${path} ${start} ${name}`);
+        if (unbound.lackedBy) reportMissingExport(checker, render, unbound);
+        else reportUndefined(checker, render, unbound, names, state && checker.place(state));
+      }
+    }
+  }
+}
+
+/** `giver` is the place of the state that renders a template, and `given` what it hands on. */
+function reportUndefined(
+  checker: Checker,
+  render: Render,
+  unbound: Unbound,
+  given: readonly string[],
+  giver?: string,
+): void {
+  const { name, path, start } = unbound;
+  const template = checker.index.loads.renderer.templateIn(render.entry, path);
+  const bindings = new Bindings(template);
+  const visible = bindings.names.filter(
+    (each) => each !== name && bindings.at(each, start).bindings.length > 0,
+  );
+  const near = nearestNames(name, [...visible, ...given, ...SALT_NAMES, ...(giver ? [] : LOCATION_NAMES)]);
+  const [elsewhere] = bindings.of(name);
+  const remedy = elsewhere
+    ? `The one at ${checker.place({ path, start: elsewhere.start })} does not reach here`
+    : giver
+      ? "Add it to that state's `context`"
+      : path === render.path
+        ? "Set it or import it first, or put it in quotes if it is text"
+        : "Set it first, or import this file `with context`";
+  const isNeeded = needsValue(template, start);
+  const effect = isNeeded ? "the file does not render" : "the render fails as soon as its value is used";
+  checker.report(
+    {
+      code: "undefined-name",
+      severity: severityIf(isNeeded),
+      at: { path, start },
+      message: `\`${name}\` is undefined${giver ? ` when the state at ${giver} renders this` : ""}, so ${effect}. ${didYouMean(near, remedy)}`,
+    },
+    render,
+  );
+}
+
+function reportMissingExport(
+  checker: Checker,
+  render: Render,
+  { name, path, start, lackedBy = [] }: Unbound,
+): void {
+  const bindingsOf = (file: string): Bindings =>
+    new Bindings(checker.index.loads.renderer.templateIn(render.entry, file));
+  const [from] = lackedBy;
+  if (from === undefined) return;
+  const own = bindingsOf(path);
+  const tag = own.names.flatMap((each) => own.of(each)).find((each) => each.start === start)?.node;
+  const local =
+    tag?.type === "Import" ? tag.bindings.find(({ imported }) => imported === name)?.local : undefined;
+  if (local === undefined) return;
+  const template = checker.index.loads.renderer.templateIn(render.entry, path);
+  const reads = own
+    .readsOf(local)
+    .filter((read) => own.at(local, read.start).bindings.every((each) => each.start === start));
+  const read = reads.find((each) => needsValue(template, each.start));
+  const exported = bindingsOf(from).outliving({ start: 0, end: checker.tree.read(from).length });
+  const near = nearestNames(
+    name,
+    exported.map((each) => each.name).filter((each) => each !== name),
+  );
+  const effect = read
+    ? `, so the render fails at ${checker.place({ path, start: read.start })}`
+    : ", so it is undefined here";
+  checker.report(
+    {
+      code: "missing-export",
+      severity: severityIf(read !== undefined),
+      at: { path, start },
+      message: `${from} does not define \`${name}\`${effect}. ${didYouMean(near, "Define it there, or drop it from the import")}`,
+    },
+    render,
+  );
+}

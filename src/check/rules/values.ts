@@ -1,0 +1,40 @@
+import type { DataNode } from "../../model/node.ts";
+import type { Render } from "../../model/render.ts";
+import { printedNumber } from "../../salt/scalars.ts";
+import type { Checker } from "../checker.ts";
+
+/** Where `4.20` is not the same as `4.2`. */
+const VERSION_KEY = /version|release|^(?:pkgs|rev|tag|branch)$/i;
+/** Where `0644` is written out as text. Salt's own `mode` and `umask` read the digits as octal, with or without the zero. */
+const TEXT_KEY = /^(?:contents|text|content|repl|value|password|rev|version)$/;
+
+/** Reports a number without quotes that loads as another text than it is written in. */
+export function checkValue(checker: Checker, render: Render, node: DataNode): void {
+  for (const { source, style, start } of node.written) {
+    const printed = style === "plain" ? printedNumber(source) : undefined;
+    if (printed === undefined || printed === source || !matters(node, source)) continue;
+    const base = source.includes(":") ? " in base 60" : "";
+    checker.report(
+      {
+        code: "changed-value",
+        severity: "warning",
+        at: { path: node.path, start },
+        message: `YAML reads \`${source}\` as a number${base}, so Salt gets \`${printed}\`. Write \`'${source}'\``,
+        fix: { kind: "quote", start, description: `put ${source} in quotes` },
+      },
+      render,
+    );
+  }
+}
+
+function matters(node: DataNode, source: string): boolean {
+  if (source.includes(":")) return true;
+  const key = node.name ?? node.parent?.name ?? "";
+  const list = node.parent?.kind === "item" ? node.parent.parent?.name : node.parent?.name;
+  if (source.includes(".")) return VERSION_KEY.test(key) || list === "pkgs";
+  // Some file states take the number 0 for no mode at all.
+  return (
+    TEXT_KEY.test(key) ||
+    (/^(?:dir_|file_)?mode$/.test(key) && (Number(source) === 0 || list === "context" || list === "defaults"))
+  );
+}

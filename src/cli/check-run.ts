@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { problemWithCode } from "../check/choice.ts";
+import { CODES } from "../check/codes.ts";
+import { excerpts } from "../report/excerpt.ts";
+import { renderDiagnostics } from "../report/text.ts";
+import { count, ofSeverity, printableJson, visible } from "../report/words.ts";
+import { newIn, readBaseline, writeBaseline } from "../run/baseline.ts";
+import { checkTree } from "../run/check.ts";
+import { findRoot } from "../run/disk/root.ts";
+import { UsageError } from "../transform/diagnostic.ts";
+import type { CheckFlags } from "./check.ts";
+import { EXIT } from "./exit.ts";
+import { openSettings } from "./settings.ts";
+import { print, styleFor, tell } from "./terminal.ts";
+import { tuneFor } from "./tuning.ts";
+
+export async function runCheck(paths: readonly string[], flags: CheckFlags): Promise<number> {
+  const { baseline: file, updateBaseline, select, ignore = [] } = flags;
+  const problem = [...(select ?? []), ...ignore].map(problemWithCode).find(Boolean);
+  if (problem) throw new UsageError(problem);
+  if (updateBaseline && file === undefined) throw new UsageError("--update-baseline needs --baseline FILE");
+  const cwd = process.cwd();
+  const settings = openSettings({ root: findRoot(cwd, paths), cwd, paths }, flags);
+  const { store, check = {} } = settings;
+  const baseline = file === undefined || (updateBaseline && !existsSync(file)) ? [] : readBaseline(file);
+  await tuneFor(store);
+  // A rule that a flag selects is reported even if the project file ignores it.
+  const ignored = [...(check.ignore ?? []).filter((code) => !select?.includes(code)), ...ignore];
+  const { findings, scanned, covers } = checkTree({
+    ...settings,
+    check: { ...check, salt: flags.salt ?? check.salt, select: select ?? check.select, ignore: ignored },
+  });
+  if (updateBaseline && file !== undefined) {
+    const kept = baseline.filter((known) => !covers(known));
+    writeBaseline(file, [...kept, ...newIn(findings, kept).map(({ known }) => known)]);
+  }
+  const diagnostics = updateBaseline ? [] : newIn(findings, baseline).map(({ diagnostic }) => diagnostic);
+  const [errors, warnings] = [
+    ofSeverity(diagnostics, "error").length,
+    ofSeverity(diagnostics, "warning").length,
+  ];
+  const baselined = findings.length - diagnostics.length;
+  if (flags.format === "json") {
+    print(
+      printableJson(
+        { version: 1, root: store.root, diagnostics, summary: { scanned, errors, warnings, baselined } },
+        2,
+      ),
+    );
+  } else if (flags.format === "sarif") {
+    const { sarifReport } = await import("../report/sarif.ts");
+    const summaries = new Map(Object.entries(CODES).map(([code, { summary }]) => [`check/${code}`, summary]));
+    print(printableJson(sarifReport({ root: store.root, files: [], steps: [], diagnostics }, summaries), 2));
+  } else {
+    print(renderDiagnostics(diagnostics, excerpts(diagnostics, store), styleFor(process.stdout, store.root)));
+    const known =
+      file === undefined
+        ? ""
+        : `, and ${baselined} ${updateBaseline ? "written to" : "more in"} ${visible(file)}`;
+    tell(
+      `Checked ${count(scanned, "SLS file")}: ${count(errors, "error")}, ${count(warnings, "warning")}${known}.\n`,
+    );
+  }
+  return errors > 0 || (flags.strict && warnings > 0) ? EXIT.changes : EXIT.done;
+}

@@ -1,0 +1,126 @@
+import { closure, groupBy, memoized, once } from "../base/maps.ts";
+import { canCoexist } from "../document/logic.ts";
+import { isPrereq, orderOf } from "../salt/requisites.ts";
+import type { State } from "./states.ts";
+import { isKnown } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+import type { Use } from "./uses.ts";
+
+/** A state's run, or the trial run of it that a `prereq` needs. */
+interface Step {
+  readonly state: State;
+}
+
+/** One step that a requisite makes wait for another. */
+export interface Wait {
+  readonly waiting: Step;
+  readonly awaited: Step;
+  readonly use: Use;
+  /** The state that the requisite names. */
+  readonly target: State;
+  /** On 3008 a requisite on an SLS covers what that includes too. */
+  readonly isByInclude: boolean;
+}
+
+export const isDeclared = ({ inExtend, isDead, id }: State): boolean =>
+  !inExtend && !isDead && id !== undefined;
+
+/** Whether one run can have both. */
+export function meet({ index }: SaltTree, a: State, b: State): boolean {
+  return a.render === b.render
+    ? canCoexist(a.context, b.context, a.idContext, b.idContext)
+    : index.runs.together(a.render.path, b.render.path);
+}
+
+/** Which states wait for which. */
+export class RunOrder {
+  readonly #tree: SaltTree;
+  readonly #run = memoized((state: State): Step => ({ state }));
+  readonly #trial = memoized((state: State): Step => ({ state }));
+  readonly #waits: () => ReadonlyMap<Step, readonly Wait[]>;
+
+  /** It has the waits that `accept` takes, of the requisites among `uses`. */
+  constructor(tree: SaltTree, uses: () => readonly Use[], accept: (wait: Wait) => boolean = () => true) {
+    this.#tree = tree;
+    this.#waits = once(() =>
+      groupBy(
+        uses().flatMap((use) => this.waitsOf(use).filter(accept)),
+        ({ waiting }) => waiting,
+      ),
+    );
+  }
+
+  /** The steps that wait for some other. */
+  steps(): Iterable<Step> {
+    return this.#waits().keys();
+  }
+
+  waitsFrom(step: Step): readonly Wait[] {
+    return this.#waits().get(step) ?? [];
+  }
+
+  waitsOf(use: Use): Wait[] {
+    const { owner, via, isDead } = use;
+    const order = orderOf(via);
+    if (!owner || !order || isDead || !isKnown(use.name)) return [];
+    const { index } = this.#tree;
+    const owners = owner.inExtend
+      ? owner.render.uses
+          .filter((each) => each.owner === owner && each.via === "extend")
+          .flatMap((each) => index.definitionsOf(each).certain)
+          .filter(({ module }) => module === owner.module)
+      : [owner];
+    const named = use.kind === "sls" ? index.filesOf(use).certain : [];
+    const targets =
+      use.kind === "sls"
+        ? named
+            .flatMap((path) => [...index.runs.below(path)])
+            .flatMap((path) => (index.isRead(path) ? index.loads.renderer.of(path).states : []))
+        : [...index.definitionsOf(use).certain, ...index.states.respeltFor(use)];
+    const [run, trial] = [this.#run, this.#trial];
+    return owners.flatMap((own) =>
+      targets.flatMap((target) => {
+        if (target.isDead || target.inExtend || (target !== own && !meet(this.#tree, own, target))) return [];
+        const [later, earlier] = order === "after" ? [own, target] : [target, own];
+        const isByInclude = use.kind === "sls" && !named.includes(target.render.path);
+        const wait = (waiting: Step, awaited: Step): Wait => ({ waiting, awaited, use, target, isByInclude });
+        // A state with a `prereq` runs before its target, but after a trial of it, which waits for all that the target does.
+        return isPrereq(via)
+          ? [
+              wait(run(later), run(earlier)),
+              wait(run(earlier), trial(later)),
+              wait(trial(earlier), trial(later)),
+            ]
+          : [wait(run(later), run(earlier)), wait(trial(later), run(earlier))];
+      }),
+    );
+  }
+
+  /** The shortest cycle that starts with a wait, through only the steps in `within` if that is given. */
+  cycleThrough(first: Wait, within?: ReadonlySet<Step>): Wait[] | undefined {
+    const cameBy = new Map([[first.awaited, first]]);
+    for (const step of cameBy.keys()) {
+      if (cameBy.has(first.waiting)) break;
+      for (const wait of this.waitsFrom(step))
+        if (!cameBy.has(wait.awaited) && (within?.has(wait.awaited) ?? true)) cameBy.set(wait.awaited, wait);
+    }
+    const last = cameBy.get(first.waiting);
+    return (
+      last &&
+      [...closure([last], (wait) => (wait === first ? [] : [cameBy.get(wait.waiting) as Wait]))].reverse()
+    );
+  }
+}
+
+/** `pkg: a -> file: b -> pkg: a`. */
+export function describeCycle(cycle: readonly Wait[]): string {
+  return [...cycle, ...cycle.slice(0, 1)]
+    .map(
+      ({
+        waiting: {
+          state: { module, id },
+        },
+      }) => `${module}: ${id?.known ?? id?.source}`,
+    )
+    .join(" -> ");
+}

@@ -1,0 +1,67 @@
+// Which of the model's renders Salt surely makes, and what it does with each. The model renders more, to find every reference.
+import { searchableText } from "../salt/files.ts";
+import { callsKnownModule } from "../salt/modules.ts";
+import { perTree } from "./per-tree.ts";
+import type { Render } from "./render.ts";
+import { isKnown } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+
+const REACTION = /^[ \t]+(?:local|runner|wheel|caller|cmd)\.\w+\.\w+\b/m;
+
+/** Whether Salt renders an entry: an SLS that is not just copied to minions, or a state's template. */
+export function isRenderedBySalt({ index }: SaltTree, { path, entry }: Render): boolean {
+  if (entry.macro !== undefined) return false;
+  if (path.endsWith(".sls")) return index.runs.isNamed(path) || !index.isCopied(path);
+  return entry.kind === "top"
+    ? path.endsWith(".top")
+    : index.fetchesOf(path).some(({ isJinja, isGuess }) => isJinja && !isGuess);
+}
+
+/** Whether Salt's loader reads what a render prints. */
+export function isLoadedAsYaml({ index }: SaltTree, { path, entry }: Render): boolean {
+  return (
+    entry.kind !== "text" &&
+    /\.(?:sls|top)$/.test(path) &&
+    (index.runs.isNamed(path) || !index.printsText(path))
+  );
+}
+
+/** Whether Salt compiles what a render prints as states, and does not take it for a reaction or other data. */
+export function isCompiled(tree: SaltTree, render: Render): boolean {
+  const { path, entry, trace } = render;
+  if (entry.kind !== "states" || !isLoadedAsYaml(tree, render)) return false;
+  if (tree.index.runs.isNamed(path)) return true;
+  const texts = [...trace.files].map((file) => searchableText(tree, file));
+  return (
+    !texts.some((text) => REACTION.test(text)) &&
+    (entry.location !== undefined || texts.some(callsKnownModule))
+  );
+}
+
+/** A render of each file that these import as YAML. */
+export function importedData({ index }: SaltTree, renders: readonly Render[]): Render[] {
+  const found = new Map<string, Render>();
+  for (const { entry, trace } of renders)
+    for (const { tag, files, at, isDead } of trace.loads)
+      for (const path of tag === "import_yaml" && !isDead && at.texts.every(isKnown) ? files : [])
+        if (!found.has(path)) found.set(path, index.loads.renderer.render({ ...entry, path, kind: "data" }));
+  return [...found.values()];
+}
+
+/** The SLS files that something hands variables to: a pillar `include` with `defaults`, or a call that is given their URL. */
+const handedVariables = perTree(({ index }) => {
+  const uses = index.renders.flatMap((render) =>
+    render.uses.filter(
+      ({ via, node, inPillar }) =>
+        via === "url" || via === "source" || (via === "include" && inPillar && node?.key),
+    ),
+  );
+  const direct = uses.flatMap((use) =>
+    use.via === "include" || use.name.text.endsWith(".sls") ? index.filesOf(use).certain : [],
+  );
+  return new Set(direct.flatMap((path) => [...index.runs.below(path)]));
+});
+
+export function mayBeGivenVariables(tree: SaltTree, path: string): boolean {
+  return handedVariables(tree).has(path);
+}

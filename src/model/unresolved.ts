@@ -1,0 +1,35 @@
+// What it means when a reference names nothing. `check` and the proof of the whole tree both ask.
+import { posix } from "node:path";
+import type { DataNode } from "./node.ts";
+import type { SaltTree } from "./tree.ts";
+import type { Use } from "./uses.ts";
+
+/** Any string with `salt://` in it counts as a reference, but only these make Salt fail where they name nothing. */
+export const mustResolve = ({ via, load }: Use): boolean =>
+  load ? !load.isOptional : !["url", "reactor", "prefix", "invocation", "return", "exclude"].includes(via);
+
+/** Whether the first part of a name is the tree's own, and so not that of another formula. */
+export function isInOwnFolder(tree: SaltTree, { render, inPillar }: Use, top: string): boolean {
+  const root = inPillar ? tree.pillarRootOf(render.path) : tree.stateRootOf(render.path);
+  return (
+    tree.fileServer.servedUnder(render.path, top, inPillar).length > 0 ||
+    (root !== undefined && tree.has(posix.join(root, `${top}.sls`)))
+  );
+}
+
+/**
+ * A target of a top file that applies a requisite's SLS and none of `homes`. It is sure if no other target could give
+ * one of those to the same minions, and all that they get can be seen.
+ */
+export function targetLacking(
+  { index }: SaltTree,
+  { render }: Use,
+  homes: readonly string[],
+): { target: DataNode; isSure: boolean } | undefined {
+  const { runs } = index;
+  const target = runs.targetsOf(render.path).find((each) => !homes.some((path) => runs.gives(each, path)));
+  if (!target) return undefined;
+  const mayGet = (path: string): boolean =>
+    runs.targetsOf(path).some((other) => runs.couldMeet(target, other));
+  return { target, isSure: !homes.some(mayGet) && !runs.isOpen(target, (path) => index.isRead(path)) };
+}

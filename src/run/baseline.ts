@@ -1,0 +1,66 @@
+import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { groupBy } from "../base/maps.ts";
+import { SourceError } from "../jinja/source.ts";
+import { UsageError } from "../transform/diagnostic.ts";
+import { readText } from "./disk/read.ts";
+
+const VERSION = 1;
+
+/** A finding without its position, so that it stays the same when lines move. */
+export interface Known {
+  /** Absent for a name from outside the tree, which counts wherever it is. */
+  readonly path?: string | undefined;
+  readonly code: string;
+  /** Its line, without the spaces around it; or that name. */
+  readonly text: string;
+}
+
+const keyOf = ({ path = "", code, text }: Known): string => JSON.stringify([path, code, text]);
+
+/** One entry for each finding. */
+export function readBaseline(file: string): Known[] {
+  if (!existsSync(file))
+    throw new UsageError(`the baseline ${file} does not exist. Make it with --update-baseline`);
+  let data: { version?: unknown; findings?: unknown } | null;
+  try {
+    data = JSON.parse(readText(file).replace(/^\ufeff/, ""));
+  } catch (error) {
+    if (!(error instanceof SyntaxError || error instanceof SourceError)) throw error;
+    throw new UsageError(
+      `${file} is not a baseline: ${error.message}. Mend it, or delete it and use --update-baseline`,
+    );
+  }
+  if (typeof data?.version === "number" && data.version > VERSION)
+    throw new UsageError(
+      `${file} is of version ${data.version}, and this salt-codemod reads version ${VERSION}. Upgrade salt-codemod`,
+    );
+  const isKnown = (entry: Partial<Record<keyof Known, unknown>> | null): entry is Known =>
+    typeof entry?.code === "string" &&
+    typeof entry.text === "string" &&
+    typeof (entry.path ?? "") === "string";
+  if (data?.version !== VERSION || !Array.isArray(data.findings) || !data.findings.every(isKnown))
+    throw new UsageError(
+      `${file} is not a baseline: it needs a version and a list of findings. Name another file, or delete it and use --update-baseline`,
+    );
+  return data.findings;
+}
+
+/** Sorted, and a line each, so that changes to it read well and merge. */
+export function writeBaseline(file: string, known: readonly Known[]): void {
+  const lines = known.map(({ path, code, text }) => `    ${JSON.stringify({ path, code, text })}`).sort();
+  const draft = `${file}.${process.pid}.tmp`;
+  writeFileSync(
+    draft,
+    `{\n  "version": ${VERSION},\n  "findings": [\n${lines.map((line, index) => `${line}${index < lines.length - 1 ? "," : ""}\n`).join("")}  ]\n}\n`,
+  );
+  renameSync(draft, file);
+}
+
+/** The findings that a baseline lacks. Of several equal ones, the first count as its own. */
+export function newIn<Found extends { readonly known: Known }>(
+  found: readonly Found[],
+  baseline: readonly Known[],
+): Found[] {
+  const left = groupBy(baseline, keyOf);
+  return found.filter(({ known }) => !left.get(keyOf(known))?.pop());
+}
