@@ -48,14 +48,19 @@ export class Checker {
     return this.#external.some((glob) => names.some((name) => fnmatch(name, glob)));
   }
 
-  /** `what` says what the tree lacks: "state module `mysql`". */
-  reportExternal(at: Place, name: string, what: string, advice = ""): void {
+  /** `lack` is a sentence on what the tree does not have. `name` stands for all that is told in one warning. */
+  reportExternal(
+    at: Place,
+    name: string,
+    lack: string,
+    remedy = `If it comes from elsewhere, add \`${name}\` to \`check: external:\` in the project file`,
+  ): void {
     this.report({
       code: "external-name",
       severity: "warning",
       at,
       subject: name,
-      message: `${what}. ${advice}If it comes from elsewhere, add \`${name}\` to \`check: external:\` in the project file`,
+      message: `${lack}. ${remedy}`,
     });
   }
 

@@ -1,3 +1,4 @@
+import { nearestNames } from "../base/suggest.ts";
 import type { Span } from "../jinja/ast.ts";
 import type { Site } from "../model/text.ts";
 import type { Code } from "./codes.ts";
@@ -31,6 +32,12 @@ export type Fix = {
 );
 
 export const severityIf = (isCertain: boolean): Finding["severity"] => (isCertain ? "error" : "warning");
+
+/** As `nearestNames`, for names of which there may be a numbered series: `worker2` is no slip for `worker1`. */
+export function nearMisses(typed: string, known: Iterable<string>, most: number): string[] {
+  const series = (name: string): string => name.replace(/\d+/g, "");
+  return nearestNames(typed, known, most).filter((name) => name === typed || series(name) !== series(typed));
+}
 
 /** "Did you mean `a` or `b`?", or else `otherwise`. */
 export function didYouMean(names: readonly string[], otherwise: string): string {

@@ -34,7 +34,11 @@ export class Forms {
     const { written, nested, summary } = node;
     if (!summary || summary.tag || node.danglingAlias) return undefined;
     if (node.alias) return node.alias.alias ? undefined : this.of(node.alias);
-    if (nested.some(({ kind }) => kind === "hole") || written.some((at) => literalOf(at) === undefined))
+    // A tag that starts a key may print a dash.
+    if (
+      nested.some(({ kind, key }) => kind === "hole" || /^\{\{.*\}\} /.test(key?.source ?? "")) ||
+      written.some((at) => literalOf(at) === undefined)
+    )
       return undefined;
     const isNull = ({ style, source }: NameValue): boolean =>
       style === "plain" && plainScalarType(source) === "null";

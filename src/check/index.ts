@@ -61,7 +61,7 @@ const byPlace = ({ at: a }: Finding, { at: b }: Finding): number =>
 function circumstances(tree: SaltTree, { at, entry, subject }: Finding, same: readonly Finding[]): string {
   if (subject !== undefined) {
     const others = new Set(same.map((each) => siteKey(each.at))).size - 1;
-    return others > 0 ? `\nIt is named in ${others} more ${others === 1 ? "place" : "places"}` : "";
+    return others > 0 ? `\nThe same goes for ${others} more ${others === 1 ? "place" : "places"}` : "";
   }
   const conditions = conditionsAt(tree, at).map((condition) => `\`${condition}\``);
   const parts = [

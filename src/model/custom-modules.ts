@@ -5,7 +5,7 @@ import type { SaltTree } from "./tree.ts";
 
 const MODULE_FILE = /(?:^|\/)_([a-z]+)\/(\w+)(?:\/__init__)?\.py$/;
 const VIRTUAL_NAME = /^\ufeff?(?:__virtualname__\s*=|def __virtual__\(\):\s+return)\s*["'](\w+)["']/gm;
-const FUNCTION = /(^@.*\n|^\)\s*\n)?^def ([a-z]\w*?)_?\(/gm;
+const FUNCTION = /(^@.*\n|^\)\s*\n)?^def ([A-Za-z]\w*?)_? *\(/gm;
 /** Top-level imports and assignments, functions under an `if`, and `__func_alias__`. */
 const OTHER_NAMES = /^(?:from \S+ import (?:\([^)]*|.*)|__func_alias__[^}]*|\w+ *=|[ \t]+def \w+)/gm;
 const MAKES_FUNCTIONS = /\bglobals\(\)|\bsetattr\(|\bimport \*|\bassign_funcs\b/;

@@ -1,4 +1,5 @@
 // Which of the model's renders Salt surely makes, and what it does with each. The model renders more, to find every reference.
+import { closure, groupBy } from "../base/maps.ts";
 import { searchableText } from "../salt/files.ts";
 import { callsKnownModule } from "../salt/modules.ts";
 import { perTree } from "./per-tree.ts";
@@ -36,6 +37,15 @@ export function isCompiled(tree: SaltTree, render: Render): boolean {
     !texts.some((text) => REACTION.test(text)) &&
     (entry.location !== undefined || texts.some(callsKnownModule))
   );
+}
+
+/** The files of a render, but for those that a load whose name is known only in part was followed into. */
+export function surelyRendered({ path, trace }: Render): Set<string> {
+  const loads = groupBy(
+    trace.loads.filter(({ at, isDead }) => !isDead && at.texts.every(isKnown)),
+    ({ at }) => at.path,
+  );
+  return closure([path], (each) => loads.get(each)?.flatMap(({ files }) => files));
 }
 
 /** A render of each file that these import as YAML. */

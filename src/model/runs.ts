@@ -1,6 +1,6 @@
-import { addTo, closure, memoized } from "../base/maps.ts";
+import { addTo, closure, memoized, once } from "../base/maps.ts";
 import type { Context } from "../document/context.ts";
-import { covers } from "../document/logic.ts";
+import { canCoexist, covers } from "../document/logic.ts";
 import { overlap, widenGlob } from "../salt/globs.ts";
 import type { DataNode } from "./node.ts";
 import type { Render } from "./render.ts";
@@ -25,8 +25,16 @@ export class Runs {
   /** The sources that bring in something which the tree does not show. */
   readonly #open = new Set<Source>();
   readonly #topOf = new Map<DataNode, Render>();
+  readonly #possible: () => ReadonlySet<string>;
 
   constructor(renders: readonly Render[], names: SlsNames) {
+    const partial: Use[] = [];
+    this.#possible = once(
+      () =>
+        new Set(
+          [...new Set(partial.flatMap((use) => names.possibleFilesOf(use)))].flatMap((files) => [...files]),
+        ),
+    );
     for (const render of renders) {
       const { entry, uses, path } = render;
       if (entry.macro !== undefined) continue;
@@ -36,6 +44,7 @@ export class Runs {
         const source = sourceOf(use);
         const { certain, complete } = names.filesOf(use);
         if (use.matcher) this.#topOf.set(use.matcher, render);
+        if (!complete) partial.push(use);
         if (!complete || certain.length === 0) this.#open.add(source);
         for (const file of certain) {
           addTo(this.#includes, source, file);
@@ -139,29 +148,50 @@ export class Runs {
       : lacking.length === 0;
   }
 
-  /** Whether some run has both in a branch where it has one: the other is there always, or under the same conditions. */
-  surelyTogether(a: string, b: string): boolean {
-    const comesWith = (always: string, other: string): boolean => {
-      const { sure, toward, sureTargets } = this.#alwaysAbove(always);
-      const isLive = ({ isDead, at }: Use): boolean => !isDead && at.texts.length === 1;
-      const entries = closure(this.#entriesOf(other).filter(isLive), (each) =>
-        this.#entriesOf(sourceOf(each)).filter(isLive),
+  /**
+   * Whether some run always has one SLS where it has another. `given` are arms of that other. An `if` that picks
+   * between the two says that they are not meant to meet, so such an entry does not count.
+   */
+  comesWith(always: string, other: string, ...given: readonly Context[]): boolean {
+    const { sure, toward, sureTargets } = this.#alwaysAbove(always);
+    const counts = (entry: Use): boolean =>
+      !entry.isDead &&
+      entry.at.texts.length === 1 &&
+      (toward.get(sourceOf(entry)) ?? []).every((rival) =>
+        canCoexist(...contextsOf(rival), ...contextsOf(entry)),
       );
-      return (
-        sure.has(other) ||
-        [...entries].some((entry) => {
-          const source = sourceOf(entry);
-          if (sure.has(source) || alwaysPrints(toward.get(source) ?? [], contextsOf(entry))) return true;
-          return (
-            typeof source !== "string" &&
-            sureTargets.some(
-              (target) => this.#implies(source, target) && covers([target.context], source.context),
-            )
-          );
-        })
-      );
-    };
-    return a === b || comesWith(a, b) || comesWith(b, a);
+    const hasAlways = (source: Source, contexts: readonly Context[]): boolean =>
+      sure.has(source) ||
+      alwaysPrints(toward.get(source) ?? [], contexts) ||
+      (typeof source !== "string" &&
+        sureTargets.some(
+          (target) => this.#implies(source, target) && covers([target.context], source.context),
+        ));
+    const entries = closure(this.#entriesOf(other).filter(counts), (each) =>
+      this.#entriesOf(sourceOf(each)).filter(counts),
+    );
+    return (
+      hasAlways(other, given) || [...entries].some((entry) => hasAlways(sourceOf(entry), contextsOf(entry)))
+    );
+  }
+
+  /** Every SLS that is `together` with this one. */
+  companionsOf(path: string): Set<string> {
+    const mine = this.targetsOf(path);
+    const targets = [...this.#topOf.keys()].filter((other) =>
+      mine.some((own) => this.#implies(own, other) || this.#implies(other, own)),
+    );
+    const starts = [...this.#above(path), ...targets].flatMap((source) =>
+      typeof source === "string" ? source : (this.#includes.get(source) ?? []),
+    );
+    return closure(starts, (each) => this.#includes.get(each));
+  }
+
+  /** Whether an include or a top file entry whose name is known only in part could bring an SLS in. */
+  mayBeInOtherRuns(path: string): boolean {
+    return [...this.#above(path)].some(
+      (source) => typeof source === "string" && this.#possible().has(source),
+    );
   }
 
   /** Whether some run that applies an SLS may have states that the tree does not show. */

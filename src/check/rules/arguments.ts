@@ -56,9 +56,9 @@ function checkStray(checker: Checker, state: State, signature: Signature, node: 
   if (!key) return [];
   const unused = (names: readonly string[]): string[] =>
     names.filter((each) => state.args(each).length === 0);
-  const globals = [...GLOBAL_ARGUMENTS, ...REQUISITE_KEYWORDS];
-  // One that lines up with an empty `context` is reported as that.
-  const [head] = node.parent?.nested ?? [];
+  const globals = [...GLOBAL_ARGUMENTS, ...REQUISITE_KEYWORDS].filter(
+    (each) => each.length > 3 && each[0] === name[0],
+  );
   if (!signature.takesAny) {
     const near = nearestNames(name, [...signature.names, ...globals]);
     const message = `\`${state.function}\` has no argument \`${name}\`, so the run stops at this state. ${didYouMean(near, "Remove it")}`;
@@ -66,16 +66,19 @@ function checkStray(checker: Checker, state: State, signature: Signature, node: 
     checker.report({ code: "unknown-argument", severity: "error", at: node, message, fix }, state.render);
     return near;
   }
+  // One that lines up with an empty `context` is reported as that.
+  const [head] = node.parent?.nested ?? [];
   if (head && head !== node && head.written.length + head.nested.length === 0) return [];
   const { salt } = checker;
   if (PASSED_ON_ARGUMENTS.includes(name) || salt.keywordsOf(state.module ?? "").includes(name)) return [];
-  // `user` is no slip for `use`, and `port` none for `ports` where that is given too.
+  // A name that other functions take is a slip only for a parameter that this state lacks.
   const isWord = salt.parameters().has(name);
+  const most = name.length < 10 ? 1 : 2;
   const candidates = isWord ? unused(signature.names) : [...signature.names, ...globals];
   const near = nearestNames(
     name,
-    candidates.filter((each) => each.length > 3),
-    name.length < 10 ? 1 : 2,
+    candidates.filter((each) => each.length > 3 && Math.abs(each.length - name.length) <= most),
+    most,
   );
   if (near.length === 0 || templatesMayRead(checker.tree, state, name)) return [];
   const message = `\`${state.function}\` has no argument \`${name}\`, and Salt passes over it in silence. ${didYouMean(near, "")}`;

@@ -4,6 +4,7 @@ import type { Context } from "../../document/context.ts";
 import { canCoexist, covers } from "../../document/logic.ts";
 import { describeCycle, RunOrder, type Wait } from "../../model/order.ts";
 import { branchesOf } from "../../model/sure-targets.ts";
+import type { Use } from "../../model/uses.ts";
 import type { Checker } from "../checker.ts";
 import type { Finding } from "../finding.ts";
 
@@ -13,7 +14,7 @@ const MOST_TRIED = 20;
 export function checkCycles(checker: Checker): void {
   const uses = checker
     .stateRenders()
-    .flatMap((render) => render.uses.filter(({ at }) => at.texts.length === 1));
+    .flatMap((render) => render.uses.filter((use) => use.at.texts.length === 1 && !isUnderNames(use)));
   const isSure = ({ use, target, isByInclude }: Wait): boolean =>
     (!isByInclude || checker.severityFrom("3008") !== undefined) && branchesOf(target, use).length > 0;
   const order = new RunOrder(checker.tree, () => uses, isSure);
@@ -42,6 +43,12 @@ export function checkCycles(checker: Checker): void {
   }
 }
 
+/** Each entry of `names` is a state of its own to Salt, and one may well wait for another. */
+const isUnderNames = ({ owner, node }: Use): boolean =>
+  owner !== undefined &&
+  node !== undefined &&
+  owner.namesEntries.some((entry) => entry.descendants().includes(node));
+
 /** Absent where no render has all of a cycle. */
 function severityOf({ index: { runs } }: Checker, cycle: readonly Wait[]): Finding["severity"] | undefined {
   const conditions = cycle.flatMap(({ use, target }) => [
@@ -66,7 +73,8 @@ function severityOf({ index: { runs } }: Checker, cycle: readonly Wait[]): Findi
   // Conditions that differ may exclude each other, and often do so on purpose.
   if (conditional.length > 1 || !isOneBranch) return undefined;
   // Which SLS counts as including another depends on the order in which Salt meets them.
-  return forAllPairs((a, b) => runs.surelyTogether(a, b)) && !cycle.some(({ isByInclude }) => isByInclude)
+  return forAllPairs((a, b) => runs.comesWith(a, b) || runs.comesWith(b, a)) &&
+    !cycle.some(({ isByInclude }) => isByInclude)
     ? "error"
     : "warning";
 }

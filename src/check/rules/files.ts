@@ -1,17 +1,16 @@
 // Includes, top file entries, imports and sources that name no file.
 import { posix } from "node:path";
 import { groupBy } from "../../base/maps.ts";
-import { nearestNames } from "../../base/suggest.ts";
 import { isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../../model/location.ts";
 import { isCompiled } from "../../model/purposes.ts";
 import { isKnown } from "../../model/text.ts";
 import { isInOwnFolder, mustResolve } from "../../model/unresolved.ts";
 import type { Use } from "../../model/uses.ts";
 import { isGlob } from "../../salt/globs.ts";
-import { isUnder } from "../../salt/paths.ts";
+import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import type { Checker } from "../checker.ts";
-import { didYouMean, respelling, severityIf } from "../finding.ts";
+import { didYouMean, nearMisses, respelling, severityIf } from "../finding.ts";
 
 export function checkFiles(checker: Checker): void {
   for (const render of checker.renders()) {
@@ -22,11 +21,14 @@ export function checkFiles(checker: Checker): void {
       continue;
     const uses = render.uses.filter((use) => use.kind !== "state" && !use.isDead && mustResolve(use));
     // Salt takes the first source that exists. Where Jinja picks among texts, the one that is missing may never be picked.
-    for (const choices of groupBy(uses, (use) => listOf(use) ?? use.at).values()) {
+    const missing = [...groupBy(uses, (use) => listOf(use) ?? use.at).values()].flatMap((choices) => {
       const [first] = choices as [Use];
-      if (choices.every((use) => isMissing(checker, use)) && !hasOtherSources(first, choices))
-        reportMissing(checker, first);
-    }
+      return choices.every((use) => isMissing(checker, use)) && !hasOtherSources(first, choices)
+        ? missingName(checker, first)
+        : [];
+    });
+    const isMany = render.entry.kind === "top" && missing.length > MOST_MISSING_IN_TOP;
+    for (const each of missing) reportMissing(checker, each, isMany);
   }
 }
 
@@ -41,7 +43,8 @@ function hasOtherSources(use: Use, choices: readonly Use[]): boolean {
   return texts > choices.length;
 }
 
-function isMissing({ tree, index }: Checker, use: Use): boolean {
+function isMissing(checker: Checker, use: Use): boolean {
+  const { tree, index } = checker;
   const { name, whole, via, owner, matcher, load, render } = use;
   if (!isKnown(whole) || index.filesOf(use).certain.length > 0) return false;
   if (via === "source" && (!whole.text.startsWith("salt://") || owner?.function === undefined)) return false;
@@ -49,7 +52,7 @@ function isMissing({ tree, index }: Checker, use: Use): boolean {
   if (load && isRelativeLoad(name.text) && !render.path.endsWith(".sls")) return false;
   // A glob that matches nothing is passed over.
   if (use.kind === "sls" && isGlob(name.text) && use.inPillar) return false;
-  const root = (use.inPillar ? tree.pillarRootOf(render.path) : tree.stateRootOf(render.path)) ?? ".";
+  const root = rootOf(checker, use);
   return !locationsMeantBy(tree.index, use).some((location) => {
     const path = posix.join(root, location);
     // A link out of the tree may have it, and a build may make it from a template.
@@ -74,82 +77,117 @@ function effectOf({ via, inPillar }: Use): string {
   return via === "source" ? "this state fails" : inPillar ? "pillar does not compile" : "nothing runs";
 }
 
-function reportMissing(checker: Checker, use: Use): void {
-  const { name, render, via, kind } = use;
-  const [location = ""] = locationsMeantBy(checker.index, use);
-  const absolute = kind === "sls" ? (checker.index.slsNames.namesOf(use).at(-1) ?? "") : location;
-  const [top = ""] = kind === "sls" ? absolute.split(/[./]/) : location.split("/");
+/** A name that the tree lacks. */
+interface Missing {
+  readonly use: Use;
+  /** From the root: an SLS name, or a path. */
+  readonly absolute: string;
+  readonly location: string;
+  /** Its first part. */
+  readonly top: string;
+}
+
+function missingName({ index }: Checker, use: Use): Missing {
+  const [location = ""] = locationsMeantBy(index, use);
+  const absolute =
+    use.kind === "sls" ? (index.slsNames.namesOf(use).at(-1) ?? "") : location.replace(/^salt:\//, "");
+  return { use, absolute, location, top: absolute.split(use.kind === "sls" ? /[./]/ : "/")[0] ?? "" };
+}
+
+/** A top file with more missing names than this lists files that are made at deployment. */
+const MOST_MISSING_IN_TOP = 5;
+
+function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean): void {
+  const { use, absolute, location, top } = missing;
+  const { name, render, via, kind, inPillar, environment = "base" } = use;
   if (checker.isExternal(absolute, location, top)) return;
   const isRelative = name.text.startsWith(".");
   const isOwn = isRelative || isInOwnFolder(checker.tree, use, top);
-  const near = nearestTo(checker, use, absolute, isOwn && !isRelative ? top : undefined);
-  const what =
-    kind === "sls"
-      ? `${use.inPillar ? "pillar " : ""}SLS \`${absolute}\``
-      : `file \`${via === "source" ? "salt://" : ""}${name.text.startsWith("/") ? name.text : location}\``;
-  const isMalformed = via === "load" && /^(?:\/|salt:)/.test(name.text);
-  if (!isOwn && !isMalformed && near.length === 0) {
-    checker.reportExternal(use, top, `this tree has no ${what}`);
-    return;
+  const { near, isSlip } = likelyNames(checker, missing, isOwn);
+  const written =
+    via === "source" ? `salt://${location}` : kind === "sls" || isRelative ? absolute : name.text;
+  const lack = `this tree has no ${kind === "file" ? "file" : inPillar ? "pillar SLS" : "SLS"} \`${written}\``;
+  const unmade = isOwn && !isSlip && via === "source" ? missingFolder(checker, missing) : undefined;
+  if (isOneOfMany && !isSlip)
+    checker.reportExternal(
+      use,
+      render.path,
+      `${lack}, and this top file names many more that it lacks`,
+      "Declare those that are made elsewhere in `check: external:` in the project file",
+    );
+  else if (unmade) checker.reportExternal(use, `*/${unmade}/*`, lack);
+  else if (!isOwn && !isSlip) checker.reportExternal(use, top || absolute, lack);
+  else {
+    const isRelativeRequisite = isRelative && isRequisiteKeyword(via);
+    // Secret pillar and built files often lie in another root, under the tree's own folders.
+    const isCertain =
+      isRelative || (isOwn && (isSlip || (via !== "source" && !inPillar))) || /^(?:\/|salt:)/.test(name.text);
+    const remedy = didYouMean(near, "Add it, or declare it in `check: external:` if it is made elsewhere");
+    const unsafe = isRelativeRequisite
+      ? undefined
+      : "the name may be right, for a file that is made elsewhere";
+    checker.report(
+      {
+        code: kind === "sls" ? "missing-sls" : "missing-file",
+        severity: severityIf(isCertain && environment === "base" && !/^(?:use|listen)|_in$/.test(via)),
+        at: use,
+        message: `${isRelativeRequisite ? "a requisite takes no relative name" : lack}, so ${effectOf(use)}. ${remedy}`,
+        fix:
+          via !== "load" && (name.text === absolute || isRelativeRequisite)
+            ? respelling(use.at, name.text, near, unsafe)
+            : undefined,
+      },
+      render,
+    );
   }
-  const isRequisite = isRequisiteKeyword(via);
-  const reason =
-    isRequisite && isRelative ? "a requisite takes no relative name" : `this tree has no ${what}`;
-  const isCertain = isRelative || isMalformed || (isOwn && near.length > 0);
-  const remedy = `Add it, or declare it in \`check: external:\` if it is made elsewhere`;
-  const isSpelt = name.text === absolute || isRequisite;
-  checker.report(
-    {
-      code: kind === "sls" ? "missing-sls" : "missing-file",
-      severity: severityIf(
-        isCertain && !use.environment?.match(/^(?!base$)/) && !/^(?:use|listen)|_in$/.test(via),
-      ),
-      at: use,
-      message: `${reason}, so ${effectOf(use)}. ${didYouMean(near, remedy)}`,
-      fix:
-        via === "load" || !isSpelt
-          ? undefined
-          : respelling(
-              use.at,
-              name.text,
-              near,
-              isRequisite && isRelative
-                ? undefined
-                : "the name may be right, for a file that is made elsewhere",
-            ),
-    },
-    render,
-  );
 }
 
-/** The names that were most likely meant. `top` is the folder to look in. */
-function nearestTo({ tree, index }: Checker, use: Use, absolute: string, top: string | undefined): string[] {
-  const { kind, name, render, inPillar } = use;
-  if (kind === "sls" && absolute.startsWith(".")) {
+const rootOf = ({ tree }: Checker, { inPillar, render }: Use): string =>
+  (inPillar ? tree.pillarRootOf(render.path) : tree.stateRootOf(render.path)) ?? ".";
+
+/** The name of the outermost folder on the way that does not exist, such as `cache`. */
+function missingFolder(checker: Checker, { use, location }: Missing): string | undefined {
+  const folder = foldersOf(location).findLast(
+    (each) => !checker.tree.fileServer.hasFolder(rootOf(checker, use), each),
+  );
+  return folder && posix.basename(folder);
+}
+
+/** The names that were most likely meant. `isSlip` if little else could have been. */
+function likelyNames(
+  checker: Checker,
+  missing: Missing,
+  isOwn: boolean,
+): { near: string[]; isSlip: boolean } {
+  const { tree, index } = checker;
+  const { use, absolute, top } = missing;
+  if (use.kind === "sls" && absolute.startsWith(".")) {
     const included = { ...use, via: "include" };
-    return index.filesOf(included).certain.length > 0 ? index.slsNames.namesOf(included) : [];
+    return {
+      near: index.filesOf(included).certain.length > 0 ? index.slsNames.namesOf(included) : [],
+      isSlip: true,
+    };
   }
-  const root = (inPillar ? tree.pillarRootOf(render.path) : tree.stateRootOf(render.path)) ?? ".";
-  const locations = tree
-    .pathsUnder(posix.join(root, top ?? ""))
-    .map((path) => (root === "." ? path : path.slice(root.length + 1)));
-  const folders = use.owner?.function === "file.recurse" ? locations.map(posix.dirname) : [];
+  const root = rootOf(checker, use);
+  const paths = isOwn
+    ? [...tree.pathsUnder(posix.join(root, top)), ...[tree.find(posix.join(root, `${top}.sls`)) ?? []].flat()]
+    : tree.pathsUnder(root);
+  const locations = paths.map((path) => (root === "." ? path : path.slice(root.length + 1)));
   const known =
-    kind === "sls"
-      ? [
-          ...locations.filter((each) => each.endsWith(".sls")).map(slsNameAt),
-          ...(top && tree.has(posix.join(root, `${top}.sls`)) ? [top] : []),
-        ]
-      : [...locations, ...folders];
-  const wanted = absolute.replace(/^salt:\/*/, "");
-  if (kind === "sls" && known.includes(wanted.replace(/\.sls$/, ""))) return [wanted.replace(/\.sls$/, "")];
-  const slips = nearestNames(wanted, known, top === undefined ? 1 : 2).filter(
-    (each) => each.replace(/\d+/g, "") !== wanted.replace(/\d+/g, "") || each === wanted,
+    use.kind === "sls"
+      ? locations.filter((each) => each.endsWith(".sls")).map(slsNameAt)
+      : [...new Set(use.owner?.function === "file.recurse" ? locations.flatMap(foldersOf) : locations)];
+  const slips = nearMisses(
+    use.kind === "sls" ? absolute.replace(/\.sls$/, "") : absolute,
+    known,
+    isOwn ? 2 : 1,
   );
-  if (slips.length > 0 || kind === "sls") return slips;
-  const folder = top ?? (name.text.includes("/") ? undefined : render.entry.location?.split("/")[0]);
-  return known.filter(
-    (each) =>
-      folder !== undefined && isUnder(folder, each) && posix.basename(each) === posix.basename(wanted),
-  );
+  if (slips.length > 0 || use.kind === "sls") return { near: slips, isSlip: slips.length > 0 };
+  // A name is taken from the root, and not from beside the file.
+  const beside = posix.join(posix.dirname(use.render.entry.location ?? ""), absolute);
+  if (known.includes(beside)) return { near: [beside], isSlip: true };
+  const namesakes = isOwn ? known.filter((each) => posix.basename(each) === posix.basename(absolute)) : [];
+  return namesakes.length === 1
+    ? { near: namesakes, isSlip: missingFolder(checker, missing) === undefined }
+    : { near: [], isSlip: false };
 }

@@ -77,7 +77,7 @@ export function reportUnknownFunction(
   }
   const table: Record<string, Partial<Record<string, string>>> = extensions;
   const extension = Object.keys(table).find((each) => table[each]?.[loader]?.split(" ").includes(module));
-  checker.reportExternal(at, module, lack, extension && `The extension ${extension} has it. `);
+  checker.reportExternal(at, module, extension ? `${lack}. The extension ${extension} has it` : lack);
 }
 
 const ANY_RELEASE = new Vocabulary();

@@ -1,6 +1,7 @@
 // The mistakes that a template has whoever renders it.
 import type { Template } from "../../jinja/ast.ts";
 import { SourceError } from "../../jinja/source.ts";
+import { surelyRendered } from "../../model/purposes.ts";
 import type { Render } from "../../model/render.ts";
 import type { Checker } from "../checker.ts";
 import { checkExpressions } from "./jinja-expressions.ts";
@@ -24,14 +25,6 @@ export function checkJinja(checker: Checker): void {
       checkLostSets(checker, path, template);
     }
   }
-}
-
-/** A load whose name is known only in part may mean another file. */
-function surelyRendered({ path, trace }: Render): string[] {
-  const loads = trace.loads.filter(
-    ({ at, isDead }) => !isDead && at.texts.every(({ text }) => !text.includes("\0")),
-  );
-  return [path, ...loads.flatMap(({ files }) => files)];
 }
 
 function templateOf(checker: Checker, { entry }: Render, path: string): Template | undefined {

@@ -1,7 +1,7 @@
 // Requisites and extensions whose target is missing, or is not applied with them.
-import { groupBy, memoized } from "../../base/maps.ts";
+import { groupBy } from "../../base/maps.ts";
 import { nearestNames } from "../../base/suggest.ts";
-import type { Render } from "../../model/render.ts";
+import type { DataNode } from "../../model/node.ts";
 import { couldBeMeantBy, labelsOf } from "../../model/state-index.ts";
 import type { State } from "../../model/states.ts";
 import { isKnown } from "../../model/text.ts";
@@ -10,15 +10,9 @@ import type { Use } from "../../model/uses.ts";
 import { isGlob } from "../../salt/globs.ts";
 import { isForward, isRequisiteKeyword, isReverse } from "../../salt/requisites.ts";
 import type { Checker } from "../checker.ts";
-import { didYouMean, respelling, severityIf } from "../finding.ts";
+import { didYouMean, nearMisses, respelling, severityIf } from "../finding.ts";
 
 export function checkRequisites(checker: Checker): void {
-  const { index } = checker;
-  const statesWith = memoized((render: Render) =>
-    checker
-      .stateRenders()
-      .flatMap((other) => (index.runs.together(render.path, other.path) ? other.states : [])),
-  );
   for (const render of checker.stateRenders()) {
     const uses = render.uses.filter(
       ({ via, isDead }) => !isDead && (isRequisiteKeyword(via) || via === "extend"),
@@ -29,7 +23,7 @@ export function checkRequisites(checker: Checker): void {
       if (!choices.every((each) => isUnmet(checker, each)) || checker.isExternal(use.name.text)) continue;
       const homes = homesOf(checker, use);
       if (use.kind === "sls" && homes.length > 0) reportElsewhere(checker, use, homes);
-      else if (use.kind === "state") checkUnmet(checker, use, homes, statesWith(render));
+      else if (use.kind === "state") checkUnmet(checker, use, homes);
     }
   }
 }
@@ -45,7 +39,9 @@ function isUnmet(checker: Checker, use: Use): boolean {
   const { name, node, render, via } = use;
   // A requisite that is not a list is reported for its shape.
   const isMisshapen = node?.name === via || (node?.name?.includes(".") && isForward(via));
-  if (!isKnown(name) || isMisshapen) return false;
+  // `- {{ x }}` may print a whole `module: name`.
+  const isPrintedWhole = use.at.style === "plain" && name.text.includes(": ");
+  if (!isKnown(name) || isMisshapen || isPrintedWhole) return false;
   return !homesOf(checker, use).some(
     (path) => path === render.path || checker.index.runs.together(render.path, path),
   );
@@ -66,82 +62,100 @@ function effectOf(use: Use): string {
     : "nothing runs";
 }
 
-/** `around` are the states that some run has together with the use. */
-function checkUnmet(checker: Checker, use: Use, homes: readonly string[], around: readonly State[]): void {
-  const { index } = checker;
+/** Whether an SLS may be applied with states that the tree does not show, or in runs that it does not. */
+function isInUnseenRun({ index }: Checker, { render: { path } }: Use): boolean {
+  return index.runs.isInOpenRun(path, (each) => index.isRead(each)) || index.runs.mayBeInOtherRuns(path);
+}
+
+function checkUnmet(checker: Checker, use: Use, homes: readonly string[]): void {
+  const { tree, index } = checker;
   const { name, module, via, render } = use;
-  const declared = around.filter(({ inExtend }) => !inExtend);
-  const kin = declared.filter((state) => !module || !state.module || state.module === module);
+  const companions = index.runs.companionsOf(render.path);
+  const around = [...companions]
+    .flatMap((path) => (index.isRead(path) ? index.loads.renderer.of(path).states : []))
+    .filter(({ inExtend }) => !inExtend);
+  const kin = around.filter((state) => !module || !state.module || state.module === module);
   // Failing an ID, these take a state that has any argument with this value.
-  if (
-    !isForward(via) &&
-    kin.some((state) => state.args().some(({ scalars }) => scalars.some((at) => at.canBe(name.text))))
-  )
-    return;
-  const textsOf = (state: State): string[] =>
-    labelsOf(state).flatMap(({ text }) => (isKnown(text) ? text.text : []));
-  const withoutDigits = (text: string): string => text.replace(/\d+/g, "");
-  const near = isGlob(name.text)
-    ? []
-    : nearestNames(
-        name.text,
-        (via === "extend" ? declared : kin).flatMap((state) => (state === use.owner ? [] : textsOf(state))),
-        2,
-      ).filter((text) => withoutDigits(text) !== withoutDigits(name.text));
-  const together = new Set(around);
-  const { possible } = index.definitionsOf(use);
-  const mayBeMet =
-    possible.some(
-      (state) =>
-        together.has(state) ||
-        (homes.length === 0 &&
-          couldBeMeantBy(state, use) &&
-          checker.tree.stateRootOf(state.path) === checker.tree.stateRootOf(render.path)),
-    ) || index.runs.isInOpenRun(render.path, (path) => index.isRead(path));
-  if (homes.length > 0 && near.length === 0) {
+  if (!isForward(via) && kin.some((state) => hasValue(state.args(), name.text))) return;
+  const couldBeIt = (state: State): boolean =>
+    companions.has(state.render.path) ||
+    (homes.length === 0 &&
+      couldBeMeantBy(state, use) &&
+      tree.stateRootOf(state.path) === tree.stateRootOf(render.path));
+  const mayBeMet = isInUnseenRun(checker, use) || index.definitionsOf(use).possible.some(couldBeIt);
+  const hint = hintFor(checker, use, around, via === "extend" ? around : kin);
+  if (homes.length > 0 && !hint?.isStrong) {
     if (!mayBeMet) reportElsewhere(checker, use, homes);
     return;
   }
-  const namesake = declared.find(
-    (state) => state.module !== module && state !== use.owner && textsOf(state).includes(name.text),
-  );
-  const ignored = kin.find(
-    (state) =>
-      state.args("names").length > 0 &&
-      state.args("name").some(({ scalars }) => scalars.some((at) => at.canBe(name.text))),
-  );
-  const isLikely = near.length > 0 || namesake !== undefined || ignored !== undefined;
-  const isSlip = nearestNames(name.text, near, 1).length > 0;
-  if (mayBeMet && !(homes.length === 0 && (isSlip || namesake))) return;
-  const advice = ignored
-    ? `The \`name\` of the state at ${checker.place(ignored)} does not count beside its \`names\``
-    : namesake
-      ? `Did you mean \`${namesake.module}: ${name.text}\`, at ${checker.place(namesake)}?`
-      : didYouMean(near, "Add that state, or remove this");
+  if (mayBeMet && (homes.length > 0 || !hint?.isStrong)) return;
   const isCertain =
     !mayBeMet &&
     homes.length === 0 &&
     fails(use) &&
-    (isLikely || targetLacking(checker.tree, use, homes)?.isSure === true);
+    (hint !== undefined || targetLacking(tree, use, homes)?.isSure === true);
   checker.report(
     {
       code: "missing-state",
       severity: severityIf(isCertain),
       at: use,
-      message: `${describe(use)}, which no state ${mayBeMet ? "that can be seen " : ""}in the same run is, so ${effectOf(use)}. ${advice}`,
-      fix:
-        namesake || ignored
-          ? undefined
-          : respelling(use.at, name.text, near, "another state may have been meant"),
+      message: `${describe(use)}, but no such state ${mayBeMet ? "can be seen" : "is"} in the same run, so ${effectOf(use)}. ${hint?.advice ?? "Add that state, or remove this"}`,
+      fix: respelling(use.at, name.text, hint?.names ?? [], "another state may have been meant"),
     },
     render,
   );
 }
 
+const hasValue = (args: readonly DataNode[], text: string): boolean =>
+  args.some(({ scalars }) => scalars.some((at) => at.canBe(text)));
+
+const textsOf = (state: State): string[] =>
+  labelsOf(state).flatMap(({ text }) => (isKnown(text) ? text.text : []));
+
+/** What was probably meant. It is strong if that is likelier than a state which cannot be seen. */
+interface Hint {
+  readonly advice: string;
+  readonly isStrong: boolean;
+  readonly names?: readonly string[];
+}
+
+/** `around` are the states of the same runs, and `kin` those of them that have the right module. */
+function hintFor(
+  checker: Checker,
+  { name: { text }, module = "", owner }: Use,
+  around: readonly State[],
+  kin: readonly State[],
+): Hint | undefined {
+  const ignored = kin.find((state) => state.args("names").length > 0 && hasValue(state.args("name"), text));
+  if (ignored)
+    return {
+      advice: `The \`name\` of the state at ${checker.place(ignored)} does not count beside its \`names\``,
+      isStrong: true,
+    };
+  const known = isGlob(text) ? [] : kin.flatMap((state) => (state === owner ? [] : textsOf(state)));
+  const names = nearMisses(text, known, 2);
+  if (names.length > 0)
+    return { advice: didYouMean(names, ""), isStrong: nearMisses(text, names, 1).length > 0, names };
+  const namesakes = around.filter(
+    (state) => state.module && state.module !== module && state !== owner && textsOf(state).includes(text),
+  );
+  const [nearest] = nearestNames(
+    module,
+    namesakes.map((state) => state.module ?? ""),
+  );
+  const namesake = namesakes.find((state) => state.module === nearest) ?? namesakes[0];
+  return (
+    namesake && {
+      advice: `Did you mean \`${namesake.module}: ${text}\`, at ${checker.place(namesake)}?`,
+      isStrong: true,
+    }
+  );
+}
+
 function reportElsewhere(checker: Checker, use: Use, homes: readonly string[]): void {
-  const { tree, index } = checker;
+  const { tree } = checker;
   const { render } = use;
-  if (index.runs.isInOpenRun(render.path, (path) => index.isRead(path))) return;
+  if (isInUnseenRun(checker, use)) return;
   const [home = ""] = homes;
   const lacking = targetLacking(tree, use, homes);
   const who = lacking

@@ -234,7 +234,7 @@ class ShapeChecker {
   #repeated(earlier: DataNode, node: DataNode, name: string): void {
     const textOf = ({ path, start, end }: DataNode): string =>
       this.#checker.tree.read(path).slice(start, end);
-    if (textOf(earlier) === textOf(node)) return;
+    if (textOf(earlier) === textOf(node) || earlier.written.length + earlier.nested.length === 0) return;
     const message = `\`${name}\` is also given at ${this.#checker.place(earlier)}, and Salt keeps only this one. Join the two, or remove one`;
     this.#report("duplicate-argument", node, message, undefined, "warning");
   }

@@ -4,6 +4,7 @@ import { needsValue } from "../../jinja/undefined.ts";
 import { customJinjaNames } from "../../model/custom-modules.ts";
 import { daemonSettings } from "../../model/daemon-settings.ts";
 import { LOCATION_NAMES } from "../../model/location.ts";
+import { surelyRendered } from "../../model/purposes.ts";
 import type { Render, Unbound } from "../../model/render.ts";
 import { closedRenders } from "../../model/template-variables.ts";
 import { isTrue } from "../../salt/settings.ts";
@@ -18,7 +19,8 @@ export function checkNames(checker: Checker): void {
   for (const open of checker.renders()) {
     for (const { render, names, state } of closedRenders(tree, open)) {
       const seen = new Set<string>();
-      for (const unbound of render.trace.unbound) {
+      const files = render.trace.unbound.length > 0 ? surelyRendered(render) : undefined;
+      for (const unbound of render.trace.unbound.filter(({ path }) => files?.has(path))) {
         const { name, path, start } = unbound;
         if (
           seen.has(`${path} ${start} ${name}`) ||

@@ -49,6 +49,8 @@ export function checkYamlSyntax(checker: Checker, render: Render): void {
       !isBranchy,
       `${effect} (${reason}), so Salt rejects the file. ${adviceFor(unseen.reason)}`,
     );
+    // One mistake can break all that follows it.
+    return;
   }
   checkMargin(checker, render);
 }
