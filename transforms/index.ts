@@ -16,6 +16,7 @@ const loaders: Record<string, () => Promise<{ default: Transform }>> = {
   "rename-function": () => import("./generic/rename-function.ts"),
   "rename-id": () => import("./rename-id/index.ts"),
   "move-sls": () => import("./move-sls/index.ts"),
+  "check-fix": () => import("./check-fix.ts"),
   ...upgrades,
   ...lintFixes,
 };

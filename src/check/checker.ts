@@ -1,4 +1,4 @@
-import { memoized, once } from "../base/maps.ts";
+import { memoized } from "../base/maps.ts";
 import { locator } from "../jinja/source.ts";
 import type { TreeIndex } from "../model/index.ts";
 import { isCompiled, isRenderedBySalt } from "../model/purposes.ts";
@@ -16,13 +16,19 @@ export class Checker {
   readonly index: TreeIndex;
   readonly salt: Vocabulary;
   readonly findings: Finding[] = [];
+  /** The renders of the SLS files, top files and templates that Salt makes. */
+  readonly renders: readonly Render[];
+  /** Those of them that Salt compiles as states. */
+  readonly stateRenders: readonly Render[];
   readonly #external: readonly string[];
 
-  constructor(tree: SaltTree, { salt, external = [] }: CheckSettings) {
+  constructor(tree: SaltTree, { salt, external = [] }: CheckSettings, renders = tree.index.renders) {
     this.tree = tree;
     this.index = tree.index;
     this.salt = new Vocabulary(salt ? [salt] : RELEASES);
     this.#external = external;
+    this.renders = renders.filter((render) => isRenderedBySalt(tree, render));
+    this.stateRenders = this.renders.filter((render) => isCompiled(tree, render));
   }
 
   /** "Salt", or "Salt 3008" where one release was chosen. */
@@ -70,10 +76,4 @@ export class Checker {
   place({ path, start }: Place): string {
     return `${path}:${this.#locator(path)(start).line}`;
   }
-
-  /** The renders of the SLS files, top files and templates that Salt makes. */
-  readonly renders = once(() => this.index.renders.filter((render) => isRenderedBySalt(this.tree, render)));
-
-  /** Those of them that Salt compiles as states. */
-  readonly stateRenders = once(() => this.renders().filter((render) => isCompiled(this.tree, render)));
 }

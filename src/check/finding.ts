@@ -17,6 +17,8 @@ export interface Finding {
   readonly subject?: string | undefined;
   /** The SLS or template whose render has the mistake, where that is another file. */
   readonly entry?: string | undefined;
+  /** For a reference, how it refers: a requisite's keyword, say. */
+  readonly via?: string;
   readonly fix?: Fix | undefined;
 }
 

@@ -1,7 +1,11 @@
-import { groupBy } from "../base/maps.ts";
+import { groupBy, memoized } from "../base/maps.ts";
+import { perTree } from "../model/per-tree.ts";
 import { siteKey } from "../model/text.ts";
 import type { CheckSettings, SaltTree } from "../model/tree.ts";
+import { searchableText } from "../salt/files.ts";
+import { ignoreComments } from "../salt/ignore-comments.ts";
 import { Checker } from "./checker.ts";
+import type { Code } from "./codes.ts";
 import { conditionsAt } from "./conditions.ts";
 import type { Finding } from "./finding.ts";
 import { checkArguments } from "./rules/arguments.ts";
@@ -30,23 +34,62 @@ const RULES: readonly ((checker: Checker) => void)[] = [
   checkCycles,
 ];
 
-/** The mistakes in a tree that `accept` takes: one for each place and code, and one for each name from outside. */
+/** A minion may get other pillar than the tree's, so nothing is held to that. */
+const forAnyMinion = perTree((tree) => tree.withUnknownPillar());
+
+const allFindings = perTree((tree) => {
+  const known = new Map<string, readonly Finding[]>();
+  return (settings: CheckSettings): readonly Finding[] => {
+    const key = JSON.stringify([settings.salt, settings.external]);
+    const earlier = known.get(key);
+    if (earlier) return earlier;
+    const checker = new Checker(forAnyMinion(tree), settings);
+    for (const rule of RULES) rule(checker);
+    known.set(key, checker.findings.sort(byPlace));
+    return checker.findings;
+  };
+});
+
+/** The mistakes in a tree that `accept` takes and no comment ignores. */
 export function findMistakes(
   tree: SaltTree,
   settings: CheckSettings,
   accept: (finding: Finding) => boolean,
 ): Finding[] {
-  const checker = new Checker(tree.withUnknownPillar(), settings);
-  for (const rule of RULES) rule(checker);
-  const keyOf = ({ code, subject, at }: Finding): string => `${code} ${subject ?? siteKey(at)}`;
-  const groups = groupBy(
-    checker.findings.filter((each) => isChosen(each.code, settings) && accept(each)).sort(byPlace),
-    keyOf,
+  const ignoresIn = memoized((path: string) => ignoreComments(searchableText(tree, path)));
+  const counts = (finding: Finding): boolean => {
+    const { code, at } = finding;
+    return isChosen(code, settings) && accept(finding) && !ignoresIn(at.path)(at.start, ["check", code]);
+  };
+  return distinct(tree, allFindings(tree)(settings).filter(counts));
+}
+
+const REJECTIONS: ReadonlySet<Code> = new Set([
+  "yaml-syntax",
+  "duplicate-key",
+  "undefined-alias",
+  "duplicate-module",
+]);
+
+/** The errors in one SLS that make Salt reject it whole, though its Jinja renders. It spares rendering the rest of the tree. */
+export function findRejections(tree: SaltTree, path: string): Finding[] {
+  const own = forAnyMinion(tree);
+  const checker = new Checker(own, {}, own.index.rendersOf(path));
+  checkYaml(checker);
+  checkShapes(checker);
+  const found = checker.findings.filter(
+    ({ code, severity, at }) => REJECTIONS.has(code) && severity === "error" && at.path === path,
   );
-  return [...groups.values()].map((same) => {
+  return distinct(tree, found.sort(byPlace));
+}
+
+/** One finding for each place and code, and one for each name from outside. */
+function distinct(tree: SaltTree, findings: readonly Finding[]): Finding[] {
+  const keyOf = ({ code, subject, at }: Finding): string => `${code} ${subject ?? siteKey(at)}`;
+  return [...groupBy(findings, keyOf).values()].map((same) => {
     const finding = same.find(({ severity }) => severity === "error") ?? (same[0] as Finding);
     const isAgreed = same.every(({ fix }) => fix?.description === finding.fix?.description);
-    const message = finding.message + circumstances(checker.tree, finding, same);
+    const message = finding.message + circumstances(tree, finding, same);
     return { ...finding, message, fix: isAgreed ? finding.fix : undefined };
   });
 }

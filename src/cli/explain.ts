@@ -4,15 +4,20 @@ import type { Step } from "../run/planner.ts";
 import { flagOf } from "../transform/options.ts";
 import type { Transform } from "../transform/transform.ts";
 import { load } from "./load.ts";
-import { paintFor, print, table } from "./terminal.ts";
+import { indented, paintFor, print, section, table } from "./terminal.ts";
 import { describeOption } from "./transform-flags.ts";
 
 export function registerExplain(program: Command): void {
   program
     .command("explain")
-    .description("show a transform's purpose, options, example and limits")
-    .argument("<name>", "a built-in transform, or the file of a transform or a recipe")
+    .description("describe a transform or a rule of check, with an example")
+    .argument(
+      "<name>",
+      "a built-in transform, the file of a transform or a recipe, check, or one of its rules",
+    )
     .action(async (name: string) => {
+      const rules = (await import("./explain-check.ts")).explainCheck(name);
+      if (rules) return print(rules);
       const { recipe, steps } = await load(name);
       const title = recipe
         ? [`${visibleLines([recipe.name, recipe.description?.trim()].filter(Boolean).join(": "))}\n`]
@@ -37,9 +42,6 @@ function explanation({
   rules = [],
 }: Transform): string {
   const paint = paintFor(process.stdout);
-  const indented = (text = ""): string =>
-    text && `${visibleLines(text.trimEnd()).replace(/^(?=.)/gm, "  ")}\n`;
-  const section = (title: string, body: string): string => body && `${paint("bold", title)}\n${body}`;
   const flags = Object.entries(options).map(([option, declared]) => describeOption(option, declared));
   return [
     `${paint("bold", visibleLines(name))}: ${visibleLines(summary)}\n`,

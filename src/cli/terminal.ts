@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { type Paint, painter, type TextStyle } from "../report/paint.ts";
-import { visible } from "../report/words.ts";
+import { visible, visibleLines } from "../report/words.ts";
 import { within } from "../run/disk/root.ts";
 
 const PROGRESS_DELAY_MS = 300;
@@ -76,4 +76,13 @@ function clearProgress(): void {
 
 function isCapable(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY === true && process.env.TERM !== "dumb";
+}
+
+export function indented(text = ""): string {
+  return text && `${visibleLines(text.trimEnd()).replace(/^(?=.)/gm, "  ")}\n`;
+}
+
+/** A body under its title, or nothing if it is empty. */
+export function section(title: string, body: string): string {
+  return body && `${paintFor(process.stdout)("bold", title)}\n${body}`;
 }

@@ -1,6 +1,9 @@
 // What the built-in transforms import. The package does not export it, so using a name here promises nothing.
 export { addTo, closure, groupBy, memoized, once } from "../base/maps.ts";
 export { suggestion } from "../base/suggest.ts";
+export { problemWithCode } from "../check/choice.ts";
+export type { Fix } from "../check/finding.ts";
+export { findMistakes, findRejections } from "../check/index.ts";
 export { nestInPlace } from "../edit/replace.ts";
 export { MUTATORS } from "../jinja/mutators.ts";
 export { Bindings } from "../jinja/scopes.ts";
@@ -38,7 +41,7 @@ export { addImport } from "../refactor/imports.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
 export { Relocation, readsOwnFolder, relocatedRewrite } from "../refactor/relocation.ts";
 export { isWithin, type ReferenceRewrite } from "../refactor/rewrite.ts";
-export { scalarAt } from "../refactor/spelling.ts";
+export { quoted, respelt, scalarAt } from "../refactor/spelling.ts";
 export { unaliased } from "../salt/anchors.ts";
 export { default as extensions } from "../salt/data/extensions.json" with { type: "json" };
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };

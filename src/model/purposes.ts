@@ -12,7 +12,7 @@ const REACTION = /^[ \t]+(?:local|runner|wheel|caller|cmd)\.\w+\.\w+\b/m;
 /** Whether Salt renders an entry: an SLS that is not just copied to minions, or a state's template. */
 export function isRenderedBySalt({ index }: SaltTree, { path, entry }: Render): boolean {
   if (entry.macro !== undefined) return false;
-  if (path.endsWith(".sls")) return index.runs.isNamed(path) || !index.isCopied(path);
+  if (path.endsWith(".sls")) return !index.isCopied(path) || index.runs.isNamed(path);
   return entry.kind === "top"
     ? path.endsWith(".top")
     : index.fetchesOf(path).some(({ isJinja, isGuess }) => isJinja && !isGuess);
@@ -23,7 +23,7 @@ export function isLoadedAsYaml({ index }: SaltTree, { path, entry }: Render): bo
   return (
     entry.kind !== "text" &&
     /\.(?:sls|top)$/.test(path) &&
-    (index.runs.isNamed(path) || !index.printsText(path))
+    (!index.printsText(path) || index.runs.isNamed(path))
   );
 }
 
@@ -31,12 +31,11 @@ export function isLoadedAsYaml({ index }: SaltTree, { path, entry }: Render): bo
 export function isCompiled(tree: SaltTree, render: Render): boolean {
   const { path, entry, trace } = render;
   if (entry.kind !== "states" || !isLoadedAsYaml(tree, render)) return false;
-  if (tree.index.runs.isNamed(path)) return true;
   const texts = [...trace.files].map((file) => searchableText(tree, file));
-  return (
+  const looksLikeStates =
     !texts.some((text) => REACTION.test(text)) &&
-    (entry.location !== undefined || texts.some(callsKnownModule))
-  );
+    (entry.location !== undefined || texts.some(callsKnownModule));
+  return looksLikeStates || tree.index.runs.isNamed(path);
 }
 
 /** The files of a render, but for those that a load whose name is known only in part was followed into. */

@@ -2,7 +2,7 @@ import { lineageOf } from "../document/lineage.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
 import { type Operation, placement } from "../edit/operation.ts";
 import { yamlString } from "../edit/quote.ts";
-import { replaceText } from "../edit/replace.ts";
+import { replaceText, respellValue } from "../edit/replace.ts";
 import type { Span } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
 import { aliasesOf } from "../salt/anchors.ts";
@@ -35,6 +35,19 @@ function isAlike(a: YamlNode, b: YamlNode): boolean {
 /** Replaces the first `from` in the literal text of a reference. */
 export function respelt(node: YamlNode, scalar: Scalar, from: string, to: string): Edit {
   return { ...editReference(node, scalar, () => replaceText(scalar, from, to)), start: scalar.start };
+}
+
+/** Puts a key or value that has no Jinja in quotes, so that it loads as the text that it is. */
+export function quoted(node: YamlNode, scalar: Scalar): Edit {
+  const yaml = yamlString(scalar.text, "single");
+  const make = (): Operation =>
+    scalar === node.key
+      ? placement(
+          [{ kind: "text", scalar: scalar.start, from: scalar.text, to: scalar.text }],
+          [{ start: scalar.start, end: scalar.end, text: yaml }],
+        )
+      : respellValue(node, scalar, yaml);
+  return { ...editAt(node, make, undefined, []), start: scalar.start };
 }
 
 /** Puts literal text in the place of a key or value, Jinja and all. */

@@ -4,7 +4,6 @@ import { findMistakes, isChosen } from "../check/index.ts";
 import { locator } from "../jinja/source.ts";
 import { searchableText } from "../salt/files.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
-import { ignoreComments } from "../transform/ignore.ts";
 import type { Known } from "./baseline.ts";
 import { requireSaltFiles, treeOf } from "./planner.ts";
 import type { SurveySettings } from "./survey.ts";
@@ -23,12 +22,10 @@ export function checkTree(settings: SurveySettings): Checked {
   requireSaltFiles(store);
   const tree = treeOf(store, settings);
   const isWanted = (path: string): boolean => store.isTarget(path) && store.protection(path) === undefined;
-  const ignoresIn = memoized((path: string) => ignoreComments(searchableText(tree, path)));
   const locatorOf = memoized((path: string) => locator(searchableText(tree, path)));
   const linesOf = memoized((path: string) => searchableText(tree, path).split("\n"));
-  const accept = ({ at, code, entry }: Finding): boolean =>
-    (isWanted(at.path) || (entry !== undefined && isWanted(entry) && !store.protection(at.path))) &&
-    !ignoresIn(at.path)(at.start, ["check", code]);
+  const accept = ({ at, entry }: Finding): boolean =>
+    isWanted(at.path) || (entry !== undefined && isWanted(entry) && !store.protection(at.path));
   const findings = findMistakes(tree, check, accept).map(
     ({ at: { path, start }, severity, code, message, subject }) => {
       const position = locatorOf(path)(start);

@@ -1,7 +1,8 @@
-import { defineTransform, UsageError } from "salt-codemod/internal";
+import { defineTransform, type Transform, UsageError } from "salt-codemod/internal";
 import apacheEnableToEnabled from "./apache-enable-to-enabled.ts";
 import archiveArguments from "./archive-arguments.ts";
 import changedDefaults from "./changed-defaults.ts";
+import checkFindings, { noting } from "./check-findings.ts";
 import cmdQuietToLoglevel from "./cmd-quiet-to-loglevel.ts";
 import cmdUserToRunas from "./cmd-user-to-runas.ts";
 import cmdWaitToOnchanges from "./cmd-wait-to-onchanges.ts";
@@ -82,7 +83,18 @@ const rules = [
   useSuperseded,
   jinjaEnvironmentSettings,
   changedDefaults,
+  checkFindings,
 ];
+
+/** The same rule, as one among the others. */
+function guarded(rule: Transform): Transform {
+  const { file, plan } = rule;
+  return {
+    ...rule,
+    ...(file && { file: (document, context) => file(document, noting(sparingRejected(context))) }),
+    ...(plan && { plan: (facts, context) => plan(facts, noting(sparingRejected(context))) }),
+  };
+}
 
 export default defineTransform({
   name: "upgrade",
@@ -121,7 +133,7 @@ export default defineTransform({
         );
     }
   },
-  rules: rules.map(sparingRejected),
+  rules: rules.map(guarded),
   usesRule: ({ name, since = "0" }, { to, only, skip }) =>
     Number(since) <= Number(to) &&
     !skip.includes(name) && // The rules that it stands for reach the entries of `names` themselves.

@@ -40,5 +40,6 @@ export const upgrades = {
   "hash-hostname-to-hash-known-hosts": () => import("./hash-hostname-to-hash-known-hosts.ts"),
   "use-superseded": () => import("./use-superseded.ts"),
   "jinja-environment-settings": () => import("./jinja-environment-settings.ts"),
+  "check-findings": () => import("./check-findings.ts"),
   "changed-defaults": () => import("./changed-defaults.ts"),
 };

@@ -8,7 +8,7 @@ import {
   unfollowedLinks,
   unreadableNotes,
 } from "salt-codemod/internal";
-import { rejectionsOf } from "./rejections.ts";
+import { rejectionsIn } from "./rejections.ts";
 
 export const NOT_YAML = "not-yaml";
 export const NOT_FOLLOWED = "link-not-followed";
@@ -26,16 +26,18 @@ export default defineTransform({
     "ID or key, an alias with no anchor, and two functions of one module under an ID.",
   limits: [
     "It gives at most three warnings for a file, and counts the rest.",
-    "It reports a repeat only where both are written out in one file, and one is printed whenever the other is.",
+    "It reports a repeat only where one is printed whenever the other is.",
   ],
   files: (path, tree) => path.endsWith(".sls") || tree.holdsStates(path),
   mendsLegacyIntegers: true,
   file(document, { tree, info, warn }) {
     const { path } = document;
+    const unreadable =
+      path.endsWith(".sls") && tree.roleOf(path) !== "other" ? unreadableNotes(document) : [];
     if (tree.roleOf(path) === "other")
       info({ path }, NOT_YAML, "this file is not for the YAML renderer, so its states were not looked at");
     else if (path.endsWith(".sls"))
-      warnOfFirst([...unreadableNotes(document), ...rejectionsOf(document, tree)], warn);
+      warnOfFirst([...unreadable, ...rejectionNotes(path, tree, unreadable.length > 0)], warn);
   },
   plan(_, { tree, isTarget, warn }) {
     for (const path of daemonConfigs(tree).filter(isTarget)) warnOfFirst(configNotes(path, tree), warn);
@@ -48,6 +50,12 @@ export default defineTransform({
       );
   },
 });
+
+function rejectionNotes(path: string, tree: SaltTree, isSyntaxTold: boolean): Note[] {
+  return rejectionsIn(tree)(path)
+    .filter(({ code }) => !(isSyntaxTold && code === "yaml-syntax"))
+    .map(({ at, message }) => ({ at, severity: "warning", code: "rejected-file", message }));
+}
 
 function configNotes(path: string, tree: SaltTree): Note[] {
   try {

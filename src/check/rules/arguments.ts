@@ -12,7 +12,7 @@ import { didYouMean, respelling } from "../finding.ts";
 
 export function checkArguments(checker: Checker): void {
   const signatureOf = memoized((name: string) => signatureIn(checker, name));
-  for (const render of checker.stateRenders()) {
+  for (const render of checker.stateRenders) {
     for (const state of render.states) {
       const signature = state.isDead || !state.function ? undefined : signatureOf(state.function);
       if (!signature) continue;

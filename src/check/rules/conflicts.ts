@@ -9,9 +9,9 @@ const MANY = 32;
 /** Reports an ID that two SLS files of one run have. Within one file it is a repeated key. */
 export function checkConflicts(checker: Checker): void {
   const { runs } = checker.index;
-  const states = checker
-    .stateRenders()
-    .flatMap((render) => render.states.filter((state) => isDeclared(state) && state.id?.known !== undefined));
+  const states = checker.stateRenders.flatMap((render) =>
+    render.states.filter((state) => isDeclared(state) && state.id?.known !== undefined),
+  );
   // Of two IDs that are each under a condition, those may exclude each other.
   const comesWith = (always: State, other: State): boolean =>
     !always.idContext.fork && runs.comesWith(always.render.path, other.render.path, other.idContext);

@@ -12,9 +12,9 @@ import type { Finding } from "../finding.ts";
 const MOST_TRIED = 20;
 
 export function checkCycles(checker: Checker): void {
-  const uses = checker
-    .stateRenders()
-    .flatMap((render) => render.uses.filter((use) => use.at.texts.length === 1 && !isUnderNames(use)));
+  const uses = checker.stateRenders.flatMap((render) =>
+    render.uses.filter((use) => use.at.texts.length === 1 && !isUnderNames(use)),
+  );
   const isSure = ({ use, target, isByInclude }: Wait): boolean =>
     (!isByInclude || checker.severityFrom("3008") !== undefined) && branchesOf(target, use).length > 0;
   const order = new RunOrder(checker.tree, () => uses, isSure);

@@ -13,7 +13,7 @@ import type { Checker } from "../checker.ts";
 import { didYouMean, nearMisses, respelling, severityIf } from "../finding.ts";
 
 export function checkFiles(checker: Checker): void {
-  for (const render of checker.renders()) {
+  for (const render of checker.renders) {
     if (
       render.entry.location === undefined ||
       (render.entry.kind === "states" && !isCompiled(checker.tree, render))
@@ -131,6 +131,7 @@ function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean)
         code: kind === "sls" ? "missing-sls" : "missing-file",
         severity: severityIf(isCertain && environment === "base" && !/^(?:use|listen)|_in$/.test(via)),
         at: use,
+        via,
         message: `${isRelativeRequisite ? "a requisite takes no relative name" : lack}, so ${effectOf(use)}. ${remedy}`,
         fix:
           via !== "load" && (name.text === absolute || isRelativeRequisite)

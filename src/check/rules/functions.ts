@@ -9,7 +9,7 @@ const NOUNS = { states: "state", modules: "execution" } as const;
 const EFFECTS = { states: "this state fails", modules: "the file does not render" } as const;
 
 export function checkStateFunctions(checker: Checker): void {
-  for (const render of checker.stateRenders()) {
+  for (const render of checker.stateRenders) {
     for (const state of render.states) {
       const { function: name, path, start, end } = state;
       if (!name || state.isDead || checker.salt.hasFunction("states", name)) continue;

@@ -12,7 +12,7 @@ const SALT_FAILS_TOO = new Set(["syntax-error", "not-utf8"]);
 
 export function checkJinja(checker: Checker): void {
   const seen = new Set<string>();
-  for (const render of checker.renders()) {
+  for (const render of checker.renders) {
     for (const path of surelyRendered(render)) {
       const template = seen.has(path) ? undefined : templateOf(checker, render, path);
       seen.add(path);

@@ -11,7 +11,7 @@ import { didYouMean } from "../finding.ts";
 export function checkMacroCalls(checker: Checker): void {
   const bindingsOf = memoized((template: Template) => new Bindings(template));
   const seen = new Map<MacroCall["call"], Scope>();
-  for (const trace of new Set(checker.renders().flatMap((render) => render.trace.parts))) {
+  for (const trace of new Set(checker.renders.flatMap((render) => render.trace.parts))) {
     for (const each of trace.macroCalls.values()) {
       const { path, call, macro } = each;
       if (seen.get(call) === macro.block || macro.block.tag.name !== "macro") continue;

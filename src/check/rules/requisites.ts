@@ -13,7 +13,7 @@ import type { Checker } from "../checker.ts";
 import { didYouMean, nearMisses, respelling, severityIf } from "../finding.ts";
 
 export function checkRequisites(checker: Checker): void {
-  for (const render of checker.stateRenders()) {
+  for (const render of checker.stateRenders) {
     const uses = render.uses.filter(
       ({ via, isDead }) => !isDead && (isRequisiteKeyword(via) || via === "extend"),
     );
@@ -99,6 +99,7 @@ function checkUnmet(checker: Checker, use: Use, homes: readonly string[]): void 
       code: "missing-state",
       severity: severityIf(isCertain),
       at: use,
+      via,
       message: `${describe(use)}, but no such state ${mayBeMet ? "can be seen" : "is"} in the same run, so ${effectOf(use)}. ${hint?.advice ?? "Add that state, or remove this"}`,
       fix: respelling(use.at, name.text, hint?.names ?? [], "another state may have been meant"),
     },

@@ -10,7 +10,7 @@ import { type Finding, type Fix, type Place, respelling } from "../finding.ts";
 import { type Form, Forms, hasOneParent, literalOf } from "../forms.ts";
 
 export function checkShapes(checker: Checker): void {
-  for (const render of checker.stateRenders()) new ShapeChecker(checker, render).check();
+  for (const render of checker.stateRenders) new ShapeChecker(checker, render).check();
 }
 
 const isSeen = (node: DataNode): boolean => !node.isDead && hasOneParent(node);

@@ -16,7 +16,7 @@ const SALT_NAMES = ["salt", "grains", "pillar", "opts", "saltenv"];
 export function checkNames(checker: Checker): void {
   const { tree } = checker;
   if (daemonSettings(tree, "allow_undefined").some(({ scalar }) => isTrue(scalar?.literal ?? ""))) return;
-  for (const open of checker.renders()) {
+  for (const open of checker.renders) {
     for (const { render, names, state } of closedRenders(tree, open)) {
       const seen = new Set<string>();
       const files = render.trace.unbound.length > 0 ? surelyRendered(render) : undefined;

@@ -21,8 +21,8 @@ const KNOWN_TAG =
 
 export function checkYaml(checker: Checker): void {
   const { tree } = checker;
-  const own = checker.renders().filter((render) => isLoadedAsYaml(tree, render));
-  for (const render of [...own, ...importedData(tree, checker.renders())]) {
+  const own = checker.renders.filter((render) => isLoadedAsYaml(tree, render));
+  for (const render of [...own, ...importedData(tree, checker.renders)]) {
     checkYamlSyntax(checker, render);
     const nodes = [...closure(render.roots, ({ nested }) => nested)].filter(
       ({ isDead, summary }) => !isDead && summary,

@@ -1,0 +1,80 @@
+import {
+  defineTransform,
+  type Edit,
+  edit,
+  type Fix,
+  findMistakes,
+  indentUnder,
+  problemWithCode,
+  quoted,
+  RELEASES,
+  respelt,
+  type SaltDocument,
+  scalarAt,
+  UsageError,
+} from "salt-codemod/internal";
+
+export default defineTransform({
+  name: "check-fix",
+  summary: "Mend the findings of `check` that have one answer",
+  description:
+    "It corrects a function or an argument that is one slip away from exactly one real name, quotes a value that " +
+    "YAML would change, gives a bare `module.function:` its empty list, drops the function from a requisite's type, " +
+    "and makes a relative `sls` requisite absolute. With `--unsafe` it also corrects near misses of states and files, " +
+    "and arguments that Salt passes over today, indents `context`, and rewrites `pillar.get('a:b')`. It follows the " +
+    "`check` settings of the project file, and ignore comments for `check`.",
+  example: {
+    command: "salt-codemod apply check-fix",
+    before: "agent:\n  pkg.instaled:\n    - version: 4.20\n",
+    after: "agent:\n  pkg.installed:\n    - version: '4.20'\n",
+  },
+  limits: [
+    "It does not edit a macro or a fragment for a mistake that depends on who prints it.",
+    "One mistake can hide another, as an unknown function hides its arguments. Run `check` afterwards.",
+  ],
+  options: {
+    salt: {
+      type: "string",
+      choices: RELEASES,
+      placeholder: "RELEASE",
+      description: "The release that the tree runs on",
+    },
+    select: { type: "list", placeholder: "RULE", description: "Mend only the findings of this rule" },
+  },
+  check({ select }) {
+    const problem = select.map(problemWithCode).find(Boolean);
+    if (problem) throw new UsageError(problem);
+  },
+  unsafeIsOptional: true,
+  plan(_, { tree, options, isTarget, change, info }) {
+    const settings = {
+      ...tree.checkSettings,
+      salt: RELEASES.find((each) => each === options.salt) ?? tree.checkSettings.salt,
+    };
+    const chosen = options.select.length > 0 ? { ...settings, select: options.select, ignore: [] } : settings;
+    let left = 0;
+    for (const { at, fix } of findMistakes(tree, chosen, ({ at }) => isTarget(at.path))) {
+      const made = fix && tree.tryDocument(at.path, (document) => editFor(fix, document));
+      if (made) change(fix.description, made, { unsafe: fix.unsafe });
+      else left++;
+    }
+    const message = `${left} ${left === 1 ? "finding has" : "findings have"} no one answer. \`salt-codemod check\` lists them`;
+    if (left > 0) info({ path: "." }, "no-fix", message);
+  },
+});
+
+function editFor(fix: Fix, document: SaltDocument): Edit | undefined {
+  if (fix.kind === "expression") return edit.replaceExpression(document, fix.span, fix.code);
+  const { node, scalar } = scalarAt(document, fix.start) ?? {};
+  if (!node || !scalar) return undefined;
+  switch (fix.kind) {
+    case "text":
+      return respelt(node, scalar, fix.from, fix.to);
+    case "quote":
+      return quoted(node, scalar);
+    case "empty-list":
+      return edit.setValue(node, "[]");
+    case "indent":
+      return indentUnder(node);
+  }
+}
