@@ -35,3 +35,12 @@ export function closure<Item>(
   for (const each of reached) for (const other of next(each) ?? []) reached.add(other);
   return reached;
 }
+
+/** A list with one more item. V8 makes room for 17 at the first `push`, and most lists of nodes never get a second. */
+export function appended<Item>(list: readonly Item[], item: Item): readonly Item[] {
+  if (list.length === 0) return [item];
+  (list as Item[]).push(item);
+  return list;
+}
+
+export const NONE: readonly never[] = [];

@@ -44,7 +44,7 @@ export class FileValues {
       const { start, end } = subject;
       return new NameValue(
         { path, start, end, source: this.#document.textOf(subject), style: "jinja" },
-        () => [parts],
+        parts,
         NO_PILLAR,
       );
     }

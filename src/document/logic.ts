@@ -96,21 +96,23 @@ export function covers(
 }
 
 function coversByCorrelation(contexts: readonly Context[], given: readonly Context[]): boolean {
-  const forks = [...new Set([...contexts, ...given].flatMap(armsTo).map(({ fork }) => fork))];
+  const [wanted, assumed] = [contexts.map(armsTo), given.flatMap(armsTo)];
+  const forks = [...new Set([...wanted.flat(), ...assumed].map(({ fork }) => fork))];
   const total = forks.reduce((product, fork) => product * fork.arms.length, 1);
-  if (!forks.some((fork) => fork.sharedTests.length > 0)) return false;
   if (forks.length > MOST_FORKS_TRIED || total > MOST_COMBINATIONS_TRIED) return false;
+  const questions = forks.flatMap(({ sharedTests }) => sharedTests.map(({ question }) => question));
+  if (new Set(questions).size === questions.length) return false;
+  const chosen = new Map<Fork, number>();
+  const isPrinted = (arms: typeof assumed): boolean =>
+    arms.every(({ fork, index }) => chosen.get(fork) === index);
   for (let combination = 0; combination < total; combination++) {
     const answers = new Answers();
-    const chosen = new Map<Fork, number>();
     let rest = combination;
     for (const fork of forks) {
       chosen.set(fork, answers.takeNearest(fork, rest % fork.arms.length));
       rest = Math.floor(rest / fork.arms.length);
     }
-    const printed = (context: Context): boolean =>
-      armsTo(context).every(({ fork, index }) => chosen.get(fork) === index);
-    if (given.every(printed) && !contexts.some(printed)) return false;
+    if (isPrinted(assumed) && !wanted.some(isPrinted)) return false;
   }
   return true;
 }

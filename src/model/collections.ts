@@ -8,59 +8,74 @@ import {
   type Shape,
   UNDEFINED,
   union,
+  unionOf,
   unknown,
   type Value,
   withPillar,
 } from "./value.ts";
 
 /** `object[key]`, or `object.key`. */
-export function lookUp(object: Value, key: PartialString, seen?: Set<Shape>): Value {
+export function lookUp(object: Value, key: PartialString): Value {
   const name = isKnown(key) ? key.text : undefined;
-  return union(
-    ...object.map((shape): Value => {
-      if (seen?.has(shape)) return [];
-      switch (shape.kind) {
-        case "map": {
-          const entries = name === undefined ? [...shape.entries.values()] : entriesNamed(shape, name);
-          const merged =
-            shape.merged.length > 0
-              ? lookUp(shape.merged.flat(), key, (seen ?? new Set<Shape>()).add(shape))
-              : [];
-          const isSure = name !== undefined && shape.entries.has(name);
-          const others = isSure ? merged.filter(({ kind }) => kind !== "undefined") : merged;
-          return union(...entries.map(({ value }) => value), others, isSure ? [] : UNDEFINED);
-        }
-        case "list": {
-          const item =
-            shape.isExact && /^-?\d+$/.test(key.text) ? shape.items.at(Number(key.text)) : undefined;
-          return item ?? union(...shape.items, shape.isExact ? UNDEFINED : unknown("item", [shape], [key]));
-        }
-        case "pillar":
-        case "grains":
-        case "opts": {
-          if (shape.kind === "opts" && shape.path.length === 0 && (name === "pillar" || name === "grains"))
-            return [{ ...shape, kind: name }];
-          const computed = name === undefined ? [...shape.computed, [key]] : shape.computed;
-          return [{ ...shape, path: [...shape.path, name], computed }];
-        }
-        case "function":
-          return [{ kind: "function", name: shape.name ? `${shape.name}.${key.text}` : key.text }];
-        case "undefined":
-        case "constant":
-          return UNDEFINED;
-        default:
-          return unknown("item", [shape], [key]);
+  const [only, other] = object;
+  if (only?.kind === "map" && !other && only.merged.length === 0 && name !== undefined) {
+    const entry = only.entries.get(name);
+    if (entry) return entry.value;
+  }
+  const found: Value[] = [];
+  const seen = new Set<Shape>();
+  // Where a mapping surely has the key, those merged into it cannot leave it undefined.
+  const visit = (shapes: Value, isDefined: boolean): void => {
+    for (const shape of shapes) {
+      if (shape.kind !== "map") {
+        const value = itemOf(shape, key, name);
+        found.push(isDefined ? value.filter(({ kind }) => kind !== "undefined") : value);
+        continue;
       }
-    }),
-  );
+      const isSure = name !== undefined && shape.entries.has(name);
+      if (!seen.has(shape)) {
+        for (const { value } of name === undefined ? shape.entries.values() : entriesNamed(shape, name))
+          found.push(isDefined ? value.filter(({ kind }) => kind !== "undefined") : value);
+        if (shape.merged.length > 0) seen.add(shape);
+        for (const merged of shape.merged) visit(merged, isDefined || isSure);
+      }
+      if (!isSure && !isDefined && found.at(-1) !== UNDEFINED) found.push(UNDEFINED);
+    }
+  };
+  visit(object, false);
+  return unionOf(found);
+}
+
+function itemOf(shape: Shape, key: PartialString, name: string | undefined): Value {
+  switch (shape.kind) {
+    case "list": {
+      const item = shape.isExact && /^-?\d+$/.test(key.text) ? shape.items.at(Number(key.text)) : undefined;
+      return item ?? unionOf([...shape.items, shape.isExact ? UNDEFINED : unknown("item", [shape], [key])]);
+    }
+    case "pillar":
+    case "grains":
+    case "opts": {
+      if (shape.kind === "opts" && shape.path.length === 0 && (name === "pillar" || name === "grains"))
+        return [{ ...shape, kind: name }];
+      const computed = name === undefined ? [...shape.computed, [key]] : shape.computed;
+      return [{ kind: shape.kind, path: [...shape.path, name], computed }];
+    }
+    case "function":
+      return [{ kind: "function", name: shape.name ? `${shape.name}.${key.text}` : key.text }];
+    case "undefined":
+    case "constant":
+      return UNDEFINED;
+    default:
+      return unknown("item", [shape], [key]);
+  }
 }
 
 /** The entry with a name, or else those whose keys Jinja computes. */
 function entriesNamed({ entries }: MapShape, name: string): MapEntry[] {
   const entry = entries.get(name);
-  const found = entry ? [entry] : [];
-  for (let index = 0; !entry && entries.has(`\0${index}`); index++)
-    found.push(entries.get(`\0${index}`) as MapEntry);
+  if (entry) return [entry];
+  const found: MapEntry[] = [];
+  for (let next = entries.get("\u00000"); next; next = entries.get(`\0${found.length}`)) found.push(next);
   return found;
 }
 

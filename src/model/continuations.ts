@@ -1,3 +1,4 @@
+import { appended } from "../base/maps.ts";
 import type { Context } from "../document/context.ts";
 import { canCoexist, covers } from "../document/logic.ts";
 import type { Span } from "../jinja/ast.ts";
@@ -39,9 +40,9 @@ export class Continuations {
   /** A tag has printed these nodes, and they are in their places. */
   printed(tag: Site, roots: readonly DataNode[], { context }: Frame): void {
     for (const root of roots) {
-      root.printedBy.push(tag);
+      root.printedBy = appended(root.printedBy, tag);
       for (let at = root.parent; at; at = at.parent)
-        if (at.continuedAt.at(-1) !== tag) at.continuedAt.push(tag);
+        if (at.continuedAt.at(-1) !== tag) at.continuedAt = appended(at.continuedAt, tag);
     }
     if (roots.length > 0) this.#outputs.push({ roots, context, followed: [] });
   }
@@ -69,7 +70,7 @@ export class Continuations {
       return followed.length < MOST_OPEN && !covers(followed, output.context);
     });
     for (const node of continued) {
-      node.continuedAt.push(site);
+      node.continuedAt = appended(node.continuedAt, site);
       this.#continued.set(node, continued);
     }
   }

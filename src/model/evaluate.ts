@@ -92,7 +92,7 @@ export class Evaluator {
     const parts = operands.map((part) => ({ code: part, value: captured.get(part) ?? [] }));
     return new NameValue(
       { path, start, end, source: template.source.slice(start, end), style: "jinja" },
-      () => [parts],
+      parts,
       this.#host.pillar,
     );
   }
@@ -318,7 +318,7 @@ export class Evaluator {
     ) {
       const { path, template } = frame.file;
       const site = { path, start, end, source: template.source.slice(start, end), style: "data" } as const;
-      const at = new NameValue(site, () => [[{ code: undefined, value: textValue("") }]], this.#host.pillar);
+      const at = new NameValue(site, [{ code: undefined, value: textValue("") }], this.#host.pillar);
       this.#host.trace.invocations.push({ called, parameter: "prefix", at, isDead: frame.isDead });
     }
     return unknown(called);

@@ -12,6 +12,12 @@ export interface NamePart {
   readonly value: Value;
 }
 
+/** `printed` has the value of each of a scalar's tags, by its start. */
+interface PrintedScalar {
+  readonly scalar: ScalarSummary;
+  readonly printed: ReadonlyMap<number, Value>;
+}
+
 /** A YAML scalar or a Jinja expression, and the texts that it may have in one render. */
 export class NameValue implements Site {
   readonly path: string;
@@ -22,15 +28,15 @@ export class NameValue implements Site {
   /** @internal `jinja` for an expression, and `data` for a part of a list or mapping that an expression prints. */
   readonly style: ScalarStyle | "jinja" | "data";
   /** @internal */
-  readonly #spellings: () => readonly (readonly NamePart[])[];
+  readonly #written: readonly NamePart[] | PrintedScalar;
   /** @internal */
   readonly #pillar: PillarLookup;
   #texts: PartialString[] | undefined;
 
-  /** @internal `spellings` is called once the render is over, since a scalar starts before its tags have run. */
+  /** @internal */
   constructor(
     { path, start, end, source, style }: Site & Pick<NameValue, "source" | "style">,
-    spellings: () => readonly (readonly NamePart[])[],
+    written: readonly NamePart[] | PrintedScalar,
     pillar: PillarLookup,
   ) {
     this.path = path;
@@ -38,29 +44,32 @@ export class NameValue implements Site {
     this.end = end;
     this.source = source;
     this.style = style;
-    this.#spellings = spellings;
+    this.#written = written;
     this.#pillar = pillar;
   }
 
-  /** @internal `printed` has the value of each of the scalar's tags, by its start. */
+  /** @internal */
   static ofScalar(
     path: string,
     scalar: ScalarSummary,
-    printed: ReadonlyMap<number, Value>,
+    printed: PrintedScalar["printed"],
     pillar: PillarLookup,
   ): NameValue {
-    const spellings = (): NamePart[][] =>
-      scalar.spellings.map((parts) =>
-        parts.map((part) =>
-          "text" in part
-            ? { code: undefined, value: [knownText(part.text, scalar.literal, part.offset)] }
-            : { code: part, value: printed.get(part.start) ?? unknown("unprinted") },
-        ),
-      );
-    const { start, end, source, style, literal } = scalar;
-    const name = new NameValue({ path, start, end, source, style }, spellings, pillar);
-    if (literal && !literal.text.includes(GAP)) name.#texts = [knownText(literal.text, literal)];
-    return name;
+    const { start, end, source, style } = scalar;
+    return new NameValue({ path, start, end, source, style }, { scalar, printed }, pillar);
+  }
+
+  /** Ask only once the render is over, since a scalar starts before its tags have run. */
+  #spellings(): readonly (readonly NamePart[])[] {
+    if (!("scalar" in this.#written)) return [this.#written];
+    const { scalar, printed } = this.#written;
+    return scalar.spellings.map((parts) =>
+      parts.map((part) =>
+        "text" in part
+          ? { code: undefined, value: [knownText(part.text, scalar.literal, part.offset)] }
+          : { code: part, value: printed.get(part.start) ?? unknown("unprinted") },
+      ),
+    );
   }
 
   /** @internal How it is written, unless `if` or `for` tags give it several spellings. */
@@ -71,21 +80,25 @@ export class NameValue implements Site {
 
   /** @internal */
   get texts(): readonly PartialString[] {
-    this.#texts ??= this.#spellings().flatMap((parts) =>
-      combine(
-        parts.map(({ value }) => textsOf(value, this.#pillar)),
-        concat,
-      ),
-    );
+    if (this.#texts) return this.#texts;
+    const literal = "scalar" in this.#written ? this.#written.scalar.literal : undefined;
+    this.#texts =
+      literal && !literal.text.includes(GAP)
+        ? [knownText(literal.text, literal)]
+        : this.#spellings().flatMap((parts) =>
+            combine(
+              parts.map(({ value }) => textsOf(value, this.#pillar)),
+              concat,
+            ),
+          );
     return this.#texts;
   }
 
   /** Its text, where it has just one and all of that is known. */
   get known(): string | undefined {
-    const [first] = this.texts;
-    return first && isKnown(first) && this.texts.every(({ text }) => text === first.text)
-      ? first.text
-      : undefined;
+    const { texts } = this;
+    const [first] = texts;
+    return first && isKnown(first) && texts.every(({ text }) => text === first.text) ? first.text : undefined;
   }
 
   /** Whether it has exactly this text in some branch. */
@@ -112,6 +125,10 @@ export class NameValue implements Site {
 
   /** @internal The same place, for one part of the list or mapping that is printed there. */
   withData(value: Value): NameValue {
-    return new NameValue({ ...this, style: "data" }, () => [[{ code: this, value }]], this.#pillar);
+    return new NameValue(
+      { path: this.path, start: this.start, end: this.end, source: this.source, style: "data" },
+      [{ code: this, value }],
+      this.#pillar,
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { NONE } from "../base/maps.ts";
 import type { Context } from "../document/context.ts";
 import { turnsOver } from "./collections.ts";
 import type { NameValue } from "./name-value.ts";
@@ -22,6 +23,9 @@ export interface Condition {
   /** No render takes those arms, as the tree stands. Its references still count. */
   readonly isDead: boolean;
 }
+
+const isMerge = ({ key }: DataNode): boolean => key?.source === "<<";
+const isLiteral = ({ printed }: NameValue): boolean => printed === undefined;
 
 /** Past this depth, a list or mapping that an expression prints is not taken apart. */
 const MOST_DEPTH = 12;
@@ -51,17 +55,17 @@ export class DataNode implements Site, Condition {
   /** @internal Absent for what an expression prints. */
   summary: NodeSummary | undefined;
   /** @internal */
-  readonly written: NameValue[] = [];
+  written: readonly NameValue[] = NONE;
   /** @internal */
-  readonly nested: DataNode[] = [];
+  nested: readonly DataNode[] = NONE;
   /** @internal The tags whose output has it at its top level. */
-  readonly printedBy: Site[] = [];
+  printedBy: readonly Site[] = NONE;
   /** @internal The tags that print into it, and the lines that go on with it after the macro or fragment that opens it. */
-  readonly continuedAt: Site[] = [];
+  continuedAt: readonly Site[] = NONE;
   /** @internal */
   readonly #pillar: PillarLookup;
   #depth = 0;
-  #children: DataNode[] | undefined;
+  #children: readonly DataNode[] | undefined;
 
   /** @internal */
   constructor(
@@ -97,11 +101,11 @@ export class DataNode implements Site, Condition {
   /** @internal All that its value holds: what is written under it, what an alias or `<<` brings, and what an expression prints. */
   get children(): readonly DataNode[] {
     if (this.#children) return this.#children;
+    if (!this.alias && this.written.every(isLiteral) && !this.nested.some(isMerge)) return this.nested;
     // Set first, since an alias may stand inside its own anchor.
     this.#children = [];
     const printed = this.#depth < MOST_DEPTH ? this.written.flatMap((each) => this.nodesPrintedBy(each)) : [];
     const own = [...this.nested, ...printed, ...(this.alias?.children ?? [])];
-    const isMerge = ({ key }: DataNode): boolean => key?.source === "<<";
     const merged = own
       .filter(isMerge)
       .flatMap((merge) => [merge, ...merge.items].flatMap(({ entries }) => entries));
@@ -118,7 +122,7 @@ export class DataNode implements Site, Condition {
       node.key = key && at.withData(key);
       node.parent = this;
       node.#depth = this.#depth + 1;
-      node.written.push(at.withData(value));
+      node.written = [at.withData(value)];
       return node;
     };
     const lists = shapes.filter(({ kind }) => kind === "list");
@@ -190,7 +194,6 @@ export function loadNodes(siblings: readonly DataNode[], depth = 0): Value {
     ];
   }
   const entries = nodes.filter(({ kind }) => kind === "entry");
-  const isMerge = ({ key }: DataNode): boolean => key?.source === "<<";
   // An entry under a condition may be missing, which a merged mapping stands for.
   const isSure = (entry: DataNode): boolean =>
     entry.context.fork === undefined || entry.context === entry.parent?.context;

@@ -7,7 +7,7 @@ import type { Render } from "./render.ts";
 import { isKnown } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 
-const REACTION = /^[ \t]+(?:local|runner|wheel|caller|cmd)\.\w+\.\w+\b/m;
+const REACTION = /^(?:local|runner|wheel|caller|cmd)\.\w+\./;
 
 /** Whether Salt renders an entry: an SLS that is not just copied to minions, or a state's template. */
 export function isRenderedBySalt({ index }: SaltTree, { path, entry }: Render): boolean {
@@ -31,10 +31,13 @@ export function isLoadedAsYaml({ index }: SaltTree, { path, entry }: Render): bo
 export function isCompiled(tree: SaltTree, render: Render): boolean {
   const { path, entry, trace } = render;
   if (entry.kind !== "states" || !isLoadedAsYaml(tree, render)) return false;
-  const texts = [...trace.files].map((file) => searchableText(tree, file));
+  const isReactor = render.roots.some(({ nested, written }) =>
+    [...nested.map(({ key }) => key), ...written].some((at) => REACTION.test(at?.source ?? "")),
+  );
   const looksLikeStates =
-    !texts.some((text) => REACTION.test(text)) &&
-    (entry.location !== undefined || texts.some(callsKnownModule));
+    !isReactor &&
+    (entry.location !== undefined ||
+      [...trace.files].some((file) => callsKnownModule(searchableText(tree, file))));
   return looksLikeStates || tree.index.runs.isNamed(path);
 }
 

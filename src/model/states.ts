@@ -30,6 +30,7 @@ export class State implements Site, Condition {
   readonly #items: readonly DataNode[];
   /** @internal */
   readonly #list: DataNode | undefined;
+  #args: readonly DataNode[] | undefined;
 
   /** @internal */
   constructor(
@@ -57,7 +58,8 @@ export class State implements Site, Condition {
 
   /** Its own arguments, from macros, fragments and aliases too, or only those with one name. */
   args(name?: string): DataNode[] {
-    return this.#items.flatMap((item) => (name === undefined ? item.entries : item.get(name)));
+    this.#args ??= this.#items.flatMap((item) => item.entries);
+    return this.#args.filter(({ key }) => name === undefined || key?.canBe(name));
   }
 
   /** @internal Whether a node is printed into its list, and is not brought there by an alias. */

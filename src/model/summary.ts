@@ -88,7 +88,8 @@ export function outlineBody(file: YamlTemplate, body: Body): Outline {
   const summaries = new Map<YamlNode, NodeSummary & { parents: NodeSummary[] }>();
   const scalarOf = (scalar: Scalar): ScalarSummary => {
     const summary = summarizeScalar(scalar);
-    for (const part of summary.spellings.flat()) if ("start" in part) inScalars.add(part.start);
+    for (const parts of summary.spellings)
+      for (const part of parts) if ("start" in part) inScalars.add(part.start);
     return summary;
   };
   const visit = (node: YamlNode, parent: NodeSummary | undefined): void => {
@@ -132,6 +133,11 @@ export function outlineBody(file: YamlTemplate, body: Body): Outline {
 
 export function summarizeScalar(scalar: Scalar): ScalarSummary {
   const { path, start, end, style } = scalar;
+  const whole = scalar.literal;
+  if (whole !== undefined) {
+    const literal = { path, start, end, syntax: "yaml", text: whole } as const;
+    return { start, end, source: whole, style, literal, spellings: [[{ text: whole, offset: 0 }]] };
+  }
   let text = "";
   const spellings = scalar.spellings.map((parts) => {
     text = "";

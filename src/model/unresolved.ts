@@ -1,6 +1,8 @@
 // What it means when a reference names nothing. `check` and the proof of the whole tree both ask.
 import { posix } from "node:path";
+import { searchableText } from "../salt/files.ts";
 import type { DataNode } from "./node.ts";
+import { perTree } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 
@@ -32,4 +34,19 @@ export function targetLacking(
   const mayGet = (path: string): boolean =>
     runs.targetsOf(path).some((other) => runs.couldMeet(target, other));
   return { target, isSure: !homes.some(mayGet) && !runs.isOpen(target, (path) => index.isRead(path)) };
+}
+
+/** The text of the SLS files whose states cannot be seen: those in Python, and those that are broken. */
+const unreadTexts = perTree((tree) =>
+  tree.paths
+    .filter(
+      (path) =>
+        path.endsWith(".sls") &&
+        (tree.roleOf(path) === "other" || tree.index.loads.renderer.of(path).trace.blindSpots.length > 0),
+    )
+    .map((path) => searchableText(tree, path)),
+);
+
+export function isInUnreadSls(tree: SaltTree, text: string): boolean {
+  return unreadTexts(tree).some((each) => each.includes(text));
 }

@@ -87,7 +87,9 @@ export function mapOf(entries: readonly MapEntry[], merged: Value[] = []): MapSh
   return map;
 }
 
-export function union(...values: readonly Value[]): Value {
+export const union = (...values: readonly Value[]): Value => unionOf(values);
+
+export function unionOf(values: readonly Value[]): Value {
   let shapes: Value = [];
   let distinct: Set<Shape> | undefined;
   for (const value of values) {

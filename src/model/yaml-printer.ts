@@ -1,3 +1,4 @@
+import { appended } from "../base/maps.ts";
 import { covers } from "../document/logic.ts";
 import type { Span, Text } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
@@ -75,21 +76,26 @@ export class YamlPrinter implements Printer {
     node.key = summary.key && this.#scalar(summary.key, frame, summary);
     this.#copies.set(summary, node);
     if (summary.anchor) this.#anchors.set(summary.anchor, node);
-    const written = summary.parents.flatMap((parent) => this.#copies.get(parent) ?? []);
+    const parents = this.#parentsOf(node, summary);
+    if (parents.length === 0) this.#attach(node);
+    for (const parent of parents) parent.nested = appended(parent.nested, node);
+    node.parent ??= parents.at(-1);
+    this.#last = node;
+  }
+
+  #parentsOf(node: DataNode, summary: NodeSummary): DataNode[] {
+    const written = summary.parents
+      .map((parent) => this.#copies.get(parent))
+      .filter((copy) => copy !== undefined);
     // Below a macro call, a line belongs to what the macro printed, if it is indented under that.
     const holder = this.#holderOf(node);
     const printed = holder ? this.#continuations.continuedLike(holder) : [];
-    const isTaken =
-      printed.length > 0 &&
-      covers(
-        printed.map(({ context }) => context),
-        node.context,
-      );
-    const parents = [...new Set([...(isTaken ? [] : written), ...printed.toReversed()])];
-    if (parents.length === 0) this.#attach(node);
-    for (const parent of parents) parent.nested.push(node);
-    node.parent ??= parents.at(-1);
-    this.#last = node;
+    if (printed.length === 0) return written;
+    const isTaken = covers(
+      printed.map(({ context }) => context),
+      node.context,
+    );
+    return [...new Set([...(isTaken ? [] : written), ...printed.toReversed()])];
   }
 
   #addValue(summary: NodeSummary, scalar: ScalarSummary, frame: Frame): void {
@@ -98,16 +104,16 @@ export class YamlPrinter implements Printer {
     if (scalar.style === "alias") {
       node.alias = this.#anchors.get(scalar.source.replace(/^\*/, ""));
       if (!node.alias) node.danglingAlias = scalar;
-    } else node.written.push(this.#scalar(scalar, frame, undefined));
+    } else node.written = appended(node.written, this.#scalar(scalar, frame, undefined));
   }
 
   #scalar(scalar: ScalarSummary, { file }: Frame, keyOf: NodeSummary | undefined): NameValue {
-    if (scalar.literal && !scalar.literal.text.includes(GAP))
-      return NameValue.ofScalar(file.path, scalar, NO_TAGS, this.#pillar);
-    const values = new Map<number, Value>();
-    for (const parts of scalar.spellings)
-      for (const part of parts) if ("start" in part) this.#pending.set(part.start, { values, keyOf });
-    return NameValue.ofScalar(file.path, scalar, values, this.#pillar);
+    const { literal, spellings } = scalar;
+    const values = literal && !literal.text.includes(GAP) ? undefined : new Map<number, Value>();
+    if (values)
+      for (const parts of spellings)
+        for (const part of parts) if ("start" in part) this.#pending.set(part.start, { values, keyOf });
+    return NameValue.ofScalar(file.path, scalar, values ?? NO_TAGS, this.#pillar);
   }
 
   /** The nearest node above one that it is indented under. */
@@ -119,7 +125,8 @@ export class YamlPrinter implements Printer {
 
   #attach(node: DataNode): void {
     const parent = this.#holderOf(node);
-    (parent?.nested ?? this.roots).push(node);
+    if (parent) parent.nested = appended(parent.nested, node);
+    else this.roots.push(node);
     node.parent = parent;
   }
 
@@ -133,8 +140,8 @@ export class YamlPrinter implements Printer {
       return true;
     }
     // A macro prints the key, with some of its value. The lines below go on with the last key that it prints.
-    const siblings = keyed.parent?.nested ?? this.roots;
-    siblings.splice(siblings.lastIndexOf(keyed), 1);
+    if (keyed.parent) keyed.parent.nested = keyed.parent.nested.filter((node) => node !== keyed);
+    else this.roots.splice(this.roots.lastIndexOf(keyed), 1);
     this.#last = keyed.parent;
     this.#printLines(tag, value, frame);
     let heir = this.#last;
@@ -164,7 +171,7 @@ export class YamlPrinter implements Printer {
       node.column = column;
       this.#attach(node);
       if (shared.includes(node.parent as DataNode))
-        for (const other of shared) if (other !== node.parent) other.nested.push(node);
+        for (const other of shared) if (other !== node.parent) other.nested = appended(other.nested, node);
       this.#last = node;
       while (this.#last.nested.length > 0) this.#last = this.#last.nested.at(-1) as DataNode;
     };
@@ -190,7 +197,7 @@ export class YamlPrinter implements Printer {
     const hole = new DataNode("hole", site, frame, this.#pillar);
     const at = new NameValue(
       { ...site, source: written, style: "data" },
-      () => [[{ code: tag, value: rest }]],
+      [{ code: tag, value: rest }],
       this.#pillar,
     );
     const column = margin + Number(/\bindent\(\s*(\d+)\s*,\s*(?:first=)?[Tt]rue/.exec(written)?.[1] ?? 0);
@@ -198,7 +205,10 @@ export class YamlPrinter implements Printer {
     if (block && column > block.column) return true;
     const isData = rest.some(({ kind }) => kind === "list" || kind === "map");
     for (const node of isData ? hole.nodesPrintedBy(at) : []) place(node, column);
-    hole.written.push(at.withData(rest.filter(({ kind }) => kind !== "list" && kind !== "map")));
+    hole.written = appended(
+      hole.written,
+      at.withData(rest.filter(({ kind }) => kind !== "list" && kind !== "map")),
+    );
     if (rest.some(({ kind }) => kind !== "list" && kind !== "map")) place(hole, column);
     return false;
   }

@@ -20,7 +20,7 @@ export interface Checked {
 export function checkTree(settings: SurveySettings): Checked {
   const { store, check = {} } = settings;
   requireSaltFiles(store);
-  const tree = treeOf(store, settings);
+  const tree = treeOf({ ...store, glance: store.read }, settings);
   const isWanted = (path: string): boolean => store.isTarget(path) && store.protection(path) === undefined;
   const locatorOf = memoized((path: string) => locator(searchableText(tree, path)));
   const linesOf = memoized((path: string) => searchableText(tree, path).split("\n"));

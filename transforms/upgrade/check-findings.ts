@@ -23,6 +23,10 @@ export function noting<Options>(context: TransformContext<Options>): TransformCo
       [edits].flat().forEach(note);
       context.change(description, edits, settings);
     },
+    refuse(at, ...rest) {
+      note(at);
+      context.refuse(at, ...rest);
+    },
     warn(at, ...rest) {
       note(at);
       context.warn(at, ...rest);

@@ -60,11 +60,9 @@ export function reportUnknownFunction(
   }
   const hasLeft = ANY_RELEASE.functionsOf(loader, module).length > 0;
   const modules = hasLeft ? [] : [...salt.modules(loader), ...custom.map((each) => each.name)];
-  const near = nearestNames(
-    module,
-    modules.filter((each) => functionsOf(each).includes(short)),
-    1,
-  ).map((each) => `${each}.${short}`);
+  const near = nearestNames(module, modules, 1)
+    .filter((each) => functionsOf(each).includes(short))
+    .map((each) => `${each}.${short}`);
   const lack = `neither ${saltName} nor this tree has the ${NOUNS[loader]} module \`${module}\``;
   if (near.length > 0) {
     checker.report({

@@ -5,7 +5,7 @@ import type { DataNode } from "../../model/node.ts";
 import { couldBeMeantBy, labelsOf } from "../../model/state-index.ts";
 import type { State } from "../../model/states.ts";
 import { isKnown } from "../../model/text.ts";
-import { targetLacking } from "../../model/unresolved.ts";
+import { isInUnreadSls, targetLacking } from "../../model/unresolved.ts";
 import type { Use } from "../../model/uses.ts";
 import { isGlob } from "../../salt/globs.ts";
 import { isForward, isRequisiteKeyword, isReverse } from "../../salt/requisites.ts";
@@ -82,7 +82,10 @@ function checkUnmet(checker: Checker, use: Use, homes: readonly string[]): void 
     (homes.length === 0 &&
       couldBeMeantBy(state, use) &&
       tree.stateRootOf(state.path) === tree.stateRootOf(render.path));
-  const mayBeMet = isInUnseenRun(checker, use) || index.definitionsOf(use).possible.some(couldBeIt);
+  const mayBeMet =
+    isInUnseenRun(checker, use) ||
+    (homes.length === 0 && isInUnreadSls(tree, name.text)) ||
+    index.definitionsOf(use).possible.some(couldBeIt);
   const hint = hintFor(checker, use, around, via === "extend" ? around : kin);
   if (homes.length > 0 && !hint?.isStrong) {
     if (!mayBeMet) reportElsewhere(checker, use, homes);
