@@ -43,9 +43,11 @@ print(json.dumps(found))
 
 def assignments(tree: ast.Module) -> dict[str, ast.expr]:
     return {
-        node.targets[0].id: node.value
+        target.id: node.value
         for node in tree.body
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+        if isinstance(node, ast.Assign)
+        for target in node.targets
+        if isinstance(target, ast.Name)
     }
 
 
@@ -116,6 +118,11 @@ def keywords_read(tree: ast.Module) -> set[str]:
     return {name for pair in found for name in pair if name and not name.startswith("_")}
 
 
+def makes_functions(tree: ast.Module) -> bool:
+    """Whether a module adds functions to itself as it loads."""
+    return bool(re.search(r"setattr\(sys\.modules\[__name__\]|globals\(\)\[\w+\] =", ast.unparse(tree)))
+
+
 def merged(providers: list[str | None]) -> str:
     """One signature for several: a name is required if all require it, and any is taken if one has `**`."""
     lists = [(each or "**").split() for each in providers]
@@ -149,6 +156,8 @@ class Release:
     states: dict[str, list[str | None]] = field(default_factory=dict)
     keywords: dict[str, set[str]] = field(default_factory=dict)
     jinja: dict[str, list[str]] = field(default_factory=dict)
+    # By loader, the modules whose functions cannot all be read from their source.
+    open: dict[str, set[str]] = field(default_factory=dict)
 
 
 def read_release(given: str) -> Release:
@@ -167,6 +176,8 @@ def read_release(given: str) -> Release:
                 (module, function, each) for module in own for function, each in signatures(tree).items()
             ]
             release.names[kinds[loader]] |= {f"{module}.{function}" for module, function, _ in found}
+            if makes_functions(tree):
+                release.open.setdefault(loader, set()).update(own)
             if loader == "modules":
                 release.signed += [(f"{m}.{f}", each) for m, f, each in found if m in SIGNED_MODULES]
             else:
@@ -223,6 +234,7 @@ def vocabulary(release: Release) -> dict[str, dict[str, str]]:
         "states": {name: merged(providers) for name, providers in release.states.items()},
         "keywords": words(release.keywords),
         "modules": words(functions),
+        "open": words(release.open),
         "jinja": words({kind: set(names) for kind, names in release.jinja.items()}),
     }
 

@@ -1,7 +1,7 @@
 import { memoized } from "../base/maps.ts";
 import { locator } from "../jinja/source.ts";
 import type { TreeIndex } from "../model/index.ts";
-import { isCompiled, isRenderedBySalt } from "../model/purposes.ts";
+import { asApplied, isCompiled, isRenderedBySalt } from "../model/purposes.ts";
 import type { Render } from "../model/render.ts";
 import type { CheckSettings, SaltTree } from "../model/tree.ts";
 import { searchableText } from "../salt/files.ts";
@@ -27,7 +27,9 @@ export class Checker {
     this.index = tree.index;
     this.salt = new Vocabulary(salt ? [salt] : RELEASES);
     this.#external = external;
-    this.renders = renders.filter((render) => isRenderedBySalt(tree, render));
+    this.renders = renders
+      .filter((render) => isRenderedBySalt(tree, render))
+      .map((render) => asApplied(tree, render));
     this.stateRenders = this.renders.filter((render) => isCompiled(tree, render));
   }
 

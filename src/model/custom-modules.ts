@@ -4,7 +4,7 @@ import { perTree } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 
 const MODULE_FILE = /(?:^|\/)_([a-z]+)\/(\w+)(?:\/__init__)?\.py$/;
-const VIRTUAL_NAME = /^\ufeff?(?:__virtualname__\s*=|def __virtual__\(\):\s+return)\s*["'](\w+)["']/gm;
+const VIRTUAL_NAME = /^(?:__virtualname__\s*=|def __virtual__\(\):\s+return)\s*["'](\w+)["']/gm;
 const FUNCTION = /(^@.*\n|^\)\s*\n)?^def ([A-Za-z]\w*?)_? *\(/gm;
 /** Top-level imports and assignments, functions under an `if`, and `__func_alias__`. */
 const OTHER_NAMES = /^(?:from \S+ import (?:\([^)]*|.*)|__func_alias__[^}]*|\w+ *=|[ \t]+def \w+)/gm;
@@ -26,7 +26,7 @@ export const customModules = perTree((tree): CustomModule[] =>
   tree.paths.flatMap((path) => {
     const [, loader, file] = (path.endsWith(".py") && MODULE_FILE.exec(path)) || [];
     if (!loader || !file) return [];
-    const source = searchableText(tree, path);
+    const source = searchableText(tree, path).replace(/^\ufeff|\r/g, "");
     const functions = new Map(
       [...source.matchAll(FUNCTION)].map(({ 1: decorator, 2: name = "", index, 0: head }) => [
         name,

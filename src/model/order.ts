@@ -112,15 +112,18 @@ export class RunOrder {
   }
 }
 
+const MOST_AT_EACH_END = 6;
+
 /** `pkg: a -> file: b -> pkg: a`. */
 export function describeCycle(cycle: readonly Wait[]): string {
-  return [...cycle, ...cycle.slice(0, 1)]
-    .map(
-      ({
-        waiting: {
-          state: { module, id },
-        },
-      }) => `${module}: ${id?.known ?? id?.source}`,
-    )
-    .join(" -> ");
+  const names = [...cycle, ...cycle.slice(0, 1)].map(
+    ({
+      waiting: {
+        state: { module, id },
+      },
+    }) => `${module}: ${id?.known ?? id?.source}`,
+  );
+  const left = names.length - 2 * MOST_AT_EACH_END;
+  if (left > 1) names.splice(MOST_AT_EACH_END, left, `${left} more`);
+  return names.join(" -> ");
 }

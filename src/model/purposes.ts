@@ -18,6 +18,13 @@ export function isRenderedBySalt({ index }: SaltTree, { path, entry }: Render): 
     : index.fetchesOf(path).some(({ isJinja, isGuess }) => isJinja && !isGuess);
 }
 
+/** An SLS that looks like data is still compiled as states if a top file or an include brings it in. */
+export function asApplied({ index }: SaltTree, render: Render): Render {
+  const { entry, path } = render;
+  const isApplied = entry.kind === "data" && !entry.isPillar && index.runs.isNamed(path);
+  return isApplied ? index.loads.renderer.render({ ...entry, kind: "states" }) : render;
+}
+
 /** Whether Salt's loader reads what a render prints. */
 export function isLoadedAsYaml({ index }: SaltTree, { path, entry }: Render): boolean {
   return (

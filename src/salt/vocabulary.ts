@@ -3,7 +3,7 @@ import data from "./data/vocabulary.json" with { type: "json" };
 import { RELEASES, type Release } from "./releases.ts";
 import { loosest, parseSignature, type Signature } from "./signature.ts";
 
-type Table = "states" | "keywords" | "modules" | "jinja";
+type Table = "states" | "keywords" | "modules" | "open" | "jinja";
 /** The first release is whole. A later one has what differs, with null for what left. */
 const CHANGES: Record<Release, Record<Table, Record<string, string | null>>> = data;
 
@@ -58,9 +58,10 @@ export class Vocabulary {
     return loader === "states" ? (this.#stateModules().get(module) ?? []) : this.#words("modules", module);
   }
 
+  /** A module that makes functions as it loads may have any. */
   hasFunction(loader: Loader, name: string): boolean {
     const [module = "", short = ""] = name.split(".");
-    return this.functionsOf(loader, module).includes(short);
+    return this.functionsOf(loader, module).includes(short) || this.#words("open", loader).includes(module);
   }
 
   /** Each as `module.function`. */

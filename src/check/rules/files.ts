@@ -120,8 +120,12 @@ function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean)
   else {
     const isRelativeRequisite = isRelative && isRequisiteKeyword(via);
     // Secret pillar and built files often lie in another root, under the tree's own folders.
+    const isBeside = isSlip && near[0]?.endsWith(`/${absolute}`) === true;
     const isCertain =
-      isRelative || (isOwn && (isSlip || (via !== "source" && !inPillar))) || /^(?:\/|salt:)/.test(name.text);
+      isBeside ||
+      isRelative ||
+      (isOwn && (isSlip || (via !== "source" && !inPillar))) ||
+      /^(?:\/|salt:)/.test(name.text);
     const remedy = didYouMean(near, "Add it, or declare it in `check: external:` if it is made elsewhere");
     const unsafe = isRelativeRequisite
       ? undefined
