@@ -7,3 +7,11 @@
   files: \.(sls|jinja|jinja2|j2)$
   # A run locks the tree, and a change in one file may need another.
   require_serial: true
+- id: salt-codemod-check
+  name: salt-codemod check
+  description: Find what would break a Salt run
+  entry: salt-codemod check
+  language: node
+  # A change to one file, or its removal, can break another.
+  pass_filenames: false
+  always_run: true

@@ -37,6 +37,12 @@ export const renameId = (tree) =>
   product(tree, "rename-id", "--from", "common_package", "--to", "base_package");
 export const certCaGate = product("tree", "cert-ca-gate");
 export const lintFix = product("tree", "lint-fix");
+export const check = {
+  name: "check",
+  tree: "tree",
+  line: () => [process.execPath, resolve("bin/salt-codemod.js"), "check", "--format", "json"],
+  fault: ({ status }) => unexpected(status, [0, 1]),
+};
 export const upgrade = product("tree", "upgrade", "--to", "3008");
 
 export const saltLint = {

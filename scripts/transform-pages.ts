@@ -1,4 +1,5 @@
-// The pages of docs/transforms/, from the same definitions that `explain` prints.
+// The generated pages of docs/, from the same definitions that `explain` prints.
+import { CODES, type Explanation } from "../src/check/codes.ts";
 import { describeOption } from "../src/cli/transform-flags.ts";
 import type { OptionSpecs } from "../src/transform/options.ts";
 import type { Transform } from "../src/transform/transform.ts";
@@ -84,6 +85,28 @@ function transformPage(transform: Transform): string {
       explanation(rule, (title) => `#### ${title}`, options),
     ]),
   );
+}
+
+/** docs/check-rules.md. */
+export function rulesPage(): string {
+  const rules: [string, Explanation][] = Object.entries(CODES);
+  const sample = (title: string, text: string): string => blocks(title, fenced("sls", text));
+  const sections = rules.flatMap(([code, { summary, description, example }]) => [
+    `## ${code}`,
+    `${summary}. ${description}`,
+    ...Object.entries(example?.beside ?? {}).map(([path, text]) => sample(`Given \`${path}\`:`, text)),
+    example && blocks(sample("Wrong:", example.wrong), sample("Right:", example.right)),
+  ]);
+  return `${blocks(
+    "<!-- Generated from src/check/codes.ts by `npm run docs`. Edit that. -->",
+    "# The rules of check",
+    "[`salt-codemod check`](check.md) reports these. `salt-codemod explain <rule>` describes one in the terminal.",
+    table(
+      ["Rule", "Finds"],
+      rules.map(([code, { summary }]) => [`[\`${code}\`](#${code})`, summary]),
+    ),
+    ...sections,
+  )}\n`;
 }
 
 /** The text of each page, by its file name. */

@@ -3,7 +3,7 @@ export interface Explanation {
   readonly summary: string;
   /** Markdown. */
   readonly description: string;
-  /** `path` is under the state root. A test has real Salt run both texts. */
+  /** Two texts of an SLS. A test has real Salt run both. */
   readonly example?: {
     readonly wrong: string;
     readonly right: string;
@@ -27,7 +27,7 @@ export const CODES = {
   "yaml-syntax": {
     summary: "Salt's loader rejects the YAML of some Jinja branch",
     description:
-      "It covers SLS files and what `import_yaml` loads. Beyond what any YAML parser rejects, it finds unknown tags, control characters and a bare `=`. It is silent about a state that Jinja prints whole lines into.",
+      "It covers SLS files and what `import_yaml` loads. Beyond what any YAML parser rejects, it finds unknown tags, control characters and a bare `=`. It reports the first mistake of a file, and is silent about a state that Jinja prints whole lines into.",
     example: { wrong: "ready\n  test.nop: []\n", right: NOP },
   },
   "duplicate-key": {
@@ -119,7 +119,7 @@ export const CODES = {
   "missing-sls": {
     summary: "An include, a top file or a requisite names no SLS",
     description:
-      "It is an error for a name in one of the tree's own folders. A missing first part is an [external name](#external-name), unless it is a slip away from one that the tree has.",
+      "It is an error for a name in one of the tree's own folders. In pillar, where secrets often lie in another root, that takes a near miss too. A missing first part is an [external name](#external-name), unless it is a slip away from one that the tree has.",
     example: {
       wrong: "include:\n  - web.con\n",
       right: "include:\n  - web.conf\n",
@@ -129,7 +129,7 @@ export const CODES = {
   "missing-file": {
     summary: "A source or a Jinja import names no file",
     description:
-      "Of a list of sources, one must exist. Since other file roots and builds often add files, a missing source is an error only where the tree has a near miss of it.",
+      "Of a list of sources, one must exist. Since other file roots and builds often add files, a missing source is an error only where the tree has a near miss of it. Those in a folder that is missing altogether, such as a cache, count as one [external name](#external-name).",
     example: {
       wrong: motd("- source: salt://web/motd"),
       right: motd("- source: salt://web/files/motd"),
@@ -155,7 +155,7 @@ export const CODES = {
   "external-name": {
     summary: "A name is from outside the tree",
     description:
-      "Another formula or an extension may have it. Each such name gets one warning in a run. [Declare it](README.md#names-from-outside-the-tree) to say that it exists.",
+      "Another formula or an extension may have it. Each such name gets one warning in a run. [Declare it](check.md#names-from-outside-the-tree) to say that it exists.",
     example: { wrong: `include:\n  - apache\n${NOP}`, right: NOP },
   },
   "conflicting-id": {
@@ -234,7 +234,7 @@ export const CODES = {
   "not-checked": {
     summary: "A file could not be checked",
     description:
-      "It is past one of the [limits](../safety.md#limits) on size and nesting, cannot be read, or changes Jinja's delimiters.",
+      "It is past one of the [limits](safety.md#limits) on size and nesting, cannot be read, or changes Jinja's delimiters.",
   },
 } as const satisfies Record<string, Explanation>;
 

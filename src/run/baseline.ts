@@ -1,8 +1,9 @@
-import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { groupBy } from "../base/maps.ts";
 import { SourceError } from "../jinja/source.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { readText } from "./disk/read.ts";
+import { codeOf } from "./write/error.ts";
 
 const VERSION = 1;
 
@@ -49,11 +50,16 @@ export function readBaseline(file: string): Known[] {
 export function writeBaseline(file: string, known: readonly Known[]): void {
   const lines = known.map(({ path, code, text }) => `    ${JSON.stringify({ path, code, text })}`).sort();
   const draft = `${file}.${process.pid}.tmp`;
-  writeFileSync(
-    draft,
-    `{\n  "version": ${VERSION},\n  "findings": [\n${lines.map((line, index) => `${line}${index < lines.length - 1 ? "," : ""}\n`).join("")}  ]\n}\n`,
-  );
-  renameSync(draft, file);
+  const list = lines.length > 0 ? `[\n${lines.join(",\n")}\n  ]` : "[]";
+  try {
+    writeFileSync(draft, `{\n  "version": ${VERSION},\n  "findings": ${list}\n}\n`);
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw new UsageError(`cannot write the baseline ${file} (${codeOf(error)}). Check its folder`, {
+      cause: error,
+    });
+  }
 }
 
 /** The findings that a baseline lacks. Of several equal ones, the first count as its own. */

@@ -39,8 +39,8 @@ def failure(highstate, pillar):
     if errors:
         return errors
     salt.state.BaseHighState.__init__(highstate, highstate.opts)
-    # What a run leaves behind when it stops at an error.
-    for name in ("active", "pre"):
+    # What one run leaves behind for the next.
+    for name in ("active", "pre", "_processed_sls_files"):
         getattr(highstate.state, name, {}).clear()
     highstate.push_active()
     try:

@@ -38,7 +38,7 @@ export default defineTransform({
   name: "check-findings",
   summary: "Report what `check` finds for the release",
   description:
-    "Each finding of [`check`](../check/README.md) is a warning here, under its own code. It leaves out the lines " +
+    "Each finding of [`check`](../check.md) is a warning here, under its own code. It leaves out the lines " +
     "that another rule edits or reports, and names from outside the tree.",
   options: { to: releaseOption },
   plan(_, { tree, options, isTarget, warn }) {

@@ -47,8 +47,11 @@ export function reportUnknownFunction(
     const near = nearestNames(short, functionsOf(module)).map((each) => `${module}.${each}`);
     const owner = own[0] && salt.functionsOf(loader, module).length === 0 ? own[0].path : saltName;
     const message = `${owner} has no ${NOUNS[loader]} function \`${name}\`, so ${EFFECTS[loader]}. ${didYouMean(near, "Check its name")}`;
+    // In the tree's own module, a near name may as well be another function, and this one gone.
     const isSlip =
-      nearestNames(short, functionsOf(module), 1).length === 1 && !ANY_RELEASE.hasFunction(loader, name);
+      own.length === 0 &&
+      nearestNames(short, functionsOf(module), 1).length === 1 &&
+      !ANY_RELEASE.hasFunction(loader, name);
     checker.report({
       code: "unknown-function",
       severity: "error",
