@@ -58,7 +58,7 @@ function itemOf(shape: Shape, key: PartialString, name: string | undefined): Val
       if (shape.kind === "opts" && shape.path.length === 0 && (name === "pillar" || name === "grains"))
         return [{ ...shape, kind: name }];
       const computed = name === undefined ? [...shape.computed, [key]] : shape.computed;
-      return [{ kind: shape.kind, path: [...shape.path, name], computed }];
+      return [{ ...shape, path: [...shape.path, name], computed }];
     }
     case "function":
       return [{ kind: "function", name: shape.name ? `${shape.name}.${key.text}` : key.text }];

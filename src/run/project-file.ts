@@ -43,6 +43,7 @@ export function readProjectFile(root: string): ProjectFile {
     : new Map<string, Setting>();
   const items = (key: string): Setting[] | undefined => entries.get(key)?.items();
   const [sls, templates] = [entries.get("jinja_sls_env"), entries.get("jinja_env")];
+  const check = entries.get("check");
   return {
     root,
     stateRoots: items("state_roots")?.map((folder) => folderIn(root, folder)),
@@ -53,22 +54,22 @@ export function readProjectFile(root: string): ProjectFile {
     },
     exclude: items("exclude")?.map((glob) => glob.text() || glob.fail("a glob is empty")) ?? [],
     profiles: items("profiles")?.map(profile) ?? [],
-    check: checkSettings(entries.get("check")),
+    check: check && checkSettings(check),
     options: [...(entries.get("options")?.entries().values() ?? [])],
   };
 }
 
-function checkSettings(setting: Setting | undefined): CheckSettings {
-  const entries = setting?.entries(["salt", "select", "ignore", "external"]);
+function checkSettings(setting: Setting): CheckSettings {
+  const entries = setting.entries(["salt", "select", "ignore", "external"]);
   const codes = (key: string): string[] | undefined =>
     entries
-      ?.get(key)
+      .get(key)
       ?.items()
       .map((code) => {
         const problem = problemWithCode(code.text());
         return problem ? code.fail(problem) : code.text();
       });
-  const salt = entries?.get("salt");
+  const salt = entries.get("salt");
   const select = codes("select");
   return {
     salt:
@@ -77,11 +78,11 @@ function checkSettings(setting: Setting | undefined): CheckSettings {
         salt.fail(`salt must be one of ${RELEASES.join(", ")}`)),
     select:
       select?.length === 0
-        ? entries?.get("select")?.fail("select names no rule. Remove it to have them all")
+        ? entries.get("select")?.fail("select names no rule. Remove it to have them all")
         : select,
     ignore: codes("ignore"),
     external: entries
-      ?.get("external")
+      .get("external")
       ?.items()
       .map((name) => name.text()),
   };
