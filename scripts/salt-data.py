@@ -28,6 +28,8 @@ SIGNED_MODULES = {
     *"cmd cp event file git grains mine network pkg publish".split(),
     *"saltutil schedule service state system test tls".split(),
 }
+# The modules that Jinja commonly calls.
+CALLED_MODULES = set("config cp defaults file grains hashutil match mine network pillar slsutil user".split())
 # Run by a release's own Python. Prints the names in the environment that Salt renders with.
 JINJA_NAMES = """
 import json, salt.utils.templates
@@ -154,6 +156,8 @@ class Release:
     grain_words: set[str] = field(default_factory=set)
     # The signature of each provider of each state function, and what each state module reads from `**kwargs`.
     states: dict[str, list[str | None]] = field(default_factory=dict)
+    # As `states`, for CALLED_MODULES.
+    calls: dict[str, list[str | None]] = field(default_factory=dict)
     keywords: dict[str, set[str]] = field(default_factory=dict)
     jinja: dict[str, list[str]] = field(default_factory=dict)
     # By loader, the modules whose functions cannot all be read from their source.
@@ -180,6 +184,9 @@ def read_release(given: str) -> Release:
                 release.open.setdefault(loader, set()).update(own)
             if loader == "modules":
                 release.signed += [(f"{m}.{f}", each) for m, f, each in found if m in SIGNED_MODULES]
+                for module, function, each in found:
+                    if module in CALLED_MODULES:
+                        release.calls.setdefault(f"{module}.{function}", []).append(each)
             else:
                 for module, function, each in found:
                     release.states.setdefault(f"{module}.{function}", []).append(each)
@@ -232,6 +239,7 @@ def vocabulary(release: Release) -> dict[str, dict[str, str]]:
         functions.setdefault(name.split(".")[0], set()).add(name.split(".")[1])
     return {
         "states": {name: merged(providers) for name, providers in release.states.items()},
+        "calls": {name: merged(providers) for name, providers in release.calls.items()},
         "keywords": words(release.keywords),
         "modules": words(functions),
         "open": words(release.open),

@@ -18,10 +18,10 @@ export default defineTransform({
   name: "check-fix",
   summary: "Mend the findings of `check` that have one answer",
   description:
-    "It corrects a function or an argument that is one slip away from exactly one real name, quotes a value that " +
+    "It corrects a function or an argument that is one slip away from exactly one real name, quotes a version that " +
     "YAML would change, gives a bare `module.function:` its empty list, drops the function from a requisite's type, " +
     "and makes a relative `sls` requisite absolute. With `--unsafe` it also corrects near misses of states and files, " +
-    "and arguments that Salt passes over today, indents `context`, and rewrites `pillar.get('a:b')`. It follows the " +
+    "and arguments that Salt passes over today, quotes other numbers, indents `context`, and rewrites `pillar.get('a:b')`. It follows the " +
     "`check` settings of the project file, and ignore comments for `check`.",
   example: {
     command: "salt-codemod apply check-fix",

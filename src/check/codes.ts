@@ -5,6 +5,8 @@ export interface Explanation {
   readonly description: string;
   /** Two texts of an SLS. A test has real Salt run both. */
   readonly example?: {
+    /** Their file, if it is not an SLS of states. */
+    readonly path?: string;
     readonly wrong: string;
     readonly right: string;
     /** The other files of the tree, by path. */
@@ -27,7 +29,7 @@ export const CODES = {
   "yaml-syntax": {
     summary: "Salt's loader rejects the YAML of some Jinja branch",
     description:
-      "It covers SLS files and what `import_yaml` loads. Beyond what any YAML parser rejects, it finds unknown tags, control characters and a bare `=`. It reports the first mistake of a file, and is silent about a state that Jinja prints whole lines into.",
+      "It covers SLS files and what `import_yaml`, `import_json` and `load_yaml` load. Beyond what any YAML parser rejects, it finds a second document, tabs, unknown tags, control characters and a bare `=`. It reports the first mistake of a file, and is silent about a state that Jinja prints whole lines into.",
     example: { wrong: "ready\n  test.nop: []\n", right: NOP },
   },
   "duplicate-key": {
@@ -61,6 +63,17 @@ export const CODES = {
     description:
       "An ID needs a mapping of functions, and a function needs a list of arguments. A missing dash or colon breaks that, and so does an `if` around all of the list. `include` and `exclude` need a list, and `extend` a mapping.",
     example: { wrong: "ready:\n  test.nop:\n    name: x\n", right: "ready:\n  test.nop:\n    - name: x\n" },
+  },
+  "invalid-file": {
+    summary: "A top file or a pillar file has the wrong shape",
+    description:
+      "A top file maps each environment to targets, and each target to a list. A pillar file is a mapping.",
+    example: {
+      path: "top.sls",
+      wrong: "base:\n  '*': web\n",
+      right: "base:\n  '*':\n    - web\n",
+      beside: { "web.sls": NOP },
+    },
   },
   "duplicate-module": {
     summary: "An ID has two functions of one module",
@@ -102,10 +115,20 @@ export const CODES = {
   "unknown-argument": {
     summary: "A state function does not take an argument",
     description:
-      "Without `**kwargs`, the whole run stops at that state. With them, Salt passes over the argument, so only a near miss of a real name is reported, as a warning, and not one that the state's template reads.",
+      "Without `**kwargs`, the whole run stops at that state. With them, Salt passes over the argument, so only a near miss of a real name is reported, as a warning, and not one that the state's template may read. In Jinja it covers the keywords of the common execution functions.",
     example: {
       wrong: "ready:\n  grains.exists:\n    - name: id\n    - delimter: ':'\n",
       right: "ready:\n  grains.exists:\n    - name: id\n    - delimiter: ':'\n",
+    },
+  },
+  "invalid-argument": {
+    summary: "`file.managed` cannot render its source with an argument",
+    description:
+      "`template` must name a language that Salt has, and `context` and `defaults` must be mappings.",
+    example: {
+      wrong: motd("- source: salt://motd", "- template: jinja2"),
+      right: motd("- source: salt://motd", "- template: jinja"),
+      beside: { motd: "Welcome\n" },
     },
   },
   "missing-argument": {
@@ -180,7 +203,7 @@ export const CODES = {
   "undefined-name": {
     summary: "Jinja reads a name that nothing defines",
     description:
-      "A template is checked against what each state gives it, where all of that can be seen. It is an error where the value is needed, and a warning where it is only assigned or passed on.",
+      "A template is checked against what each state gives it, where all of that can be seen. It is an error where the value is needed. It is a warning where it is only assigned or passed on, and in a template's branch that the state may rule out.",
     example: {
       wrong: "{% set port = 80 %}\nport-{{ prot }}:\n  test.nop: []\n",
       right: "{% set port = 80 %}\nport-{{ port }}:\n  test.nop: []\n",

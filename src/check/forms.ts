@@ -10,11 +10,16 @@ export type Form = "a list" | "a mapping" | "a scalar" | "empty";
 
 const COMMENTS_AND_STATEMENTS =
   /(?:\s+|#.*|\{#[\s\S]*?#\}|\{%(?![-+]?\s*(?:include|call|filter|print|block)\b)[\s\S]*?%\})*/y;
-const PRINTS_A_LINE = /\{%|\{\{(?![^\n]*\}\}[^\n]*:(?:\s|$))/y;
+const PRINTS_A_LINE = /\{%|\{\{(?![^}\n]*\}\}(?!-?\s)[^\n]*:(?:\s|$))/y;
 
 /** Its text, where Jinja has no say in it. */
 export const literalOf = ({ source, known, style }: NameValue): string | undefined =>
   style === "data" || /\{[{%]/.test(source) ? undefined : known;
+
+/** Whether the tag that starts a key may print spaces, a dash or a `#`, as in `{{ pad }}- name`. */
+export const mayPrintMargin = (key: NameValue | undefined): boolean =>
+  key?.source.startsWith("{{") === true &&
+  (/^\{\{.*?\}\}-?\s/.test(key.source) || key.texts.some(({ text }) => /^[\s#]/.test(text)));
 
 /** Whether Jinja cannot put it under another key. */
 export const hasOneParent = ({ summary }: DataNode): boolean => (summary?.parents.length ?? 0) < 2;
@@ -34,16 +39,16 @@ export class Forms {
     const { written, nested, summary } = node;
     if (!summary || summary.tag || node.danglingAlias) return undefined;
     if (node.alias) return node.alias.alias ? undefined : this.of(node.alias);
-    // A tag that starts a key may print a dash.
     if (
-      nested.some(({ kind, key }) => kind === "hole" || /^\{\{.*\}\} /.test(key?.source ?? "")) ||
+      nested.some(({ kind, key }) => kind === "hole" || mayPrintMargin(key)) ||
       written.some((at) => literalOf(at) === undefined)
     )
       return undefined;
     const isNull = ({ style, source }: NameValue): boolean =>
       style === "plain" && plainScalarType(source) === "null";
     const forms = new Set<Form>(written.map((at) => (isNull(at) ? "empty" : "a scalar")));
-    for (const { kind } of nested) forms.add(kind === "item" ? "a list" : "a mapping");
+    for (const { kind } of nested.filter(({ isDead }) => !isDead))
+      forms.add(kind === "item" ? "a list" : "a mapping");
     if (summary.opener) forms.add(summary.opener === "[" ? "a list" : "a mapping");
     if (forms.size === 0) return this.#mayGoOn(node) ? undefined : "empty";
     const [only, other] = forms;

@@ -8,6 +8,7 @@ import { Checker } from "./checker.ts";
 import type { Code } from "./codes.ts";
 import { conditionsAt } from "./conditions.ts";
 import type { Finding } from "./finding.ts";
+import { isGuarded } from "./guards.ts";
 import { checkArguments } from "./rules/arguments.ts";
 import { checkConflicts } from "./rules/conflicts.ts";
 import { checkCycles } from "./rules/cycles.ts";
@@ -15,17 +16,21 @@ import { checkFiles } from "./rules/files.ts";
 import { checkStateFunctions } from "./rules/functions.ts";
 import { checkJinja } from "./rules/jinja.ts";
 import { checkMacroCalls } from "./rules/macro-calls.ts";
+import { checkOtherShapes } from "./rules/other-shapes.ts";
 import { checkRequisites } from "./rules/requisites.ts";
 import { checkShapes } from "./rules/shapes.ts";
 import { checkNames } from "./rules/undefined-names.ts";
 import { checkYaml } from "./rules/yaml.ts";
+import { checkJson } from "./rules/yaml-syntax.ts";
 
 const RULES: readonly ((checker: Checker) => void)[] = [
   checkJinja,
   checkNames,
   checkMacroCalls,
   checkYaml,
+  checkJson,
   checkShapes,
+  checkOtherShapes,
   checkStateFunctions,
   checkArguments,
   checkFiles,
@@ -59,7 +64,12 @@ export function findMistakes(
   const ignoresIn = memoized((path: string) => ignoreComments(searchableText(tree, path)));
   const counts = (finding: Finding): boolean => {
     const { code, at } = finding;
-    return isChosen(code, settings) && accept(finding) && !ignoresIn(at.path)(at.start, ["check", code]);
+    return (
+      isChosen(code, settings) &&
+      accept(finding) &&
+      !ignoresIn(at.path)(at.start, ["check", code]) &&
+      !isGuarded(tree, finding)
+    );
   };
   return distinct(tree, allFindings(tree)(settings).filter(counts));
 }

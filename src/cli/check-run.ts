@@ -22,7 +22,8 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
   const cwd = process.cwd();
   const settings = openSettings({ root: findRoot(cwd, paths), cwd, paths }, flags);
   const { store, check = {} } = settings;
-  const baseline = file === undefined || (updateBaseline && !existsSync(file)) ? [] : readBaseline(file);
+  const baseline =
+    file === undefined || (updateBaseline && !existsSync(file)) ? [] : readBaseline(file, store.root);
   await tuneFor(store);
   // A rule that a flag selects is reported even if the project file ignores it.
   const ignored = [...(check.ignore ?? []).filter((code) => !select?.includes(code)), ...ignore];
@@ -32,7 +33,7 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
   });
   if (updateBaseline && file !== undefined) {
     const kept = baseline.filter((known) => !covers(known));
-    writeBaseline(file, [...kept, ...newIn(findings, kept).map(({ known }) => known)]);
+    writeBaseline(file, store.root, [...kept, ...newIn(findings, kept).map(({ known }) => known)]);
   }
   const diagnostics = updateBaseline ? [] : newIn(findings, baseline).map(({ diagnostic }) => diagnostic);
   const [errors, warnings] = [

@@ -192,7 +192,7 @@ export class Bindings {
 }
 
 /** The variables that a tag gives a value: by `set` or an import, as a loop's, or as a scope's name and parameters. */
-function namesBoundBy(node: TemplateNode): readonly string[] {
+export function namesBoundBy(node: TemplateNode): readonly string[] {
   if (node.type === "Import") return node.bindings.map(({ local }) => local);
   if (node.type === "Scope") return node.name ? [node.name, ...node.parameters] : node.parameters;
   const target = node.type === "Set" ? node.target : node.type === "For" ? node.arms[0]?.target : undefined;

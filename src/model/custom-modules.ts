@@ -37,7 +37,14 @@ export const customModules = perTree((tree): CustomModule[] =>
       MAKES_FUNCTIONS.test(source) ||
       [...source.matchAll(OTHER_NAMES)].some(([line]) => line.split(/\W+/).includes(name));
     const virtual = [...source.matchAll(VIRTUAL_NAME)].map(([, name = ""]) => name);
-    return [...new Set([file, ...virtual])].map((name) => ({ loader, name, path, functions, mayDefine }));
+    const aliases = /^__virtual_aliases__\s*=\s*[[(]([^\])]*)/m.exec(source)?.[1]?.match(/\w+/g) ?? [];
+    return [...new Set([file, ...virtual, ...aliases])].map((name) => ({
+      loader,
+      name,
+      path,
+      functions,
+      mayDefine,
+    }));
   }),
 );
 

@@ -1,5 +1,6 @@
 import { filesMeantBy } from "./catalogue.ts";
 import { locationOfUrl } from "./location.ts";
+import type { DataNode } from "./node.ts";
 import type { Render } from "./render.ts";
 import type { State } from "./states.ts";
 import { isKnown, patternOf } from "./text.ts";
@@ -15,24 +16,47 @@ export interface Fetch {
   readonly isGuess: boolean;
   /** All of its name is known. */
   readonly isExact: boolean;
+  /** An earlier source always exists, or the state takes only some files of the folder. */
+  readonly mayBeSkipped: boolean;
 }
+
+const PICKING = ["include_pat", "exclude_pat", "maxdepth"];
 
 export function fetchesIn(render: Render, tree: SaltTree): Fetch[] {
   const resolved = new Set<State>();
+  const served = new Set<State>();
   const fetches: Fetch[] = [];
   const add = (state: State, name: readonly string[]): void => {
     const isGuess = name.length > 1 && !name.at(-1)?.includes("/");
+    const mayBeSkipped = served.has(state) || PICKING.some((argument) => state.args(argument).length > 0);
     for (const path of filesMeantBy(tree, render.path, name, state.function === "file.recurse")) {
-      fetches.push({ path, state, isJinja: rendersWithJinja(state), isGuess, isExact: name.length === 1 });
+      fetches.push({
+        path,
+        state,
+        isJinja: rendersWithJinja(state),
+        isGuess,
+        isExact: name.length === 1,
+        mayBeSkipped,
+      });
       resolved.add(state);
     }
   };
-  for (const { via, owner, name } of render.uses) {
-    if (via === "source" && owner)
-      add(
-        owner,
-        isKnown(name) ? [locationOfUrl(name.text)] : patternOf({ text: name.text.replace(/^\.\/|\/$/g, "") }),
-      );
+  for (const { via, owner, name, node, at } of render.uses) {
+    if (via !== "source" || !owner) continue;
+    const count = fetches.length;
+    add(
+      owner,
+      isKnown(name) ? [locationOfUrl(name.text)] : patternOf({ text: name.text.replace(/^\.\/|\/$/g, "") }),
+    );
+    const isAlwaysListed =
+      node?.kind === "item" && node.context === owner.context && node.parent?.name === "source";
+    if (
+      fetches.length > count &&
+      at.known !== undefined &&
+      isAlwaysListed &&
+      owner.args("source").includes(node.parent as DataNode)
+    )
+      served.add(owner);
   }
   for (const state of render.states.filter((each) => !resolved.has(each))) {
     // As in `files_switch(['a.conf'])`, whose macro builds the URLs in ways that are not followed.

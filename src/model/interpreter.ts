@@ -7,7 +7,7 @@ import { Evaluator, type Host } from "./evaluate.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { type Frame, type Macro, Variables } from "./frame.ts";
 import { Loader } from "./loader.ts";
-import { Copier, type Module, signatureOf } from "./modules.ts";
+import { Copier, exportsOf, type Module, signatureOf } from "./modules.ts";
 import { type DataNode, loadNodes } from "./node.ts";
 import { NO_OUTPUT, type Printer, TextPrinter } from "./printer.ts";
 import { type Entry, type Load, Render, Trace, type Variant } from "./render.ts";
@@ -454,7 +454,7 @@ export class Interpreter implements Host {
     const printed = this.#runFile(path, { context: TOP, isDead, variables }, output);
     const exports =
       output === "none"
-        ? variables.own
+        ? exportsOf(variables.own, this.#sources.summary(path))
         : new Map([["", output === "yaml" ? this.#loaded(printed) : printed]]);
     [this.trace, this.#steps] = [own, steps];
     return { exports, bases: this.#loader.bases, trace, inputs };

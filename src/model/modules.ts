@@ -1,6 +1,7 @@
 import { addTo } from "../base/maps.ts";
 import type { Variables } from "./frame.ts";
 import type { Trace } from "./render.ts";
+import type { FileSummary } from "./summary.ts";
 import { type MapEntry, onlyText, type Shape, type Value } from "./value.ts";
 
 /** The result of running an imported file. */
@@ -12,6 +13,16 @@ export interface Module {
   readonly trace: Trace;
   /** The variables that it took from its importer or from Salt, as `signatureOf` gives them. */
   readonly inputs: ReadonlyMap<string, string | undefined>;
+}
+
+/** The variables that an importer gets. Jinja leaves out those that the file only imported itself. */
+export function exportsOf(
+  variables: ReadonlyMap<string, Value>,
+  file: FileSummary | undefined,
+): ReadonlyMap<string, Value> {
+  const exports = new Map(variables);
+  for (const name of file?.importedOnly ?? []) exports.delete(name);
+  return exports;
 }
 
 /** Absent for a value that cannot be compared cheaply, such as a mapping. */

@@ -15,7 +15,9 @@ export function isRenderedBySalt({ index }: SaltTree, { path, entry }: Render): 
   if (path.endsWith(".sls")) return !index.isCopied(path) || index.runs.isNamed(path);
   return entry.kind === "top"
     ? path.endsWith(".top")
-    : index.fetchesOf(path).some(({ isJinja, isGuess }) => isJinja && !isGuess);
+    : index
+        .fetchesOf(path)
+        .some(({ isJinja, isGuess, mayBeSkipped }) => isJinja && !isGuess && !mayBeSkipped);
 }
 
 /** An SLS that looks like data is still compiled as states if a top file or an include brings it in. */
@@ -25,10 +27,16 @@ export function asApplied({ index }: SaltTree, render: Render): Render {
   return isApplied ? index.loads.renderer.render({ ...entry, kind: "states" }) : render;
 }
 
+/** The model reads `extends` as an include, which finds its references, but not which blocks are printed or what they see. */
+export const extendsTemplate = ({ trace }: Render): boolean =>
+  trace.loads.some(({ tag }) => tag === "extends");
+
 /** Whether Salt's loader reads what a render prints. */
-export function isLoadedAsYaml({ index }: SaltTree, { path, entry }: Render): boolean {
+export function isLoadedAsYaml({ index }: SaltTree, render: Render): boolean {
+  const { path, entry } = render;
   return (
     entry.kind !== "text" &&
+    !extendsTemplate(render) &&
     /\.(?:sls|top)$/.test(path) &&
     (!index.printsText(path) || index.runs.isNamed(path))
   );

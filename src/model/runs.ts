@@ -156,6 +156,7 @@ export class Runs {
     const { sure, toward, sureTargets } = this.#alwaysAbove(always);
     const counts = (entry: Use): boolean =>
       !entry.isDead &&
+      (entry.matcher !== undefined || entry.environment === undefined) &&
       entry.at.texts.length === 1 &&
       (toward.get(sourceOf(entry)) ?? []).every((rival) =>
         canCoexist(...contextsOf(rival), ...contextsOf(entry)),
@@ -165,7 +166,10 @@ export class Runs {
       alwaysPrints(toward.get(source) ?? [], contexts) ||
       (typeof source !== "string" &&
         sureTargets.some(
-          (target) => this.#implies(source, target) && covers([target.context], source.context),
+          (target) =>
+            this.#implies(source, target) &&
+            target.parent === source.parent &&
+            covers([target.context], source.context),
         ));
     const entries = closure(this.#entriesOf(other).filter(counts), (each) =>
       this.#entriesOf(sourceOf(each)).filter(counts),

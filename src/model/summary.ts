@@ -4,7 +4,8 @@ import type { ScalarStyle } from "../document/syntax.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import type { Expression, Span, Template } from "../jinja/ast.ts";
 import { piecesOf } from "../jinja/pieces.ts";
-import { walkExpression } from "../jinja/walk.ts";
+import { namesBoundBy } from "../jinja/scopes.ts";
+import { walkExpression, walkNodes } from "../jinja/walk.ts";
 import { GAP } from "../salt/globs.ts";
 import type { Literal } from "./text.ts";
 
@@ -56,6 +57,8 @@ export interface FileSummary {
   readonly template: Template;
   /** By the start of each body. Filled in when the body is first printed as YAML. */
   readonly outlines: Map<number, Outline>;
+  /** The names that nothing but `import` and `from` bind. */
+  readonly importedOnly: readonly string[];
   /** The strings that hold a `salt://` URL or a key of a state's return, each with all that is joined to it. */
   readonly referenceStrings: ReadonlySet<Expression>;
 }
@@ -64,7 +67,23 @@ const REFERENCE = /salt:\/\/|_\|-/;
 
 export function summarize({ path, template, source }: YamlTemplate): FileSummary {
   const strings = REFERENCE.test(source) ? stringsIn(template, (text) => REFERENCE.test(text)) : [];
-  return { path, template, outlines: new Map(), referenceStrings: new Set(strings) };
+  return {
+    path,
+    template,
+    outlines: new Map(),
+    importedOnly: importedOnlyIn(template),
+    referenceStrings: new Set(strings),
+  };
+}
+
+function importedOnlyIn({ body }: Template): string[] {
+  const [imported, set] = [new Set<string>(), new Set<string>()];
+  walkNodes(body, (node) => {
+    const isImport = node.type === "Import" && !node.tag.name.startsWith("import_");
+    for (const name of namesBoundBy(node)) (isImport ? imported : set).add(name);
+    return node.type === "If";
+  });
+  return [...imported].filter((name) => !set.has(name));
 }
 
 /** The Jinja strings that `accept` takes, each with all that is concatenated or formatted into it. */

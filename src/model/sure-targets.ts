@@ -26,7 +26,7 @@ export function branchesOf(state: State, use: Use): Context[] {
 }
 
 /** For each state that an `exclude` names, the SLS files that have such an `exclude`. */
-const excludersOf = perTree(({ index }) => {
+export const excludersOf = perTree(({ index }) => {
   const excluders = new Map<State, string[]>();
   for (const use of index.renders.flatMap(({ uses }) => uses))
     if (use.via === "exclude" && !use.isDead)

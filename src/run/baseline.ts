@@ -1,4 +1,5 @@
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, relative, resolve, sep } from "node:path";
 import { groupBy } from "../base/maps.ts";
 import { SourceError } from "../jinja/source.ts";
 import { UsageError } from "../transform/diagnostic.ts";
@@ -18,8 +19,16 @@ export interface Known {
 
 const keyOf = ({ path = "", code, text }: Known): string => JSON.stringify([path, code, text]);
 
-/** One entry for each finding. */
-export function readBaseline(file: string): Known[] {
+/** In the file, paths start from its own folder, since a tree outside git has its root wherever `check` is run. */
+function moved(entries: readonly Known[], from: string, to: string): Known[] {
+  return entries.map((entry) => ({
+    ...entry,
+    path: entry.path && relative(to, resolve(from, entry.path)).replaceAll(sep, "/"),
+  }));
+}
+
+/** One entry for each finding, with paths from the tree's root. */
+export function readBaseline(file: string, root: string): Known[] {
   if (!existsSync(file))
     throw new UsageError(`the baseline ${file} does not exist. Make it with --update-baseline`);
   let data: { version?: unknown; findings?: unknown } | null;
@@ -43,12 +52,15 @@ export function readBaseline(file: string): Known[] {
     throw new UsageError(
       `${file} is not a baseline: it needs a version and a list of findings. Name another file, or delete it and use --update-baseline`,
     );
-  return data.findings;
+  return moved(data.findings, realpathSync.native(dirname(file)), root);
 }
 
 /** Sorted, and a line each, so that changes to it read well and merge. */
-export function writeBaseline(file: string, known: readonly Known[]): void {
-  const lines = known.map(({ path, code, text }) => `    ${JSON.stringify({ path, code, text })}`).sort();
+export function writeBaseline(file: string, root: string, known: readonly Known[]): void {
+  const folder = existsSync(dirname(file)) ? realpathSync.native(dirname(file)) : root;
+  const lines = moved(known, root, folder)
+    .map(({ path, code, text }) => `    ${JSON.stringify({ path, code, text })}`)
+    .sort();
   const draft = `${file}.${process.pid}.tmp`;
   const list = lines.length > 0 ? `[\n${lines.join(",\n")}\n  ]` : "[]";
   try {

@@ -36,10 +36,11 @@ export function checkTree(settings: SurveySettings): Checked {
       };
     },
   );
-  const isWhole = store.paths.every((path) => store.isTarget(path));
+  const isWhole = store.paths.every((path) => !path.endsWith(".sls") || isWanted(path));
   return {
     findings,
     scanned: store.paths.filter((path) => path.endsWith(".sls") && isWanted(path)).length,
-    covers: ({ path, code }) => isChosen(code, check) && (isWhole || (path !== undefined && isWanted(path))),
+    covers: ({ path, code }) =>
+      isChosen(code, check) && (path === undefined ? isWhole : !path.startsWith("../") && isWanted(path)),
   };
 }

@@ -19,3 +19,14 @@ export function printedNumber(text: string): string | undefined {
   if (type === "integer") return text.includes(":") ? String(value) : text.replace(/^0+(?=\d)/, "");
   return Number.isInteger(value) ? value.toFixed(1) : String(value);
 }
+
+/** Equal for two plain keys that Python takes for one, as `yes`, `true` and `1`. A string's starts with a quote. */
+export function keyIdentity(text: string): string {
+  const type = plainScalarType(text);
+  if (type === "boolean") return /^(?:yes|true|on)$/i.test(text) ? "1" : "0";
+  return type === "string"
+    ? `'${text}`
+    : type === "null"
+      ? "null"
+      : (printedNumber(text)?.replace(/\.0$/, "") ?? text);
+}

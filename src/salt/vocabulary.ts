@@ -3,7 +3,7 @@ import data from "./data/vocabulary.json" with { type: "json" };
 import { RELEASES, type Release } from "./releases.ts";
 import { loosest, parseSignature, type Signature } from "./signature.ts";
 
-type Table = "states" | "keywords" | "modules" | "open" | "jinja";
+type Table = "states" | "calls" | "keywords" | "modules" | "open" | "jinja";
 /** The first release is whole. A later one has what differs, with null for what left. */
 const CHANGES: Record<Release, Record<Table, Record<string, string | null>>> = data;
 
@@ -71,9 +71,9 @@ export class Vocabulary {
     );
   }
 
-  /** That of a state function. */
-  signatureOf(name: string): Signature | undefined {
-    const rows = this.#table("states").get(name);
+  /** That of a state function or, from `calls`, of a common execution function. */
+  signatureOf(name: string, table: "states" | "calls" = "states"): Signature | undefined {
+    const rows = this.#table(table).get(name);
     return rows && loosest(rows.map(parseSignature));
   }
 

@@ -27,15 +27,15 @@ describe.each(["3006", "3008"])("Salt %s", (release) => {
     const salt = new Vocabulary([release]);
     const { states, modules } = python(new URL("functions.py", import.meta.url), null, release);
     expect(Object.keys(states).length).toBeGreaterThan(200);
-    expect(modules.filter((name) => !salt.hasFunction("modules", name))).toEqual([]);
-    const fits = ([name, { names, required, takesAny }]) => {
-      const known = salt.signatureOf(name);
-      if (!known) return salt.hasFunction("states", name);
+    const fits = (loader, table, [name, { names, required, takesAny }]) => {
+      const known = salt.signatureOf(name, table);
+      if (!known) return salt.hasFunction(loader, name);
       return (
         known.required.every((each) => required.includes(each)) &&
         (known.takesAny || (!takesAny && names.every((each) => known.names.includes(each))))
       );
     };
-    expect(Object.entries(states).filter((each) => !fits(each))).toEqual([]);
+    expect(Object.entries(states).filter((each) => !fits("states", "states", each))).toEqual([]);
+    expect(Object.entries(modules).filter((each) => !fits("modules", "calls", each))).toEqual([]);
   });
 });

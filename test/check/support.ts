@@ -32,18 +32,15 @@ export const CASES = readdirSync(folder).flatMap((name) =>
   casesIn(readFileSync(new URL(name, folder), "utf8")),
 );
 
-const treeOf = (text, beside = {}) =>
+const treeOf = (text, { path = "a.sls", beside }) =>
   filesIn(
-    text +
-      Object.entries(beside)
-        .map(([path, source]) => `--- ${path}\n${source}`)
-        .join(""),
+    Object.entries({ [path]: text, ...beside })
+      .map(([name, source]) => `--- ${name}\n${source}`)
+      .join(""),
   );
 
 export const EXAMPLES = Object.entries(CODES).flatMap(([code, { example }]) =>
-  example
-    ? { code, wrong: treeOf(example.wrong, example.beside), right: treeOf(example.right, example.beside) }
-    : [],
+  example ? { code, wrong: treeOf(example.wrong, example), right: treeOf(example.right, example) } : [],
 );
 
 export function diagnosticsOf(files, check = {}) {

@@ -116,8 +116,15 @@ test("an update drops what is mended, and keeps what its run did not look at", (
   update();
   writeFiles(root, { "salt/a.sls": "a: test.nop\n", "salt/b.sls": "b: test.nop\n" });
   expect(update("--select", "lost-set")).toEqual(["salt/a.sls", "salt/b.sls"]);
+  expect(update("--exclude", "*.sls")).toEqual(["salt/a.sls", "salt/b.sls"]);
   expect(update("salt/a.sls")).toEqual(["salt/b.sls"]);
   expect(update()).toEqual([]);
+});
+
+test("a baseline means the same from another working folder", () => {
+  const { run } = flawed();
+  run(["check", "--baseline", "known.json", "--update-baseline"]);
+  expect(run(["check", "--strict", "--baseline", "../known.json"], "salt").status).toBe(0);
 });
 
 test("explain lists the rules, and shows each with its example", () => {

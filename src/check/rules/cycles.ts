@@ -2,6 +2,7 @@ import { stronglyConnected } from "../../base/graphs.ts";
 import { groupBy } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import { canCoexist, covers } from "../../document/logic.ts";
+import { mayBeOverridden } from "../../model/amendments.ts";
 import { describeCycle, RunOrder, type Wait } from "../../model/order.ts";
 import { branchesOf } from "../../model/sure-targets.ts";
 import type { Use } from "../../model/uses.ts";
@@ -30,7 +31,8 @@ export function checkCycles(checker: Checker): void {
     const { cycle = [], severity } =
       judged.find((each) => each.severity === "error") ?? judged.find((each) => each.severity) ?? {};
     const [first, ...others] = cycle;
-    if (!first || !severity) continue;
+    if (!first || !severity || cycle.some(({ target }) => mayBeOverridden(checker.tree, target, "name")))
+      continue;
     const note = cycle.some(({ isByInclude }) => isByInclude)
       ? " On 3008, a requisite on an SLS covers what that includes."
       : "";

@@ -1,12 +1,14 @@
 // Includes, top file entries, imports and sources that name no file.
+
 import { posix } from "node:path";
 import { groupBy } from "../../base/maps.ts";
+import { mayBeOverridden } from "../../model/amendments.ts";
 import { isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../../model/location.ts";
 import { isCompiled } from "../../model/purposes.ts";
+import type { State } from "../../model/states.ts";
 import { isKnown } from "../../model/text.ts";
 import { isInOwnFolder, mustResolve } from "../../model/unresolved.ts";
 import type { Use } from "../../model/uses.ts";
-import { isGlob } from "../../salt/globs.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import type { Checker } from "../checker.ts";
@@ -43,15 +45,41 @@ function hasOtherSources(use: Use, choices: readonly Use[]): boolean {
   return texts > choices.length;
 }
 
+/** Whether a source is a folder where a file is wanted, or the other way round. */
+function isWrongKind({ tree }: Checker, { via, owner, name, render, environment }: Use): boolean {
+  if (via !== "source" || !/^file\.(?:managed|recurse)$/.test(owner?.function ?? "")) return false;
+  const isFile =
+    tree.fileServer.served(render.path, [locationOfUrl(name.text)], false, environment) !== undefined;
+  return isFile === (owner?.function === "file.recurse");
+}
+
+/** Whether a state's own source is from another environment, or gives way to that of an `extend` or of each of its `names`. */
+function isReplaced({ tree }: Checker, state: State, { node }: Use): boolean {
+  const { namesEntries } = state;
+  const isOwn = state.args("source").some((list) => node && list.descendants().includes(node));
+  const isUnused =
+    isOwn &&
+    namesEntries.length === state.names.length &&
+    namesEntries.length > 0 &&
+    namesEntries.every(({ items }) => items.some((item) => item.get("source").length > 0));
+  return isUnused || state.args("saltenv").length > 0 || mayBeOverridden(tree, state, "source");
+}
+
 function isMissing(checker: Checker, use: Use): boolean {
   const { tree, index } = checker;
   const { name, whole, via, owner, matcher, load, render } = use;
-  if (!isKnown(whole) || index.filesOf(use).certain.length > 0) return false;
+  if (!isKnown(whole) || (index.filesOf(use).certain.length > 0 && !isWrongKind(checker, use))) return false;
   if (via === "source" && (!whole.text.startsWith("salt://") || owner?.function === undefined)) return false;
   if (matcher?.items.some((item) => item.get("ignore_missing").length > 0)) return false;
   if (load && isRelativeLoad(name.text) && !render.path.endsWith(".sls")) return false;
-  // A glob that matches nothing is passed over.
-  if (use.kind === "sls" && isGlob(name.text) && use.inPillar) return false;
+  // Another environment has roots of its own, which the tree may not show.
+  if (
+    use.environment !== undefined &&
+    use.environment !== "base" &&
+    !rootOf(checker, use).split("/").includes(use.environment)
+  )
+    return false;
+  if (via === "source" && owner && isReplaced(checker, owner, use)) return false;
   const root = rootOf(checker, use);
   return !locationsMeantBy(tree.index, use).some((location) => {
     const path = posix.join(root, location);
@@ -59,7 +87,9 @@ function isMissing(checker: Checker, use: Use): boolean {
     return (
       tree.unlisted.some((link) => link === path || isUnder(link, path)) ||
       (use.kind === "sls" && ["in", "j2", "jinja"].some((suffix) => tree.has(`${path}.${suffix}`))) ||
-      (via === "source" && tree.stateRoots.some((each) => tree.fileServer.hasFolder(each, location)))
+      (via === "source" &&
+        owner?.function !== "file.managed" &&
+        tree.stateRoots.some((each) => tree.fileServer.hasFolder(each, location)))
     );
   });
 }
@@ -99,8 +129,15 @@ const MOST_MISSING_IN_TOP = 5;
 
 function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean): void {
   const { use, absolute, location, top } = missing;
-  const { name, render, via, kind, inPillar, environment = "base" } = use;
+  const { name, render, via, kind, inPillar } = use;
   if (checker.isExternal(absolute, location, top)) return;
+  if (isWrongKind(checker, use) && checker.index.filesOf(use).certain.length > 0) {
+    const [found, fits] =
+      use.owner?.function === "file.recurse" ? ["a file", "managed"] : ["a folder", "recurse"];
+    const message = `\`salt://${location}\` is ${found}, so this state fails. Use \`file.${fits}\`, or name another source`;
+    checker.report({ code: "missing-file", severity: "error", at: use, message }, render);
+    return;
+  }
   const isRelative = name.text.startsWith(".");
   const isOwn = isRelative || isInOwnFolder(checker.tree, use, top);
   const { near, isSlip } = likelyNames(checker, missing, isOwn);
@@ -133,7 +170,7 @@ function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean)
     checker.report(
       {
         code: kind === "sls" ? "missing-sls" : "missing-file",
-        severity: severityIf(isCertain && environment === "base" && !/^(?:use|listen)|_in$/.test(via)),
+        severity: severityIf(isCertain && !/^(?:use|listen)|_in$/.test(via)),
         at: use,
         via,
         message: `${isRelativeRequisite ? "a requisite takes no relative name" : lack}, so ${effectOf(use)}. ${remedy}`,

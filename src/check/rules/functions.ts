@@ -1,4 +1,5 @@
 import { nearestNames } from "../../base/suggest.ts";
+import { mayBeOverridden } from "../../model/amendments.ts";
 import { customModules } from "../../model/custom-modules.ts";
 import extensions from "../../salt/data/extensions.json" with { type: "json" };
 import { type Loader, Vocabulary } from "../../salt/vocabulary.ts";
@@ -12,7 +13,13 @@ export function checkStateFunctions(checker: Checker): void {
   for (const render of checker.stateRenders) {
     for (const state of render.states) {
       const { function: name, path, start, end } = state;
-      if (!name || state.isDead || checker.salt.hasFunction("states", name)) continue;
+      if (
+        !name ||
+        state.isDead ||
+        checker.salt.hasFunction("states", name) ||
+        mayBeOverridden(checker.tree, state)
+      )
+        continue;
       const source = checker.tree.read(path).slice(start, end);
       const written = (text: string): string => (source.includes(".") ? text : (text.split(".")[1] ?? ""));
       reportUnknownFunction(checker, "states", name, state, (near) =>
@@ -44,7 +51,11 @@ export function reportUnknownFunction(
     ...custom.flatMap(({ name, functions }) => (name === each ? [...functions.keys()] : [])),
   ];
   if (own.length > 0 || salt.functionsOf(loader, module).length > 0) {
-    const near = nearestNames(short, functionsOf(module)).map((each) => `${module}.${each}`);
+    // `uninstalled` is no slip for its opposite.
+    const near = nearestNames(
+      short,
+      functionsOf(module).filter((each) => short !== `un${each}` && each !== `un${short}`),
+    ).map((each) => `${module}.${each}`);
     const owner = own[0] && salt.functionsOf(loader, module).length === 0 ? own[0].path : saltName;
     const message = `${owner} has no ${NOUNS[loader]} function \`${name}\`, so ${EFFECTS[loader]}. ${didYouMean(near, "Check its name")}`;
     // In the tree's own module, a near name may as well be another function, and this one gone.

@@ -3,7 +3,7 @@ import { namePath } from "../../jinja/access.ts";
 import type { Expression, Template } from "../../jinja/ast.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { walkExpression } from "../../jinja/walk.ts";
-import { customJinjaNames } from "../../model/custom-modules.ts";
+import { customJinjaNames, supplies } from "../../model/custom-modules.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean } from "../finding.ts";
@@ -11,12 +11,43 @@ import { reportUnknownFunction } from "./functions.ts";
 
 type Of<Type extends Expression["type"]> = Extract<Expression, { type: Type }>;
 
+/** The filters that take another's name, or a test's, and at which of their arguments. */
+const NAMING = new Map<string, readonly [UsedName["kind"], number]>([
+  ["map", ["filter", 0]],
+  ["select", ["test", 0]],
+  ["reject", ["test", 0]],
+  ["selectattr", ["test", 1]],
+  ["rejectattr", ["test", 1]],
+]);
+
+interface UsedName {
+  readonly kind: "filter" | "test";
+  readonly name: string;
+  readonly start: number;
+}
+
+function filtersIn(
+  { type, name, operand, args, start }: Of<"Filter" | "Test">,
+  { source }: Template,
+): UsedName[] {
+  const own: UsedName = {
+    kind: type === "Filter" ? "filter" : "test",
+    name,
+    start: source.indexOf(name, operand?.end ?? start),
+  };
+  const [kind, position = 0] = (type === "Filter" && NAMING.get(name)) || [];
+  const { value, keyword } = args[position] ?? {};
+  const isNamed = kind && !keyword && value?.type === "Literal" && typeof value.value === "string";
+  return isNamed ? [own, { kind, name: String(value.value), start: value.start }] : [own];
+}
+
 /** Checks each filter, test and call of a template. */
 export function checkExpressions(checker: Checker, path: string, template: Template): void {
   for (const { expressions } of template.tags) {
     for (const root of expressions) {
       walkExpression(root, (node) => {
-        if (node.type === "Filter" || node.type === "Test") checkFilter(checker, path, template, node);
+        if (node.type === "Filter" || node.type === "Test")
+          for (const used of filtersIn(node, template)) checkFilter(checker, path, template, used);
         else if (node.type === "Call") checkSaltCall(checker, path, template, node);
         if (node.type === "Call" || node.type === "Item") checkColonKey(checker, path, template, node);
       });
@@ -28,14 +59,12 @@ function checkFilter(
   checker: Checker,
   path: string,
   { source }: Template,
-  node: Of<"Filter" | "Test">,
+  { kind, name, start }: UsedName,
 ): void {
-  const { name, operand } = node;
-  const known = checker.salt.jinja(node.type === "Filter" ? "filters" : "tests");
+  const known = checker.salt.jinja(`${kind}s`);
   if (known.has(name) || customJinjaNames(checker.tree).has(name) || checker.isExternal(name)) return;
   // `{% if 'x' is filter %}` asks before it is used.
   if (isAskedFor(source, name, /\s+is\s+(?:not\s+)?(?:filter|test)\b/)) return;
-  const noun = node.type.toLowerCase();
   const advice = didYouMean(
     nearestNames(name, known),
     "Remove it, or declare it in `check: external:` if an extension has it",
@@ -43,8 +72,8 @@ function checkFilter(
   checker.report({
     code: "unknown-filter",
     severity: "error",
-    at: { path, start: source.indexOf(name, operand?.end ?? node.start) },
-    message: `${checker.saltName} has no Jinja ${noun} \`${name}\`, so the file does not render. ${advice}`,
+    at: { path, start },
+    message: `${checker.saltName} has no Jinja ${kind} \`${name}\`, so the file does not render. ${advice}`,
   });
 }
 
@@ -58,7 +87,11 @@ function isAskedFor(source: string, name: string, question: RegExp): boolean {
 
 function checkSaltCall(checker: Checker, path: string, template: Template, node: Of<"Call">): void {
   const name = saltFunctionOf(node);
-  if (!name || !/^\w+\.\w+$/.test(name) || checker.salt.hasFunction("modules", name)) return;
+  if (!name || !/^\w+\.\w+$/.test(name)) return;
+  if (checker.salt.hasFunction("modules", name)) {
+    checkKeywords(checker, path, template, name, node);
+    return;
+  }
   if (isAskedFor(template.source, name, /\s+(?:not\s+)?in\s+salt\b|\]\s+is\b|\s*[,)]/)) return;
   if (new Bindings(template).at("salt", node.start).bindings.length > 0) return;
   const { start, end } = node.callee;
@@ -73,6 +106,36 @@ function checkSaltCall(checker: Checker, path: string, template: Template, node:
           description: `change ${name} to ${to}`,
         },
   );
+}
+
+function checkKeywords(
+  checker: Checker,
+  path: string,
+  template: Template,
+  name: string,
+  node: Of<"Call">,
+): void {
+  const [module = ""] = name.split(".");
+  const signature = node.args.some(({ keyword }) => keyword)
+    ? checker.salt.signatureOf(name, "calls")
+    : undefined;
+  if (
+    !signature ||
+    signature.takesAny ||
+    supplies(checker.tree, "modules", module) ||
+    checker.isExternal(name, module)
+  )
+    return;
+  for (const { keyword, start } of node.args) {
+    if (!keyword || signature.names.includes(keyword) || new Bindings(template).of("salt").length > 0)
+      continue;
+    const advice = didYouMean(
+      nearestNames(keyword, signature.names),
+      `It takes ${signature.names.join(", ") || "none"}`,
+    );
+    const message = `\`${name}\` has no parameter \`${keyword}\`, so the file does not render. ${advice}`;
+    checker.report({ code: "unknown-argument", severity: "error", at: { path, start }, message });
+  }
 }
 
 /** `pillar.get('a:b')` is Python's own `get`, which knows nothing of paths. */
@@ -101,12 +164,15 @@ function checkColonKey(checker: Checker, path: string, template: Template, node:
     severity: "warning",
     at: { path, start: node.start },
     message: `this looks for one key that is named \`${key.value}\`, and so ${effect}. Write \`${code}\``,
-    fix: {
-      kind: "expression",
-      span: { start: node.start, end: node.end },
-      code,
-      description: `look ${key.value} up as a path`,
-      unsafe: "minions that have the key would start to get its value",
-    },
+    fix:
+      new Bindings(template).of("salt").length > 0
+        ? undefined
+        : {
+            kind: "expression",
+            span: { start: node.start, end: node.end },
+            code,
+            description: `look ${key.value} up as a path`,
+            unsafe: "minions that have the key would start to get its value",
+          },
   });
 }

@@ -1,6 +1,8 @@
 // The mistakes that a template has whoever renders it.
+
 import type { Template } from "../../jinja/ast.ts";
 import { SourceError } from "../../jinja/source.ts";
+import { walkNodes } from "../../jinja/walk.ts";
 import { surelyRendered } from "../../model/purposes.ts";
 import type { Render } from "../../model/render.ts";
 import type { Checker } from "../checker.ts";
@@ -21,10 +23,20 @@ export function checkJinja(checker: Checker): void {
         const message = `Jinja rejects the integer ${template.source.slice(start, end)} for its leading zero, and the file does not render. Put it in quotes`;
         checker.report({ code: "jinja-syntax", severity: "error", at: { path, start }, message });
       }
+      checkLoopControls(checker, path, template);
       checkExpressions(checker, path, template);
       checkLostSets(checker, path, template);
     }
   }
+}
+
+function checkLoopControls(checker: Checker, path: string, { body }: Template): void {
+  walkNodes(body, (node) => {
+    if (node.type !== "LoopControl") return node.type !== "For";
+    const message = `\`${node.tag.name}\` is outside any loop, so the file does not render. Put what should not be printed under an \`if\``;
+    checker.report({ code: "jinja-syntax", severity: "error", at: { path, start: node.start }, message });
+    return false;
+  });
 }
 
 function templateOf(checker: Checker, { entry }: Render, path: string): Template | undefined {

@@ -7,7 +7,7 @@ import { plainScalarType } from "../../salt/scalars.ts";
 import type { Checker } from "../checker.ts";
 import type { Code } from "../codes.ts";
 import { type Finding, type Fix, type Place, respelling } from "../finding.ts";
-import { type Form, Forms, hasOneParent, literalOf } from "../forms.ts";
+import { type Form, Forms, hasOneParent, literalOf, mayPrintMargin } from "../forms.ts";
 
 export function checkShapes(checker: Checker): void {
   for (const render of checker.stateRenders) new ShapeChecker(checker, render).check();
@@ -49,7 +49,8 @@ class ShapeChecker {
       );
     for (const root of roots) {
       // A line that is indented may belong to what a macro from outside the tree prints.
-      if (root.kind !== "entry" || root.isDead || (root.column > 0 && !isWhole)) continue;
+      if (root.kind !== "entry" || root.isDead || mayPrintMargin(root.key) || (root.column > 0 && !isWhole))
+        continue;
       const { name } = root;
       if (name === "include" || name === "exclude" || name === "extend") this.#declaration(root, name);
       else if (!name?.startsWith("__")) this.#id(root, false);
@@ -310,7 +311,7 @@ class ShapeChecker {
           `Write \`${module}\``,
           respelling(target.key, type, [module]),
         );
-      else if (isVerified && (form === "a list" || form === "a mapping" || (form === "empty" && !other)))
+      else if (isVerified && (form === "a list" || form === "a mapping"))
         report(
           target,
           `\`${type}\` under \`${name}\` is ${form}`,

@@ -1,14 +1,15 @@
 import { nearestNames } from "../../base/suggest.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { needsValue } from "../../jinja/undefined.ts";
+import { closedRenders } from "../../model/closed-renders.ts";
 import { customJinjaNames } from "../../model/custom-modules.ts";
 import { daemonSettings } from "../../model/daemon-settings.ts";
 import { LOCATION_NAMES } from "../../model/location.ts";
 import { surelyRendered } from "../../model/purposes.ts";
 import type { Render, Unbound } from "../../model/render.ts";
-import { closedRenders } from "../../model/template-variables.ts";
 import { isTrue } from "../../salt/settings.ts";
 import type { Checker } from "../checker.ts";
+import { conditionsAt } from "../conditions.ts";
 import { didYouMean, severityIf } from "../finding.ts";
 
 const SALT_NAMES = ["salt", "grains", "pillar", "opts", "saltenv"];
@@ -60,11 +61,14 @@ function reportUndefined(
         ? "Set it or import it first, or put it in quotes if it is text"
         : "Set it first, or import this file `with context`";
   const isNeeded = needsValue(template, start);
+  // What the state gives, or the conditions that it is under, may rule a template's branch out.
+  const mayBeRuledOut =
+    giver !== undefined && (path !== render.path || conditionsAt(checker.tree, unbound).length > 0);
   const effect = isNeeded ? "the file does not render" : "the render fails as soon as its value is used";
   checker.report(
     {
       code: "undefined-name",
-      severity: severityIf(isNeeded),
+      severity: severityIf(isNeeded && !mayBeRuledOut),
       at: { path, start },
       message: `\`${name}\` is undefined${giver ? ` when the state at ${giver} renders this` : ""}, so ${effect}. ${didYouMean(near, remedy)}`,
     },

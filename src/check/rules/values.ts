@@ -11,7 +11,7 @@ const TEXT_KEY = /^(?:contents|text|content|repl|value|password|rev|version)$/;
 /** Reports a number without quotes that loads as another text than it is written in. */
 export function checkValue(checker: Checker, render: Render, node: DataNode): void {
   for (const { source, style, start } of node.written) {
-    const printed = style === "plain" ? printedNumber(source) : undefined;
+    const printed = style === "plain" && !node.summary?.tag ? printedNumber(source) : undefined;
     if (printed === undefined || printed === source || !matters(node, source)) continue;
     const base = source.includes(":") ? " in base 60" : "";
     checker.report(
@@ -20,11 +20,26 @@ export function checkValue(checker: Checker, render: Render, node: DataNode): vo
         severity: "warning",
         at: { path: node.path, start },
         message: `YAML reads \`${source}\` as a number${base}, so Salt gets \`${printed}\`. Write \`'${source}'\``,
-        fix: { kind: "quote", start, description: `put ${source} in quotes` },
+        fix: {
+          kind: "quote",
+          start,
+          description: `put ${source} in quotes`,
+          unsafe: isVersionArgument(render, node) ? undefined : "what reads it may need a number",
+        },
       },
       render,
     );
   }
+}
+
+/** Whether it goes straight to a state function as a version, so that no Jinja computes with it. */
+function isVersionArgument({ states }: Render, node: DataNode): boolean {
+  const list = node.parent?.parent;
+  const argument = list?.name === "pkgs" ? list : VERSION_KEY.test(node.name ?? "") ? node : undefined;
+  return (
+    argument !== undefined &&
+    states.some((state) => state.function?.startsWith("file.") === false && state.args().includes(argument))
+  );
 }
 
 function matters(node: DataNode, source: string): boolean {

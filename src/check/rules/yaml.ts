@@ -6,7 +6,7 @@ import { covers } from "../../document/logic.ts";
 import type { DataNode } from "../../model/node.ts";
 import { importedData, isLoadedAsYaml } from "../../model/purposes.ts";
 import type { Render } from "../../model/render.ts";
-import { plainScalarType } from "../../salt/scalars.ts";
+import { keyIdentity } from "../../salt/scalars.ts";
 import type { Checker } from "../checker.ts";
 import type { Finding } from "../finding.ts";
 import { hasOneParent, literalOf } from "../forms.ts";
@@ -23,10 +23,10 @@ export function checkYaml(checker: Checker): void {
   const { tree } = checker;
   const own = checker.renders.filter((render) => isLoadedAsYaml(tree, render));
   for (const render of [...own, ...importedData(tree, checker.renders)]) {
-    checkYamlSyntax(checker, render);
     const nodes = [...closure(render.roots, ({ nested }) => nested)].filter(
       ({ isDead, summary }) => !isDead && summary,
     );
+    checkYamlSyntax(checker, render, nodes);
     checkKeys(checker, render, render.roots, undefined);
     for (const node of nodes) {
       if (node.nested.length > 0) checkKeys(checker, render, node.nested, node);
@@ -69,7 +69,7 @@ function checkKeys(
   }
   if (keyed.length < 2) return;
   const identityOf = ({ name = "", key }: DataNode): string =>
-    `${key?.style === "plain" && plainScalarType(name) !== "string"} ${name}`;
+    key?.style === "plain" ? keyIdentity(name) : `'${name}`;
   const isHidden = (a: DataNode, b: DataNode): boolean =>
     parent !== undefined &&
     (a.path !== b.path || MAY_PRINT_KEY.test(checker.tree.read(a.path).slice(a.start, b.start)));
@@ -113,10 +113,31 @@ function checkScalars(checker: Checker, render: Render, node: DataNode): void {
       render,
     );
   const tag = node.summary?.tag;
-  if (tag !== undefined && !KNOWN_TAG.test(tag) && !tag.includes(FILLER_START))
+  if (
+    tag !== undefined &&
+    !KNOWN_TAG.test(tag) &&
+    !checker.tree.read(node.path).includes("%TAG") &&
+    !tag.includes(FILLER_START)
+  )
     report(
       node.start,
       `Salt's loader takes \`${tag}\` for a tag that it does not know, and rejects the file. If it is text, put it in quotes`,
+    );
+  const { key, summary } = node;
+  const merged = key?.source === "<<" ? (node.alias ?? node) : undefined;
+  const isWord = (each: DataNode): boolean =>
+    each.nested.length === 0 && each.written.some((at) => literalOf(at) !== undefined);
+  if (merged && [merged, ...merged.items].some((each) => isWord(each.alias ?? each)))
+    report(node.start, "`<<` merges only mappings, so Salt rejects the file. Give it the alias of a mapping");
+  if (summary?.anchor && !/^[\w-]+$/.test(summary.anchor) && !summary.anchor.includes(FILLER_START))
+    report(
+      node.start,
+      `an anchor may have only letters, digits, \`-\` and \`_\`, so Salt rejects the file. Rename \`&${summary.anchor}\``,
+    );
+  if (key?.style === "plain" && /^[[{]/.test(key.source) && key.known === key.source)
+    report(
+      node.start,
+      "a list or a mapping cannot be a key, so Salt rejects the file. Put it in quotes. If it is Jinja, add `jinja` to the renderer line",
     );
   for (const { style, source, start } of node.written)
     if (style === "plain" && (source === "=" || source === "<<"))

@@ -1,0 +1,64 @@
+import { mayBeAmended } from "./amendments.ts";
+import { lookUp, turnsOver } from "./collections.ts";
+import { argumentsOf } from "./printed-lines.ts";
+import { extendsTemplate, mayBeGivenVariables } from "./purposes.ts";
+import type { Render } from "./render.ts";
+import type { State } from "./states.ts";
+import { GIVERS } from "./template-variables.ts";
+import { knownText, siteKey } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+import { onlyText, unionOf, unknown, type Value } from "./value.ts";
+
+/** A render in which only the variables that Salt gives are defined. For a template, `state` gives it `names`. */
+interface ClosedRender {
+  readonly render: Render;
+  readonly state?: State;
+  readonly names: readonly string[];
+}
+
+/** There is one for each way in which an entry is known to be rendered, and in which it could lack a variable. */
+export function closedRenders(tree: SaltTree, open: Render): ClosedRender[] {
+  const { index } = tree;
+  const { path, entry, trace } = open;
+  if (extendsTemplate(open) || trace.free.size + trace.unbound.length === 0) return [];
+  if (path.endsWith(".sls")) {
+    if (mayBeGivenVariables(tree, path)) return [];
+    if (entry.kind === "states") return [{ render: open, names: [] }];
+    const isKnownUse = entry.kind === "top" || entry.kind === "pillar" || index.runs.isNamed(path);
+    return isKnownUse ? [{ render: index.rerender(open, { isClosed: true }), names: [] }] : [];
+  }
+  const found = new Map<string, ClosedRender>();
+  for (const { state, isJinja, isExact, mayBeSkipped } of index.fetchesOf(path)) {
+    if (!isJinja || !isExact || mayBeSkipped || state.isDead || found.has(siteKey(state))) continue;
+    const names = namesGivenBy(tree, state);
+    if (!names || (trace.unbound.length === 0 && [...trace.free].every((name) => names.includes(name))))
+      continue;
+    const given = (name: string): Value => (names.includes(name) ? valueGivenBy(state, name) : []);
+    found.set(siteKey(state), { render: index.rerender(open, { given, isClosed: true }), state, names });
+  }
+  return [...found.values()];
+}
+
+/** The functions whose templates are known to get `context` and `defaults`, these names, and nothing but other arguments. */
+const RENDERING = /^file\.(?:managed|recurse)$/;
+const ALWAYS_GIVEN = ["name", "source", "user", "group", "mode", "attrs"];
+
+const giversOf = (state: State): Value[] =>
+  argumentsOf(state).flatMap((list) => (GIVERS.includes(list.name ?? "") ? [list.load()] : []));
+
+/** The names that a state gives its template. Absent where they cannot all be seen. */
+function namesGivenBy(tree: SaltTree, state: State): string[] | undefined {
+  if (!RENDERING.test(state.function ?? "") || state.inExtend || mayBeAmended(tree, state)) return undefined;
+  const keys = giversOf(state).flatMap((given) =>
+    turnsOver(given, () => []).map(({ value }) => onlyText(value)),
+  );
+  const names = [...ALWAYS_GIVEN, ...keys, ...argumentsOf(state).map(({ name }) => name)];
+  return names.every((name) => name !== undefined) ? [...new Set(names)] : undefined;
+}
+
+function valueGivenBy(state: State, name: string): Value {
+  const values = unionOf(giversOf(state).map((given) => lookUp(given, knownText(name)))).filter(
+    ({ kind }) => kind !== "undefined",
+  );
+  return values.length > 0 && !ALWAYS_GIVEN.includes(name) ? values : unknown(`context ${name}`);
+}
