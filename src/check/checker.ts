@@ -57,19 +57,9 @@ export class Checker {
   }
 
   /** `lack` is a sentence on what the tree does not have. `name` stands for all that is told in one warning. */
-  reportExternal(
-    at: Place,
-    name: string,
-    lack: string,
-    remedy = `If it comes from elsewhere, add \`${name}\` to \`check: external:\` in the project file`,
-  ): void {
-    this.report({
-      code: "external-name",
-      severity: "warning",
-      at,
-      subject: name,
-      message: `${lack}. ${remedy}`,
-    });
+  reportExternal(at: Place, name: string, lack: string): void {
+    const message = `${lack}. If it comes from elsewhere, add \`${name}\` to \`check: external:\` in the project file`;
+    this.report({ code: "external-name", severity: "warning", at, subject: name, inCrowd: name, message });
   }
 
   readonly #locator = memoized((path: string) => locator(searchableText(this.tree, path)));

@@ -142,7 +142,7 @@ export const CODES = {
   "missing-sls": {
     summary: "An include, a top file or a requisite names no SLS",
     description:
-      "It is an error for a name in one of the tree's own folders. In pillar, where secrets often lie in another root, that takes a near miss too. A missing first part is an [external name](#external-name), unless it is a slip away from one that the tree has.",
+      "It is an error for a name in one of the tree's own folders. In pillar, where secrets often lie in another root, that takes a near miss too, and so it does if a script of the tree spells the path out. A missing first part is an [external name](#external-name), unless it is a slip away from one that the tree has.",
     example: {
       wrong: "include:\n  - web.con\n",
       right: "include:\n  - web.conf\n",
@@ -152,7 +152,7 @@ export const CODES = {
   "missing-file": {
     summary: "A source or a Jinja import names no file",
     description:
-      "Of a list of sources, one must exist. Since other file roots and builds often add files, a missing source is an error only where the tree has a near miss of it. Those in a folder that is missing altogether, such as a cache, count as one [external name](#external-name).",
+      "Of a list of sources, one must exist. Since other file roots and builds often add files, a missing source is an error only where the tree has a near miss of it.",
     example: {
       wrong: motd("- source: salt://web/motd"),
       right: motd("- source: salt://web/files/motd"),
@@ -178,7 +178,7 @@ export const CODES = {
   "external-name": {
     summary: "A name is from outside the tree",
     description:
-      "Another formula or an extension may have it. Each such name gets one warning in a run. [Declare it](check.md#names-from-outside-the-tree) to say that it exists.",
+      "Another formula or an extension may have it. Such a name gets at most one warning in a run. [Declare it](check.md#names-from-outside-the-tree) to say that it exists.",
     example: { wrong: `include:\n  - apache\n${NOP}`, right: NOP },
   },
   "conflicting-id": {

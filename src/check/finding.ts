@@ -15,6 +15,8 @@ export interface Finding {
   readonly message: string;
   /** For a name from outside the tree: its findings are told once, wherever they are. */
   readonly subject?: string | undefined;
+  /** A tree that has many warnings of this kind has them on purpose, as when a build adds files. It names this one among them. */
+  readonly inCrowd?: string | undefined;
   /** The SLS or template whose render has the mistake, where that is another file. */
   readonly entry?: string | undefined;
   /** For a reference, how it refers: a requisite's keyword, say. */

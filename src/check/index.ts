@@ -40,7 +40,7 @@ const RULES: readonly ((checker: Checker) => void)[] = [
 ];
 
 /** A minion may get other pillar than the tree's, so nothing is held to that. */
-const forAnyMinion = perTree((tree) => tree.withUnknownPillar());
+const forAnyMinion = perTree((tree) => tree.forChecking());
 
 const allFindings = perTree((tree) => {
   const known = new Map<string, readonly Finding[]>();

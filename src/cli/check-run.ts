@@ -4,7 +4,7 @@ import { CODES } from "../check/codes.ts";
 import { excerpts } from "../report/excerpt.ts";
 import { renderDiagnostics } from "../report/text.ts";
 import { count, ofSeverity, printableJson, visible } from "../report/words.ts";
-import { newIn, readBaseline, writeBaseline } from "../run/baseline.ts";
+import { readBaseline, writeBaseline } from "../run/baseline.ts";
 import { checkTree } from "../run/check.ts";
 import { findRoot } from "../run/disk/root.ts";
 import { UsageError } from "../transform/diagnostic.ts";
@@ -27,20 +27,21 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
   await tuneFor(store);
   // A rule that a flag selects is reported even if the project file ignores it.
   const ignored = [...(check.ignore ?? []).filter((code) => !select?.includes(code)), ...ignore];
-  const { findings, scanned, covers } = checkTree({
-    ...settings,
-    check: { ...check, salt: flags.salt ?? check.salt, select: select ?? check.select, ignore: ignored },
-  });
-  if (updateBaseline && file !== undefined) {
-    const kept = baseline.filter((known) => !covers(known));
-    writeBaseline(file, store.root, [...kept, ...newIn(findings, kept).map(({ known }) => known)]);
-  }
-  const diagnostics = updateBaseline ? [] : newIn(findings, baseline).map(({ diagnostic }) => diagnostic);
+  const chosen = {
+    ...check,
+    salt: flags.salt ?? check.salt,
+    select: select ?? check.select,
+    ignore: ignored,
+  };
+  const checked = checkTree({ ...settings, check: chosen }, baseline);
+  if (updateBaseline && file !== undefined) writeBaseline(file, store.root, checked.updated);
+  const { scanned, diagnostics, baselined } = updateBaseline
+    ? { ...checked, diagnostics: [], baselined: checked.found }
+    : checked;
   const [errors, warnings] = [
     ofSeverity(diagnostics, "error").length,
     ofSeverity(diagnostics, "warning").length,
   ];
-  const baselined = findings.length - diagnostics.length;
   if (flags.format === "json") {
     print(
       printableJson(

@@ -2,6 +2,7 @@
 export { addTo, closure, groupBy, memoized, once } from "../base/maps.ts";
 export { suggestion } from "../base/suggest.ts";
 export { problemWithCode } from "../check/choice.ts";
+export { withCrowdsJoined } from "../check/crowds.ts";
 export type { Fix } from "../check/finding.ts";
 export { findMistakes, findRejections } from "../check/index.ts";
 export { nestInPlace } from "../edit/replace.ts";

@@ -30,9 +30,10 @@ export function closedRenders(tree: SaltTree, open: Render): ClosedRender[] {
   const found = new Map<string, ClosedRender>();
   for (const { state, isJinja, isExact, mayBeSkipped } of index.fetchesOf(path)) {
     if (!isJinja || !isExact || mayBeSkipped || state.isDead || found.has(siteKey(state))) continue;
-    const names = namesGivenBy(tree, state);
+    const names = namesGivenBy(state);
     if (!names || (trace.unbound.length === 0 && [...trace.free].every((name) => names.includes(name))))
       continue;
+    if (mayBeAmended(tree, state)) continue;
     const given = (name: string): Value => (names.includes(name) ? valueGivenBy(state, name) : []);
     found.set(siteKey(state), { render: index.rerender(open, { given, isClosed: true }), state, names });
   }
@@ -46,9 +47,9 @@ const ALWAYS_GIVEN = ["name", "source", "user", "group", "mode", "attrs"];
 const giversOf = (state: State): Value[] =>
   argumentsOf(state).flatMap((list) => (GIVERS.includes(list.name ?? "") ? [list.load()] : []));
 
-/** The names that a state gives its template. Absent where they cannot all be seen. */
-function namesGivenBy(tree: SaltTree, state: State): string[] | undefined {
-  if (!RENDERING.test(state.function ?? "") || state.inExtend || mayBeAmended(tree, state)) return undefined;
+/** The names that a state gives its template. Absent where its own arguments do not show them all. */
+function namesGivenBy(state: State): string[] | undefined {
+  if (!RENDERING.test(state.function ?? "") || state.inExtend) return undefined;
   const keys = giversOf(state).flatMap((given) =>
     turnsOver(given, () => []).map(({ value }) => onlyText(value)),
   );

@@ -159,6 +159,12 @@ export class LoadGraph {
   /** Every render that Salt may make of the tree, and one for each macro that none of those calls. */
   readonly all = once((): Render[] => {
     const sls = this.everySls().filter(({ path }) => this.isEntry(path));
+    if (this.#tree.isForChecking) {
+      const others = this.#tree.paths.filter(
+        (path) => path.endsWith(".top") || (!path.endsWith(".sls") && this.isTemplate(path)),
+      );
+      return [...sls, ...others.map((path) => this.renderer.of(path))];
+    }
     const unloaded = otherReferringFiles(this.#tree).filter((path) => this.slsLoadersOf(path).length === 0);
     const others = [...new Set([...this.#templates(), ...unloaded.map((path) => this.renderer.of(path))])];
     const own = [

@@ -20,10 +20,22 @@ export function isRenderedBySalt({ index }: SaltTree, { path, entry }: Render): 
         .some(({ isJinja, isGuess, mayBeSkipped }) => isJinja && !isGuess && !mayBeSkipped);
 }
 
+/** Whether a file's root has nothing like a state function, so that it is pillar under another name. */
+function isInTopOfData(tree: SaltTree, path: string): boolean {
+  const root = tree.stateRootOf(path) ?? ".";
+  return !tree
+    .pathsUnder(root)
+    .some(
+      (each) => each.endsWith(".sls") && /\b[a-z_]+\.[a-z_]+(?::|\s*$)/m.test(searchableText(tree, each)),
+    );
+}
+
 /** An SLS that looks like data is still compiled as states if a top file or an include brings it in. */
-export function asApplied({ index }: SaltTree, render: Render): Render {
+export function asApplied(tree: SaltTree, render: Render): Render {
+  const { index } = tree;
   const { entry, path } = render;
-  const isApplied = entry.kind === "data" && !entry.isPillar && index.runs.isNamed(path);
+  const isApplied =
+    entry.kind === "data" && !entry.isPillar && index.runs.isNamed(path) && !isInTopOfData(tree, path);
   return isApplied ? index.loads.renderer.render({ ...entry, kind: "states" }) : render;
 }
 

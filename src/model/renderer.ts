@@ -118,7 +118,7 @@ export class Renderer {
       globals: (location) =>
         globalsOf(entry, location, given ?? ((name) => this.#given(entry.path, name)), isClosed),
       // Pillar is rendered before there is any.
-      pillar: entry.isPillar || !tree.knowsPillar ? () => [] : this.pillar,
+      pillar: entry.isPillar || tree.isForChecking ? () => [] : this.pillar,
     };
   }
 

@@ -47,8 +47,8 @@ export class SaltTree implements Files {
   readonly jinja: JinjaSettings;
   /** @internal */
   readonly fileServer = new FileServer(this);
-  /** @internal Whether renders take the values of the tree's own pillar. */
-  knowsPillar = true;
+  /** @internal See `forChecking`. */
+  isForChecking = false;
   readonly #files: Files;
   #roots: Roots;
   readonly #texts = new Map<string, string>();
@@ -102,11 +102,14 @@ export class SaltTree implements Files {
     return next;
   }
 
-  /** @internal The same tree for a minion that may get any pillar. What holds there does not rest on the tree's own. */
-  withUnknownPillar(): SaltTree {
+  /**
+   * @internal The same tree, for a minion that may get any pillar, so that nothing rests on the tree's own.
+   * It does not render the files and macros that nothing uses.
+   */
+  forChecking(): SaltTree {
     const next = new SaltTree(this.#files, { ...this.#settings, jinja: this.jinja }, this);
     next.#roots = this.#roots;
-    next.knowsPillar = false;
+    next.isForChecking = true;
     return next;
   }
 

@@ -50,3 +50,14 @@ const unreadTexts = perTree((tree) =>
 export function isInUnreadSls(tree: SaltTree, text: string): boolean {
   return unreadTexts(tree).some((each) => each.includes(text));
 }
+
+const buildScripts = perTree((tree) =>
+  tree.paths
+    .filter((path) => /\.(?:py|sh|mk|spec)$|(?:^|\/)Makefile$/.test(path))
+    .map((path) => searchableText(tree, path)),
+);
+
+/** Whether a script of the tree spells out a missing file's path, and so may make it. */
+export function isNamedByBuild(tree: SaltTree, location: string): boolean {
+  return buildScripts(tree).some((text) => text.includes(location));
+}

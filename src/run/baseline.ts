@@ -75,10 +75,11 @@ export function writeBaseline(file: string, root: string, known: readonly Known[
 }
 
 /** The findings that a baseline lacks. Of several equal ones, the first count as its own. */
-export function newIn<Found extends { readonly known: Known }>(
+export function newIn<Found>(
   found: readonly Found[],
+  knownAs: (each: Found) => Known,
   baseline: readonly Known[],
 ): Found[] {
   const left = groupBy(baseline, keyOf);
-  return found.filter(({ known }) => !left.get(keyOf(known))?.pop());
+  return found.filter((each) => !left.get(keyOf(knownAs(each)))?.pop());
 }

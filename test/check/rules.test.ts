@@ -49,6 +49,17 @@ test("declared names are taken to exist", () => {
   ).toEqual([]);
 });
 
+test("a crowd of warnings is told once, unless its rule is selected", () => {
+  const states = [..."abcde"].map(
+    (name) => `/${name}:\n  file.managed:\n    - source: salt://web/built-${name.repeat(4)}\n`,
+  );
+  const files = { "salt/top.sls": "base:\n  '*': [web]\n", "salt/web/init.sls": states.join("") };
+  expect(diagnosticsOf(files).map(({ message }) => message)).toEqual([
+    expect.stringContaining("4 more like it: web/built-bbbb,"),
+  ]);
+  expect(diagnosticsOf(files, { select: ["missing-file"] }).length).toBe(5);
+});
+
 test("a chain of 20,000 requisites that closes is one cycle", () => {
   const count = 20_000;
   const states = Array.from(

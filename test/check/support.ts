@@ -50,7 +50,7 @@ export function diagnosticsOf(files, check = {}) {
     pillarRoots: ["pillar"],
     check,
   };
-  return checkTree(settings).findings.map(({ diagnostic }) => diagnostic);
+  return checkTree(settings).diagnostics;
 }
 
 export const placeOf = ({ path, line, severity, code }) => `${path}:${line} ${severity} ${code}`;

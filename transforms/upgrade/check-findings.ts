@@ -8,6 +8,7 @@ import {
   perTree,
   RELEASES,
   type TransformContext,
+  withCrowdsJoined,
 } from "salt-codemod/internal";
 import { releaseOption } from "./release.ts";
 
@@ -49,7 +50,9 @@ export default defineTransform({
       const lines = new Set(starts.map((start) => locate(start).line));
       return (start: number): boolean => lines.has(locate(start).line);
     });
-    for (const { at, code, message } of findMistakes(tree, settings, ({ at }) => isTarget(at.path))) {
+    for (const { at, code, message } of withCrowdsJoined(
+      findMistakes(tree, settings, ({ at }) => isTarget(at.path)),
+    )) {
       // `unreadable-files` reports each SLS that does not parse.
       const isUnreadable =
         at.path.endsWith(".sls") &&

@@ -7,7 +7,7 @@ import { isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../../mod
 import { isCompiled } from "../../model/purposes.ts";
 import type { State } from "../../model/states.ts";
 import { isKnown } from "../../model/text.ts";
-import { isInOwnFolder, mustResolve } from "../../model/unresolved.ts";
+import { isInOwnFolder, isNamedByBuild, mustResolve } from "../../model/unresolved.ts";
 import type { Use } from "../../model/uses.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
@@ -18,19 +18,17 @@ export function checkFiles(checker: Checker): void {
   for (const render of checker.renders) {
     if (
       render.entry.location === undefined ||
+      (render.entry.isPillar && checker.tree.pillarRootOf(render.path) === undefined) ||
       (render.entry.kind === "states" && !isCompiled(checker.tree, render))
     )
       continue;
     const uses = render.uses.filter((use) => use.kind !== "state" && !use.isDead && mustResolve(use));
     // Salt takes the first source that exists. Where Jinja picks among texts, the one that is missing may never be picked.
-    const missing = [...groupBy(uses, (use) => listOf(use) ?? use.at).values()].flatMap((choices) => {
+    for (const choices of groupBy(uses, (use) => listOf(use) ?? use.at).values()) {
       const [first] = choices as [Use];
-      return choices.every((use) => isMissing(checker, use)) && !hasOtherSources(first, choices)
-        ? missingName(checker, first)
-        : [];
-    });
-    const isMany = render.entry.kind === "top" && missing.length > MOST_MISSING_IN_TOP;
-    for (const each of missing) reportMissing(checker, each, isMany);
+      if (choices.every((use) => isMissing(checker, use)) && !hasOtherSources(first, choices))
+        reportMissing(checker, missingName(checker, first));
+    }
   }
 }
 
@@ -124,10 +122,7 @@ function missingName({ index }: Checker, use: Use): Missing {
   return { use, absolute, location, top: absolute.split(use.kind === "sls" ? /[./]/ : "/")[0] ?? "" };
 }
 
-/** A top file with more missing names than this lists files that are made at deployment. */
-const MOST_MISSING_IN_TOP = 5;
-
-function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean): void {
+function reportMissing(checker: Checker, missing: Missing): void {
   const { use, absolute, location, top } = missing;
   const { name, render, via, kind, inPillar } = use;
   if (checker.isExternal(absolute, location, top)) return;
@@ -144,16 +139,7 @@ function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean)
   const written =
     via === "source" ? `salt://${location}` : kind === "sls" || isRelative ? absolute : name.text;
   const lack = `this tree has no ${kind === "file" ? "file" : inPillar ? "pillar SLS" : "SLS"} \`${written}\``;
-  const unmade = isOwn && !isSlip && via === "source" ? missingFolder(checker, missing) : undefined;
-  if (isOneOfMany && !isSlip)
-    checker.reportExternal(
-      use,
-      render.path,
-      `${lack}, and this top file names many more that it lacks`,
-      "Declare those that are made elsewhere in `check: external:` in the project file",
-    );
-  else if (unmade) checker.reportExternal(use, `*/${unmade}/*`, lack);
-  else if (!isOwn && !isSlip) checker.reportExternal(use, top || absolute, lack);
+  if (!isOwn && !isSlip) checker.reportExternal(use, top || absolute, lack);
   else {
     const isRelativeRequisite = isRelative && isRequisiteKeyword(via);
     // Secret pillar and built files often lie in another root, under the tree's own folders.
@@ -163,6 +149,7 @@ function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean)
       isRelative ||
       (isOwn && (isSlip || (via !== "source" && !inPillar))) ||
       /^(?:\/|salt:)/.test(name.text);
+    const mayBeBuilt = isCertain && !isSlip && isNamedByBuild(checker.tree, location);
     const remedy = didYouMean(near, "Add it, or declare it in `check: external:` if it is made elsewhere");
     const unsafe = isRelativeRequisite
       ? undefined
@@ -170,9 +157,10 @@ function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean)
     checker.report(
       {
         code: kind === "sls" ? "missing-sls" : "missing-file",
-        severity: severityIf(isCertain && !/^(?:use|listen)|_in$/.test(via)),
+        severity: severityIf(isCertain && !mayBeBuilt && !/^(?:use|listen)|_in$/.test(via)),
         at: use,
         via,
+        inCrowd: isSlip || (isCertain && !mayBeBuilt) ? undefined : absolute,
         message: `${isRelativeRequisite ? "a requisite takes no relative name" : lack}, so ${effectOf(use)}. ${remedy}`,
         fix:
           via !== "load" && (name.text === absolute || isRelativeRequisite)
@@ -186,14 +174,6 @@ function reportMissing(checker: Checker, missing: Missing, isOneOfMany: boolean)
 
 const rootOf = ({ tree }: Checker, { inPillar, render }: Use): string =>
   (inPillar ? tree.pillarRootOf(render.path) : tree.stateRootOf(render.path)) ?? ".";
-
-/** The name of the outermost folder on the way that does not exist, such as `cache`. */
-function missingFolder(checker: Checker, { use, location }: Missing): string | undefined {
-  const folder = foldersOf(location).findLast(
-    (each) => !checker.tree.fileServer.hasFolder(rootOf(checker, use), each),
-  );
-  return folder && posix.basename(folder);
-}
 
 /** The names that were most likely meant. `isSlip` if little else could have been. */
 function likelyNames(
@@ -230,6 +210,6 @@ function likelyNames(
   if (known.includes(beside)) return { near: [beside], isSlip: true };
   const namesakes = isOwn ? known.filter((each) => posix.basename(each) === posix.basename(absolute)) : [];
   return namesakes.length === 1
-    ? { near: namesakes, isSlip: missingFolder(checker, missing) === undefined }
+    ? { near: namesakes, isSlip: tree.fileServer.hasFolder(root, posix.dirname(absolute)) }
     : { near: [], isSlip: false };
 }

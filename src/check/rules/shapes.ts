@@ -2,8 +2,10 @@
 import { covers } from "../../document/logic.ts";
 import type { DataNode } from "../../model/node.ts";
 import type { Render } from "../../model/render.ts";
+import { GIVERS } from "../../model/template-variables.ts";
 import { isAlwaysVerified, isForward, isRequisiteKeyword } from "../../salt/requisites.ts";
 import { plainScalarType } from "../../salt/scalars.ts";
+import { GLOBAL_ARGUMENTS } from "../../salt/signature.ts";
 import type { Checker } from "../checker.ts";
 import type { Code } from "../codes.ts";
 import { type Finding, type Fix, type Place, respelling } from "../finding.ts";
@@ -194,7 +196,7 @@ class ShapeChecker {
       this.#report(
         "invalid-state",
         node,
-        `\`${name}\` names no function, so nothing runs. ${remedy}`,
+        `\`${name}\` names no function, so nothing runs${name === "require" || name === "watch" ? " on 3008" : ""}. ${remedy}`,
         undefined,
         severity,
       );
@@ -260,15 +262,35 @@ class ShapeChecker {
       );
       return;
     }
-    if (!isEmpty) return;
+    if (isEmpty) this.#misindented(first, second, name);
+  }
+
+  #misindented(first: DataNode, second: DataNode, name: string): void {
+    const { salt } = this.#checker;
+    const called = first.parent?.parent?.name ?? "";
+    const taken = [...GLOBAL_ARGUMENTS, ...(salt.signatureOf(called)?.names ?? [])];
+    // These hand a template the arguments that they do not know, so the mistake may do no harm yet.
+    const isHarmless =
+      GIVERS.includes(name) &&
+      /^file\.(?:managed|recurse)$/.test(called) &&
+      (first.parent?.nested ?? []).every(
+        (each) => each === first || (each.name !== undefined && !taken.includes(each.name)),
+      );
+    const chance = isHarmless
+      ? " The template still gets it, but would not if it were named as one of the function's own."
+      : "";
     const unsafe =
       "its keys are arguments of the state today, and one such as `mode` would stop applying to it";
-    this.#report(
-      "misindented-argument",
-      first,
-      `\`${other}\` lines up with \`${name}\`, so Salt takes it for an argument of the state, and \`${name}\` for empty. Indent it by two more spaces`,
-      { kind: "indent", start: first.start, description: `indent the keys of ${name}`, unsafe },
-      "warning",
+    this.#checker.report(
+      {
+        code: "misindented-argument",
+        severity: "warning",
+        at: first,
+        inCrowd: isHarmless ? first.path : undefined,
+        message: `\`${second.key?.source}\` lines up with \`${name}\`, so Salt takes it for an argument of the state, and \`${name}\` for empty.${chance} Indent it by two more spaces`,
+        fix: { kind: "indent", start: first.start, description: `indent the keys of ${name}`, unsafe },
+      },
+      this.#render,
     );
   }
 

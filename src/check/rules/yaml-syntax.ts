@@ -16,9 +16,9 @@ const PRINTS_SYNTAX = prefilter.any(
   /^[ \t]*(?:\{%[^%]*%\}[ \t]*)*(?:\{\{(?:(?!\}\}).)*(?:\}\}(?:-?[ \t]|\{[%#])|(?:\}\})?\r?$)|\{\{-)/m,
   /\{%[-+]?\s*(?:include|call|filter|print)\b|\|\s*indent\b|\{\{[^}]*(?:'["#]|"['#])/,
 );
-/** What `yaml` rejects and Salt's loader takes: a bare dash in brackets, a directive, an alias as a key, a block scalar at the margin. */
+/** What `yaml` rejects and Salt's loader takes: a bare dash in brackets, a directive, an alias as a key, a block scalar at the margin, two tags. */
 const ONLY_SALT_TAKES =
-  /[[,]\s*-\s*[,\]]|^%(?:YAML|TAG)\b|(?:^|[\s{])\*[\w-]+:\s|^[|>][-+\d]*\r?$|!!timestamp/m;
+  /[[,]\s*-\s*[,\]]|^%(?:YAML|TAG)\b|(?:^|[\s{])\*[\w-]+:\s|^[|>][-+\d]*\r?$|!!(?:timestamp|binary)/m;
 /** A tab that indents a line, or follows its dash. */
 const TAB = /(?<=\n(?: *-)?)\t/g;
 /** So many of a file's tabs are looked at. */
@@ -59,15 +59,17 @@ function checkSections(document: SaltDocument, report: Report): boolean {
       const text = unseen ? document.textOf(section) : "";
       if (!unseen || ONLY_SALT_TAKES.test(text) || mayBeCompleted(document, section, sections[index - 1]))
         continue;
+      const start =
+        unseen.reasonOffset +
+        Math.max(0, document.source.slice(unseen.reasonOffset, section.end).search(/\S/));
       const reason = unseen.reason.replace(/^./, (first) => first.toLowerCase());
       const effect = /\{[{%]/.test(text)
         ? "no choice of Jinja branches makes this valid YAML"
         : "this is not valid YAML";
       const mayBeJinjas =
-        /\{%[-+]?\s*(?:if|elif|else|for|end)/.test(text) &&
-        /\{[{%]/.test(lineAt(document.source, unseen.reasonOffset));
+        /\{%[-+]?\s*(?:if|elif|else|for|end)/.test(text) && /\{[{%]/.test(lineAt(document.source, start));
       report(
-        unseen.reasonOffset,
+        start,
         `${effect} (${reason}), so Salt rejects the file. ${adviceFor(unseen.reason)}`,
         !mayBeJinjas,
       );
