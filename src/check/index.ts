@@ -18,7 +18,7 @@ import { checkJinja } from "./rules/jinja.ts";
 import { checkMacroCalls } from "./rules/macro-calls.ts";
 import { checkOtherShapes } from "./rules/other-shapes.ts";
 import { checkRequisites } from "./rules/requisites.ts";
-import { checkShapes } from "./rules/shapes.ts";
+import { checkShapes } from "./rules/state-shapes.ts";
 import { checkNames } from "./rules/undefined-names.ts";
 import { checkYaml } from "./rules/yaml.ts";
 import { checkJson } from "./rules/yaml-syntax.ts";
