@@ -14,9 +14,20 @@ test("the data on Salt's modules is what the script makes of the installed relea
   const words = (text) => text?.split(" ") ?? [];
   expect(stored("signatures")).toEqual(read(output, "signatures"));
 
+  // A later release is stored as its differences from the one before.
+  const upTo = (vocabulary, last) => {
+    const tables = {};
+    for (const [release, changes] of Object.entries(vocabulary))
+      for (const [table, rows] of release <= last ? Object.entries(changes) : [])
+        for (const [key, row] of Object.entries(rows))
+          if (row === null) delete tables[`${table} ${key}`];
+          else tables[`${table} ${key}`] = row;
+    return tables;
+  };
+  for (const release of ["3006", "3008"])
+    expect(upTo(stored("vocabulary"), release)).toEqual(upTo(read(output, "vocabulary"), release));
+
   // 3007 is not installed, so what it alone adds or drops is not checked.
-  for (const [module, names] of Object.entries(read(output, "state-functions")))
-    expect(words(stored("state-functions")[module])).toEqual(expect.arrayContaining(words(names)));
   const gone = read(output, "removed")[3008];
   for (const [kind, names] of Object.entries(gone)) {
     const listed = Object.values(stored("removed")).flatMap((lists) => words(lists[kind]));
