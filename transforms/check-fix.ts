@@ -5,13 +5,17 @@ import {
   type Fix,
   findMistakes,
   indentUnder,
-  problemWithCode,
+  isChosen,
+  problemWithCodes,
   quoted,
   RELEASES,
   respelt,
+  rewritesOf,
   type SaltDocument,
   scalarAt,
+  siteKey,
   UsageError,
+  visitMatches,
 } from "salt-codemod/internal";
 
 export default defineTransform({
@@ -21,7 +25,7 @@ export default defineTransform({
     "It corrects a function or an argument that is one slip away from exactly one real name, quotes a version that " +
     "YAML would change, gives a bare `module.function:` its empty list, drops the function from a requisite's type, " +
     "and makes a relative `sls` requisite absolute. With `--unsafe` it also corrects near misses of states and files, " +
-    "and arguments that Salt passes over today, quotes other numbers, indents `context`, and rewrites `pillar.get('a:b')`. It follows the " +
+    "and arguments that Salt passes over today, quotes other numbers, indents `context`, and rewrites `pillar.get('a:b')`. It rewrites what a house rule with a `to` finds. It follows the " +
     "`check` settings of the project file, and ignore comments for `check`.",
   example: {
     command: "salt-codemod apply check-fix",
@@ -41,19 +45,31 @@ export default defineTransform({
     },
     select: { type: "list", placeholder: "RULE", description: "Mend only the findings of this rule" },
   },
-  check({ select }) {
-    const problem = select.map(problemWithCode).find(Boolean);
-    if (problem) throw new UsageError(problem);
-  },
   unsafeIsOptional: true,
-  plan(_, { tree, options, isTarget, change, info }) {
+  plan(_, context) {
+    const { tree, options, isTarget, isIgnored, change, info } = context;
+    const problem = problemWithCodes(options.select, tree.checkSettings);
+    if (problem) throw new UsageError(problem);
     const settings = {
       ...tree.checkSettings,
       salt: RELEASES.find((each) => each === options.salt) ?? tree.checkSettings.salt,
     };
     const chosen = options.select.length > 0 ? { ...settings, select: options.select, ignore: [] } : settings;
     let left = 0;
-    for (const { at, fix } of findMistakes(tree, chosen, ({ at }) => isTarget(at.path))) {
+    const findings = findMistakes(tree, chosen, ({ at }) => isTarget(at.path));
+    const mending = (chosen.rules ?? []).filter(({ name, to }) => to !== undefined && isChosen(name, chosen));
+    const mended = new Set<string>();
+    for (const { name, pattern, to = "" } of mending) {
+      const reported = new Set(findings.flatMap(({ code, at }) => (code === name ? siteKey(at) : [])));
+      const everywhere = { function: undefined, id: undefined, arg: undefined };
+      visitMatches({ ...context, options: everywhere }, pattern, (document, matches) => {
+        const wanted = matches.filter((match) => reported.has(siteKey(match)));
+        for (const match of wanted) mended.add(`${name} ${siteKey(match)}`);
+        for (const { description, edits } of rewritesOf(tree, document, wanted, to, isIgnored))
+          change(description, edits, { isFreeform: true });
+      });
+    }
+    for (const { at, fix } of findings.filter(({ code, at }) => !mended.has(`${code} ${siteKey(at)}`))) {
       const made = fix && tree.tryDocument(at.path, (document) => editFor(fix, document));
       if (made) change(fix.description, made, { unsafe: fix.unsafe });
       else left++;

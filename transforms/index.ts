@@ -16,6 +16,8 @@ const loaders: Record<string, () => Promise<{ default: Transform }>> = {
   "rename-function": () => import("./generic/rename-function.ts"),
   "rename-id": () => import("./rename-id/index.ts"),
   "move-sls": () => import("./move-sls/index.ts"),
+  rewrite: () => import("./rewrite.ts"),
+  replace: () => import("./replace/index.ts"),
   "check-fix": () => import("./check-fix.ts"),
   ...upgrades,
   ...lintFixes,

@@ -1,8 +1,15 @@
 import { suggestion } from "../base/suggest.ts";
-import { CODES, isCode } from "./codes.ts";
+import type { CheckSettings } from "../model/tree.ts";
+import { CODES } from "./codes.ts";
 
-/** Why a name cannot be selected or ignored, if it cannot. */
-export function problemWithCode(name: string): string | undefined {
-  const advice = suggestion(name, Object.keys(CODES), "`salt-codemod explain check` lists them");
-  return isCode(name) ? undefined : `check has no rule ${name}. ${advice}`;
+/** Why one of these names cannot be selected or ignored, if one cannot. */
+export function problemWithCodes(
+  names: readonly string[],
+  { rules = [] }: CheckSettings,
+): string | undefined {
+  const known = [...Object.keys(CODES), ...rules.map(({ name }) => name)];
+  const stray = names.find((name) => !known.includes(name));
+  return stray === undefined
+    ? undefined
+    : `check has no rule ${stray}. ${suggestion(stray, known, "`salt-codemod explain check` lists them")}`;
 }

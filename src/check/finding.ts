@@ -7,7 +7,8 @@ export type Place = Pick<Site, "path" | "start">;
 
 /** A mistake in a tree. */
 export interface Finding {
-  readonly code: Code;
+  /** One of ours, or the name of a house rule. */
+  readonly code: Code | (string & {});
   /** `error`: Salt fails whenever that branch is taken. `warning`: it is likely to fail, or to do what was not meant. */
   readonly severity: "error" | "warning";
   readonly at: Place;

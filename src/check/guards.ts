@@ -1,5 +1,5 @@
 import type { SaltTree } from "../model/tree.ts";
-import type { Code } from "./codes.ts";
+import { type Code, isCode } from "./codes.ts";
 import { conditionsAt } from "./conditions.ts";
 import type { Finding } from "./finding.ts";
 
@@ -20,7 +20,7 @@ const GUARDS: Partial<Record<Code, readonly RegExp[]>> = {
 
 /** Whether a finding is under an `if` that asks first: which release this is, or whether a file exists. */
 export function isGuarded(tree: SaltTree, { code, at }: Finding): boolean {
-  const guards = GUARDS[code];
+  const guards = isCode(code) ? GUARDS[code] : undefined;
   return (
     guards !== undefined &&
     conditionsAt(tree, at).some((condition) => guards.some((guard) => guard.test(condition)))

@@ -14,6 +14,7 @@ import { checkConflicts } from "./rules/conflicts.ts";
 import { checkCycles } from "./rules/cycles.ts";
 import { checkFiles } from "./rules/files.ts";
 import { checkStateFunctions } from "./rules/functions.ts";
+import { breachesOf } from "./rules/house-rules.ts";
 import { checkJinja } from "./rules/jinja.ts";
 import { checkMacroCalls } from "./rules/macro-calls.ts";
 import { checkOtherShapes } from "./rules/other-shapes.ts";
@@ -23,16 +24,21 @@ import { checkNames } from "./rules/undefined-names.ts";
 import { checkYaml } from "./rules/yaml.ts";
 import { checkJson } from "./rules/yaml-syntax.ts";
 
-const RULES: readonly ((checker: Checker) => void)[] = [
+/** The rules that ask only about the renders that they are given. */
+const LOCAL_RULES = [
   checkJinja,
   checkNames,
   checkMacroCalls,
   checkYaml,
-  checkJson,
   checkShapes,
   checkOtherShapes,
   checkStateFunctions,
   checkArguments,
+];
+
+const RULES: readonly ((checker: Checker) => void)[] = [
+  ...LOCAL_RULES,
+  checkJson,
   checkFiles,
   checkRequisites,
   checkConflicts,
@@ -71,10 +77,13 @@ export function findMistakes(
       !isGuarded(tree, finding)
     );
   };
-  return distinct(tree, allFindings(tree)(settings).filter(counts));
+  const breaches = (settings.rules ?? []).flatMap((rule) =>
+    isChosen(rule.name, settings) ? breachesOf(tree, rule) : [],
+  );
+  return distinct(tree, [...allFindings(tree)(settings), ...breaches].filter(counts).sort(byPlace));
 }
 
-const REJECTIONS: ReadonlySet<Code> = new Set([
+const REJECTIONS: ReadonlySet<string> = new Set<Code>([
   "yaml-syntax",
   "duplicate-key",
   "undefined-alias",
@@ -91,6 +100,28 @@ export function findRejections(tree: SaltTree, path: string): Finding[] {
     ({ code, severity, at }) => REJECTIONS.has(code) && severity === "error" && at.path === path,
   );
   return distinct(tree, found.sort(byPlace));
+}
+
+/** The errors of the local rules in the renders that some files take part in, and in the templates of those. */
+export function findErrorsNear(tree: SaltTree, paths: readonly string[]): Finding[] {
+  const own = forAnyMinion(tree);
+  const { index } = own;
+  const near = paths.flatMap((path) =>
+    path.endsWith(".sls") ? index.rendersOf(path) : index.rendersWith(path),
+  );
+  const templates = near
+    .flatMap(({ uses }) => uses.flatMap((use) => (use.via === "source" ? index.filesOf(use).certain : [])))
+    .flatMap((path) =>
+      !path.endsWith(".sls") && index.loads.isTemplate(path) ? index.loads.renderer.of(path) : [],
+    );
+  const checker = new Checker(own, tree.checkSettings, [...new Set([...near, ...templates])]);
+  for (const rule of LOCAL_RULES) rule(checker);
+  return distinct(
+    tree,
+    checker.findings
+      .filter((finding) => finding.severity === "error" && !isGuarded(tree, finding))
+      .sort(byPlace),
+  );
 }
 
 /** One finding for each place and code, and one for each name from outside. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { problemWithCode } from "../check/choice.ts";
+import { problemWithCodes } from "../check/choice.ts";
 import { CODES } from "../check/codes.ts";
 import { excerpts } from "../report/excerpt.ts";
 import { renderDiagnostics } from "../report/text.ts";
@@ -16,12 +16,12 @@ import { tuneFor } from "./tuning.ts";
 
 export async function runCheck(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const { baseline: file, updateBaseline, select, ignore = [] } = flags;
-  const problem = [...(select ?? []), ...ignore].map(problemWithCode).find(Boolean);
-  if (problem) throw new UsageError(problem);
   if (updateBaseline && file === undefined) throw new UsageError("--update-baseline needs --baseline FILE");
   const cwd = process.cwd();
   const settings = openSettings({ root: findRoot(cwd, paths), cwd, paths }, flags);
   const { store, check = {} } = settings;
+  const problem = problemWithCodes([...(select ?? []), ...ignore], check);
+  if (problem) throw new UsageError(problem);
   const baseline =
     file === undefined || (updateBaseline && !existsSync(file)) ? [] : readBaseline(file, store.root);
   await tuneFor(store);
@@ -51,7 +51,10 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     );
   } else if (flags.format === "sarif") {
     const { sarifReport } = await import("../report/sarif.ts");
-    const summaries = new Map(Object.entries(CODES).map(([code, { summary }]) => [`check/${code}`, summary]));
+    const summaries = new Map([
+      ...Object.entries(CODES).map(([code, { summary }]) => [`check/${code}`, summary] as const),
+      ...(check.rules ?? []).map(({ name, message }) => [`check/${name}`, message] as const),
+    ]);
     print(printableJson(sarifReport({ root: store.root, files: [], steps: [], diagnostics }, summaries), 2));
   } else {
     print(renderDiagnostics(diagnostics, excerpts(diagnostics, store), styleFor(process.stdout, store.root)));

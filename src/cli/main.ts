@@ -9,6 +9,7 @@ import { registerExplain } from "./explain.ts";
 import { registerFind } from "./find.ts";
 import { registerInspect } from "./inspect.ts";
 import { registerList } from "./list.ts";
+import { registerSearch } from "./search.ts";
 import { registerUndo } from "./undo.ts";
 import { registerVerify } from "./verify.ts";
 
@@ -18,6 +19,7 @@ Examples:
   salt-codemod apply upgrade --to 3008 -i        decide on each change
   salt-codemod check                             find what would break a run
   salt-codemod find --function 'cmd.*' --arg user
+  salt-codemod search 'salt.pillar.get($$$A)'
   salt-codemod explain rename-id
   salt-codemod undo
 
@@ -46,6 +48,7 @@ for (const register of [
   registerList,
   registerExplain,
   registerFind,
+  registerSearch,
   registerInspect,
   registerVerify,
   registerAuthoring,

@@ -1,14 +1,16 @@
 import { excerpts } from "../report/excerpt.ts";
-import { renderCalls, renderOutlines } from "../report/outline.ts";
+import { renderCalls, renderMatches, renderOutlines } from "../report/outline.ts";
 import { renderDiagnostics } from "../report/text.ts";
 import { count, ofSeverity, printableJson } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";
+import { searchTree } from "../run/search.ts";
 import type { FileStore } from "../run/store.ts";
 import { findCalls, inspectFiles, type SurveySettings } from "../run/survey.ts";
 import type { Selector } from "../salt/selector.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
 import { EXIT } from "./exit.ts";
 import type { TreeFlags } from "./options.ts";
+import type { SearchFlags } from "./search.ts";
 import { openSettings } from "./settings.ts";
 import { print, styleFor, tell } from "./terminal.ts";
 
@@ -25,6 +27,33 @@ export async function printCalls(paths: readonly string[], selector: Selector, f
   }
   print(renderCalls(calls, styleFor(process.stdout, store.root)));
   conclude(store, diagnostics, `Found ${count(calls.length, "call")} (${count(scanned, "file")} scanned).`);
+}
+
+export async function printMatches(
+  pattern: string,
+  paths: readonly string[],
+  flags: SearchFlags,
+): Promise<void> {
+  const settings = open(paths, flags);
+  const { store } = settings;
+  const { capture = [], function: name, id, arg } = flags;
+  const { matches, diagnostics, scanned } = await searchTree(settings, pattern, capture, {
+    function: name,
+    id,
+    arg,
+  });
+  setExitCode(diagnostics);
+  if (flags.format === "json") {
+    const summary = { scanned, found: matches.length };
+    return print(printableJson({ version: 1, root: store.root, matches, diagnostics, summary }, 2));
+  }
+  print(renderMatches(matches, styleFor(process.stdout, store.root)));
+  const files = count(new Set(matches.map(({ path }) => path)).size, "file");
+  conclude(
+    store,
+    diagnostics,
+    `Found ${matches.length} ${matches.length === 1 ? "match" : "matches"} in ${files}.`,
+  );
 }
 
 export function printFiles(paths: readonly string[], flags: Flags): void {

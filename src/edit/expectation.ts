@@ -33,7 +33,7 @@ export class Expectation {
     this.#newForksTaken = newForksTaken;
     const vanished: Span[] = [];
     for (const effect of effects) {
-      if (effect.kind === "text") addTo(this.#byScalar, effect.scalar, effect);
+      if (effect.kind === "text" || effect.kind === "spelling") addTo(this.#byScalar, effect.scalar, effect);
       else if (effect.kind === "insert") addTo(this.#byNode, effect.parent, effect);
       else if (effect.kind === "guard" && !newForksTaken) vanished.push(effect.span);
       else if ("node" in effect) addTo(this.#byNode, effect.node, effect);
@@ -113,9 +113,23 @@ export class Expectation {
     const effects = this.#byScalar.size > 0 && this.#byScalar.get(view.sourceStart(from + scalar.start));
     if (!effects) return scalar;
     let { text } = scalar;
+    const spelling = effects.find((effect) => effect.kind === "spelling");
+    if (spelling) {
+      const written = this.#file.fillers.restore(text);
+      const pieces = spelling.texts.find(([from]) => from === written)?.[1] ?? [text];
+      return {
+        text: pieces.map((piece) => (typeof piece === "string" ? piece : this.#fillerOf(piece.tag))).join(""),
+        style: spelling.style,
+      };
+    }
     for (const effect of effects)
       if (effect.kind === "text") text = text.replace(effect.from, () => effect.to);
     return { text, style: text.includes(FILLER_START) ? scalar.style : "single" };
+  }
+
+  #fillerOf(tag: string): string {
+    const alone = new YamlTemplate("", tag, this.#file.templating, this.#file);
+    return new View(alone, alone.main, () => 0).text.trim();
   }
 
   #snippet(yaml: string): readonly Data[] {

@@ -123,7 +123,7 @@ export function foldBranch(
 }
 
 /** A span of tags, with the whitespace around it that they keep from being printed. */
-function withTrimmedSpace({ template, source }: YamlTemplate, span: Span): Span {
+export function withTrimmedSpace({ template, source }: YamlTemplate, span: Span): Span {
   const textAt = (nodes: readonly TemplateNode[], offset: number): Span | undefined => {
     const node = nodes[firstEndingAfter(nodes, offset)];
     if (!node || node.start > offset || node.type === "Text")

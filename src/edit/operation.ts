@@ -1,5 +1,7 @@
+import type { ScalarStyle } from "../document/syntax.ts";
 import type { Span } from "../jinja/ast.ts";
 import type { Splice } from "./splice.ts";
+import type { Piece } from "./write-scalar.ts";
 
 /** The parent of top-level nodes, in the place of a node's id. */
 export const ROOT = -1;
@@ -27,6 +29,13 @@ export type Effect =
   | { readonly kind: "value"; readonly node: number; readonly yaml: string; readonly scalar?: number }
   /** The first `from` in the scalar at `scalar` becomes `to`. */
   | { readonly kind: "text"; readonly scalar: number; readonly from: string; readonly to: string }
+  /** The scalar at `scalar` has another text in the place of each that a branch gave it, and is read as if in `style`. They have tags, and not filler. */
+  | {
+      readonly kind: "spelling";
+      readonly scalar: number;
+      readonly texts: readonly (readonly [from: string, to: readonly Piece[]])[];
+      readonly style: ScalarStyle;
+    }
   /** The nodes in a span vanish when the `if` written around it is false. */
   | { readonly kind: "guard"; readonly span: Span }
   /** Of the arms of the fork in `span`, only those at `kept` can be taken, and they are all it has left. */
@@ -37,9 +46,12 @@ export type Effect =
 export interface Attempt {
   /**
    * `data`: each view loads to the old data plus the effects. `tags`: each tag parses to the old tree
-   * plus the effects. `syntax`: the result parses, and no more is known.
+   * plus the effects. `text`: as `tags`, and the text that stays prints as it did. `syntax`: the result parses, and no more is
+   * known. `none`: the file is plain text, so that splices mean what they say.
    */
-  readonly proof: "data" | "tags" | "syntax";
+  readonly proof: "data" | "tags" | "text" | "syntax" | "none";
+  /** It also leaves no YAML invalid that was valid. */
+  readonly keepsYaml?: boolean;
   readonly splices: readonly Splice[];
   readonly effects: readonly Effect[];
 }

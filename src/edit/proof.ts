@@ -4,20 +4,24 @@ import { firstIndex, SourceError } from "../jinja/source.ts";
 import type { Attempt } from "./operation.ts";
 import { dataMismatches } from "./prove-data.ts";
 import { tagMismatches } from "./prove-tags.ts";
-import { applySplices, sorted } from "./splice.ts";
+import { textMismatches } from "./prove-text.ts";
+import { applySplices, OffsetMap, type Splice, sorted } from "./splice.ts";
 
 /** Proves attempts together. Returns, for each place where the proof fails, the attempts that may be at fault. */
 export function findFailingEdits<T extends Attempt>(file: YamlTemplate, attempts: readonly T[]): T[][] {
   const provable = attempts.filter(({ proof }) => proof !== "syntax");
   const structural = provable.filter(({ proof }) => proof === "data");
-  let latest: { count: number; after: YamlTemplate } | undefined;
+  let latest: { subset: readonly T[]; after: YamlTemplate } | undefined;
   const check = (subset: readonly T[], mismatchesOf: typeof dataMismatches): T[][] => {
     if (subset.length === 0) return [];
     const splices = sorted(subset.flatMap((attempt) => attempt.splices));
     try {
-      if (latest?.count !== subset.length) {
+      if (
+        latest?.subset.length !== subset.length ||
+        latest.subset.some((each, index) => each !== subset[index])
+      ) {
         latest = {
-          count: subset.length,
+          subset,
           after: new YamlTemplate(file.path, applySplices(file.source, splices), file.templating, file),
         };
       }
@@ -29,8 +33,12 @@ export function findFailingEdits<T extends Attempt>(file: YamlTemplate, attempts
     }
   };
   for (const [subset, mismatchesOf] of [
-    [provable.length < attempts.length ? attempts : [], syntaxMismatches],
+    [
+      provable.length < attempts.length || attempts.some(({ keepsYaml }) => keepsYaml) ? attempts : [],
+      syntaxMismatches,
+    ],
     [provable, tagMismatches],
+    [provable.filter(({ proof }) => proof === "text"), textMismatches],
     [structural, dataMismatches],
   ] as const) {
     const suspects = check(subset, mismatchesOf);
@@ -40,11 +48,14 @@ export function findFailingEdits<T extends Attempt>(file: YamlTemplate, attempts
 }
 
 /** All that can be asked of raw text: it leaves no more invalid Jinja or YAML than there was. */
-function syntaxMismatches(before: YamlTemplate, after: YamlTemplate): Span[] {
-  const isWorse =
-    after.template.legacyIntegers.length > before.template.legacyIntegers.length ||
-    (before.unseen().length === 0 && after.unseen().length > 0);
-  return isWorse ? [{ start: 0, end: before.source.length }] : [];
+function syntaxMismatches(before: YamlTemplate, after: YamlTemplate, splices: readonly Splice[]): Span[] {
+  if (after.template.legacyIntegers.length > before.template.legacyIntegers.length)
+    return [{ start: 0, end: before.source.length }];
+  const moves = new OffsetMap(splices);
+  const invalid = after
+    .unseen()
+    .map(({ start, end }) => ({ start: moves.backward(start), end: moves.backward(end) }));
+  return invalid.filter(({ start }) => !before.sectionAt(start)?.content.unseen.length);
 }
 
 /** The attempts that write inside each span or, where none does, just before and just after it. */

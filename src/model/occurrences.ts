@@ -1,6 +1,6 @@
 import type { Span } from "../jinja/ast.ts";
 import { spanAt } from "../jinja/source.ts";
-import { looksLikeJinja } from "../salt/paths.ts";
+import { isDocumentation, looksLikeJinja } from "../salt/paths.ts";
 import { prefilter } from "../salt/prefilter.ts";
 import type { SaltTree } from "./tree.ts";
 
@@ -17,7 +17,6 @@ export interface Mention extends Span {
   readonly within: "prose" | "jinja" | "text";
 }
 
-const DOCUMENTATION = /\.(?:md|rst|adoc|txt|html?)$|(?:^|\/)(?:README|CHANGELOG|NEWS)[^/]*$|\.changes$/i;
 const SURROUNDINGS = 400;
 
 /** Where any of these texts stands, other than as part of a longer word. */
@@ -37,7 +36,10 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
         const [above, before] = [lead.slice(0, lineStart), lead.slice(lineStart)];
         const after = /.*/.exec(source.slice(end, end + SURROUNDINGS))?.[0] ?? "";
         const tag = spanAt(tags, start);
-        const isProse = DOCUMENTATION.test(path) || (tag ? tag.kind === "comment" : /(?:^|\s)#/.test(before));
+        const isProse =
+          isDocumentation(path) ||
+          /\.(?:txt|html?)$/i.test(path) ||
+          (tag ? tag.kind === "comment" : /(?:^|\s)#/.test(before));
         const isQuoted = /["']$/.test(before) && after[0] === before.at(-1);
         return {
           path,

@@ -150,6 +150,11 @@ export class Render {
     );
   }
 
+  /** Every entry, item and hole that is written out, at any depth. */
+  get nodes(): DataNode[] {
+    return [...closure(this.roots, ({ nested }) => nested)];
+  }
+
   /** What it prints or decides by, in its imports too. */
   get reads(): Read[] {
     return this.trace.parts.flatMap(({ reads }) => reads);

@@ -87,6 +87,10 @@ export function slice(whole: PartialString, from: number, to = whole.text.length
   );
 }
 
+/** The piece that has the character at an offset. */
+export const pieceAt = (whole: PartialString, offset: number): Piece | undefined =>
+  slice(whole, offset, offset + 1).pieces[0];
+
 export function split(whole: PartialString, separator: string): PartialString[] {
   let at = 0;
   return whole.text.split(separator).map(({ length }) => {

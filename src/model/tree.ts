@@ -6,6 +6,7 @@ import type { StateCall } from "../salt/call.ts";
 import { SaltDocument } from "../salt/document.ts";
 import { type Files, searchableText } from "../salt/files.ts";
 import { foldersOf, looksLikeJinja } from "../salt/paths.ts";
+import type { CodePattern } from "../salt/patterns/pattern.ts";
 import type { Release } from "../salt/releases.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import { type JinjaSettings, jinjaSettingsOf, withHeader } from "../salt/settings.ts";
@@ -36,6 +37,16 @@ export interface CheckSettings {
   /** The rules to report, by default all, and those to leave out. */
   readonly select?: readonly string[] | undefined;
   readonly ignore?: readonly string[] | undefined;
+  readonly rules?: readonly HouseRule[] | undefined;
+}
+
+/** @internal A pattern that a project does not want, and perhaps the template to rewrite it to. */
+export interface HouseRule {
+  readonly name: string;
+  readonly pattern: CodePattern;
+  readonly message: string;
+  readonly severity: "error" | "warning";
+  readonly to: string | undefined;
 }
 
 /** A repository as Salt sees it. It is read-only, and reads and parses on demand. */

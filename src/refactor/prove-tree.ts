@@ -7,6 +7,7 @@ import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import type { Problem } from "./problem.ts";
 import { capturedNames, unboundNames } from "./prove-names.ts";
+import { misprinted } from "./prove-printing.ts";
 import { misspeltTargets, unprovedSpellings } from "./prove-spellings.ts";
 import { conflicts, cycles } from "./prove-states.ts";
 import { UseProof } from "./prove-uses.ts";
@@ -18,11 +19,13 @@ type Pair = readonly [before: Render | undefined, after: Render];
 /**
  * What would be wrong with a tree after some edits, and is not now. `suspect` are the files whose edits could matter.
  * With `keepsMeaning`, as in a rename or a move, edited references too must go on meaning what they did.
+ * With `isFreeform`, the edits may change any value, so what Jinja prints into YAML is checked too.
  */
 export function proveTree(
   snapshots: Snapshots,
   suspect: readonly FileEdit[],
   keepsMeaning: boolean,
+  isFreeform: boolean,
 ): Problem[] {
   const { before, after } = snapshots;
   const near = suspect.some((each) => changesLayout(snapshots, each))
@@ -43,6 +46,7 @@ export function proveTree(
     ...proof.problems,
     ...changed.flatMap(([old, now]) => unboundNames(snapshots, old, now)),
     ...pairs.flatMap(([old, now]) => (old && keepsMeaning ? unprovedSpellings(snapshots, old, now) : [])),
+    ...changed.flatMap(([old, now]) => (isFreeform ? misprinted(snapshots, old, now) : [])),
     ...withTags.flatMap((each) => capturedNames(snapshots, each, (name) => unbound().has(name))),
     ...(isLocal ? [] : betweenStates(snapshots, changed, proof.fresh)),
   ];

@@ -1,3 +1,4 @@
+import type { FoundMatch } from "../run/search.ts";
 import type { FoundCall, InspectedFile } from "../run/survey.ts";
 import type { Paint, TextStyle } from "./paint.ts";
 import { visible } from "./words.ts";
@@ -9,6 +10,18 @@ export function renderCalls(calls: readonly FoundCall[], { paint, shown }: TextS
       (call) =>
         `${paint("bold", `${visible(shown(call.path))}:${call.line}:${call.column}:`)} ${label(call, paint)}\n`,
     )
+    .join("");
+}
+
+/** One line a match, and one more for each capture. */
+export function renderMatches(matches: readonly FoundMatch[], { paint, shown }: TextStyle): string {
+  return matches
+    .flatMap(({ path, line, column, text, captures }) => [
+      `${paint("bold", `${visible(shown(path))}:${line}:${column}:`)} ${oneLine(text)}\n`,
+      ...Object.entries(captures).map(
+        ([name, value]) => `    ${paint("dim", `${name} =`)} ${oneLine(value.trim())}\n`,
+      ),
+    ])
     .join("");
 }
 

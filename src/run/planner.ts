@@ -12,7 +12,7 @@ import { ChangeLog } from "./planned-changes.ts";
 import { selectorNotes } from "./step/no-match.ts";
 import type { Finding, Options } from "./step/part.ts";
 import { runPass } from "./step/pass.ts";
-import { refusalOf } from "./step/screen.ts";
+import { collisionOf } from "./step/screen.ts";
 import type { FileStore } from "./store.ts";
 
 export interface Step {
@@ -97,12 +97,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
       });
       const isStuck = count === MOST_PASSES || (pass.made.length === 0 && retrying !== undefined);
       const stuck = (isStuck ? pass.deferred : []).map((change) => ({
-        ...refusalOf(
-          change,
-          change.edits[0],
-          "collision",
-          "it collides with another change to the same lines",
-        ),
+        ...collisionOf(change),
         transform: change.transform,
       }));
       // In a recipe, a step that selects nothing is no mistake of the flag's.

@@ -1,11 +1,12 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { problemWithCode } from "../check/choice.ts";
+import { problemWithCodes } from "../check/choice.ts";
 import type { JinjaOptions } from "../jinja/ast.ts";
 import type { CheckSettings, TreeSettings } from "../model/tree.ts";
 import { RELEASES } from "../salt/releases.ts";
 import { JINJA_SYNTAX } from "../salt/settings.ts";
 import { within } from "./disk/root.ts";
+import { houseRule } from "./load/house-rule.ts";
 import { readSettings, type Setting } from "./load/settings-file.ts";
 import type { Profile, ProfileData } from "./profile.ts";
 
@@ -60,13 +61,14 @@ export function readProjectFile(root: string): ProjectFile {
 }
 
 function checkSettings(setting: Setting): CheckSettings {
-  const entries = setting.entries(["salt", "select", "ignore", "external"]);
+  const entries = setting.entries(["salt", "select", "ignore", "external", "rules"]);
+  const rules = entries.get("rules")?.items().map(houseRule);
   const codes = (key: string): string[] | undefined =>
     entries
       .get(key)
       ?.items()
       .map((code) => {
-        const problem = problemWithCode(code.text());
+        const problem = problemWithCodes([code.text()], { rules });
         return problem ? code.fail(problem) : code.text();
       });
   const salt = entries.get("salt");
@@ -81,6 +83,7 @@ function checkSettings(setting: Setting): CheckSettings {
         ? entries.get("select")?.fail("select names no rule. Remove it to have them all")
         : select,
     ignore: codes("ignore"),
+    rules,
     external: entries
       .get("external")
       ?.items()

@@ -1,9 +1,15 @@
+import { memoized } from "../base/maps.ts";
 import { checkAliases } from "../document/aliases.ts";
 import type { Body } from "../document/context.ts";
 import type { Section } from "../document/section.ts";
 import { type Templating, YamlTemplate } from "../document/template.ts";
 import type { StateCall } from "./call.ts";
 import { callsUnder } from "./calls.ts";
+import { type Match, matchesIn } from "./patterns/matches.ts";
+import { CodePattern } from "./patterns/pattern.ts";
+
+/** A transform asks each file for the same few. */
+const compile = memoized((pattern: string) => new CodePattern(pattern));
 
 /** One file of a Salt tree, as a Jinja template that prints YAML. */
 export class SaltDocument extends YamlTemplate {
@@ -14,6 +20,12 @@ export class SaltDocument extends YamlTemplate {
   constructor(path: string, source: string, templating: Templating = {}) {
     super(path, source, templating);
     checkAliases(this);
+  }
+
+  /** Where a pattern of Jinja or YAML matches, in source order. `captures` narrows some of its variables. */
+  find(pattern: string, captures?: Readonly<Record<string, RegExp>>): Match[] {
+    const compiled = captures ? new CodePattern(pattern, captures) : compile(pattern);
+    return matchesIn(this, compiled, /\.(?:sls|ya?ml)$/.test(this.path));
   }
 
   /** Every call that the file prints, in every branch, loop and macro. */

@@ -11,6 +11,9 @@ export function isUnder(folder: string, path: string): boolean {
   return folder === "." || path.startsWith(`${folder}/`);
 }
 
+export const isDocumentation = (path: string): boolean =>
+  /\.(?:md|rst|adoc|changes)$|(?:^|\/)(?:README|CHANGELOG|NEWS)[^/]*$/i.test(path);
+
 /** SLS files, and files whose names say that they are templates. */
 export function looksLikeJinja(path: string): boolean {
   return /\.(?:sls|jinja2?|j2|tmpl|tpl|template)$/.test(path);

@@ -37,6 +37,7 @@ export { Enclosure } from "../salt/enclosure.ts";
 export { couldMatch, fnmatch, isGlob } from "../salt/globs.ts";
 export { couldPrint, type Intent, type Pattern } from "../salt/intent.ts";
 export { JinjaCode } from "../salt/jinja-code.ts";
+export type { Match } from "../salt/patterns/matches.ts";
 export { prefilter } from "../salt/prefilter.ts";
 export { saltFunctionOf } from "../salt/salt-function.ts";
 export { jinjaCodeOf } from "../salt/scalar-code.ts";

@@ -32,6 +32,8 @@ export interface ChangeSettings {
   readonly supporting?: boolean;
   /** Diagnostics that hold only if it is made. */
   readonly notes?: readonly Note[];
+  /** @internal It writes what the user typed. It is held to the rules of `check` too, and what it writes is never changed again. */
+  readonly isFreeform?: boolean;
 }
 
 /** Edits that stand or fall together. Reports place it at its first edit. */
@@ -52,6 +54,12 @@ export interface TransformContext<Options = Record<string, unknown>> {
   readonly index: TreeIndex;
   /** Whether the paths that the user gave take a file in, and it may be written. */
   isTarget(path: string): boolean;
+  /** @internal Whether the paths that the user gave take a file in. */
+  isGiven(path: string): boolean;
+  /** @internal As `isTarget`, for a file that could hold a target. It reports one that is given and protected. */
+  mayEdit(path: string): boolean;
+  /** @internal Whether unsafe changes are made. */
+  readonly isUnsafe: boolean;
   /** Whether an ignore comment for this transform covers a place. */
   isIgnored(at: Place): boolean;
   change(description: string, edits: Edit | readonly Edit[], settings?: ChangeSettings): void;

@@ -1,5 +1,5 @@
 // What Salt's loader rejects, or reads as other than it looks.
-import { closure, groupBy } from "../../base/maps.ts";
+import { groupBy } from "../../base/maps.ts";
 import { armsTo } from "../../document/context.ts";
 import { FILLER_START } from "../../document/filler.ts";
 import { covers } from "../../document/logic.ts";
@@ -23,9 +23,7 @@ export function checkYaml(checker: Checker): void {
   const { tree } = checker;
   const own = checker.renders.filter((render) => isLoadedAsYaml(tree, render));
   for (const render of [...own, ...importedData(tree, checker.renders)]) {
-    const nodes = [...closure(render.roots, ({ nested }) => nested)].filter(
-      ({ isDead, summary }) => !isDead && summary,
-    );
+    const nodes = render.nodes.filter(({ isDead, summary }) => !isDead && summary);
     checkYamlSyntax(checker, render, nodes);
     checkKeys(checker, render, render.roots, undefined);
     for (const node of nodes) {

@@ -21,6 +21,7 @@ export interface Collector {
   onProtected(path: string): void;
   /** False makes every file and state be parsed, which must change nothing but the time taken. */
   readonly prefilter: boolean;
+  readonly unsafe: boolean;
   isIgnored(at: Place, rule: string): boolean;
   /** A `select` picked a call, or met one that it could not decide on. */
   onMatch(): void;
@@ -54,6 +55,12 @@ export function partOf(transform: Transform, options: Options, collector: Collec
     tree: collector.tree,
     index: collector.tree.index,
     isTarget: collector.isTarget,
+    isGiven: collector.isGiven,
+    mayEdit(path) {
+      if (!collector.isTarget(path) && collector.isGiven(path)) collector.onProtected(path);
+      return collector.isTarget(path);
+    },
+    isUnsafe: collector.unsafe,
     isIgnored: (at) => collector.isIgnored(at, transform.name),
     info: noter("info"),
     warn: noter("warning"),

@@ -1,11 +1,12 @@
+import { OffsetMap } from "../../edit/splice.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import type { Change, Note, Transform } from "../../transform/transform.ts";
 import type { Reviewer } from "../plan.ts";
 import { collect } from "./collect.ts";
 import type { Finding, Options } from "./part.ts";
-import { type Proved, Prover } from "./prover.ts";
+import { type FileDelta, type Proved, Prover } from "./prover.ts";
 import { reviewed } from "./review.ts";
-import { joinSharers, type Rules, Screen } from "./screen.ts";
+import { collisionOf, joinSharers, type Rules, Screen } from "./screen.ts";
 import { TreeProver } from "./whole-tree.ts";
 
 interface PassSettings extends Rules {
@@ -31,8 +32,18 @@ interface Pass extends Omit<Proved, "refused"> {
   readonly searched: readonly string[];
 }
 
-const identityOf = ({ transform, description, edits }: Change): string =>
-  `${transform}\n${edits[0].path}\n${description}`;
+const identityOf = ({ transform, description, edits, isFreeform }: Change): string =>
+  `${transform}\n${edits[0].path}\n${isFreeform ? edits[0].start : description}`;
+
+/** A freeform change is retried by its place, since new text may look like what it replaces. It has none if that was written over. */
+function carried(change: Change, deltas: readonly FileDelta[]): Change | undefined {
+  if (!change.isFreeform) return change;
+  const [first, ...more] = change.edits;
+  const moves = new OffsetMap(deltas.find(({ path }) => path === first.path)?.splices ?? []);
+  return moves.isReplaced(first.start)
+    ? undefined
+    : { ...change, edits: [{ ...first, start: moves.forward(first.start) }, ...more] };
+}
 
 /** Runs a transform over the tree once, and proves what it asks for. */
 export async function runPass(settings: PassSettings): Promise<Pass> {
@@ -133,10 +144,15 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
     const message = `"${change.description}" writes raw text, which was only checked to parse. Review it`;
     if (raw) note(change, { at: raw, severity: "warning", code: "unproved-text", message });
   }
+  const retried = [...new Set([...deferred, ...proved.deferred])].flatMap((change) => {
+    const next = carried(change, proved.deltas);
+    if (!next) note(change, collisionOf(change));
+    return next ?? [];
+  });
   return {
     made: proved.made,
     deltas: proved.deltas,
-    deferred: [...new Set([...deferred, ...proved.deferred])],
+    deferred: retried,
     findings,
     searched,
   };

@@ -36,6 +36,12 @@ export interface Proved {
 const isTextual = (edit: Edit): edit is Edit & { operation: Operation } =>
   !["create", "delete", "move"].includes(edit.operation.kind);
 
+/** Those of an edit to plain text, which need not parse as anything. */
+function plainSplices(operation: Operation): readonly Splice[] | undefined {
+  const [attempt] = operation.kind === "placement" ? operation.attempts : [];
+  return attempt?.proof === "none" ? attempt.splices : undefined;
+}
+
 function byPath(changes: Iterable<Change>): Map<string, Change[]> {
   const files = new Map<string, Change[]>();
   for (const change of changes) {
@@ -72,9 +78,10 @@ export class Prover {
     const groups = editsByChange.map((edits) => edits.filter(isTextual).map(({ operation }) => operation));
     let outcomes: Outcome[];
     try {
-      outcomes = groups.some((group) => group.length > 0)
+      const plain = groups.map((group) => group.map(plainSplices));
+      outcomes = plain.flat().includes(undefined)
         ? placeAndProve(this.#tree.document(path), groups)
-        : groups.map(() => ({ kind: "proved", splices: [] }));
+        : plain.map((splices) => ({ kind: "proved", splices: splices.flatMap((each) => each ?? []) }));
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       outcomes = groups.map(() => ({ kind: "refusal", code: error.code, reason: error.message }));

@@ -117,6 +117,9 @@ export function refusalOf(change: Change, at: Place, code: string, reason: strin
   };
 }
 
+export const collisionOf = (change: Change): Note =>
+  refusalOf(change, change.edits[0], "collision", "it collides with another change to the same lines");
+
 function sharedKey({ path, operation }: Edit): string {
   return path + JSON.stringify(operation);
 }

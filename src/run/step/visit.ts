@@ -41,8 +41,7 @@ function visit(
   collector: Collector,
 ): void {
   const { tree } = collector;
-  const isTarget = collector.isTarget(path);
-  if (!isTarget && collector.isGiven(path)) collector.onProtected(path);
+  const isTarget = context.mayEdit(path);
   if (!isTarget && !transform.scan) return;
   const report = (notes: readonly Note[]): void => {
     if (isTarget) for (const note of notes) collector.onFinding({ ...note, transform: transform.name });

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/maps.ts";
+import { siteKey } from "../../model/text.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import type { Problem } from "../../refactor/problem.ts";
 import { proveTree } from "../../refactor/prove-tree.ts";
@@ -8,6 +9,7 @@ import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
 import { editsTo } from "./edits-to.ts";
+import { newErrors } from "./new-errors.ts";
 import type { FileDelta, Proved, Prover } from "./prover.ts";
 import type { Rules, Screen } from "./screen.ts";
 
@@ -141,7 +143,17 @@ export class TreeProver {
           splices.length > 0 ? Number.POSITIVE_INFINITY : 0,
         ),
       }));
-    return proveTree(snapshots, [...new Set(active.map(({ delta }) => delta))], keepsMeaning)
+    const edited = [...new Set(active.map(({ delta }) => delta))];
+    const isFreeform = suspects.some((change) => change.isFreeform);
+    const problems = proveTree(snapshots, edited, keepsMeaning, isFreeform);
+    const told = new Set(problems.flatMap(({ at, isDoubt }) => (isDoubt ? [] : siteKey(at))));
+    const errors = isFreeform
+      ? newErrors(
+          snapshots,
+          edited.map(({ path }) => path),
+        )
+      : [];
+    return [...problems, ...errors.filter(({ at }) => !told.has(siteKey(at)))]
       .map((problem) => {
         const [closest] = [problem.at, ...problem.related]
           .flatMap(nearest)

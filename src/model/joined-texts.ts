@@ -1,0 +1,45 @@
+import type { Span } from "../jinja/ast.ts";
+import { firstIndex } from "../jinja/source.ts";
+import { searchableText } from "../salt/files.ts";
+import type { Render } from "./render.ts";
+import { concat, knownText, type PartialString, type Site } from "./text.ts";
+import type { SaltTree } from "./tree.ts";
+import { textsOf } from "./value.ts";
+
+/** A text that Jinja puts together from several pieces, and where it is printed. */
+export interface JoinedText {
+  readonly at: Site;
+  readonly text: PartialString;
+}
+
+/** Those of a file's keys and values or, in a template, of each `{{ }}` with the text around it on its line. */
+export function joinedTextsIn(tree: SaltTree, path: string): JoinedText[] {
+  const { index } = tree;
+  const isTemplate = !path.endsWith(".sls") && index.loads.isTemplate(path);
+  if (!(isTemplate || tree.mayBeTemplate(path)) || !searchableText(tree, path).includes("{{")) return [];
+  const inYaml = (render: Render): JoinedText[] =>
+    render.nodes
+      .flatMap((node) =>
+        node.path !== path || node.isDead ? [] : node.key ? [node.key, ...node.written] : node.written,
+      )
+      .flatMap((at) => (at.source.includes("{{") ? at.texts.map((text) => ({ at, text })) : []));
+  const texts = isTemplate ? inTemplate(tree, path) : index.rendersOf(path).flatMap(inYaml);
+  return texts.filter(({ text }) => text.pieces.length > 1);
+}
+
+function inTemplate(tree: SaltTree, path: string): JoinedText[] {
+  const source = tree.read(path);
+  const tags = tree.tryDocument(path, ({ template }) => template.tags) ?? [];
+  return tree.index.loads.renderer.of(path).trace.reads.flatMap(({ use, isDead, value, ...at }) => {
+    const index = firstIndex(tags, ({ end }) => end > at.start);
+    const tag: Span | undefined = tags[index];
+    if (!tag || use !== "print" || isDead || at.path !== path) return [];
+    const before =
+      /.*$/.exec(source.slice(Math.max(tags[index - 1]?.end ?? 0, tag.start - 200), tag.start))?.[0] ?? "";
+    const after = /.*/.exec(source.slice(tag.end, tags[index + 1]?.start))?.[0] ?? "";
+    return textsOf(value, tree.index.pillar).map((text) => ({
+      at,
+      text: concat([knownText(before), text, knownText(after)]),
+    }));
+  });
+}

@@ -1,0 +1,135 @@
+import { FILLER } from "../../document/filler.ts";
+import type { Scalar, YamlNode } from "../../document/node.ts";
+import { TAG, withTags } from "../../edit/scalar-text.ts";
+import { type Piece, sourceOf } from "../../edit/write-scalar.ts";
+import type { TemplateNode } from "../../jinja/ast.ts";
+import { type Capture, type Found, inTurn, matchInOrder, matchText, type Step } from "./captures.ts";
+import { TagMatcher } from "./match-tags.ts";
+import { asVariable, partsOf, type Variable } from "./source.ts";
+
+/** `- $$$A` in a list, and `$$$A` as a key in a mapping. */
+export function restIn({ kind, key, scalar }: YamlNode): Variable | undefined {
+  const variable = asVariable((kind === "item" ? scalar : key)?.literal);
+  return variable?.isSequence ? variable : undefined;
+}
+
+/** Each way that an entry or item of a pattern matches one of a file. */
+export function matchNode(pattern: YamlNode, node: YamlNode, found: Found): Iterable<Found> {
+  if (pattern.kind !== node.kind) return [];
+  const key: Step = (from) =>
+    pattern.key && node.key ? matchScalar(pattern.key, node.key, from) : pattern.key ? [] : [from];
+  return inTurn([key, (from) => matchValue(pattern, node, from)], found.placing(pattern, node));
+}
+
+function matchValue(pattern: YamlNode, node: YamlNode, found: Found): Iterable<Found> {
+  const variable = pattern.scalar?.style === "plain" ? asVariable(pattern.scalar.literal) : undefined;
+  if (variable && (!node.scalar || node.scalar.varies || node.scalar.style === "alias"))
+    return found.bind(variable, {
+      kind: "value",
+      node,
+      text: node.file.source.slice(node.indicatorEnd, node.end).trim(),
+    });
+  if (pattern.scalar) return node.scalar ? matchScalar(pattern.scalar, node.scalar, found) : [];
+  const opener = (each: YamlNode): string =>
+    each.flow
+      ? each.file.source.charAt(each.flow.start)
+      : each.items.length > 0
+        ? "["
+        : each.entries.length > 0
+          ? "{"
+          : "";
+  const isOnlyHoles = node.children.length > 0 && opener(node) === "";
+  if (
+    node.scalars.length > 0 ||
+    (opener(pattern) !== opener(node) && !(isOnlyHoles && pattern.children.length > 0))
+  )
+    return [];
+  const rests = pattern.children.filter(restIn);
+  const fixed = pattern.children.filter((child) => !restIn(child));
+  // The keys of a mapping have no order, and nor have the arguments of a state.
+  const isUnordered =
+    rests.length < 2 && fixed.every((child) => child.kind === "entry" || child.entries.length > 0);
+  const one = (part: YamlNode, child: YamlNode, from: Found): Iterable<Found> =>
+    isAlwaysUnder(child, node) ? matchNode(part, child, from) : [];
+  if (isUnordered) return matchInAnyOrder(fixed, rests[0], node.children, one, found);
+  return matchInOrder(
+    pattern.children,
+    node.children,
+    {
+      sequenceOf: restIn,
+      one,
+      note: (part, capture, from) => from.resting(part, capture),
+      some: (from, to) => nodesCapture(node.children.slice(from, to)),
+    },
+    found,
+  );
+}
+
+/** A pattern must hold in every branch that prints its match. */
+const isAlwaysUnder = (child: YamlNode, parent: YamlNode): boolean =>
+  child.context === parent.context && child.parents.length === 1;
+
+const nodesCapture = (nodes: readonly YamlNode[]): Capture => ({
+  kind: "nodes",
+  nodes,
+  text: nodes.map(({ source }) => source).join("\n"),
+});
+
+function* matchInAnyOrder(
+  [part, ...later]: readonly YamlNode[],
+  rest: YamlNode | undefined,
+  nodes: readonly YamlNode[],
+  one: (part: YamlNode, node: YamlNode, found: Found) => Iterable<Found>,
+  found: Found,
+): Generator<Found> {
+  if (!part)
+    yield* rest
+      ? found.resting(rest, nodesCapture(nodes)).bind(restIn(rest) as Variable, nodesCapture(nodes))
+      : nodes.length === 0
+        ? [found]
+        : [];
+  else if (rest || nodes.length === later.length + 1)
+    for (const node of nodes)
+      for (const next of one(part, node, found))
+        yield* matchInAnyOrder(
+          later,
+          rest,
+          nodes.filter((other) => other !== node),
+          one,
+          next,
+        );
+}
+
+/** Quotes do not count, and a tag matches as a tag. */
+function matchScalar(pattern: Scalar, scalar: Scalar, found: Found): Iterable<Found> {
+  if (scalar.varies || (pattern.style === "alias") !== (scalar.style === "alias")) return [];
+  const viewText = scalar.occurrences[0].syntax.text;
+  const text = viewText.replace(FILLER, TAG);
+  const pieces = withTags(scalar.file, viewText);
+  const characters = pieces.flatMap((piece): Piece[] =>
+    typeof piece === "string" ? piece.split("") : [piece],
+  );
+  const captureOf = (from: number, to: number): Capture => {
+    const own = characters.slice(from, to);
+    return {
+      kind: "text",
+      text: sourceOf(own),
+      pieces: own,
+      style: scalar.style,
+      whole: own.length === characters.length ? scalar : undefined,
+    };
+  };
+  const matcher = new TagMatcher(pattern.file.source, scalar.file.source);
+  /** For each offset of the text, how a tag of the pattern matches there. */
+  const stepsFor = (tag: TemplateNode): Step[] => {
+    const tags = (scalar.spellings[0] ?? []).filter((part) => typeof part !== "string");
+    return characters.map((each) => {
+      const node = typeof each === "string" ? undefined : tags.shift();
+      return (from) => (node ? matcher.node(tag, node, from) : []);
+    });
+  };
+  const parts = (pattern.spellings[0] ?? []).flatMap((part): (string | Variable | Step[])[] =>
+    typeof part === "string" ? partsOf(part) : [stepsFor(part)],
+  );
+  return matchText(parts, text, captureOf, found);
+}
