@@ -1,5 +1,5 @@
 // FUZZ_SECONDS and FUZZ_SEED give a longer or another run. The trees of seed 7 have the seeds 7.0, 7.1 and so on,
-// and FUZZ_SEED=7.12 tries that tree alone and prints it.
+// and FUZZ_SEED=7.12 tries that tree alone and prints it. FUZZ_ONLY=add-arg,guard tries only those transforms.
 import { expect, onTestFinished, test } from "vitest";
 import { startCompiler } from "./compiler.ts";
 import { generateTree, MINIONS } from "./generate.ts";

@@ -1,13 +1,7 @@
 import { posix } from "node:path";
 import { parse } from "yaml";
 import { ANYTHING, either } from "./compare.ts";
-
-const mapValues = (object, change) =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-const mapStates = (minion, change) => ({ ...minion, states: mapValues(minion.states, change) });
-const statesOf = ({ minions }) => Object.values(minions).flatMap(({ states }) => Object.values(states));
-const moduleOf = (state) => state.function.split(".")[0];
-const withArg = (state, name, value) => ({ ...state, args: { ...state.args, [name]: value } });
+import { isWrittenOut, mapStates, mapValues, moduleOf, statesOf, withArg } from "./states.ts";
 
 /** Arguments to edit, with a value for each. No template reads them. */
 const ARGUMENTS = {
@@ -25,9 +19,6 @@ const NEW_FUNCTIONS = {
   "file.managed": "file.append",
   "file.directory": "test.nop",
 };
-
-/** Whether some file has the ID as a key, with no Jinja in it. */
-const isWrittenOut = (id, tree) => Object.values(tree).some((text) => `\n${text}`.includes(`\n${id}:\n`));
 
 /** Whether a requisite or an `extend` goes by this name. */
 const isReferredTo = (name, tree) =>

@@ -6,12 +6,16 @@ import { generateTree } from "./generate.ts";
 import { randomFrom } from "./random.ts";
 import { expectedAfter, REFACTORINGS } from "./refactorings.ts";
 
+const ONLY = process.env.FUZZ_ONLY?.split(",");
+const CHOSEN = REFACTORINGS.filter(({ transform }) => ONLY?.includes(transform) ?? true);
+
 function pickRefactoring(given) {
-  for (;;) {
-    const refactoring = given.random.weighted(REFACTORINGS);
+  for (let attempt = 0; attempt < 100; attempt++) {
+    const refactoring = given.random.weighted(CHOSEN);
     const options = refactoring.pick(given);
     if (options) return { refactoring, options };
   }
+  return {};
 }
 
 /** The plan, and its warnings and errors. A usage error counts as a refusal. */
@@ -72,6 +76,7 @@ export async function runTrial(seed, compiler) {
   const before = await compiler.compile(tree);
   if (Object.values(before.minions).some(({ errors }) => errors)) return undefined;
   const { refactoring, options } = pickRefactoring({ random, tree, before });
+  if (!refactoring) return undefined;
   const expected = expectedAfter(refactoring, options, before);
   const step = { transform: await builtIn(refactoring.transform), options };
   const verdict = await judge({ tree, before, expected, step, compiler }).catch((error) => ({

@@ -3,9 +3,9 @@ import { type Selector, UsageError, valueProblem } from "salt-codemod/internal";
 export const selectorOptions = {
   function: {
     type: "string",
-    required: true,
     placeholder: "GLOB",
-    description: "The state functions to edit, such as `file.managed`, `file.*` or `cmd.{run,wait}`",
+    description:
+      "The state functions to edit, such as `file.managed`, `file.*` or `cmd.{run,wait}`. It may be left out beside `--id`",
   },
   id: { type: "string", placeholder: "GLOB", description: "Only states with a matching ID" },
   where: {
@@ -30,7 +30,7 @@ export const valueOption = {
 } as const;
 
 export interface SelectorValues {
-  readonly function: string;
+  readonly function: string | undefined;
   readonly id: string | undefined;
   readonly where: readonly string[];
 }
@@ -47,7 +47,7 @@ export function selectorFrom(options: SelectorValues, arg?: string): Selector {
       `--where names ${repeated[0]} twice, and a call must meet every --where. Run once for each value`,
     );
   return {
-    function: options.function,
+    function: options.function ?? "*",
     id: options.id,
     where: Object.fromEntries(where),
     arg,
@@ -60,7 +60,9 @@ export function checkOptions(
   options: SelectorValues & { readonly arg?: string; readonly value?: string; readonly to?: string },
 ): void {
   selectorFrom(options);
-  if (!/[.*]/.test(options.function)) {
+  if (options.function === undefined && options.id === undefined)
+    throw new UsageError("--function or --id is required. For every state, pass --function '*'");
+  if (options.function !== undefined && !/[.*]/.test(options.function)) {
     throw new UsageError(`--function takes module.function, or a glob such as "${options.function}.*"`);
   }
   for (const name of ["arg", "id", "to"] as const)
