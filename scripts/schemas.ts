@@ -90,6 +90,21 @@ export async function schemas(): Promise<Record<"recipe" | "project", object>> {
     { name: TEXT, minion: TEXT, grains: data, pillar: data, mocks: data, config: data },
     { type: "object" },
   );
+  const ruleName = { anyOf: [{ enum: Object.keys(CODES) }, TEXT] };
+  const houseRule = {
+    ...mapping({
+      name: described("What to select or ignore it by", TEXT),
+      match: described("The pattern", TEXT),
+      capture: described("A regular expression for each capture to narrow", {
+        type: "object",
+        additionalProperties: TEXT,
+      }),
+      message: described("What to tell of a match", TEXT),
+      severity: { enum: ["error", "warning"] },
+      to: described("The template that check-fix rewrites it to", TEXT),
+    }),
+    required: ["match", "message"],
+  };
   const project = mapping({
     version: VERSION,
     state_roots: described("The folders in Salt's file_roots", listOf(TEXT)),
@@ -104,9 +119,10 @@ export async function schemas(): Promise<Record<"recipe" | "project", object>> {
         salt: described("The release that the tree runs on", {
           enum: [...RELEASES, ...RELEASES.map(Number)],
         }),
-        select: described("Report only these rules", listOf({ enum: Object.keys(CODES) })),
-        ignore: described("Leave these rules out", listOf({ enum: Object.keys(CODES) })),
+        select: described("Report only these rules", listOf(ruleName)),
+        ignore: described("Leave these rules out", listOf(ruleName)),
         external: described("Globs for the names that come from outside the tree", listOf(TEXT)),
+        rules: described("House rules: patterns to report", listOf(houseRule)),
       }),
     ),
     profiles: described("The minions that verify renders for", listOf(profile)),

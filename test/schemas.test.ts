@@ -50,6 +50,8 @@ test.each([
   ["", true],
   ["state_roots: salt\njinja_env: { block_start_string: '{%', line_statement_prefix: null }", true],
   ["options: { transforms/private-keys.js: { suffix: .pem } }", true],
+  ["check: { rules: [{ name: own, match: f($X), message: No, to: $X }], ignore: [own] }", true],
+  ["check: { rules: [{ match: f($X) }] }", false],
   ["roots: [salt]", false],
   ["jinja_env: { block_start_string: '<%' }", false],
   ["options: { cert-ca-gate: { timeout: 1 } }", false],

@@ -19,10 +19,9 @@ export default defineTransform({
     "precedence needs them. An empty `--to` deletes. `salt-codemod search` shows what a pattern matches, and the " +
     "manual's page on patterns has the rules and a cookbook.",
   example: {
-    command:
-      "salt-codemod apply rewrite --match 'salt.pillar.get($$$A)' --to \"salt['pillar.get'](\\$\\$\\$A)\"",
+    command: `salt-codemod apply rewrite --match 'salt.pillar.get($$$A)' --to 'salt["pillar.get"]($$$A)'`,
     before: "nginx:\n  pkg.installed:\n    - version: {{ salt.pillar.get('nginx:version', 'latest') }}\n",
-    after: "nginx:\n  pkg.installed:\n    - version: {{ salt['pillar.get']('nginx:version', 'latest') }}\n",
+    after: "nginx:\n  pkg.installed:\n    - version: {{ salt[\"pillar.get\"]('nginx:version', 'latest') }}\n",
   },
   limits: [
     "It matches how code is written: `a.b` does not match `a['b']`, nor a variable that holds it.",

@@ -11,7 +11,10 @@ import {
   type Proposal,
   prefilter,
   type SaltDocument,
+  type Span,
+  spanAt,
   submit,
+  TAG,
   type TransformContext,
   UsageError,
   visitFiles,
@@ -90,6 +93,7 @@ export default defineTransform({
           "this file has the text, and was left alone: Salt has no use for it",
         );
     });
+    const spanning = new Map(files.map(({ path, spanning }) => [path, spanning]));
     const unsafeFor = strandedKeys(context, files);
     for (const { path, format, found } of files.filter((each) => each.found.length > 0)) {
       const proposals = found.map(
@@ -107,7 +111,12 @@ export default defineTransform({
       );
     }
     if (kindsOf(context.options.in).some((kind) => kind !== "comments"))
-      warnOfSplits(context, finder, limits);
+      warnOfSplits(
+        context,
+        finder,
+        limits,
+        ({ path, start }) => spanAt(spanning.get(path) ?? [], start) !== undefined,
+      );
     if (files.every(({ found }) => found.length === 0))
       info({ path: "." }, "no-match", `nothing has the text ${context.options.from}`);
   },
@@ -123,6 +132,8 @@ function kindsOf(given: readonly string[]): readonly Kind[] {
 interface FileChanges {
   readonly path: string;
   readonly format: Format;
+  /** The places where a match has Jinja in it. */
+  readonly spanning: readonly Span[];
   /** `isName` where it could spell out a key, and `key` where it is one. */
   readonly found: readonly (Replacement & { readonly isName: boolean; readonly key: string | undefined })[];
 }
@@ -182,7 +193,10 @@ function changesIn(
       .replace((text) => finder.substitutions(text))
       .map((each) => ({ ...each, isName, key: place.key }));
   });
-  return { path, format, found };
+  const spanning = wanted.filter(({ texts }) =>
+    texts.some((text) => finder.matchesIn(text).some(([match]) => match.includes(TAG))),
+  );
+  return { path, format, found, spanning: spanning.map(({ start, end }) => ({ start, end })) };
 }
 
 /** Why a text must not change, if it has a key that would change while Jinja's code still reads it. */

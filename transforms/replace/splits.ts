@@ -1,14 +1,22 @@
-import { brief, GAP, joinedTextsIn, type Limits, type TransformContext } from "salt-codemod/internal";
+import {
+  brief,
+  GAP,
+  joinedTextsIn,
+  type Limits,
+  type Site,
+  type TransformContext,
+} from "salt-codemod/internal";
 import type { Finder } from "./finder.ts";
 
-/** Warns of each occurrence that Jinja puts together, so that no one place has it. */
+/** Warns of each occurrence that Jinja puts together, so that no one place has it. `isTaken` where a match took the Jinja in. */
 export function warnOfSplits(
   { tree, isTarget, warn }: TransformContext<unknown>,
   finder: Finder,
   limits: Limits,
+  isTaken: (at: Site) => boolean,
 ): void {
   for (const path of tree.paths.filter((each) => isTarget(each) && limits.reach(each))) {
-    const joined = joinedTextsIn(tree, path).filter(({ at }) => limits.hold(path, at));
+    const joined = joinedTextsIn(tree, path).filter(({ at }) => limits.hold(path, at) && !isTaken(at));
     if (joined.length === 0) continue;
     finder.where = path;
     finder.prepare(joined.map(({ text }) => text.text));

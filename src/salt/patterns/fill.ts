@@ -139,9 +139,9 @@ export class Filler {
     return splices;
   }
 
-  /** An expression of the template. */
-  expression(root: Expression): string {
-    const fixed: Splice[] = [];
+  /** An expression of the template. `kept` are the file's own spellings of parts that have no variable. */
+  expression(root: Expression, kept: readonly Splice[] = []): string {
+    const fixed: Splice[] = [...kept];
     const operands: Splice[] = [];
     const sequences: Span[] = [];
     walkExpression(root, (node) => {

@@ -20,6 +20,7 @@ import {
 } from "./match-expression.ts";
 import { atomsOf, type BodyPart, bodiesIn, bodyParts, tagsOf } from "./match-tags.ts";
 import type { Parsed } from "./parse.ts";
+import { SIGIL } from "./source.ts";
 
 /** A splice, and the expression that it replaces if it is in a tag that stays. */
 export interface Rewrite extends Splice {
@@ -93,7 +94,16 @@ export class JinjaRewriter {
     const { source, template } = this.#file;
     const node = this.#found.placeOf(old) as Expression;
     const { start, end } = node;
-    const code = this.#filler.expression(now);
+    const isSameCallee =
+      old.type === "Call" &&
+      now.type === "Call" &&
+      node.type === "Call" &&
+      shapeOf(old.callee) === shapeOf(now.callee) &&
+      !shapeOf(old.callee).includes(SIGIL);
+    const kept = isSameCallee
+      ? [{ start: now.callee.start, end: now.callee.end, text: this.#file.textOf(node.callee) }]
+      : [];
+    const code = this.#filler.expression(now, kept);
     const tag = spanAt(template.tags, start) as Tag;
     const root = spanAt(tag.expressions, start) as Expression;
     const isWhole = root.start === start && root.end === end;

@@ -1,0 +1,214 @@
+import { describe, expect, test } from "vitest";
+import { planRun } from "../../src/index.ts";
+import { memoryStore } from "../../src/testing/memory.ts";
+import { defineTransform } from "../../src/transform/index.ts";
+import { apply, MAIN, managed, state } from "./support.ts";
+
+const rewrite = (given, match, to, more = {}) => apply("rewrite", given, { match, to, ...more });
+const NAMES = "{% set a, b, c, f, g = pillar.x %}\n";
+
+describe("an expression", () => {
+  test.each([
+    ["f($X)", "$X | upper", "f(a or b)", "(a or b) | upper"],
+    ["f($X)", "$X | upper", "f(a)", "a | upper"],
+    ["f($X)", "$X or b", "f(a).c", "(a or b).c"],
+    ["f($X)", "g($X)", "f( f(a) )", "g( g(a) )"],
+    ["f($X)", "f(f($X))", "f(a)", "f(f(a))"],
+    ["$X.items()", "$X | dictsort", "a.b.items() | list", "a.b | dictsort | list"],
+    ["$X + $X", "2 * $X", "[a.b + a . b, a + b]", "[2 * a.b, a + b]"],
+    ["f($$$A, depth=$_, $$$B)", "f($$$A, $$$B)", "[f(a, depth=1, x=2), f(depth=1)]", "[f(a, x=2), f()]"],
+    ["f('a:$K')", "f('b:$K')", 'f("a:it\'s")', 'f("b:it\'s")'],
+    ["f('\\$HOME')", "f('~')", "[f('$HOME'), f('x')]", "[f('~'), f('x')]"],
+    ["a.b", "a.c", "[a.b.c, a['b'], g.a.b]", "[a.c.c, a['b'], g.a.b]"],
+    ["not $X in $Y", "$X not in $Y", "not (a in b)", "a not in b"],
+  ])("%s to %s in %s", async (match, to, before, after) => {
+    const around = (code) => NAMES + state(`v: {{ ${code} }}`);
+    expect(await rewrite(around(before), match, to)).toMatchObject({ text: around(after), said: [] });
+  });
+
+  test("a capture can be narrowed", async () => {
+    const { text } = await rewrite(NAMES + state("v: {{ f(a) ~ f('x') }}"), "f($X)", "$X", {
+      capture: ["X=^'"],
+    });
+    expect(text).toContain("{{ f(a) ~ 'x' }}");
+  });
+});
+
+describe("tags", () => {
+  test.each([
+    [
+      "{{ a.b }}",
+      "{{ a.b | json }}",
+      state("v: {{a.b-}} x", "w: {{ a.b.c }}"),
+      state("v: {{a.b | json-}} x", "w: {{ a.b.c }}"),
+    ],
+    ["{% set x = $_ %}", "", "  {% set x = 1 %}\ns: test.nop\n", "s: test.nop\n"],
+    ["{% set _ = $X %}", "{% do $X %}", "{%- set _ = a.append(1) -%}\n", "{%- do a.append(1) -%}\n"],
+    ["{% if True %}$$$B{% endif %}", "$$$B", "{% if true %}\ns: test.nop\n{% endif %}\n", "s: test.nop\n"],
+    [
+      "{% if $C %}$$$B{% endif %}",
+      "{% if $C and b %}$$$B{% endif %}",
+      "{% if a or c %}\n{%- if f %}\ns: test.nop\n{% endif %}\n{% endif %}\n",
+      "{% if (a or c) and b %}\n{%- if f and b %}\ns: test.nop\n{% endif %}\n{% endif %}\n",
+    ],
+  ])("%s to %j", async (match, to, before, after) => {
+    expect(await rewrite(NAMES + before, match, to)).toMatchObject({ text: NAMES + after, said: [] });
+  });
+
+  test.each([
+    ["the file", { [MAIN]: `{% set x = 1 %}\n${state("v: {{ x }}")}` }],
+    [
+      "a macro above",
+      { [MAIN]: `{% macro m() %}{{ x }}{% endmacro %}\n{% set x = 1 %}\n${state("v: {{ m() }}")}` },
+    ],
+    [
+      "an included file",
+      {
+        [MAIN]: "{% set x = 1 %}\n{% include 'b.jinja' %}\n",
+        "salt/b.jinja": state("v: {{ x | default(2) }}"),
+      },
+    ],
+    [
+      "an importer",
+      {
+        [MAIN]: `{% import 'b.jinja' as b %}\n${state("v: {{ b.x }}")}`,
+        "salt/b.jinja": "{% set x = 1 %}\n",
+      },
+    ],
+  ])("a set that %s reads is not deleted", async (_, tree) => {
+    expect(await rewrite(tree, "{% set x = $_ %}", "")).toMatchObject({
+      files: tree,
+      said: ["error cannot-rewrite"],
+    });
+  });
+});
+
+describe("YAML", () => {
+  test("arguments match in any order, and what stays keeps its comments", async () => {
+    const before = "r:\n  cmd.run:\n    - order: 1  # first\n    - name: systemctl restart web\n";
+    const { text } = await rewrite(
+      before,
+      '$ID: {cmd.run: [{name: "systemctl restart $S"}, $$$R]}',
+      "$ID: {service.running: [{name: $S}, $$$R]}",
+    );
+    expect(text).toBe("r:\n  service.running:\n    - order: 1  # first\n    - name: web\n");
+  });
+
+  test("more items are deleted from one list than a run has passes", async () => {
+    const items = Array.from({ length: 60 }, (_, index) => `old${index}: 1`);
+    expect(await rewrite(state(...items), "- old$N: $_", "")).toMatchObject({
+      text: "s:\n  test.nop: []\n",
+      said: [],
+    });
+  });
+});
+
+test("it works where Jinja renders, whatever the name, and not in raw blocks or copied files", async () => {
+  const text = "{{ pillar.old }}{% raw %}{{ pillar.old }}{% endraw %}\n";
+  const tree = {
+    [MAIN]: managed("t.conf", "template: jinja") + managed("c.jinja"),
+    "salt/t.conf": text,
+    "salt/c.jinja": text,
+    "salt/unknown.conf": text,
+  };
+  const { files, said } = await rewrite(tree, "pillar.old", "pillar.new");
+  expect(files).toMatchObject({ ...tree, "salt/t.conf": text.replace("old", "new") });
+  expect(said).toEqual(["warning maybe-template"]);
+});
+
+test.each([
+  [{ arg: "v" }, 2],
+  [{ id: "t" }, 1],
+  [{ function: "test.nop" }, 2],
+  [{ function: "test.nop", arg: "w" }, 1],
+])("%j limits it", async (limits, count) => {
+  const before = `${state("v: {{ pillar.a }}", "w: {{ pillar.a }}")}t:\n  test.succeed_with_changes:\n    - v: {{ pillar.a }}\n`;
+  expect((await rewrite(before, "pillar.a", "pillar.b", limits)).text.split("pillar.b")).toHaveLength(
+    count + 1,
+  );
+});
+
+describe("--ensure", () => {
+  const ensure = ["{% set root = base ~ '/x' %}"];
+  const use = state("v: {{ pillar.a }}");
+  const used = state("v: {{ root }}");
+  test.each([
+    ["after what it needs", `{% set base = 1 %}\n\n${use}`, `{% set base = 1 %}\n${ensure}\n\n${used}`],
+    [
+      "after the block that sets that",
+      `{% if 1 %}{% set base = 1 %}{% endif %}\n${use}`,
+      `{% if 1 %}{% set base = 1 %}{% endif %}\n${ensure}\n${used}`,
+    ],
+    [
+      "inside the loop that gives that",
+      `{% for base in [1] %}\n${use}{% endfor %}\n`,
+      `{% for base in [1] %}\n${ensure}\n${used}{% endfor %}\n`,
+    ],
+    [
+      "once",
+      `{% set base = 1 %}{%- set root=base~"/x" %}\n${use}`,
+      `{% set base = 1 %}{%- set root=base~"/x" %}\n${used}`,
+    ],
+  ])("goes %s", async (_, before, after) => {
+    expect(await rewrite(before, "pillar.a", "root", { ensure })).toMatchObject({ text: after, said: [] });
+  });
+
+  test("adds no line to what a template prints", async () => {
+    const tree = { [MAIN]: managed("run", "template: jinja"), "salt/run": "#!/bin/sh\n{{ pillar.a }}\n" };
+    const { files } = await rewrite(tree, "pillar.a", "x", { ensure: ["{% set x = 1 %}"] });
+    expect(files["salt/run"]).toBe("{% set x = 1 -%}\n#!/bin/sh\n{{ x }}\n");
+  });
+
+  test("leaves a file whole that has the name for something else", async () => {
+    const before = `{% set base, root = 1, 2 %}\n${use}`;
+    const { text, said } = await rewrite(before, "pillar.a", "root", { ensure });
+    expect([text, said]).toEqual([before, expect.arrayContaining(["error name-taken"])]);
+  });
+});
+
+test("--drop-unused takes what the change left unread, and nothing else", async () => {
+  const head = (names, sets) =>
+    `{% from 'map.jinja' import ${names} %}\n{% set idle = 1 %}\n{% set ran = salt['cmd.run']('x') %}\n${sets}`;
+  const tree = {
+    [MAIN]: head("m, n", "{% set one = m.x %}\n{% set two = one %}\n") + state("v: {{ two ~ ran }}{{ n }}"),
+    "salt/map.jinja": "{% set m, n = pillar.x %}\n",
+  };
+  expect(await rewrite(tree, "two ~ ran", "1", { dropUnused: true })).toMatchObject({
+    text: head("n", "") + state("v: {{ 1 }}{{ n }}"),
+    said: [],
+  });
+});
+
+test.each([
+  ["an undefined name", "nowhere", "unbound-name"],
+  ["a filter that Jinja lacks", "'a' | uper", "unknown-filter"],
+  ["text that ends the scalar", "'a: b'", "misprinted-value"],
+])("%s is withheld", async (_, to, code) => {
+  const before = state("v: {{ pillar.a }}");
+  expect(await rewrite(before, "pillar.a", to)).toMatchObject({ text: before, said: [`error ${code}`] });
+});
+
+test.each([
+  [{ match: "f($X", to: "" }, /^--match: .*\n {2}f\(\$X\n {6}\^$/],
+  [{ match: "f($X)", to: "g($Y)" }, /^--to: the pattern has no `\$Y`.*\n {2}g\(\$Y\)\n {4}\^$/],
+  [{ match: "f($X)", to: "" }, /an expression cannot be deleted/],
+  [{ match: "f($X)", to: "$X", capture: ["X=("] }, /not a regular expression/],
+  [{ match: "f($X)", to: "$X", capture: ["Y=a"] }, /has no `\$Y`/],
+  [{ match: "a", to: "b", ensure: ["set a = 1"] }, /takes a whole tag/],
+])("%j is an error", async (options, message) => {
+  await expect(apply("rewrite", "", options)).rejects.toThrow(message);
+});
+
+test("a transform has the same through find and replace", async () => {
+  const transform = defineTransform({
+    name: "own",
+    summary: "Own",
+    file(document, { change }) {
+      for (const match of document.find("$D.iteritems()"))
+        change(match.captures.D, match.replace("$D.items()"));
+    },
+  });
+  const store = memoryStore({ [MAIN]: state("v: {{ pillar.a.iteritems() }}") });
+  const { files } = await planRun({ store, steps: [{ transform }] });
+  expect(files[0].after).toBe(state("v: {{ pillar.a.items() }}"));
+});
