@@ -43,6 +43,12 @@ export const check = {
   line: () => [process.execPath, resolve("bin/salt-codemod.js"), "check", "--format", "json"],
   fault: ({ status }) => unexpected(status, [0, 1]),
 };
+export const search = {
+  name: "search",
+  tree: "tree",
+  line: () => [process.execPath, resolve("bin/salt-codemod.js"), "search", "salt['pillar.get']($$$A)"],
+  fault: ({ status, stdout }) => unexpected(status, [0, 3]) ?? (stdout ? undefined : "found nothing"),
+};
 export const upgrade = product("tree", "upgrade", "--to", "3008");
 
 export const saltLint = {

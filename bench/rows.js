@@ -9,6 +9,7 @@ import {
   readOnly,
   renameId,
   saltLint,
+  search,
   upgrade,
 } from "./commands.js";
 
@@ -38,6 +39,7 @@ export const TIME_ROWS = [
   { name: "cert-ca-gate", ours: certCaGate, beside: readOnly, bar: within(2.5), aim: within(1.5) },
   { name: "lint-fix", ours: lintFix, beside: saltLint, bar: anyFaster, aim: faster(3) },
   { name: "check", ours: check, beside: saltLint, bar: anyFaster, aim: faster(3) },
+  { name: "search", ours: search, beside: readOnly, bar: within(4) },
   { name: "upgrade", ours: upgrade, beside: saltLint, bar: anyFaster, aim: faster(3) },
   { name: "small-file", ours: addArg("small"), beside: bareNode, bar: within(2.5), aim: within(1.7) },
   tenfold("more-files", "tree"),

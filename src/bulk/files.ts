@@ -8,7 +8,7 @@ export function visitFiles(
   { tree, isGiven, mayEdit, refuse }: TransformContext<unknown>,
   limits: Limits,
   mention: RegExp,
-  visit: (path: string, format: Format | undefined) => void,
+  visit: (path: string, format: () => Format | undefined) => void,
 ): void {
   const isWanted = (path: string): boolean => isGiven(path) && limits.reach(path);
   const mentioning = new Set(tree.search(mention, isWanted));
@@ -18,7 +18,7 @@ export function visitFiles(
   )) {
     try {
       tree.read(path);
-      if (mentioning.has(path) && mayEdit(path)) visit(path, formatOf(tree, path));
+      if (mentioning.has(path) && mayEdit(path)) visit(path, () => formatOf(tree, path));
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       if (mayEdit(path))

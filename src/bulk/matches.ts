@@ -55,14 +55,17 @@ export function visitMatches(
   const { tree, warn, info } = context;
   const isYamlPattern = pattern.parsed.kind === "yaml";
   const limits = new Limits(context, (text) => pattern.prefilter.test(text));
-  visitFiles(context, limits, pattern.prefilter, (path, format) => {
+  visitFiles(context, limits, pattern.prefilter, (path, formatOf) => {
+    // Parsing a file takes far less than finding out what renders it.
+    if (!isYamlPattern && tree.tryDocument(path, (document) => pattern.fitsIn(document).length) === 0) return;
+    const format = formatOf();
     if (!format || (isYamlPattern ? format.language !== "yaml" : format.jinja === false)) return;
     const document = format.jinja ? tree.document(path) : tree.parse(path, false);
     const accept = (span: Span): boolean =>
       isYamlPattern
         ? limits.meet(path, span) && printsYaml(tree, document, document.bodyAt(span.start))
         : limits.hold(path, span);
-    const matches = matchesIn(document, pattern, format.language === "yaml", accept);
+    const matches = matchesIn(document, pattern, () => format.language === "yaml", accept);
     for (const { at, code, message } of isYamlPattern && !limits.exist
       ? unreadableNotes(document, pattern.prefilter)
       : [])

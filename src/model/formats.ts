@@ -5,7 +5,7 @@ import { isPrinted, type SaltDocument } from "../salt/document.ts";
 import { searchableText } from "../salt/files.ts";
 import { isDocumentation, looksLikeJinja } from "../salt/paths.ts";
 import { perTree } from "./per-tree.ts";
-import type { Render } from "./render.ts";
+import type { Load, Render } from "./render.ts";
 import type { SaltTree } from "./tree.ts";
 
 export interface Format {
@@ -28,18 +28,21 @@ export function formatOf(tree: SaltTree, path: string): Format | undefined {
     if (index.isCopied(path) && !index.runs.isNamed(path)) return { language: "text", jinja: false };
     const { jinja, yaml } = tree.renderersOf(path);
     if (PYTHON_SLS.test(source)) return { language: "python", jinja };
-    const isData = (yaml || /^.*\bjson\b/.test(source)) && !isPrintedAsText(tree, path);
-    return { language: isData ? "yaml" : "text", jinja };
+    return {
+      jinja,
+      // It may take rendering many files, and a search for Jinja never asks.
+      get language() {
+        return (yaml || /^.*\bjson\b/.test(source)) && !isPrintedAsText(tree, path) ? "yaml" : "text";
+      },
+    };
   }
-  const loads = index.prefilters.isNamedInJinja(path)
-    ? index.loads
-        .slsLoadersOf(path)
-        .flatMap(({ trace }) => trace.loads.filter(({ files }) => files.includes(path)))
-    : [];
-  if (loads.length > 0) {
-    const isText = loads.every(({ isText, tag }) => isText || tag === "import_text");
-    return { language: isText ? "text" : "yaml", jinja: true };
-  }
+  const loadsIn = ({ trace }: Render): Load[] => trace.loads.filter(({ files }) => files.includes(path));
+  const isLoaded = (accept: (load: Load) => boolean): boolean =>
+    index.prefilters.isNamedInJinja(path) &&
+    index.loads.isLoadedBy(path, (render) => loadsIn(render).some(accept));
+  if (isLoaded(({ isText, tag }) => !isText && tag !== "import_text"))
+    return { language: "yaml", jinja: true };
+  if (isLoaded(() => true)) return { language: "text", jinja: true };
   if (index.isRendered(path)) {
     const isData = !index.loads.isTemplate(path) && DATA.test(path);
     return { language: isData ? "yaml" : "text", jinja: true };

@@ -11,6 +11,7 @@ const FILE_NAME = /(?:^|\/)([\w.@+-]+(?:\/[\w.@+-]+)*\.\w+)$/;
 const NAMES_FILE = /(?<=[/"'])[\w.@+-]+(?![\w.@+/-])/g;
 /** A source that names a folder, or whose last part Jinja prints. */
 const OPEN_SOURCE = /\brecurse\b|(?:salt:\/\/|source:).*\}\}[^\s/]*[ \t]*\r?$/m;
+const SLS_IN_DATA = /(?<!- source:\s*["']?)salt:\/\/(?:\S*\/)?([\w.@+-]+\.sls)\b/g;
 
 /**
  * Finds, by their text alone, the files that could load or fetch a file. It finds too many, and never too few: only
@@ -48,10 +49,10 @@ export class Prefilters {
 
   /** As `loaders`, for the files whose states could have this one as a source. */
   fetchers(path: string): (readonly string[])[] {
-    const { byName, open } = this.#fetches();
-    return [byName.get(path.slice(path.lastIndexOf("/") + 1)) ?? [], open].filter(
-      (group) => group.length > 0,
-    );
+    const { byName, open, openToSls, slsInUrls } = this.#fetches();
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    const isAnyOpen = !name.endsWith(".sls") || slsInUrls.has(name);
+    return [byName.get(name) ?? [], isAnyOpen ? open : openToSls].filter((group) => group.length > 0);
   }
 
   readonly #loads = once(() => {
@@ -98,13 +99,20 @@ export class Prefilters {
   readonly #fetches = once(() => {
     const byName = new Map<string, string[]>();
     const open: string[] = [];
+    // An SLS is seldom a source. It takes a whole folder, its extension beside the source, or a URL that data holds.
+    const openToSls: string[] = [];
+    const slsInUrls = new Set<string>();
     for (const path of this.#loads().files) {
       const text = searchableText(this.#tree, path);
-      if (OPEN_SOURCE.test(text)) open.push(path);
+      const isOpen = OPEN_SOURCE.test(text);
+      if (isOpen && /\brecurse\b|\.sls\b/.test(text)) openToSls.push(path);
+      for (const [, name = ""] of text.includes(".sls") ? text.matchAll(SLS_IN_DATA) : [])
+        slsInUrls.add(name);
+      if (isOpen) open.push(path);
       else if (text.includes("salt://") || text.includes("source"))
         for (const name of new Set(text.match(NAMES_FILE))) addTo(byName, name, path);
     }
-    return { byName, open };
+    return { byName, open, openToSls, slsInUrls };
   });
 }
 

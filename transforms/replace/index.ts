@@ -81,7 +81,8 @@ export default defineTransform({
       context.options.regex ? finder.matchesIn(text).length > 0 : finder.mention.test(text),
     );
     const files: FileChanges[] = [];
-    visitFiles(context, limits, finder.mention, (path, format) => {
+    visitFiles(context, limits, finder.mention, (path, formatOf) => {
+      const format = formatOf();
       finder.where = path;
       finder.prepare([]);
       const [first] = format ? [] : finder.matchesIn(tree.read(path));

@@ -16,7 +16,7 @@ export function breachesOf(tree: SaltTree, { name, pattern, message, severity, t
         matchesIn(
           document,
           pattern,
-          isYamlPattern,
+          () => isYamlPattern,
           ({ start }) => !isYamlPattern || printsYaml(tree, document, document.bodyAt(start)),
         ),
       );

@@ -35,7 +35,7 @@ const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start 
 export function matchesIn(
   file: YamlTemplate,
   pattern: CodePattern,
-  isYaml: boolean,
+  isYaml: () => boolean,
   accept: (place: Span) => boolean = () => true,
 ): Match[] {
   const fits = pattern.prefilter.test(file.source) ? pattern.fitsIn(file).filter(accept) : [];
@@ -58,11 +58,11 @@ class FileRewriter {
   readonly #file: YamlTemplate;
   readonly #pattern: CodePattern;
   readonly #fits: readonly Fit[];
-  readonly #isYaml: boolean;
+  readonly #isYaml: () => boolean;
   /** The matches that an outer one has moved or removed. */
   readonly #taken = new Set<Fit>();
 
-  constructor(file: YamlTemplate, pattern: CodePattern, fits: readonly Fit[], isYaml: boolean) {
+  constructor(file: YamlTemplate, pattern: CodePattern, fits: readonly Fit[], isYaml: () => boolean) {
     this.#file = file;
     this.#pattern = pattern;
     this.#fits = fits;
@@ -172,7 +172,7 @@ class FileRewriter {
       ),
     );
     this.#take(fit, written, this.#taken);
-    if (isDeletion) return [eraseNodes(file, fit.nodes, this.#isYaml)];
+    if (isDeletion) return [eraseNodes(file, fit.nodes, this.#isYaml())];
     const [branch] = fit.nodes;
     if (kept && branch?.type === "If") {
       const index = branch.arms.findIndex(({ start }) => start === kept.start);
@@ -181,7 +181,7 @@ class FileRewriter {
       return [
         {
           kind: "placement",
-          attempts: attempts.map((each) => ({ ...each, proof: this.#isYaml ? "data" : "text" })),
+          attempts: attempts.map((each) => ({ ...each, proof: this.#isYaml() ? "data" : "text" })),
         },
       ];
     }
@@ -197,7 +197,7 @@ class FileRewriter {
     );
     const splices = changed.map(({ start, end, text }) => ({ start, end, text }));
     return splices.length > 0
-      ? [{ kind: "placement", attempts: [{ proof: "tags", keepsYaml: this.#isYaml, splices, effects }] }]
+      ? [{ kind: "placement", attempts: [{ proof: "tags", keepsYaml: this.#isYaml(), splices, effects }] }]
       : [];
   }
 
