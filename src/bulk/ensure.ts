@@ -40,7 +40,7 @@ export class EnsuredTag {
   /** Absent if the file has it. `isYaml` if blank lines in what the file prints do not count. */
   proposalFor(changed: Preview, isYaml: boolean, others: readonly EnsuredTag[]): Proposal | undefined {
     const { before, after, moves } = changed;
-    if (this.#pattern.fitsIn(after).length > 0) return undefined;
+    const fits = this.#pattern.fitsIn(after);
     const proposal = (start: number, operation: Operation): Proposal => ({
       description: `add ${this.text}`,
       edits: [{ path: before.path, start, operation }],
@@ -48,17 +48,19 @@ export class EnsuredTag {
     const { names } = this.#bindings;
     const line = (offset: number): number => locator(before.source)(moves.backward(offset)).line;
     const reads = names.flatMap((name) => after.bindings.readsOf(name));
-    const rival = reads.flatMap(({ name, start }) =>
-      moves.isWritten(start) ? after.bindings.at(name, start).bindings : [],
-    )[0];
+    const isUnset = ({ name, start }: (typeof reads)[number]): boolean =>
+      !after.bindings.at(name, start).isCertain;
+    if (fits.length > 0 && !reads.some((read) => moves.isWritten(read.start) && isUnset(read)))
+      return undefined;
+    const rival = reads
+      .flatMap(({ name, start }) => (moves.isWritten(start) ? after.bindings.at(name, start).bindings : []))
+      .find(({ start }) => !fits.some((fit) => fit.start === start));
     if (rival)
       return proposal(
         moves.backward(rival.start),
         refusal("name-taken", `line ${line(rival.start)} gives \`${rival.name}\` a value in another way`),
       );
-    const uses = reads
-      .filter(({ name, start }) => !after.bindings.at(name, start).isCertain)
-      .map(({ start }) => moves.backward(start));
+    const uses = reads.filter(isUnset).map(({ start }) => moves.backward(start));
     const all = { start: Math.min(before.source.length, ...uses), end: Math.max(0, ...uses) };
     // A tag that another one needs goes first, so the later one waits for all that that waits for.
     const needed = [...others.slice(0, others.indexOf(this)), this].flatMap((tag) => tag.needs);

@@ -29,12 +29,26 @@ export function checkBulkOptions(options: BulkValues): void {
 
 /** Asks for the changes to one file. `document` is absent for a file that Jinja does not render. */
 export function submit(
-  { options, tree, change, isIgnored, isUnsafe }: TransformContext<BulkValues>,
+  { options, tree, change, warn, isIgnored, isUnsafe }: TransformContext<BulkValues>,
   document: SaltDocument | undefined,
   { language }: Format,
   proposals: readonly Proposal[],
 ): void {
   const allowed = proposals.filter(({ edits, unsafe }) => !isIgnored(edits[0]) && (isUnsafe || !unsafe));
+  const [first] = allowed;
+  const { index } = tree;
+  if (
+    first &&
+    document &&
+    !document.path.endsWith(".sls") &&
+    index.loads.isTemplate(document.path) &&
+    index.isCopied(document.path)
+  )
+    warn(
+      first.edits[0],
+      "also-copied",
+      "one state renders this file and another copies it as it is. It is changed as a template, and the copy changes too",
+    );
   const isAsked = options.ensure.length > 0 || options.dropUnused;
   const changed = document && isAsked && allowed.length > 0 ? preview(document, allowed) : undefined;
   const tags = changed ? options.ensure.map((tag) => new EnsuredTag(tag)) : [];

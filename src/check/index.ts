@@ -102,8 +102,8 @@ export function findRejections(tree: SaltTree, path: string): Finding[] {
   return distinct(tree, found.sort(byPlace));
 }
 
-/** The errors of the local rules in the renders that some files take part in, and in the templates of those. */
-export function findErrorsNear(tree: SaltTree, paths: readonly string[]): Finding[] {
+/** The findings of the local rules in the renders that some files take part in, and in the templates of those. */
+export function findMistakesNear(tree: SaltTree, paths: readonly string[]): Finding[] {
   const own = forAnyMinion(tree);
   const { index } = own;
   const near = paths.flatMap((path) =>
@@ -116,12 +116,7 @@ export function findErrorsNear(tree: SaltTree, paths: readonly string[]): Findin
     );
   const checker = new Checker(own, tree.checkSettings, [...new Set([...near, ...templates])]);
   for (const rule of LOCAL_RULES) rule(checker);
-  return distinct(
-    tree,
-    checker.findings
-      .filter((finding) => finding.severity === "error" && !isGuarded(tree, finding))
-      .sort(byPlace),
-  );
+  return distinct(tree, checker.findings.filter((finding) => !isGuarded(tree, finding)).sort(byPlace));
 }
 
 /** One finding for each place and code, and one for each name from outside. */

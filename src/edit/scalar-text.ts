@@ -138,6 +138,9 @@ export function substitute(
     );
   if (isOneText && style !== "block")
     attempts.push(attempt(requoted, [{ start, end, text: writeScalar(whole, requoted) }]));
+  // A block scalar folds some line breaks, and cannot start with a space.
+  if (isOneText && style === "block" && !hasJinja && !/^.*#/.test(scalar.source))
+    attempts.push(attempt("double", [{ start, end, text: writeScalar(whole, "double") }]));
   return {
     operation: { kind: "placement", attempts },
     quotesJinja: requoted !== style && changed.some(({ old }) => old.includes(FILLER_START)),

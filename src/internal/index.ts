@@ -12,6 +12,7 @@ export { problemWithCodes } from "../check/choice.ts";
 export { withCrowdsJoined } from "../check/crowds.ts";
 export type { Fix } from "../check/finding.ts";
 export { findMistakes, findRejections, isChosen } from "../check/index.ts";
+export { lineageOf } from "../document/lineage.ts";
 export { fitted } from "../edit/lines.ts";
 export { type Operation, refusal } from "../edit/operation.ts";
 export { nestInPlace } from "../edit/replace.ts";
@@ -49,7 +50,7 @@ export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state
 export { linksOf } from "../model/state-links.ts";
 export { isDataValue } from "../model/surroundings.ts";
 export { variablesOnlyFrom } from "../model/template-variables.ts";
-export { isKnown, type PartialString, patternOf, saysSomething, siteKey } from "../model/text.ts";
+export { isKnown, type PartialString, patternOf, pieceAt, saysSomething, siteKey } from "../model/text.ts";
 export type { Shape, Value } from "../model/value.ts";
 export { wholeCall } from "../model/whole-call.ts";
 export * from "../refactor/argument-scalars.ts";

@@ -6,7 +6,7 @@ import { concat, knownText, type PartialString, type Site } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import { textsOf } from "./value.ts";
 
-/** A text that Jinja puts together from several pieces, and where it is printed. */
+/** A text that Jinja or an alias gives all or part of, and where it is printed. */
 export interface JoinedText {
   readonly at: Site;
   readonly text: PartialString;
@@ -16,15 +16,25 @@ export interface JoinedText {
 export function joinedTextsIn(tree: SaltTree, path: string): JoinedText[] {
   const { index } = tree;
   const isTemplate = !path.endsWith(".sls") && index.loads.isTemplate(path);
-  if (!(isTemplate || tree.mayBeTemplate(path)) || !searchableText(tree, path).includes("{{")) return [];
+  if (!(isTemplate || tree.mayBeTemplate(path)) || !searchableText(tree, path).match(/\{\{|[:-] \*/))
+    return [];
+  const aliased = ({ nodes }: Render): JoinedText[] =>
+    nodes.flatMap((at) =>
+      at.path === path
+        ? (at.alias?.descendants() ?? []).flatMap(({ written }) =>
+            written.flatMap(({ texts }) => texts.map((text) => ({ at, text }))),
+          )
+        : [],
+    );
   const inYaml = (render: Render): JoinedText[] =>
     render.nodes
       .flatMap((node) =>
         node.path !== path || node.isDead ? [] : node.key ? [node.key, ...node.written] : node.written,
       )
       .flatMap((at) => (at.source.includes("{{") ? at.texts.map((text) => ({ at, text })) : []));
-  const texts = isTemplate ? inTemplate(tree, path) : index.rendersOf(path).flatMap(inYaml);
-  return texts.filter(({ text }) => text.pieces.length > 1);
+  return isTemplate
+    ? inTemplate(tree, path)
+    : index.rendersOf(path).flatMap((render) => [...inYaml(render), ...aliased(render)]);
 }
 
 function inTemplate(tree: SaltTree, path: string): JoinedText[] {

@@ -1,9 +1,11 @@
+import { posix } from "node:path";
 import { closure } from "../base/maps.ts";
 import type { TemplateNode } from "../jinja/ast.ts";
 import type { Binding } from "../jinja/scopes.ts";
 import { BEYOND } from "../jinja/source.ts";
 import { walkExpression, walkNodes } from "../jinja/walk.ts";
 import type { SaltDocument } from "../salt/document.ts";
+import { prefilter } from "../salt/prefilter.ts";
 import { perTree } from "./per-tree.ts";
 import type { Load } from "./render.ts";
 import type { Site } from "./text.ts";
@@ -56,7 +58,8 @@ function importerOf(tree: SaltTree, path: string, { name, visible, node }: Bindi
   // A file exports what it sets at its top level, and not what it imports.
   const isExported =
     visible.end === BEYOND && (node.type !== "Import" || node.tag.name.startsWith("import_"));
-  if (!isExported || !tree.index.prefilters.isNamedInJinja(path)) return undefined;
+  if (!isExported || tree.search(prefilter.text(posix.basename(path)), () => true).length === 0)
+    return undefined;
   for (const load of allLoads(tree).filter(({ files }) => files.includes(path))) {
     const start = tree.tryDocument(load.at.path, (document) => {
       const [tag] = tagsIn(document, (each) => each.type === "Import" && isAt(load, document.path, each));

@@ -43,7 +43,9 @@ export function proveTree(
   );
   const withTags = suspect.filter(({ splices }) => splices.some(({ text }) => text.includes("{%")));
   const problems = [
-    ...proof.problems,
+    ...proof.problems.map((problem) =>
+      isFreeform && foundItsFile(before, problem) ? { ...problem, isDoubt: false } : problem,
+    ),
     ...changed.flatMap(([old, now]) => unboundNames(snapshots, old, now)),
     ...pairs.flatMap(([old, now]) => (old && keepsMeaning ? unprovedSpellings(snapshots, old, now) : [])),
     ...changed.flatMap(([old, now]) => (isFreeform ? misprinted(snapshots, old, now) : [])),
@@ -53,6 +55,13 @@ export function proveTree(
   return [
     ...new Map(problems.map((problem) => [`${problem.code} ${siteKey(problem.at)}`, problem])).values(),
   ];
+}
+
+/** Whether a reference that would dangle finds a file of the tree today. Text that changes it is seldom meant for one from outside. */
+function foundItsFile({ index }: SaltTree, { code, at }: Problem): boolean {
+  const finds = (use: Use): boolean =>
+    use.kind === "file" && siteKey(use) === siteKey(at) && index.filesOf(use).certain.length > 0;
+  return code === "dangling-reference" && index.rendersOf(at.path).some(({ uses }) => uses.some(finds));
 }
 
 /** The problems that new IDs and new references make with the states of any file. */

@@ -16,6 +16,7 @@ test.each([
   ["old", "new", {}, "{{ 'old\\x21' }}", "{{ 'new\\x21' }}"],
   ["old", "new", { whole: true }, "[old, older, \"{{ 'old' }}\"]", "[new, older, \"{{ 'new' }}\"]"],
   ["^/srv/(.*)$", "/opt/$1/x$$", { regex: true }, "/srv/{{ sls }}/a", "/opt/{{ sls }}/a/x$"],
+  ["a b", "c", {}, ">-\n        a\n        b", '"c"'],
   ["x", "xx", {}, "[x, x]", "[xx, xx]"],
 ])("%j to %j with %j in %j", async (from, to, options, before, after) => {
   expect(await replace(state(`v: ${before}`), from, to, options)).toMatchObject({
@@ -104,10 +105,58 @@ test.each([
     "a #b",
     "misprinted-value",
   ],
+  [
+    "a string that would be read as a number",
+    `{% set x = 'old' %}\n${state("v: {{ x }}")}`,
+    "1.10",
+    "misprinted-value",
+  ],
+  ["a comma that is printed into a flow list", state("v: [{{ 'old' }}]"), "a,b", "misprinted-value"],
+  [
+    "a block that is printed without quotes",
+    `{% set x %}old{% endset %}\n${state("v: {{ x }}")}`,
+    "a #b",
+    "misprinted-value",
+  ],
+  ["braces that a state renders again", state("template: jinja", "contents: old"), "{{ x }}", "unsafe"],
+  ["a string that is loaded as YAML", "{% set d = 'a: old' | load_yaml %}\n", "a #b", "unsafe"],
+  ["a default that would be a boolean", state("v: {{ pillar.get('a', 'old') }}"), "no", "misprinted-value"],
   ["a repeated key", state("v: {old: 1, new: 2}"), "new", "duplicate-key"],
   ["the end of a comment", "{# old #}\n", "#}", "bad-value"],
 ])("%s is withheld", async (_, before, to, code) => {
   expect(await replace(before, "old", to)).toMatchObject({ text: before, said: [`error ${code}`] });
+});
+
+test.each([
+  [
+    "a key that a string still looks up",
+    { [MAIN]: `{% import_yaml 'd.yaml' as d %}\n${state("v: {{ d['old'] }}")}`, "salt/d.yaml": "old: 1\n" },
+    { in: ["keys"] },
+    "error unsafe",
+  ],
+  [
+    "a source that would name nothing",
+    { [MAIN]: "x:\n  file.managed:\n    - source: salt://old\n", "salt/old": "" },
+    {},
+    "error dangling-reference",
+  ],
+  [
+    "text from outside the limits",
+    { [MAIN]: `{% set x = 'old' %}\n${state("v: {{ x }}")}` },
+    { arg: "v" },
+    "warning set-elsewhere",
+  ],
+  ["an alias of that", { [MAIN]: state("w: &a old", "v: *a") }, { arg: "v" }, "warning set-elsewhere"],
+])("%s is left, and reported", async (_, tree, options, code) => {
+  expect(await replace(tree, "old", "new", options)).toMatchObject({ files: tree, said: [code] });
+});
+
+test("a template that is copied too gets a warning", async () => {
+  const tree = {
+    [MAIN]: managed("t", "template: jinja") + managed("t").replace("/t:", "/u:"),
+    "salt/t": "old\n",
+  };
+  expect((await replace(tree, "old", "new")).said).toEqual(["warning also-copied"]);
 });
 
 test.each([

@@ -19,6 +19,7 @@ describe("an expression", () => {
     ["f($$$A, depth=$_, $$$B)", "f($$$A, $$$B)", "[f(a, depth=1, x=2), f(depth=1)]", "[f(a, x=2), f()]"],
     ["f('a:$K')", "f('b:$K')", 'f("a:it\'s")', 'f("b:it\'s")'],
     ["f('\\$HOME')", "f('~')", "[f('$HOME'), f('x')]", "[f('~'), f('x')]"],
+    ["f['$N']($$$A)", "f.$N($$$A)", "f['a.b'](1)", "f.a.b(1)"],
     ["a.b", "a.c", "[a.b.c, a['b'], g.a.b]", "[a.c.c, a['b'], g.a.b]"],
     ["not $X in $Y", "$X not in $Y", "not (a in b)", "a not in b"],
   ])("%s to %s in %s", async (match, to, before, after) => {
@@ -39,8 +40,8 @@ describe("tags", () => {
     [
       "{{ a.b }}",
       "{{ a.b | json }}",
-      state("v: {{a.b-}} x", "w: {{ a.b.c }}"),
-      state("v: {{a.b | json-}} x", "w: {{ a.b.c }}"),
+      state("v: {{a.b}}", "w: {{ a.b.c }}"),
+      state("v: {{a.b | json}}", "w: {{ a.b.c }}"),
     ],
     ["{% set x = $_ %}", "", "  {% set x = 1 %}\ns: test.nop\n", "s: test.nop\n"],
     ["{% set _ = $X %}", "{% do $X %}", "{%- set _ = a.append(1) -%}\n", "{%- do a.append(1) -%}\n"],
@@ -69,6 +70,14 @@ describe("tags", () => {
       },
     ],
     [
+      "a template",
+      {
+        [MAIN]: managed("t", "template: jinja"),
+        "salt/t": "{% import 'b.jinja' as b %}{{ b['x'] }}",
+        "salt/b.jinja": "{% set x = 1 %}\n",
+      },
+    ],
+    [
       "an importer",
       {
         [MAIN]: `{% import 'b.jinja' as b %}\n${state("v: {{ b.x }}")}`,
@@ -92,6 +101,31 @@ describe("YAML", () => {
       "$ID: {service.running: [{name: $S}, $$$R]}",
     );
     expect(text).toBe("r:\n  service.running:\n    - order: 1  # first\n    - name: web\n");
+  });
+
+  test.each([
+    ["v: $_", "", state("v: 1", "w: 2"), state("w: 2")],
+    ["v: True", "v: False", state("v: yes"), state("v: False")],
+    ["$ID: {test.nop: [$$$]}", "", `${state("v: 1")}  pkg.installed: []\n`, "s:\n  pkg.installed: []\n"],
+  ])("%s to %j", async (match, to, before, after) => {
+    expect(await rewrite(before, match, to)).toMatchObject({ text: after, said: [] });
+  });
+
+  test("text is not put beside a value that quotes itself", async () => {
+    const before = state("v: {{ pillar.a | json }}");
+    expect(await rewrite(before, "v: $V", "v: sudo $V")).toMatchObject({
+      text: before,
+      said: ["error misprinted-value"],
+    });
+  });
+
+  test("a repeated argument gets a warning", async () => {
+    const { said } = await rewrite(
+      state("v: 1"),
+      "$ID: {test.nop: [$$$R]}",
+      "$ID: {test.nop: [$$$R, {v: 2}]}",
+    );
+    expect(said).toEqual(["warning duplicate-argument"]);
   });
 
   test("more items are deleted from one list than a run has passes", async () => {

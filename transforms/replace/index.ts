@@ -12,6 +12,7 @@ import {
   prefilter,
   type SaltDocument,
   type Span,
+  siteKey,
   spanAt,
   submit,
   TAG,
@@ -19,8 +20,8 @@ import {
   UsageError,
   visitFiles,
 } from "salt-codemod/internal";
-import { attributeNamed } from "./attributes.ts";
 import { Finder } from "./finder.ts";
+import { lookUpOf } from "./look-ups.ts";
 import { KINDS, type Kind, type Replacement, type TextPlace } from "./place.ts";
 import { placesIn } from "./places.ts";
 import { pythonPlaces } from "./python.ts";
@@ -203,12 +204,15 @@ function changesIn(
 /** Why a text must not change, if it has a key that would change while Jinja's code still reads it. */
 function strandedKeys({ tree }: Context, files: readonly FileChanges[]): (old: string) => string | undefined {
   const keys = [...new Set(files.flatMap(({ found }) => found.flatMap(({ key }) => key ?? [])))];
+  const changed = new Set(
+    files.flatMap(({ path, found }) => found.map(({ start }) => siteKey({ path, start }))),
+  );
   const stranded = keys.flatMap((key) => {
-    const place = attributeNamed(tree, key);
+    const place = lookUpOf(tree, key, (at) => changed.has(siteKey(at)));
     return place
       ? {
           word: prefilter.word(key),
-          reason: `Jinja reads the key \`${key}\` as an attribute at ${describePlace(tree, place)}, which is code and would not change`,
+          reason: `Jinja reads the key \`${key}\` at ${describePlace(tree, place)}, which would not change`,
         }
       : [];
   });

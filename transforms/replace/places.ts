@@ -41,7 +41,12 @@ export function placesIn(
         (each) => each !== body && body.start <= each.start && each.end <= body.end,
       );
       const own = outside({ start: Math.max(start, body.start), end: body.end }, nested);
-      if (!printsYaml(tree, document, body)) return own.map((span) => printedPlace(document, span));
+      if (!printsYaml(tree, document, body)) {
+        const isPrintedBare =
+          body.scope?.name &&
+          new RegExp(String.raw`[:-] [^\n]*\{\{-?\s*${body.scope.name}\s*-?\}\}`).test(source);
+        return own.map((span) => printedPlace(document, span, isPrintedBare ? "scalar" : undefined));
+      }
       const nodes = [...new Set(document.roots(body).flatMap((root) => root.descendants()))];
       const scalars = scalarPlaces(tree, document, nodes, isLimited);
       const unread = document.unseen(body).flatMap((span) => outside(span, [...scalars, ...nested]));

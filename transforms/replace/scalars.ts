@@ -1,6 +1,7 @@
 import {
   branchTexts,
   editAt,
+  lineageOf,
   mappedText,
   type SaltDocument,
   type SaltTree,
@@ -41,9 +42,16 @@ export function scalarPlaces(
           : isLimited
             ? editAt(node, () => operation).operation
             : operation;
+      const hasBraces = branchTexts(scalar).some((text) =>
+        find(text).some(({ pieces }) =>
+          pieces.some((piece) => typeof piece === "string" && /\{[{%#]/.test(piece)),
+        ),
+      );
       const unsafe = quotesJinja
         ? "it needs quotes, which would also be around what Jinja prints there"
-        : undefined;
+        : hasBraces && isRenderedAgain(node)
+          ? "the state renders this text as a template, and would take the braces for a tag"
+          : undefined;
       return [
         {
           start: scalar.start,
@@ -68,6 +76,15 @@ export function scalarPlaces(
     ),
   );
 }
+
+const isRenderedAgain = (node: YamlNode): boolean =>
+  lineageOf(node).some(
+    ({ name = "", parents }) =>
+      /^(?:contents?|text)$/.test(name) &&
+      parents.some((item) =>
+        item.parents.some(({ items }) => items.some((each) => each.get("template").length > 0)),
+      ),
+  );
 
 /** A reference is of the kind of what it names, so that the two change together. */
 function kindOf({ index }: SaltTree, node: YamlNode, scalar: Scalar): Kind {

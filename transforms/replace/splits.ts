@@ -1,8 +1,10 @@
 import {
   brief,
+  describePlace,
   GAP,
   joinedTextsIn,
   type Limits,
+  pieceAt,
   type Site,
   type TransformContext,
 } from "salt-codemod/internal";
@@ -16,7 +18,7 @@ export function warnOfSplits(
   isTaken: (at: Site) => boolean,
 ): void {
   for (const path of tree.paths.filter((each) => isTarget(each) && limits.reach(each))) {
-    const joined = joinedTextsIn(tree, path).filter(({ at }) => limits.hold(path, at) && !isTaken(at));
+    const joined = joinedTextsIn(tree, path).filter(({ at }) => limits.meet(path, at) && !isTaken(at));
     if (joined.length === 0) continue;
     finder.where = path;
     finder.prepare(joined.map(({ text }) => text.text));
@@ -29,6 +31,18 @@ export function warnOfSplits(
         .find(
           ({ index, 0: found }) =>
             !found.includes(GAP) && seams.some((seam) => index < seam && seam < index + found.length),
+        );
+      const outside =
+        limits.exist &&
+        finder
+          .matchesIn(text.text)
+          .flatMap(({ index }) => pieceAt(text, index)?.literal ?? [])
+          .find((literal) => !limits.hold(literal.path, literal));
+      if (outside && !told.has(at.start) && told.add(at.start))
+        warn(
+          at,
+          "set-elsewhere",
+          `the text comes here from ${describePlace(tree, outside)}, which is outside the limits and was left alone`,
         );
       if (split && !told.has(at.start) && told.add(at.start))
         warn(

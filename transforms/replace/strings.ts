@@ -9,9 +9,11 @@ import {
   type Piece,
   type SaltDocument,
   type Substitution,
+  sourceOf,
   walkExpression,
 } from "salt-codemod/internal";
 import { type Find, hasTags, type TextPlace, withTextsJoined } from "./place.ts";
+import { syntaxOf } from "./text.ts";
 
 export function stringPlaces(document: SaltDocument): TextPlace[] {
   const places: TextPlace[] = [];
@@ -26,6 +28,7 @@ export function stringPlaces(document: SaltDocument): TextPlace[] {
       if (node.type !== "Literal" || typeof node.value !== "string") return;
       const { start, end, value } = node;
       const isKey = parent?.type === "Dict" && parent.pairs.some(({ key }) => key === node);
+      const isLoaded = parent?.type === "Filter" && /^load_(?:yaml|json)$/.test(parent.name);
       places.push({
         start,
         end,
@@ -39,6 +42,10 @@ export function stringPlaces(document: SaltDocument): TextPlace[] {
             start,
             end,
             old: value,
+            unsafe:
+              isLoaded && !keepsSyntax(value, find)
+                ? "Jinja loads this string as YAML or JSON, which may take the new text for syntax"
+                : undefined,
             operation: respelt(document, node, value, inFormat(find, formats.get(node))),
           },
         ],
@@ -46,6 +53,11 @@ export function stringPlaces(document: SaltDocument): TextPlace[] {
     });
   return places;
 }
+
+const keepsSyntax = (text: string, find: Find): boolean =>
+  find(text).every(
+    ({ start, end, pieces }) => syntaxOf(sourceOf(pieces)) === syntaxOf(text.slice(start, end)),
+  );
 
 /** In a format string, `special` characters are doubled to be text, unless the old text has placeholders of its own. */
 const inFormat =

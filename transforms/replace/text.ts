@@ -102,15 +102,25 @@ export function plainPlace(source: string, span: Span, kind: Kind): TextPlace {
 
 const ENDS_COMMENT = refusal("bad-value", "the new text would end the comment");
 
-/** Text that Jinja prints. `around` is what it stands in: a YAML comment, or YAML that cannot be read, so that only plain words are safe. */
-export function printedPlace(document: SaltDocument, span: Span, around?: "comment" | "unread"): TextPlace {
+/** Text that Jinja prints. `around` is what it stands in: a YAML comment, or else a scalar elsewhere or YAML that cannot be read, where only plain words are safe. */
+export function printedPlace(
+  document: SaltDocument,
+  span: Span,
+  around?: "comment" | "scalar" | "unread",
+): TextPlace {
   const { source, template, templating } = document;
   const isRaw = ({ start }: Span): boolean =>
     template.tags[firstIndex(template.tags, (tag) => tag.start >= start) - 1]?.name === "raw";
   const write = (part: Span, pieces: readonly Piece[]): Operation => {
     const text = sourceOf(pieces);
     if (around === "comment" && /[\r\n]/.test(text)) return ENDS_COMMENT;
-    if (around === "unread" && syntaxOf(text) !== syntaxOf(document.textOf(part))) return UNREAD;
+    if (around && around !== "comment" && syntaxOf(text) !== syntaxOf(document.textOf(part)))
+      return around === "unread"
+        ? UNREAD
+        : refusal(
+            "misprinted-value",
+            "Jinja prints it into a scalar, where YAML may take the new text for syntax",
+          );
     if (hasTags(pieces) && !templating) return NO_JINJA;
     const inRaw = pieces.map((piece) =>
       typeof piece === "string" || !isRaw(part)
@@ -135,7 +145,7 @@ const UNREAD = refusal(
 );
 
 /** The characters of a text that YAML may take for syntax. */
-const syntaxOf = (text: string): string =>
+export const syntaxOf = (text: string): string =>
   text.replace(/[\p{L}\p{N}_./+=~^()]|(?<=\S)[-:@](?=\S)|(?<=\S) (?=[^\s#])/gu, "");
 
 /** The inside of a `{# #}`. */

@@ -9,7 +9,7 @@ import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
 import { editsTo } from "./edits-to.ts";
-import { newErrors } from "./new-errors.ts";
+import { newMistakes } from "./new-mistakes.ts";
 import type { FileDelta, Proved, Prover } from "./prover.ts";
 import type { Rules, Screen } from "./screen.ts";
 
@@ -148,7 +148,7 @@ export class TreeProver {
     const problems = proveTree(snapshots, edited, keepsMeaning, isFreeform);
     const told = new Set(problems.flatMap(({ at, isDoubt }) => (isDoubt ? [] : siteKey(at))));
     const errors = isFreeform
-      ? newErrors(
+      ? newMistakes(
           snapshots,
           edited.map(({ path }) => path),
         )

@@ -79,12 +79,13 @@ export class Filler {
     throw new CannotRewrite(`\`$${variable.name}\` is \`${capture.text}\`, which is not plain text`);
   }
 
-  #word(variable: Variable): string {
+  /** After a dot, it may be several names with dots between. */
+  #word(variable: Variable, isAfterDot: boolean): string {
     const capture = this.capture(variable);
     if (capture.kind === "code") return this.#rewritten(capture.span);
     const word =
       capture.kind === "expression" && capture.node.type === "Name" ? capture.text : this.#text(variable);
-    if (!/^[\p{L}_][\p{L}\p{N}_]*$/u.test(word))
+    if (!(isAfterDot ? word.split(".") : [word]).every((each) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(each)))
       throw new CannotRewrite(`\`$${variable.name}\` is \`${word}\`, which cannot be a name in Jinja`);
     return word;
   }
@@ -185,7 +186,11 @@ export class Filler {
         const isTaken = taken.some((each) => each.start <= start && start < each.end);
         return isTaken
           ? []
-          : { start, end: start + whole.length, text: this.#word(variableOf(sigils, name)) };
+          : {
+              start,
+              end: start + whole.length,
+              text: this.#word(variableOf(sigils, name), this.#template[start - 1] === "."),
+            };
       },
     );
   }

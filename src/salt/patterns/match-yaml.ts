@@ -3,6 +3,7 @@ import type { Scalar, YamlNode } from "../../document/node.ts";
 import { TAG, withTags } from "../../edit/scalar-text.ts";
 import { type Piece, sourceOf } from "../../edit/write-scalar.ts";
 import type { TemplateNode } from "../../jinja/ast.ts";
+import { keyIdentity, plainScalarType } from "../scalars.ts";
 import { type Capture, type Found, inTurn, matchInOrder, matchText, type Step } from "./captures.ts";
 import { TagMatcher } from "./match-tags.ts";
 import { asVariable, partsOf, type Variable } from "./source.ts";
@@ -12,6 +13,13 @@ export function restIn({ kind, key, scalar }: YamlNode): Variable | undefined {
   const variable = asVariable((kind === "item" ? scalar : key)?.literal);
   return variable?.isSequence ? variable : undefined;
 }
+
+/** Whether a pattern is an ID over functions. It matches whatever other functions the ID has. */
+export const isState = ({ isRoot, children, key }: YamlNode): boolean =>
+  isRoot &&
+  key !== undefined &&
+  children.length > 0 &&
+  children.every((child) => /^\S+\.\S+$/.test(child.name ?? ""));
 
 /** Each way that an entry or item of a pattern matches one of a file. */
 export function matchNode(pattern: YamlNode, node: YamlNode, found: Found): Iterable<Found> {
@@ -51,7 +59,8 @@ function matchValue(pattern: YamlNode, node: YamlNode, found: Found): Iterable<F
     rests.length < 2 && fixed.every((child) => child.kind === "entry" || child.entries.length > 0);
   const one = (part: YamlNode, child: YamlNode, from: Found): Iterable<Found> =>
     isAlwaysUnder(child, node) ? matchNode(part, child, from) : [];
-  if (isUnordered) return matchInAnyOrder(fixed, rests[0], node.children, one, found);
+  if (isUnordered)
+    return matchInAnyOrder(fixed, rests[0] ?? (isState(pattern) && node.isRoot), node.children, one, found);
   return matchInOrder(
     pattern.children,
     node.children,
@@ -77,15 +86,16 @@ const nodesCapture = (nodes: readonly YamlNode[]): Capture => ({
 
 function* matchInAnyOrder(
   [part, ...later]: readonly YamlNode[],
-  rest: YamlNode | undefined,
+  /** The sequence that takes the other nodes, or whether there may be any. */
+  rest: YamlNode | boolean,
   nodes: readonly YamlNode[],
   one: (part: YamlNode, node: YamlNode, found: Found) => Iterable<Found>,
   found: Found,
 ): Generator<Found> {
   if (!part)
-    yield* rest
+    yield* typeof rest === "object"
       ? found.resting(rest, nodesCapture(nodes)).bind(restIn(rest) as Variable, nodesCapture(nodes))
-      : nodes.length === 0
+      : rest || nodes.length === 0
         ? [found]
         : [];
   else if (rest || nodes.length === later.length + 1)
@@ -100,9 +110,12 @@ function* matchInAnyOrder(
         );
 }
 
-/** Quotes do not count, and a tag matches as a tag. */
+/** Quotes do not count, nor how a boolean is spelt, and a tag matches as a tag. */
 function matchScalar(pattern: Scalar, scalar: Scalar, found: Found): Iterable<Found> {
   if (scalar.varies || (pattern.style === "alias") !== (scalar.style === "alias")) return [];
+  const truthOf = ({ style, literal = "" }: Scalar): string | false =>
+    style === "plain" && plainScalarType(literal) === "boolean" && keyIdentity(literal);
+  if (truthOf(pattern) && truthOf(pattern) === truthOf(scalar)) return [found];
   const viewText = scalar.occurrences[0].syntax.text;
   const text = viewText.replace(FILLER, TAG);
   const pieces = withTags(scalar.file, viewText);

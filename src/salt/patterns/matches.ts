@@ -211,6 +211,18 @@ class FileRewriter {
   /** The variables that a match binds and its new text does not. It throws if the file still reads one. */
   #lostBindings(fit: Fit, text: string, isDeletion: boolean): Binding[] {
     const { bindings, source, templating } = this.#file;
+    for (const node of isDeletion ? fit.nodes : []) {
+      const { object, name } = node.type === "Set" && node.target.type === "Attribute" ? node.target : {};
+      const isRead = ({ start, end }: Span): boolean =>
+        start !== object?.start &&
+        !this.#fits.some((other) => other.start <= start && end <= other.end) &&
+        !new RegExp(String.raw`^\.(?!${name}\b)`).test(source.slice(end, end + 200));
+      const read = object?.type === "Name" && bindings.readsOf(object.name).find(isRead);
+      if (read)
+        throw new CannotRewrite(
+          `line ${locator(source)(read.start).line} still reads \`${read.name}.${name}\``,
+        );
+    }
     const own = fit.nodes.length > 0 ? bindings.outliving(fit) : [];
     if (own.length === 0) return [];
     let now: Bindings;

@@ -18,8 +18,8 @@ export interface Fit extends Span {
   readonly yaml?: YamlNode;
 }
 
-/** Jinja's constants have two spellings each. */
-const HAS_OTHER_SPELLING = /^(?:true|false|none)$/i;
+/** The constants of Jinja and YAML have several spellings each. */
+const HAS_OTHER_SPELLING = /^(?:true|false|none|yes|no|on|off)$/i;
 
 /** A piece of Jinja or YAML with variables in it, ready to be searched for. */
 export class CodePattern {

@@ -12,7 +12,7 @@ import type { Span } from "../../jinja/ast.ts";
 import { type Edit, edit, editAt, insertion } from "../edit.ts";
 import type { Found } from "./captures.ts";
 import { Filler } from "./fill.ts";
-import { restIn } from "./match-yaml.ts";
+import { isState, restIn } from "./match-yaml.ts";
 import { asVariable, CannotRewrite, partsOf, SIGIL } from "./source.ts";
 
 const textOf = (scalar: Scalar | undefined): string | undefined =>
@@ -38,8 +38,16 @@ export class YamlRewriter {
 
   rewrite(pattern: YamlNode, [first, ...more]: readonly YamlNode[]): this {
     const node = this.#match;
-    if (!first) this.#remove(node);
-    else this.#align(pattern, first);
+    const [item] = node.parents;
+    // The other functions under the same ID are no part of the match.
+    const hasOthers =
+      isState(pattern) && !pattern.children.some(restIn) && node.children.length > pattern.children.length;
+    if (first && hasOthers && textOf(first.key) !== textOf(pattern.key))
+      throw new CannotRewrite("its ID has other functions too, which the new ID would take along");
+    if (first) this.#align(pattern, first);
+    else if (hasOthers)
+      for (const part of pattern.children) this.#remove(this.#found.placeOf(part) as YamlNode);
+    else this.#remove(item?.kind === "item" && item.children.length === 1 ? item : node);
     if (more.length === 0) return this;
     const yaml = more.map((each) => this.#yaml(each, node.parents[0]?.kind === "item")).join("\n");
     this.edits.push(
