@@ -6,6 +6,7 @@ import {
   findMistakes,
   indentUnder,
   isChosen,
+  NO_LIMITS,
   problemWithCodes,
   quoted,
   RELEASES,
@@ -61,8 +62,7 @@ export default defineTransform({
     const mended = new Set<string>();
     for (const { name, pattern, to = "" } of mending) {
       const reported = new Set(findings.flatMap(({ code, at }) => (code === name ? siteKey(at) : [])));
-      const everywhere = { function: undefined, id: undefined, arg: undefined };
-      visitMatches({ ...context, options: everywhere }, pattern, (document, matches) => {
+      visitMatches({ ...context, options: NO_LIMITS }, pattern, (document, matches) => {
         const wanted = matches.filter((match) => reported.has(siteKey(match)));
         for (const match of wanted) mended.add(`${name} ${siteKey(match)}`);
         for (const { description, edits } of rewritesOf(tree, document, wanted, to, isIgnored))

@@ -1,4 +1,4 @@
-// `--function`, `--id` and `--arg`: the parts of a tree that a search or a bulk change is limited to.
+// The selector and `--arg`: the parts of a tree that a search or a bulk change is limited to.
 import { addTo } from "../base/maps.ts";
 import { extentOf } from "../edit/lines.ts";
 import type { Span } from "../jinja/ast.ts";
@@ -8,21 +8,31 @@ import { searchableText } from "../salt/files.ts";
 import { CompiledSelector } from "../salt/selector.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { labelOf, select } from "../transform/selection.ts";
+import { type SelectorValues, selectorFrom, selectorOptions } from "../transform/selector-options.ts";
 import type { TransformContext } from "../transform/transform.ts";
 
 export const limitOptions = {
-  function: { type: "string", placeholder: "GLOB", description: "Only in calls of these state functions" },
-  id: { type: "string", placeholder: "GLOB", description: "Only in states with a matching ID" },
+  ...selectorOptions,
+  function: { ...selectorOptions.function, description: "Only in calls of these state functions" },
   arg: { type: "string", placeholder: "NAME", description: "Only in the value of this argument" },
 } as const;
 
-export type LimitValues = { readonly [Name in keyof typeof limitOptions]: string | undefined };
+export interface LimitValues extends SelectorValues {
+  readonly arg: string | undefined;
+}
+
+export const NO_LIMITS: LimitValues = {
+  function: undefined,
+  id: undefined,
+  arg: undefined,
+  exceptId: [],
+  where: [],
+  whereLike: [],
+};
 
 export function checkLimits(options: LimitValues): void {
-  for (const name of ["function", "id", "arg"] as const)
-    if (options[name] === "") throw new UsageError(`--${name} is empty`);
-  if (options.function !== undefined && !/[.*]/.test(options.function))
-    throw new UsageError(`--function takes module.function, or a glob such as "${options.function}.*"`);
+  if (options.arg === "") throw new UsageError("--arg is empty");
+  selectorFrom(options);
 }
 
 const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
@@ -36,11 +46,11 @@ export class Limits {
     { options, tree, isTarget, warn }: TransformContext<LimitValues>,
     mayMatch: (text: string) => boolean,
   ) {
-    const { function: name, id, arg } = options;
-    if ((name ?? id ?? arg) === undefined) return;
+    const { function: name, id, arg, exceptId, where, whereLike } = options;
+    if ((name ?? id ?? arg) === undefined && exceptId.length + where.length + whereLike.length === 0) return;
     const spans = new Map<string, Span[]>();
     this.#spans = spans;
-    const selector = new CompiledSelector({ function: name ?? "*", id, arg, whole: true, inherited: true });
+    const selector = new CompiledSelector(selectorFrom(options, arg));
     const textOf = ({ path, start, end }: Site): string => tree.read(path).slice(start, end);
     for (const path of tree
       .search(selector.mention)

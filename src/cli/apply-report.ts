@@ -25,7 +25,9 @@ export function printText({ plan, written, sources, commits }: Outcome, { dryRun
   if (dryRun)
     print(process.stdout.isTTY ? renderDiff(plan.files, paintFor(process.stdout)) : renderPatch(plan.files));
   const style = styleFor(process.stderr, plan.root);
-  tell(renderDiagnostics(diagnosticsToShow(plan), sources, style) + renderSummary(plan, written, style));
+  tell(
+    renderDiagnostics(diagnosticsToShow(plan), sources, style, true) + renderSummary(plan, written, style),
+  );
   tell(commits.map((commit) => `Committed ${visible(commit)}\n`).join(""));
 }
 

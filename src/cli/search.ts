@@ -1,11 +1,9 @@
 import type { Command } from "commander";
 import { addRootOptions, formatOption, type TreeFlags } from "./options.ts";
+import { addSelectorFlags, repeatable, type SelectorFlags } from "./selector-flags.ts";
 
-export interface SearchFlags extends TreeFlags {
+export interface SearchFlags extends TreeFlags, SelectorFlags {
   readonly capture?: readonly string[];
-  readonly function?: string;
-  readonly id?: string;
-  readonly arg?: string;
   readonly format: string;
 }
 
@@ -27,15 +25,15 @@ export function registerSearch(program: Command): void {
     .option(
       "--capture <name=regex>",
       "only where the text of this capture has a match (repeatable)",
-      (each: string, earlier: readonly string[] = []) => [...earlier, each],
+      repeatable,
     )
-    .option("--function <glob>", "only in calls of these state functions")
-    .option("--id <glob>", "only in states with a matching ID")
     .option("--arg <name>", "only in the value of this argument")
     .addOption(formatOption())
     .addHelpText("after", EXAMPLES);
-  addRootOptions(search).action(async (pattern: string, paths: string[], flags: SearchFlags) => {
-    const { printMatches } = await import("./survey.ts");
-    await printMatches(pattern, paths, flags);
-  });
+  addRootOptions(addSelectorFlags(search)).action(
+    async (pattern: string, paths: string[], flags: SearchFlags) => {
+      const { printMatches } = await import("./survey.ts");
+      await printMatches(pattern, paths, flags);
+    },
+  );
 }

@@ -6,17 +6,26 @@ import { findRoot } from "../run/disk/root.ts";
 import { searchTree } from "../run/search.ts";
 import type { FileStore } from "../run/store.ts";
 import { findCalls, inspectFiles, type SurveySettings } from "../run/survey.ts";
-import type { Selector } from "../salt/selector.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
+import { requireSelection, selectorFrom } from "../transform/selector-options.ts";
 import { EXIT } from "./exit.ts";
+import type { FindFlags } from "./find.ts";
 import type { TreeFlags } from "./options.ts";
 import type { SearchFlags } from "./search.ts";
+import { selectorValues } from "./selector-flags.ts";
 import { openSettings } from "./settings.ts";
 import { print, styleFor, tell } from "./terminal.ts";
 
 type Flags = TreeFlags & { readonly format: string };
 
-export async function printCalls(paths: readonly string[], selector: Selector, flags: Flags): Promise<void> {
+export async function printCalls(paths: readonly string[], flags: FindFlags): Promise<void> {
+  const values = selectorValues(flags);
+  requireSelection(values);
+  // Unlike a transform, `find` takes a module's name alone, for the `extend`s that name no function.
+  const selector = {
+    ...selectorFrom({ ...values, function: undefined }, values.arg),
+    function: values.function ?? "*",
+  };
   const settings = open(paths, flags);
   const { store } = settings;
   const { calls, diagnostics, scanned } = await findCalls(settings, selector);
@@ -36,12 +45,12 @@ export async function printMatches(
 ): Promise<void> {
   const settings = open(paths, flags);
   const { store } = settings;
-  const { capture = [], function: name, id, arg } = flags;
-  const { matches, diagnostics, scanned } = await searchTree(settings, pattern, capture, {
-    function: name,
-    id,
-    arg,
-  });
+  const { matches, diagnostics, scanned } = await searchTree(
+    settings,
+    pattern,
+    flags.capture ?? [],
+    selectorValues(flags),
+  );
   setExitCode(diagnostics);
   if (flags.format === "json") {
     const summary = { scanned, found: matches.length };
@@ -81,5 +90,5 @@ function setExitCode(diagnostics: readonly Diagnostic[]): void {
 
 function conclude(store: FileStore, diagnostics: readonly Diagnostic[], summary: string): void {
   const style = styleFor(process.stderr, store.root);
-  tell(`${renderDiagnostics(diagnostics, excerpts(diagnostics, store), style)}${summary}\n`);
+  tell(`${renderDiagnostics(diagnostics, excerpts(diagnostics, store), style, true)}${summary}\n`);
 }

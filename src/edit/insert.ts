@@ -25,7 +25,8 @@ export function placeInsertion(
   insertion: Insertion,
   leaving: ReadonlySet<number>,
 ): Placement | Refusal {
-  const { yaml } = insertion;
+  const { yaml, next } = insertion;
+  const sibling = next && file.node(next.to);
   const anchor = file.node(insertion.anchor);
   const attempt = (at: number, ...splices: Splice[]): Attempt => ({
     proof: "data",
@@ -47,7 +48,7 @@ export function placeInsertion(
   const scalar = parent.scalars.find(({ context }) => canCoexist(context, anchor.context));
   if (scalar) return refusal("opaque-value", `the value is written as \`${scalar.source}\`, not spelt out`);
 
-  const kind = yaml.startsWith("- ") ? "item" : "entry";
+  const kind = /^(?:\{%.*%\}\n)?- /.test(yaml) ? "item" : "entry";
   const other = parent.children.find((child) => child.kind !== kind && child.kind !== "hole");
   if (other)
     return refusal(
@@ -71,12 +72,18 @@ export function placeInsertion(
       );
     const staying = parent.children.filter((child) => !leaving.has(child.id));
     const [first, last] = [staying[0], staying.at(-1)];
-    if (first && insertion.first) attempts.push(attempt(first.start, insertAt(first.start, `${text}, `)));
+    if (sibling && next?.side === "before")
+      attempts.push(attempt(sibling.start, insertAt(sibling.start, `${text}, `)));
+    else if (sibling) attempts.push(attempt(sibling.end, insertAt(sibling.end, `, ${text}`)));
+    else if (first && insertion.first)
+      attempts.push(attempt(first.start, insertAt(first.start, `${text}, `)));
     else if (last) attempts.push(attempt(last.end, insertAt(last.end, `, ${text}`)));
     else attempts.push(attempt(flow.start + 1, insertAt(flow.start + 1, text)));
   } else {
-    for (const at of blockPositions(parent, anchor, insertion.first, leaving))
-      attempts.push(attempt(at, onNewLine(at, column)));
+    const positions = next
+      ? positionsNextTo(parent, anchor, next)
+      : blockPositions(parent, anchor, insertion.first, leaving);
+    for (const at of positions) attempts.push(attempt(at, onNewLine(at, column)));
     if (attempts.length === 0 && gapsNear(parent).length > 0) {
       return refusal("opaque-value", "a Jinja expression prints the value, so there is no line to follow");
     }
@@ -93,6 +100,28 @@ function childColumn(parent: YamlNode, anchor: YamlNode, kind: "item" | "entry")
   const followsDash = parent.parents[0]?.kind === "item";
   if (kind === "entry") return parent.column + (followsDash ? 2 : style.mapping);
   return parent.column + (followsDash ? style.nestedList : style.list);
+}
+
+/** The nearest line end of the anchor's own arm on one side of a child, unless something unseen may go on from there. */
+function positionsNextTo(
+  parent: YamlNode,
+  anchor: YamlNode,
+  { side, to }: NonNullable<Insertion["next"]>,
+): number[] {
+  const sibling = parent.file.node(to);
+  const ends =
+    side === "after"
+      ? [sibling.end]
+      : [anchor === parent ? parent.indicatorEnd : anchor.end, ...parent.children.map(({ end }) => end)];
+  const at = ends
+    .flatMap((end) => lineEndIn(anchor.context, end, parent.file.source) ?? [])
+    .findLast((each) => side === "after" || each < sibling.start);
+  const isFollowed = (offset: number): boolean =>
+    parent.children.find(({ start }) => start > offset)?.kind !== "hole" &&
+    offset < (parent.children.at(-1)?.start ?? 0);
+  return at !== undefined && (isFollowed(at) || blockPositions(parent, anchor, false, new Set()).includes(at))
+    ? [at]
+    : [];
 }
 
 /** Line ends in the anchor's own arm: after the last child, after earlier ones, then after the parent's key. */

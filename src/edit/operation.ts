@@ -76,6 +76,8 @@ export interface Insertion {
   readonly parent: number;
   readonly anchor: number;
   readonly first: boolean;
+  /** The child that it must stand next to, outside any block that only that child is in. */
+  readonly next?: { readonly side: "before" | "after"; readonly to: number };
   readonly yaml: string;
 }
 

@@ -115,7 +115,7 @@ function place(file: YamlTemplate, operations: readonly Operation[]): (Placement
     operations.map((each) => [each.kind === "insert" && JSON.stringify(each), each]),
   ).values()) {
     if (operation.kind !== "insert") continue;
-    const key = `${operation.parent} ${operation.anchor} ${operation.first}`;
+    const key = `${operation.parent} ${operation.anchor} ${operation.first} ${operation.next?.to}`;
     const earlier = insertions.get(key);
     insertions.set(key, earlier ? { ...earlier, yaml: `${earlier.yaml}\n${operation.yaml}` } : operation);
   }

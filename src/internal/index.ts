@@ -2,7 +2,7 @@
 export { addTo, closure, groupBy, memoized, once } from "../base/maps.ts";
 export { suggestion } from "../base/suggest.ts";
 export { visitFiles } from "../bulk/files.ts";
-export { Limits } from "../bulk/limits.ts";
+export { Limits, NO_LIMITS } from "../bulk/limits.ts";
 export { asUsage, captureOption, compilePattern, visitMatches } from "../bulk/matches.ts";
 export type { Proposal } from "../bulk/preview.ts";
 export { parseRegex, withTimeLimit } from "../bulk/regex.ts";
@@ -73,4 +73,5 @@ export { renderersOf } from "../salt/renderers.ts";
 export * from "../salt/requisites.ts";
 export * from "../transform/api.ts";
 export { couldCall, picks, unreadableNotes, unseenIn } from "../transform/selection.ts";
+export * from "../transform/selector-options.ts";
 export { unfollowedLinks } from "../transform/unread.ts";

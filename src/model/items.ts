@@ -2,7 +2,7 @@ import { covers } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import { parseValue } from "../edit/snippet.ts";
 import type { Argument } from "../salt/argument.ts";
-import { overlap } from "../salt/globs.ts";
+import { exactly, type Wanted } from "../salt/where.ts";
 import type { NameValue } from "./name-value.ts";
 import type { DataNode } from "./node.ts";
 import { itemsBroughtInto } from "./printed-lines.ts";
@@ -10,17 +10,18 @@ import { patternOf } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** Whether a value is this text. Absent where Jinja decides. */
-export function hasText(scalars: readonly NameValue[], text: string): boolean | undefined {
-  const texts = scalars.flatMap((scalar) => scalar.texts);
-  if (!texts.some((each) => overlap(patternOf(each), [text]))) return false;
-  return texts.every((each) => each.text === text) || undefined;
+export function hasValue(scalars: readonly NameValue[], value: Wanted): boolean | undefined {
+  const verdicts = scalars.flatMap(({ texts }) =>
+    texts.map((each) => value.matches(patternOf(each), each.text)),
+  );
+  return verdicts.some((verdict) => verdict !== false) && (verdicts.every(Boolean) || undefined);
 }
 
 function equals(node: DataNode, wanted: YamlNode): boolean | undefined {
   if (node.children.length !== wanted.children.length) return false;
   const verdicts = [
-    !wanted.key || hasText(node.key ? [node.key] : [], wanted.key.text),
-    !wanted.scalar || hasText(node.scalars, wanted.scalar.text),
+    !wanted.key || hasValue(node.key ? [node.key] : [], exactly(wanted.key.text)),
+    !wanted.scalar || hasValue(node.scalars, exactly(wanted.scalar.text)),
     ...node.children.map((child, index) => equals(child, wanted.children[index] as YamlNode)),
   ];
   return !verdicts.includes(false) && (verdicts.every(Boolean) || undefined);

@@ -7,7 +7,7 @@ import { locator } from "../jinja/source.ts";
 import { Argument } from "../salt/argument.ts";
 import type { StateCall } from "../salt/call.ts";
 import type { GivenArgument } from "./arguments.ts";
-import { hasText } from "./items.ts";
+import { hasValue } from "./items.ts";
 import type { DataNode } from "./node.ts";
 import { isInside, itemsBroughtInto } from "./printed-lines.ts";
 import { type Site, siteKey } from "./text.ts";
@@ -107,7 +107,7 @@ export function wholeCall(call: StateCall, tree: SaltTree): StateCall {
       model.inheritedBy(call, name).map((each) => ({
         isOverride: each.via === "extend",
         place: describe(each),
-        is: (text) => hasText(each.node.scalars, text),
+        is: (value) => hasValue(each.node.scalars, value),
       })),
   });
 }

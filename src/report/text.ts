@@ -1,3 +1,4 @@
+import { groupBy } from "../base/maps.ts";
 import type { Plan, PlannedFile } from "../run/plan.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
 import type { Excerpt, Excerpts } from "./excerpt.ts";
@@ -23,17 +24,36 @@ export function renderDiff(files: readonly PlannedFile[], paint: Paint): string 
   return text;
 }
 
+/** Up to this many warnings of one kind are each printed in full. Of more, the first stands for all, and lists some places. */
+const FOLDING = { most: 5, places: 10 };
+
 /** The gravest come last, where a terminal leaves them in sight. */
 export function renderDiagnostics(
   diagnostics: readonly Diagnostic[],
   sources: Excerpts,
   style: TextStyle,
+  folds = false,
 ): string {
+  const alike = groupBy(folds ? ofSeverity(diagnostics, "warning") : [], kindOf);
+  const render = (diagnostic: Diagnostic): string => {
+    const [first, ...others] = (diagnostic.severity === "warning" && alike.get(kindOf(diagnostic))) || [];
+    if (others.length < FOLDING.most) return renderDiagnostic(diagnostic, sources.get(diagnostic), style);
+    if (diagnostic !== first) return "";
+    const places = others.slice(0, FOLDING.places).map(({ path, line }) => `${style.shown(path)}:${line}`);
+    const more = `There are ${others.length} more like it, at ${places.join(", ")}${others.length > places.length ? " and so on" : ""}. --format json has them all`;
+    return renderDiagnostic(
+      { ...diagnostic, message: `${diagnostic.message}\n${more}` },
+      sources.get(diagnostic),
+      style,
+    );
+  };
   return (["info", "warning", "error"] as const)
     .flatMap((severity) => ofSeverity(diagnostics, severity))
-    .map((diagnostic) => renderDiagnostic(diagnostic, sources.get(diagnostic), style))
+    .map(render)
     .join("");
 }
+
+const kindOf = ({ transform, code }: Diagnostic): string => `${transform} ${code}`;
 
 /** How many notes of one kind are listed; and for a run that has its own summary, how many warnings and files. */
 const SAMPLE = { notes: 20, warnings: 3, files: 20 };
@@ -43,8 +63,8 @@ const hasEpilogue = (plan: Plan): boolean => plan.steps.some(({ epilogue }) => e
 /** The diagnostics to print in full: every error, and where a summary counts the rest, a few of each kind. */
 export function diagnosticsToShow(plan: Plan): readonly Diagnostic[] {
   const seen = new Map<string, number>();
-  return plan.diagnostics.filter(({ severity, transform, code }) => {
-    const kind = `${transform} ${code}`;
+  return plan.diagnostics.filter((diagnostic) => {
+    const [{ severity }, kind] = [diagnostic, kindOf(diagnostic)];
     seen.set(kind, (seen.get(kind) ?? 0) + 1);
     const most = hasEpilogue(plan) ? SAMPLE.warnings : severity === "info" ? SAMPLE.notes : Infinity;
     return severity === "error" || (seen.get(kind) ?? 0) <= most;

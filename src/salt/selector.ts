@@ -1,11 +1,9 @@
 import picomatch from "picomatch";
 import { canCoexist } from "../document/logic.ts";
-import type { YamlNode } from "../document/node.ts";
-import { unaliased } from "./anchors.ts";
-import type { Argument } from "./argument.ts";
 import type { StateCall } from "./call.ts";
 import { couldPrint, type Pattern } from "./intent.ts";
 import { prefilter } from "./prefilter.ts";
+import { byFinalValue, byValue, type Doubt, exactly, hiddenArgument, type Wanted } from "./where.ts";
 
 /** Which state calls to work on. Globs take `*`, `?`, `[a-z]` and `{a,b}`. */
 export interface Selector {
@@ -14,8 +12,12 @@ export interface Selector {
   /** Only calls that have this argument, in some branch. */
   readonly arg?: string | undefined;
   readonly id?: string | undefined;
-  /** Only calls whose arguments have these values, as text without quotes. */
+  /** Only calls whose arguments have these values, as text without quotes, or have them among their items. */
   readonly where?: Readonly<Record<string, string>> | undefined;
+  /** As `where`, with globs for the values. */
+  readonly whereLike?: Readonly<Record<string, string>> | undefined;
+  /** Globs for the IDs to leave out. */
+  readonly exceptId?: readonly string[] | undefined;
   /**
    * Takes a call as all that Salt gives it. Its `args` then have what macros, fragments and aliases print into it, and
    * each entry of its `names` that has arguments is picked too, as a call whose `parent` is that one.
@@ -26,12 +28,6 @@ export interface Selector {
    * about the arguments that `extend` and `use` give.
    */
   readonly inherited?: boolean | undefined;
-}
-
-/** Why a call can be neither picked nor ruled out. */
-interface Doubt {
-  readonly code: string;
-  readonly reason: string;
 }
 
 export function matchesGlob(glob: string): (text: string) => boolean {
@@ -72,6 +68,22 @@ function globMatcher(glob: string): (pattern: Pattern, text: string) => boolean 
   };
 }
 
+function idMatcher({ id, exceptId = [] }: Selector): ReturnType<typeof globMatcher> | undefined {
+  if (id === undefined && exceptId.length === 0) return undefined;
+  const [isTaken, exceptions] = [id === undefined ? () => true : globMatcher(id), exceptId.map(globMatcher)];
+  return (pattern, text) => {
+    const verdicts = [
+      isTaken(pattern, text),
+      ...exceptions
+        .map((matches) => matches(pattern, text))
+        .map((each) => (each === undefined ? each : !each)),
+    ];
+    return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+  };
+}
+
+const like = (glob: string): Wanted => ({ text: glob, matches: globMatcher(glob) });
+
 /** Matches a function that Jinja prints part of, where the text before the first tag could open one of `modules`. */
 function templatedFunction(modules: readonly (string | undefined)[]): string {
   const openings = modules.flatMap((module) =>
@@ -95,11 +107,16 @@ export class CompiledSelector {
   readonly spelling: RegExp;
   readonly #function: ReturnType<typeof globMatcher>;
   readonly #id: ReturnType<typeof globMatcher> | undefined;
+  readonly #where: readonly (readonly [string, Wanted])[];
 
   constructor(selector: Selector) {
     this.selector = selector;
     this.#function = globMatcher(selector.function);
-    this.#id = selector.id === undefined ? undefined : globMatcher(selector.id);
+    this.#id = idMatcher(selector);
+    this.#where = [
+      ...Object.entries(selector.where ?? {}).map(([name, value]) => [name, exactly(value)] as const),
+      ...Object.entries(selector.whereLike ?? {}).map(([name, glob]) => [name, like(glob)] as const),
+    ];
     const parts = alternatives(selector.function).map((choice) =>
       choice.split(".").map((part) => (/^\w+$/.test(part) ? part : undefined)),
     );
@@ -129,6 +146,11 @@ export class CompiledSelector {
     return this.#byFunction(call) !== false && this.#byId(call) !== false;
   }
 
+  /** Whether it takes an ID that is known. */
+  takesId(id: string): boolean {
+    return this.#id?.([id], id) ?? true;
+  }
+
   /** Whether the selector picks a call, or why that cannot be told. */
   verdict(call: StateCall): boolean | Doubt {
     if (!this.couldPick(call.parent ?? call)) return false;
@@ -136,7 +158,7 @@ export class CompiledSelector {
     // The call's own doubts are told once.
     if (call.parent && (this.#byFunction(whole) !== true || this.#byId(whole) !== true)) return false;
     const verdicts = [this.#byFunction(whole), this.#byId(whole), this.#byArgument(call)];
-    for (const [name, value] of Object.entries(this.selector.where ?? {}))
+    for (const [name, value] of this.#where)
       verdicts.push(this.selector.inherited ? byFinalValue(call, name, value) : byValue(call, name, value));
     return verdicts.includes(false) ? false : (verdicts.find((verdict) => verdict !== true) ?? true);
   }
@@ -197,92 +219,4 @@ export class CompiledSelector {
     const isInherited = this.selector.inherited && !call.parent && call.surroundings?.inherited(arg).length;
     return hiddenArgument(call, arg) || Boolean(isInherited);
   }
-}
-
-function hiddenArgument(call: StateCall, name: string): false | Doubt {
-  const isPossible =
-    call.mayHide(name) &&
-    call.hiddenArguments.some(
-      (place) =>
-        !("pattern" in place) ||
-        place.text === "<<" ||
-        call.node.scalars.includes(place) ||
-        couldPrint(place.pattern, name),
-    );
-  return (
-    isPossible && {
-      code: "hidden-arguments",
-      reason: `Jinja or an alias gives it arguments, and \`${name}\` could be one`,
-    }
-  );
-}
-
-/** An `extend` may be applied to some minions only, so its value and the call's own must agree. */
-function byFinalValue(call: StateCall, name: string, value: string): boolean | Doubt {
-  const own = byValue(call, name, value);
-  const others = ((call.parent ? undefined : call.surroundings?.inherited(name)) ?? []).filter(
-    ({ isOverride }) => isOverride || !call.alwaysHas(name),
-  );
-  const fallback = call.has(name) ? undefined : others.find(({ isOverride }) => !isOverride);
-  const verdict = own === false && fallback ? (fallback.is(value) ?? false) : own;
-  const differing = others.find((other) => other.is(value) !== verdict);
-  return typeof verdict === "boolean" && differing
-    ? {
-        code: "set-elsewhere",
-        reason: `whether \`${name}\` is \`${value}\` also depends on ${differing.place}`,
-      }
-    : verdict;
-}
-
-/** Whether the state has `names`, and each of them has a value for itself. */
-function holdsForEachName(call: StateCall, name: string, value: string): boolean {
-  const lists = call.args("names");
-  const isMet = (item: YamlNode): boolean => {
-    const entry = call.namesEntries.find(({ node }) => item.entries.includes(node));
-    if (name === "name") return (entry?.name ?? item.scalar)?.text === value;
-    return entry !== undefined && byOwnValue(entry, name, value) === true;
-  };
-  return (
-    lists.length > 0 &&
-    call.alwaysHas("names") &&
-    lists.every((list) => list.items.length > 0 && list.consistsOf(list.items.filter(isMet)))
-  );
-}
-
-function byValue(call: StateCall, name: string, value: string): boolean | Doubt {
-  const found = call.args(name);
-  if (call.parent && name === "name") return call.name.text === value;
-  if (holdsForEachName(call, name, value)) return true;
-  if (
-    name === "name" &&
-    call.args("names").some(({ items }) => items.some(({ scalar }) => scalar?.text === value))
-  )
-    return {
-      code: "names-differ",
-      reason: `\`${value}\` is one of several \`names\`, which share their arguments`,
-    };
-  if (call.parent && found.length === 0) return byOwnValue(call.parent, name, value) === true;
-  const verdict = byOwnValue(call, name, value);
-  const isOverridden = call.namesEntries.some(
-    (entry) => entry.has(name) && byOwnValue(entry, name, value) !== true,
-  );
-  const reason = `an entry of its \`names\` has another \`${name}\`, and would get the edit too`;
-  return verdict === true && isOverridden ? { code: "names-differ", reason } : verdict;
-}
-
-function byOwnValue(call: StateCall, name: string, value: string): boolean | Doubt {
-  const found = call.args(name);
-  if (found.length === 0) return hiddenArgument(call, name);
-  const isEqual = (argument: Argument): boolean =>
-    (unaliased(argument.node).scalar?.text ?? argument.value) === value;
-  if (call.alwaysHas(name) && found.every(isEqual)) return true;
-  const isPossible = found.some(
-    (argument) =>
-      isEqual(argument) ||
-      argument.node.holes.length > 0 ||
-      unaliased(argument.node).scalars.some(({ pattern }) => couldPrint(pattern, value)),
-  );
-  return (
-    isPossible && { code: "templated-value", reason: `Jinja decides whether \`${name}\` is \`${value}\`` }
-  );
 }

@@ -2,6 +2,7 @@ import type { Scalar, YamlNode } from "../document/node.ts";
 import type { Argument } from "./argument.ts";
 import type { StateCall } from "./call.ts";
 import type { Owner } from "./edit.ts";
+import type { Wanted } from "./where.ts";
 
 /** A value that another state gives an argument. */
 export interface InheritedValue {
@@ -10,7 +11,7 @@ export interface InheritedValue {
   /** As `path:line`. */
   readonly place: string;
   /** Absent where Jinja decides. */
-  is(text: string): boolean | undefined;
+  is(value: Wanted): boolean | undefined;
 }
 
 /** The calls whose lines hold a node that is written once. */

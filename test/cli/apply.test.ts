@@ -73,7 +73,7 @@ test.each([
   [["apply"], "name a transform"],
   [["apply", "add-args"], /mean.*add-arg/],
   [["apply", "--function", "x", "add-arg"], "before --function"],
-  [["apply", "add-arg"], "--function"],
+  [["apply", "add-arg", "--arg", "a", "--value", "b"], "--function"],
   [[...ADD, "--dryrun"], "Did you mean --dry-run?"],
   [[...ADD, "--vaule", "x"], "Did you mean --value?"],
   [[...ADD, "--arg", "x"], "only once"],

@@ -3,6 +3,14 @@ import { keepsInherited, leakOf, leavesToBase } from "./extended.ts";
 import { givenByData, hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
 import { followsItsCall, refusesIdleName } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
+import {
+  argumentItems,
+  checkCondition,
+  checkPosition,
+  conditional,
+  positioned,
+  positionOptions,
+} from "./position.ts";
 
 export default defineTransform({
   name: "add-arg",
@@ -20,18 +28,35 @@ export default defineTransform({
     "Where the caller of a macro or fragment goes on with the last argument, the new one goes first.",
     "A change that `use` would carry to a state that is not selected needs `--unsafe`.",
   ],
-  options: { ...selectorOptions, arg: argOption, value: valueOption },
-  check: checkOptions,
+  options: {
+    ...selectorOptions,
+    arg: argOption,
+    value: valueOption,
+    ...positionOptions,
+    if: {
+      type: "string",
+      placeholder: "CONDITION",
+      description: "Write the argument inside this Jinja `if`",
+    },
+  },
+  check(options) {
+    checkOptions(options);
+    checkPosition(options);
+    if (options.if !== undefined) checkCondition(options.if);
+  },
   select: (options) => selectorFrom(options),
   file(document, context) {
-    const { arg, value } = context.options;
+    const { arg, value, if: condition } = context.options;
     for (const call of document.selected) {
       if (followsItsCall(call, arg) || call.parent?.has(arg)) continue;
       const fromData = givenByData(call, arg, context);
       if (call.has(arg)) {
         if (call.alwaysHas(arg))
           context.info(call, "already-set", `${labelOf(call)} has \`${arg}\` already; set-arg replaces it`);
-        warnOfSomeBranches(call, arg, context);
+        const isAsAsked = call
+          .args(arg)
+          .every(({ conditions }) => conditions.at(-1) === `if ${condition?.trim()}`);
+        if (!isAsAsked) warnOfSomeBranches(call, arg, context);
       } else if (fromData) {
         context.warn(
           call,
@@ -43,10 +68,15 @@ export default defineTransform({
         !leavesToBase(call, arg, context) &&
         !refusesIdleName(call, arg, context)
       ) {
-        context.change(`add ${arg} to ${labelOf(call)}`, call.addArg(arg, value), {
-          notes: hiddenArgumentNotes(call, arg),
-          unsafe: leakOf(call, arg, context),
-        });
+        const made = positioned(call.addArg(arg, value), argumentItems(call), context.options);
+        context.change(
+          `add ${arg} to ${labelOf(call)}`,
+          condition === undefined ? made : conditional(made, call, condition),
+          {
+            notes: hiddenArgumentNotes(call, arg),
+            unsafe: leakOf(call, arg, context),
+          },
+        );
       }
     }
   },

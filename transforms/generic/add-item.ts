@@ -9,6 +9,7 @@ import { keepsInherited, leakOf, leavesToBase, warnOfOverrides } from "./extende
 import { hiddenArgumentNotes, refusesBlurred, refusesData, warnOfSomeBranches } from "./hidden.ts";
 import { followsItsCall } from "./names.ts";
 import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
+import { argumentItems, checkPosition, positioned, positionOptions } from "./position.ts";
 
 export default defineTransform({
   name: "add-item",
@@ -26,8 +27,11 @@ export default defineTransform({
     "It refuses a list that one Jinja expression prints, and a first `names`, which would take the place of the state's name.",
     "An `extend` gets no new list that would replace its base's, nor a requisite that its base gets too.",
   ],
-  options: { ...selectorOptions, arg: argOption, value: valueOption },
-  check: checkItemOptions,
+  options: { ...selectorOptions, arg: argOption, value: valueOption, ...positionOptions },
+  check(options) {
+    checkItemOptions(options);
+    checkPosition(options);
+  },
   select: (options) => selectorFrom(options),
   file(document, context) {
     const { arg, value } = context.options;
@@ -46,10 +50,14 @@ export default defineTransform({
           const message = `${labelOf(call)} has no \`names\`, and a new list would take the place of its name. Write the list with set-arg`;
           context.refuse(call, "replaces-name", message);
         } else if (isAppendedByExtend(arg) || !keepsInherited(call, arg, context))
-          context.change(description, call.addList(arg, value), {
-            notes: hiddenArgumentNotes(call, arg),
-            unsafe,
-          });
+          context.change(
+            description,
+            positioned(call.addList(arg, value), argumentItems(call), context.options),
+            {
+              notes: hiddenArgumentNotes(call, arg),
+              unsafe,
+            },
+          );
         continue;
       }
       warnOfSomeBranches(call, arg, context);
@@ -69,7 +77,7 @@ export default defineTransform({
       });
       context.change(
         description,
-        lacking.map((list) => list.addItem(value)),
+        lacking.map((list) => positioned(list.addItem(value), list.items, context.options)),
         { unsafe },
       );
     }

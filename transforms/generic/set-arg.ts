@@ -3,6 +3,7 @@ import { leakOf, leavesToBase, warnOfOverrides } from "./extended.ts";
 import { hiddenArgumentNotes, refusesBlurred, refusesData } from "./hidden.ts";
 import { followsItsCall, refusesIdleName } from "./names.ts";
 import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
+import { argumentItems, checkPosition, positioned, positionOptions } from "./position.ts";
 
 export default defineTransform({
   name: "set-arg",
@@ -19,8 +20,11 @@ export default defineTransform({
     "It refuses a value that a macro or fragment starts and its caller goes on with.",
     "A change that `use` would carry to a state that is not selected needs `--unsafe`.",
   ],
-  options: { ...selectorOptions, arg: argOption, value: valueOption },
-  check: checkOptions,
+  options: { ...selectorOptions, arg: argOption, value: valueOption, ...positionOptions },
+  check(options) {
+    checkOptions(options);
+    checkPosition(options);
+  },
   select: (options) => selectorFrom(options),
   file(document, context) {
     const { arg, value } = context.options;
@@ -32,7 +36,14 @@ export default defineTransform({
       const existing = call.args(arg);
       const edits = call.alwaysHas(arg)
         ? existing.filter((argument) => !argument.is(value)).map((argument) => argument.setValue(value))
-        : [call.addArg(arg, value), ...existing.map((argument) => argument.remove())];
+        : [
+            positioned(
+              call.addArg(arg, value),
+              argumentItems(call).filter((item) => item.get(arg).length === 0),
+              context.options,
+            ),
+            ...existing.map((argument) => argument.remove()),
+          ];
 
       context.change(`set ${arg} of ${labelOf(call)}`, edits, {
         notes: hiddenArgumentNotes(call, arg),

@@ -29,6 +29,8 @@ export function selectorNotes(
     selector.id !== undefined && `the ID ${selector.id}`,
     selector.arg !== undefined && `the argument ${selector.arg}`,
     ...Object.entries(selector.where ?? {}).map(([argument, value]) => `${argument}=${value}`),
+    ...Object.entries(selector.whereLike ?? {}).map(([argument, glob]) => `${argument} like ${glob}`),
+    ...(selector.exceptId ?? []).map((glob) => `an ID other than ${glob}`),
   ].filter(Boolean);
   const none = `no call matches ${selector.function}${conditions.length > 0 ? ` with ${conditions.join(" and ")}` : ""}`;
   if (!isMatched && isRequired)
