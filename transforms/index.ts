@@ -18,6 +18,8 @@ const loaders: Record<string, () => Promise<{ default: Transform }>> = {
   "move-sls": () => import("./move-sls/index.ts"),
   rewrite: () => import("./rewrite.ts"),
   replace: () => import("./replace/index.ts"),
+  "set-key": () => import("./keys/set-key.ts"),
+  "remove-key": () => import("./keys/remove-key.ts"),
   "check-fix": () => import("./check-fix.ts"),
   ...upgrades,
   ...lintFixes,

@@ -35,6 +35,9 @@ export function checkLimits(options: LimitValues): void {
   selectorFrom(options);
 }
 
+export const isLimited = ({ function: name, id, exceptId, where, whereLike }: SelectorValues): boolean =>
+  (name ?? id) !== undefined || exceptId.length + where.length + whereLike.length > 0;
+
 const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 export class Limits {
@@ -46,11 +49,10 @@ export class Limits {
     { options, tree, isTarget, warn }: TransformContext<LimitValues>,
     mayMatch: (text: string) => boolean,
   ) {
-    const { function: name, id, arg, exceptId, where, whereLike } = options;
-    if ((name ?? id ?? arg) === undefined && exceptId.length + where.length + whereLike.length === 0) return;
+    if (!isLimited(options) && options.arg === undefined) return;
     const spans = new Map<string, Span[]>();
     this.#spans = spans;
-    const selector = new CompiledSelector(selectorFrom(options, arg));
+    const selector = new CompiledSelector(selectorFrom(options, options.arg));
     const textOf = ({ path, start, end }: Site): string => tree.read(path).slice(start, end);
     for (const path of tree
       .search(selector.mention)

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { parse } from "yaml";
 import { ANYTHING, either } from "./compare.ts";
+import { KEYS } from "./keys-trials.ts";
 import { isWrittenOut, mapStates, mapValues, moduleOf, statesOf, withArg } from "./states.ts";
 
 /** Arguments to edit, with a value for each. No template reads them. */
@@ -213,6 +214,7 @@ export const REFACTORINGS = [
     expected: (minion, options) =>
       mapStates(minion, (state) => (isSelected(state, options) ? { ...state, function: options.to } : state)),
   },
+  ...KEYS,
 ].map((each) => ({ name: each.transform, path: (path) => path, ...each }));
 
 /** What a whole compiled tree should become. */

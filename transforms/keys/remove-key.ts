@@ -1,0 +1,69 @@
+import {
+  defineTransform,
+  intendingKey,
+  isAlwaysThere,
+  keyReaders,
+  type Note,
+  removeEntries,
+  type Spot,
+} from "salt-codemod/internal";
+import { chosen, describe, findSpots, reportDoubts, reportNoMatch } from "./find.ts";
+import { checkKeyOptions, keyOptions, LIMITS, PATHS, partsOf } from "./options.ts";
+
+/** Pillar may be empty, but Jinja gets `None` for other YAML that is. */
+function leavesNothing({ root, holder, found }: Spot): boolean {
+  if (holder.written.syntax !== "top" || root.kind === "pillar" || holder.hasHoles) return false;
+  const leaving = new Set(found);
+  return !isAlwaysThere(
+    holder,
+    holder.children().filter((entry) => !leaving.has(entry)),
+  );
+}
+
+export default defineTransform({
+  name: "remove-key",
+  summary: "Remove a key from pillar, data files, map files and arguments",
+  description:
+    `${PATHS}\n\n` +
+    "A mapping that loses its last key becomes `{}`, and an item of a YAML list goes with its last key. Each place " +
+    "that still reads a removed key gets a warning: a look-up in Jinja, an argument such as `contents_pillar`, a " +
+    "target, or a template that had it from `context`.",
+  example: {
+    command: "salt-codemod apply remove-key --key env:DEBUG",
+    before: "make:\n  cmd.run:\n    - env:\n      - DEBUG: '1'\n      - LANG: C\n",
+    after: "make:\n  cmd.run:\n    - env:\n      - LANG: C\n",
+  },
+  limits: [
+    ...LIMITS,
+    "Code that takes a whole mapping, as a loop or `| json` does, does not count as reading one key. Nor is Python searched.",
+    "Removing the last key of a data file or a `load_yaml` block needs `--unsafe`, since it then loads as `None`.",
+  ],
+  options: keyOptions,
+  check: checkKeyOptions,
+  plan(_, context) {
+    const { tree, options, change } = context;
+    const last = partsOf(options).at(-1) ?? "";
+    const search = findSpots(context);
+    const spots = chosen(context, search.spots).filter(({ found }) => found.length > 0);
+    const isHidden = reportDoubts(context, search.spots, search.doubts);
+    if (spots.length === 0) return isHidden ? undefined : reportNoMatch(context);
+
+    const keyed = ({ root, found }: Spot) => found.map((entry) => ({ root, entry }));
+    const readersOf = keyReaders(tree, spots.flatMap(keyed));
+    const message = `this still reads ${options.key}, which is removed. Check that it has a default, or gets the key elsewhere`;
+    for (const spot of spots) {
+      const notes = keyed(spot)
+        .flatMap(readersOf)
+        .map((at): Note => ({ at, severity: "warning", code: "still-read", message }));
+      change(
+        `remove ${describe(spot, [last], options.delimiter)}`,
+        removeEntries(spot, spot.found).map((made) => intendingKey(spot, last, made)),
+        {
+          notes,
+          isFreeform: true,
+          unsafe: leavesNothing(spot) ? "no key may be left, and empty YAML loads as None" : undefined,
+        },
+      );
+    }
+  },
+});
