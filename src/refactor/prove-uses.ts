@@ -71,6 +71,8 @@ export class UseProof {
     for (const [key, uses] of now) {
       const [was] = old.get(key) ?? [];
       const isRepointed = was && !this.#keepsMeaning && (snapshots.isEdited(was) || was.via !== uses[0]?.via);
+      // A reference that changes along with its target is not new.
+      if (isRepointed && was.via === uses[0]?.via && this.#meanTheSame(old.get(key) ?? [], uses)) continue;
       const isSame = (a: readonly Use[], b: readonly Use[]): boolean =>
         a.map(({ name, module }) => module + name.text).join() ===
         b.map(({ name, module }) => module + name.text).join();
@@ -87,6 +89,19 @@ export class UseProof {
           if (!had.has(sense(use, (site) => snapshots.oldPlace(site)))) this.#checkNew(use);
       if (!was || isRepointed) this.fresh.push(...uses);
     }
+  }
+
+  #meanTheSame(old: readonly Use[], uses: readonly Use[]): boolean {
+    const { before, after } = this.#snapshots;
+    const targetsOf = (use: Use, tree: SaltTree): string =>
+      [...this.#meaningOf([use], tree).targets.keys()].join();
+    return (
+      old.length === uses.length &&
+      old.every(
+        (use, index) =>
+          targetsOf(use, before) !== "" && targetsOf(use, before) === targetsOf(uses[index] as Use, after),
+      )
+    );
   }
 
   /** Which copy of its call a state is. */

@@ -151,6 +151,11 @@ test.each([
   expect(await replace(tree, "old", "new", options)).toMatchObject({ files: tree, said: [code] });
 });
 
+test("a requisite that changes with its target brings up no old doubt", async () => {
+  const tree = (id) => ({ [MAIN]: state(`require: [{test: ${id}}]`), "salt/b.sls": `${id}: test.nop\n` });
+  expect(await replace(tree("old"), "old", "new")).toMatchObject({ files: tree("new"), said: [] });
+});
+
 test("a template that is copied too gets a warning", async () => {
   const tree = {
     [MAIN]: managed("t", "template: jinja") + managed("t").replace("/t:", "/u:"),
