@@ -17,6 +17,7 @@ export { fitted } from "../edit/lines.ts";
 export { type Operation, refusal } from "../edit/operation.ts";
 export { nestInPlace } from "../edit/replace.ts";
 export * from "../edit/scalar-text.ts";
+export { parseValue } from "../edit/snippet.ts";
 export { applySplices } from "../edit/splice.ts";
 export { type Piece, sourceOf, withBracesEscaped } from "../edit/write-scalar.ts";
 export { MUTATORS } from "../jinja/mutators.ts";
@@ -30,6 +31,16 @@ export { allDaemonSettings, daemonConfigs } from "../model/daemon-settings.ts";
 export { partsOf } from "../model/fingerprint.ts";
 export { type Format, printsYaml } from "../model/formats.ts";
 export { unknownFunction } from "../model/functions.ts";
+export {
+  globFinds,
+  isClosed,
+  isContinued,
+  isFixed,
+  isOnlyLoaded,
+  namesSls,
+  relativeInclude,
+  slsUses,
+} from "../model/includes.ts";
 export type { TreeIndex } from "../model/index.ts";
 export { couldHold, holdsOnly, printedItemsLike } from "../model/items.ts";
 export { joinedTextsIn } from "../model/joined-texts.ts";
@@ -53,6 +64,7 @@ export { type PythonUse, pythonUses } from "../model/python.ts";
 export type { Render } from "../model/render.ts";
 export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state-index.ts";
 export { linksOf } from "../model/state-links.ts";
+export { RedirectedRuns, type Stranded, unmetByInclude } from "../model/stranded.ts";
 export { isDataValue } from "../model/surroundings.ts";
 export { variablesOnlyFrom } from "../model/template-variables.ts";
 export { isKnown, type PartialString, patternOf, pieceAt, saysSomething, siteKey } from "../model/text.ts";
@@ -60,6 +72,8 @@ export type { Shape, Value } from "../model/value.ts";
 export { wholeCall } from "../model/whole-call.ts";
 export * from "../refactor/argument-scalars.ts";
 export { addImport } from "../refactor/imports.ts";
+export { includeRemoval, itemOf } from "../refactor/include-removal.ts";
+export { includeEdits, intentsOfSls } from "../refactor/includes.ts";
 export * from "../refactor/key-edits.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
 export { Relocation, readsOwnFolder, relocatedRewrite } from "../refactor/relocation.ts";

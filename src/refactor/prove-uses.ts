@@ -165,6 +165,16 @@ export class UseProof {
     ).length;
     const dangled = (): number =>
       old.filter((each) => isKnown(each.name) && this.#meaningOf([each], before).targets.size === 0).length;
+    const meets = ({ index }: SaltTree, { path }: Place): boolean =>
+      index.runs.together(use.render.path, path);
+    // One SLS takes another's place in the run, and has a state of the same name.
+    const isHandedOver = (from: Place, to: Place): boolean =>
+      !this.#keepsMeaning &&
+      use.kind === "state" &&
+      meets(before, from) &&
+      !meets(after, from) &&
+      meets(after, to);
+    if (gone && come && isHandedOver(gone, come)) return;
     if (gone && come) report("changed-reference", `would mean ${where(come)}, and no longer ${where(gone)}`);
     else if (gone && (is.targets.size === 0 || dangles > dangled()))
       report("broken-reference", `would no longer find ${where(gone)}`);

@@ -86,3 +86,24 @@ test("many like warnings are printed as one", () => {
   expect(stderr.match(/warning:/g)).toHaveLength(1);
   expect(stderr).toContain("There are 29 more like it, at a.sls:2, ");
 });
+
+test.each([
+  ["test: t", { "salt/b.sls": "t: test.nop\n" }, "include:\n  - b\n\n", []],
+  ["sls: b", { "salt/b.sls": "t: test.nop\n" }, "include:\n  - b\n\n", []],
+  [
+    "test: t",
+    { "salt/b.sls": "t: test.nop\n", "salt/c.sls": "t: test.nop\n" },
+    undefined,
+    ["error no-home", "error needs-refused"],
+  ],
+])("add-item --include for %s among %j", async (value, others, head, said) => {
+  const result = await apply(
+    "add-item",
+    { "salt/a.sls": state("a: 1"), ...others },
+    { id: "s", arg: "require", value, include: true },
+  );
+  expect(result).toMatchObject({
+    text: head ? head + state("a: 1", `require:\n      - ${value}`) : state("a: 1"),
+    said,
+  });
+});

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { parse } from "yaml";
 import { ANYTHING, either } from "./compare.ts";
+import { INCLUDES } from "./includes-trials.ts";
 import { KEYS } from "./keys-trials.ts";
 import { isWrittenOut, mapStates, mapValues, moduleOf, statesOf, withArg } from "./states.ts";
 
@@ -215,6 +216,7 @@ export const REFACTORINGS = [
       mapStates(minion, (state) => (isSelected(state, options) ? { ...state, function: options.to } : state)),
   },
   ...KEYS,
+  ...INCLUDES,
 ].map((each) => ({ name: each.transform, path: (path) => path, ...each }));
 
 /** What a whole compiled tree should become. */

@@ -2,12 +2,15 @@ import {
   covers,
   defineTransform,
   isAppendedByExtend,
+  isRequisiteKeyword,
   labelOf,
   printedItemsLike,
+  UsageError,
 } from "salt-codemod/internal";
 import { keepsInherited, leakOf, leavesToBase, warnOfOverrides } from "./extended.ts";
 import { hiddenArgumentNotes, refusesBlurred, refusesData, warnOfSomeBranches } from "./hidden.ts";
 import { followsItsCall } from "./names.ts";
+import { offerInclude } from "./needed-include.ts";
 import { argOption, checkItemOptions, selectorFrom, selectorOptions, valueOption } from "./options.ts";
 import { argumentItems, checkPosition, positioned, positionOptions } from "./position.ts";
 
@@ -27,14 +30,26 @@ export default defineTransform({
     "It refuses a list that one Jinja expression prints, and a first `names`, which would take the place of the state's name.",
     "An `extend` gets no new list that would replace its base's, nor a requisite that its base gets too.",
   ],
-  options: { ...selectorOptions, arg: argOption, value: valueOption, ...positionOptions },
+  options: {
+    ...selectorOptions,
+    arg: argOption,
+    value: valueOption,
+    ...positionOptions,
+    include: {
+      type: "boolean",
+      description: "For a requisite: include the SLS that has its target, where the file does not",
+    },
+  },
   check(options) {
     checkItemOptions(options);
     checkPosition(options);
+    if (options.include && !isRequisiteKeyword(options.arg))
+      throw new UsageError("--include is for a requisite, such as --arg require");
   },
   select: (options) => selectorFrom(options),
   file(document, context) {
-    const { arg, value } = context.options;
+    const { arg, value, include } = context.options;
+    const needs = include ? offerInclude(context, document, value) : [];
     for (const call of document.selected) {
       const isOverride = call.has(arg) && !isAppendedByExtend(arg);
       if (followsItsCall(call, arg) || (!isOverride && leavesToBase(call, arg, context))) continue;
@@ -56,6 +71,7 @@ export default defineTransform({
             {
               notes: hiddenArgumentNotes(call, arg),
               unsafe,
+              needs,
             },
           );
         continue;
@@ -78,7 +94,7 @@ export default defineTransform({
       context.change(
         description,
         lacking.map((list) => positioned(list.addItem(value), list.items, context.options)),
-        { unsafe },
+        { unsafe, needs },
       );
     }
   },

@@ -1,0 +1,158 @@
+import {
+  covers,
+  defineTransform,
+  edit,
+  groupBy,
+  type Intent,
+  intentsOfSls,
+  isFixed,
+  isRequisiteKeyword,
+  itemOf,
+  namesSls,
+  patternOf,
+  RedirectedRuns,
+  Refactoring,
+  relativeInclude,
+  type SaltTree,
+  siteKey,
+  slsUses,
+  type TransformContext,
+  UsageError,
+  type Use,
+  type YamlNode,
+} from "salt-codemod/internal";
+import { slsNameFrom } from "./names.ts";
+import { describeNeed, describeUse, reportLeft } from "./reports.ts";
+
+export default defineTransform({
+  name: "replace-include",
+  summary: "Point includes, top files and sls: requisites at another SLS",
+  description: `No file moves, and either SLS may lie outside the tree. To rename one, use \`move-sls\`.
+
+Each item keeps its place, and a relative name stays relative where it can. A list that has the new name already only loses the old one. The new SLS, and what it includes, keep their references to the old one, since they may be built on it.
+
+It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks. If the new one lies outside the tree, that is a warning.`,
+  example: {
+    command: "salt-codemod apply replace-include --from core.apt --to apt",
+    before: "include:\n  - core.apt\n\nnginx:\n  pkg.installed:\n    - require:\n      - sls: core.apt\n",
+    after: "include:\n  - apt\n\nnginx:\n  pkg.installed:\n    - require:\n      - sls: apt\n",
+  },
+  limits: [
+    "Globs, `exclude`, orchestrations, calls such as `state.apply`, and names that Jinja builds from unknown values are reported and left.",
+    "A name that comes from a variable, a loop's list or pillar is changed there, and only under `--unsafe`.",
+    "It goes by the name, in every environment of the paths given.",
+    "Pillar's own includes and top file are not edited.",
+  ],
+  options: {
+    from: { type: "string", required: true, placeholder: "a.b", description: "The SLS that is named now" },
+    to: { type: "string", required: true, placeholder: "c.d", description: "The SLS to name instead" },
+  },
+  check({ from, to }) {
+    if (slsNameFrom("--from", from) === slsNameFrom("--to", to))
+      throw new UsageError("--from and --to are the same name");
+  },
+  plan(_, context) {
+    const { tree, options } = context;
+    const [from, to] = [slsNameFrom("--from", options.from), slsNameFrom("--to", options.to)];
+    const uses = slsUses(tree);
+    reportLeft(from, uses, context);
+    const named = uses.filter((use) => namesSls(tree, use, from) && context.mayEdit(use.path));
+    const chosen = new Set(named.filter((use) => shouldFollow(use, to, context)));
+    const [first] = chosen;
+    if (named.length === 0)
+      context.warn({ path: "." }, "no-match", `nothing in the paths given names ${from}`);
+    if (!first) return;
+
+    const draft = new Refactoring(context);
+    const twins = groupBy(
+      uses.filter((use) => namesSls(tree, use, to)),
+      ({ path }) => path,
+    );
+    const removed = new Set<string>();
+    for (const [place, copies] of groupBy(uses, siteKey)) {
+      const [use] = copies as [Use];
+      const isPlain = copies.every((each) => chosen.has(each) && isFixed(tree, each));
+      const item = isPlain && repeatedItem(tree, use, twins.get(use.path) ?? []);
+      if (item && removed.add(place)) draft.add(edit.remove(item));
+    }
+    const rewrites = uses.map((use) => ({
+      ...use,
+      newValue: chosen.has(use) && !removed.has(siteKey(use)) ? spelt(tree, use, to) : use.name.text,
+    }));
+    for (const at of draft.repoint(tree, rewrites))
+      draft.doubt(
+        at,
+        "templated-reference",
+        `\`${at.source}\` is built in a way that cannot be rewritten. Change it by hand`,
+      );
+
+    const runs = new RedirectedRuns(tree, new Map([...chosen].map((use) => [use, to])));
+    for (const need of runs.starts.flatMap((start) => runs.strandedIn(start))) {
+      const message = `${describeNeed(need)} ${from}`;
+      if (!need.mayBeGiven)
+        draft.doubt(need.use, "dangling-reference", `${message}, and ${to} does not satisfy it`);
+      else if (need.isSure)
+        context.warn(need.use, "dangling-reference", `${message}. Check that ${to} has that state too`);
+    }
+    for (const use of runs.starts.flatMap((start) => runs.unmetIn(start)))
+      draft.doubt(
+        use,
+        "dangling-reference",
+        `${describeUse(use)} would come with ${to} into a run that lacks its target`,
+      );
+    const intents = [from, to].flatMap((name) => intentsOfSls(tree, first.render.path, name));
+    draft.submit(
+      `replace ${from} with ${to}`,
+      first.path,
+      ...intents,
+      ...[...chosen].flatMap(intentsOfRequisite),
+    );
+  },
+});
+
+/** Reports a reference to the old name that is to stay. */
+function shouldFollow(
+  use: Use,
+  to: string,
+  { tree, index, info, warn, isIgnored }: TransformContext,
+): boolean {
+  const { via, render, at } = use;
+  const successor = tree.resolveSls(render.path, to);
+  if (isIgnored(use)) info(use, "ignored", `an ignore comment covers \`${at.source}\`, which was left`);
+  else if (via !== "include" && via !== "top" && !isRequisiteKeyword(via))
+    warn(
+      use,
+      "reference-left",
+      `\`${at.source}\` is no include, top file entry or requisite, and was left. Change it if it should follow`,
+    );
+  else if (successor && index.runs.includes(successor, render.path))
+    warn(
+      use,
+      "reference-left",
+      `\`${at.source}\` was left, since this file is part of ${to}, which would then refer to itself`,
+    );
+  else return true;
+  return false;
+}
+
+function spelt(tree: SaltTree, { name, render }: Use, to: string): string {
+  return relativeInclude(tree, render.path, to, name.text.search(/[^.]|$/)) ?? to;
+}
+
+/** The item of a reference, if its list has one of `twins` wherever it has that. */
+function repeatedItem(tree: SaltTree, use: Use, twins: readonly Use[]): YamlNode | undefined {
+  const item = twins.length > 0 ? itemOf(tree, use) : undefined;
+  const others = twins
+    .filter((twin) => twin.environment === use.environment && isFixed(tree, twin))
+    .flatMap((twin) => itemOf(tree, twin) ?? [])
+    .filter(({ parents }) => parents[0] === item?.parents[0]);
+  return item && covers(others, item.context) ? item : undefined;
+}
+
+const intentsOfRequisite = ({ owner, via }: Use): Intent[] =>
+  (owner?.id?.texts ?? []).map((id) => ({
+    kind: "arguments",
+    id: patternOf(id),
+    function: owner?.function ?? owner?.module ?? "",
+    names: [via],
+  }));
