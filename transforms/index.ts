@@ -23,6 +23,8 @@ const loaders: Record<string, () => Promise<{ default: Transform }>> = {
   "add-include": () => import("./includes/add-include.ts"),
   "remove-include": () => import("./includes/remove-include.ts"),
   "replace-include": () => import("./includes/replace-include.ts"),
+  format: () => import("./format/index.ts"),
+  "add-header": () => import("./add-header.ts"),
   "check-fix": () => import("./check-fix.ts"),
   ...upgrades,
   ...lintFixes,

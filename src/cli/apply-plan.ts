@@ -19,6 +19,7 @@ export interface ApplyFlags extends TreeFlags, VerifyFlags {
   readonly format: "text" | "json" | "sarif" | "html";
   readonly each?: boolean;
   readonly commit?: boolean;
+  readonly stdinPath?: string;
 }
 
 export interface Job {

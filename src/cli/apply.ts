@@ -48,7 +48,9 @@ export function registerApply(program: Command): void {
     }
     const run = flags.each
       ? (await import("./apply-each.ts")).applyEach
-      : (await import("./apply-tree.ts")).applyOnce;
+      : flags.stdinPath === undefined
+        ? (await import("./apply-tree.ts")).applyOnce
+        : (await import("./apply-stdin.ts")).applyToStdin;
     const code = await run(paths, { stepsFor, flags });
     process.exitCode ??= code;
   });
@@ -71,6 +73,12 @@ function declare(command: Command): Command {
     .option("--no-gitignore", "also write the files that .gitignore names")
     .option("--each", "take each path as a tree and a transaction of its own")
     .addOption(new Option("--commit", "make a git commit of each step").conflicts(["dryRun", "check"]))
+    .addOption(
+      new Option(
+        "--stdin-path <file>",
+        "take standard input as this file's text, print the result, and write nothing",
+      ).conflicts(["each", "commit", "interactive", "verify"]),
+    )
     .addHelpText("after", EXAMPLES);
   return addVerifyOptions(addRootOptions(command));
 }

@@ -40,6 +40,8 @@ export type Effect =
   | { readonly kind: "guard"; readonly span: Span }
   /** Of the arms of the fork in `span`, only those at `kept` can be taken, and they are all it has left. */
   | { readonly kind: "fold"; readonly span: Span; readonly kept: readonly number[] }
+  /** The tag that starts at `tag` gains a `-` after its opening delimiter. */
+  | { readonly kind: "trim"; readonly tag: number }
   | { readonly kind: "expression"; readonly span: Span; readonly code: string };
 
 /** One way to write an edit. */

@@ -23,6 +23,7 @@ export function tagMismatches(
     ),
   );
   const folds = effects.flatMap((effect) => (effect.kind === "fold" ? [effect.span] : []));
+  const trimmed = new Set(effects.flatMap((effect) => (effect.kind === "trim" ? effect.tag : [])));
   const substitute = ({ start, end }: Expression): Expression | undefined => {
     const code = substitutes.get(`${start}-${end}`);
     return code === undefined ? undefined : parseExpression(code);
@@ -30,7 +31,8 @@ export function tagMismatches(
   const isSame = (old: Tag, now: Tag): boolean => {
     if (folds.some(({ start, end }) => start <= old.start && old.end <= end)) return true;
     try {
-      return describe(old, before.source, substitute) === describe(now, after.source);
+      const was = describe(old, before.source, substitute);
+      return (trimmed.has(old.start) ? was.replace("{%", "{%-") : was) === describe(now, after.source);
     } catch (error) {
       if (error instanceof SourceError) return false;
       throw error;

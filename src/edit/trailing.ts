@@ -54,7 +54,7 @@ export function trailingSpaces(file: YamlTemplate, isYaml: (body: Body) => boole
   );
 }
 
-function isInString(tag: Tag, { start, end }: Span): boolean {
+export function isInString(tag: Tag, { start, end }: Span): boolean {
   let found = false;
   const root = spanAt(tag.expressions, start);
   if (root) {

@@ -17,6 +17,11 @@ export function padTag(document: SaltDocument, tag: Tag): Edit[] {
   return paddingOf(document, tag).map((splices) => edit.reformatTags(document, splices));
 }
 
+/** `${#name}` in a shell script and `{#NAME}` in a Zabbix key, which Jinja takes for the start of a comment. */
+export function isAccidentalComment(document: SaltDocument, tag: Tag): boolean {
+  return /^\{#[\w.@*[\]]*\}/.test(document.textOf(tag));
+}
+
 /** Each run of whitespace that ends a line. It has an edit unless it may be part of a value or of printed text. */
 export function trimLines(
   document: SaltDocument,

@@ -1,8 +1,5 @@
-import { padTag, type Tag } from "salt-codemod/internal";
+import { isAccidentalComment, padTag, type Tag } from "salt-codemod/internal";
 import { defineLintRule, type LintRule, SLS_OR_JINJA } from "./rule.ts";
-
-/** `${#name}` in a shell script and `{#NAME}` in a Zabbix key, which Jinja takes for the start of a comment. */
-const ACCIDENTAL_COMMENT = /^\{#[\w.@*[\]]*\}/;
 
 function spacing(id: string, kind: Tag["kind"], example: string, suspect: RegExp): LintRule {
   return defineLintRule({
@@ -19,7 +16,7 @@ function spacing(id: string, kind: Tag["kind"], example: string, suspect: RegExp
       for (const tag of template.tags) {
         const edits = tag.kind === kind ? padTag(document, tag).filter((made) => applies(id, made)) : [];
         if (edits.length === 0) continue;
-        if (ACCIDENTAL_COMMENT.test(document.textOf(tag))) {
+        if (isAccidentalComment(document, tag)) {
           const message =
             "Jinja takes this `{#` for a comment, and drops all up to the next `#}`. If it is meant as text, put it in `{% raw %}`";
           warn({ path, start: tag.start }, "accidental-comment", message);
