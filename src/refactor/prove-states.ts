@@ -3,6 +3,7 @@ import type { State } from "../model/states.ts";
 import { isKnown, siteKey } from "../model/text.ts";
 import type { Use } from "../model/uses.ts";
 import { describePlace } from "../transform/reading.ts";
+import { MovedStates } from "./moved-states.ts";
 import type { Problem } from "./problem.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -10,7 +11,10 @@ import type { Snapshots } from "./snapshots.ts";
 export function conflicts(snapshots: Snapshots, suspects: readonly State[]): Problem[] {
   const { before, after } = snapshots;
   const oldPlace = (state: State): string => siteKey(snapshots.oldPlace(state.id ?? state));
+  const moved = new MovedStates(snapshots);
   const conflictedBefore = (a: State, b: State): boolean => {
+    // States that move together meet each other as they did.
+    if (moved.hasArrived(a) && moved.hasArrived(b)) return true;
     const [first, second] = [a, b].map((state) =>
       before.index
         .rendersWith(snapshots.oldPath(state.path))

@@ -10,6 +10,7 @@ import type { Use } from "../model/uses.ts";
 import { couldMatch, isGlob } from "../salt/globs.ts";
 import { isForward, isRequisiteKeyword } from "../salt/requisites.ts";
 import { describePlace } from "../transform/reading.ts";
+import { MovedStates } from "./moved-states.ts";
 import type { Problem } from "./problem.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -41,10 +42,12 @@ export class UseProof {
   readonly #snapshots: Snapshots;
   /** A rename or a move edits references so that they go on meaning the same. */
   readonly #keepsMeaning: boolean;
+  readonly #moved: MovedStates;
 
   constructor(snapshots: Snapshots, keepsMeaning: boolean) {
     this.#snapshots = snapshots;
     this.#keepsMeaning = keepsMeaning;
+    this.#moved = new MovedStates(snapshots);
   }
 
   /** `accept` leaves out kinds of reference that cannot have changed. */
@@ -70,6 +73,7 @@ export class UseProof {
     );
     for (const [key, uses] of now) {
       const [was] = old.get(key) ?? [];
+      if (!was && uses.every((use) => this.#moved.cameAlong(use))) continue;
       const isRepointed = was && !this.#keepsMeaning && (snapshots.isEdited(was) || was.via !== uses[0]?.via);
       // A reference that changes along with its target is not new.
       if (isRepointed && was.via === uses[0]?.via && this.#meanTheSame(old.get(key) ?? [], uses)) continue;
@@ -123,7 +127,9 @@ export class UseProof {
       }
       for (const state of use.kind === "state" ? tree.index.definitionsOf(use).certain : []) {
         const entry = old({ path: state.render.path, start: 0 }).path;
-        const key = `${siteKey(old(state))} ${this.#ordinals(state.render).get(state)} ${entry}`;
+        const key =
+          this.#moved.keyOf(state) ??
+          `${siteKey(old(state))} ${this.#ordinals(state.render).get(state)} ${entry}`;
         targets.set(key, old(state));
         // By its ID a reference means all of a state's `names`, and by a name only that one.
         const [names] = this.#keepsMeaning ? state.args("names") : [];

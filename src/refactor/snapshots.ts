@@ -3,6 +3,7 @@ import { OffsetMap, type Splice } from "../edit/splice.ts";
 import { spansOver } from "../jinja/source.ts";
 import type { Site } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
+import type { Edit } from "../salt/edit.ts";
 
 /** What happens to one file. */
 export interface FileEdit {
@@ -11,6 +12,8 @@ export interface FileEdit {
   readonly to: string | undefined;
   readonly created: boolean;
   readonly splices: readonly Splice[];
+  /** The changes that make them. */
+  readonly changes?: readonly { readonly change: { readonly edits: readonly Edit[] } }[];
 }
 
 /** A tree before and after some edits, and where each place of the one is in the other. */

@@ -22,6 +22,14 @@ export type Intent =
       readonly to: string;
       readonly paths: readonly string[];
     }
+  /** A state goes to the SLS `to`, as it is. `paths` are its old file and its new one. */
+  | {
+      readonly kind: "move-state";
+      readonly id: Pattern;
+      readonly module: string;
+      readonly to: string;
+      readonly paths: readonly [from: string, to: string];
+    }
   /** An SLS name, and every name below it if `folder`. */
   | {
       readonly kind: "move-sls";

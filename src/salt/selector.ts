@@ -146,9 +146,9 @@ export class CompiledSelector {
     return this.#byFunction(call) !== false && this.#byId(call) !== false;
   }
 
-  /** Whether it takes an ID that is known. */
-  takesId(id: string): boolean {
-    return this.#id?.([id], id) ?? true;
+  /** Whether it could take an ID of which these parts are known. */
+  mayTakeId(pattern: Pattern): boolean {
+    return this.#id?.(pattern, pattern.join("\0")) !== false;
   }
 
   /** Whether the selector picks a call, or why that cannot be told. */

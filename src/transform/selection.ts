@@ -3,6 +3,7 @@ import type { Body } from "../document/context.ts";
 import type { Section } from "../document/section.ts";
 import { firstIndex, locator } from "../jinja/source.ts";
 import type { State } from "../model/states.ts";
+import { type PartialString, patternOf, sourceFileOf } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { wholeCall } from "../model/whole-call.ts";
 import type { StateCall } from "../salt/call.ts";
@@ -68,6 +69,17 @@ function isKnownToDiffer(tree: SaltTree, call: StateCall, glob: string): boolean
   );
 }
 
+/** Whether the model knows enough of each ID that Jinja prints for a call to rule it out. A minion may get other pillar. */
+function hasOnlyOtherIds(tree: SaltTree, call: StateCall, selector: CompiledSelector): boolean {
+  const states = tree.index.statesAt(call);
+  const isOther = (text: PartialString): boolean =>
+    !selector.mayTakeId(patternOf(text)) &&
+    text.pieces
+      .map(sourceFileOf)
+      .every((path) => path === undefined || tree.pillarRootOf(path) === undefined);
+  return states.length > 0 && states.every(({ id }) => id?.texts.every(isOther));
+}
+
 /** Whether a call's function matches `glob`, or Jinja could make it so. */
 export function couldCall(tree: SaltTree, call: StateCall, glob: string): boolean {
   const isTemplated = call.functionPattern.length > 1;
@@ -103,6 +115,7 @@ function selectPrinted(
     else if (verdict) {
       if (verdict.code === "templated-function" && isKnownToDiffer(tree, call, selector.selector.function))
         continue;
+      if (verdict.code === "templated-id" && hasOnlyOtherIds(tree, call, selector)) continue;
       const message = `${labelOf(call)} could match and was left alone: ${verdict.reason}. Check it by hand`;
       const isUnlikely = verdict.code === "no-function" && selector.selector.arg === undefined;
       notes.push({

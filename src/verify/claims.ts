@@ -1,6 +1,7 @@
 import { addTo } from "../base/maps.ts";
 import { fnmatch } from "../salt/globs.ts";
 import { couldPrint, type Intent } from "../salt/intent.ts";
+import { slsName } from "./side.ts";
 import type { State } from "./states.ts";
 
 export type StateIntent = Extract<Intent, { id: unknown }>;
@@ -64,6 +65,11 @@ export class Claims {
     return (
       this.on(state).some(({ kind }) => kind === "state") || state.pillarReads.some((key) => this.pillar(key))
     );
+  }
+
+  /** Whether a state is in the SLS that it was to be moved to. */
+  arrived(state: State): boolean {
+    return this.on(state).some((intent) => intent.kind === "move-state" && intent.to === slsName(state.sls));
   }
 
   /** The entries of `names` hold arguments of their own, so a claim on it covers them all. */

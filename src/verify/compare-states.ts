@@ -95,7 +95,7 @@ export class RunComparison {
       kind,
       state: nameOf(state),
       [kind === "added" ? "after" : "before"]: { ...state.arguments, ...Object.fromEntries(written) },
-      claimed: this.#claims.argument(state, "names"),
+      claimed: this.#claims.argument(state, "names") || (kind === "added" && this.#claims.arrived(state)),
     };
   }
 
@@ -103,7 +103,7 @@ export class RunComparison {
     const whole = this.#claims.whole(old) && this.#claims.whole(now);
     const claimed = {
       id: whole || this.#renames.id(old.id) === now.id,
-      sls: whole || this.#renames.sls(old.sls) === slsName(now.sls),
+      sls: whole || this.#claims.arrived(now) || this.#renames.sls(old.sls) === slsName(now.sls),
       function: this.#claims.function(old, now),
     };
     for (const kind of ["id", "sls", "function"] as const)
@@ -188,7 +188,9 @@ export class RunComparison {
     );
     const moved = outOfOrder(kept.map((state) => places.get(state) ?? 0));
     // When two states swap, either may be the one that was moved.
-    const claimed = moved.length > 0 && (reordered || kept.some((state) => this.#claimed(state, "names")));
+    const claimed =
+      moved.length > 0 &&
+      (reordered || kept.some((state) => this.#claimed(state, "names") || this.#claims.arrived(state)));
     return moved.map((index) => {
       const [previous, state] = [kept[index - 1], kept[index] as State];
       return { kind: "order", state: nameOf(state), after: previous && label(previous), claimed };

@@ -8,7 +8,7 @@ const UNREAD = "Salt does not read it while it compiles for this minion";
 /** Several edits of one call are one changed state. */
 function stateOf(intent: StateIntent): string {
   const called =
-    intent.kind === "arguments" ? intent.function : intent.kind === "state" ? intent.module : intent.from;
+    intent.kind === "arguments" ? intent.function : intent.kind === "function" ? intent.from : intent.module;
   return JSON.stringify([intent.id, called?.split(".")[0]]);
 }
 

@@ -107,3 +107,9 @@ test.each([
     said,
   });
 });
+
+test("an ID that Jinja is known to print otherwise gets no warning", async () => {
+  const loop = (items) => `{% for id in ${items} %}\n{{ id }}: test.nop\n{% endfor %}\n`;
+  expect((await apply("add-arg", loop("['x', 'y']"), K)).said).toEqual([]);
+  expect((await apply("add-arg", loop("['x', 's']"), K)).said).toEqual(["warning templated-id"]);
+});

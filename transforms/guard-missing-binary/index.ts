@@ -6,15 +6,16 @@ import {
   siteKey,
   UsageError,
 } from "salt-codemod/internal";
-import { type Candidate, candidatesAmong } from "./candidates.ts";
-import { guardAll, withoutRefused } from "./decide.ts";
+import { type Candidate, candidatesAmong } from "../states/guarding/candidates.ts";
+import { decide } from "../states/guarding/decide.ts";
+import { Consequences } from "../states/guarding/objections.ts";
+import { warnOfHiddenRequisites } from "../states/hidden.ts";
 import { isGuarded } from "./guarded.ts";
-import { warnOfHiddenRequisites } from "./hidden.ts";
 import { conditionOf, MODULES, type Needs, needsOf } from "./modules.ts";
-import { Consequences } from "./objections.ts";
+import { objector } from "./objections.ts";
 
 interface Found {
-  readonly candidates: readonly Candidate[];
+  readonly candidates: readonly (readonly [Candidate, Needs])[];
   /** Each call that is guarded already, with the condition. */
   readonly guards: readonly (readonly [string, string])[];
 }
@@ -77,7 +78,7 @@ ${TABLE.join("\n")}`,
   scan(document, { options, index, isTarget, info }): Found[] {
     const bindings = document.bindings;
     const needs = new Map(options.module.map((module) => [module, needsOf(module, options.binary)]));
-    const unguarded = new Map<StateCall, Needs>();
+    const unguarded = new Map<StateCall, string>();
     const guards: [string, string][] = [];
     const say: typeof info = (...note) => (isTarget(document.path) ? info(...note) : undefined);
     for (const call of document.selected) {
@@ -87,23 +88,35 @@ ${TABLE.join("\n")}`,
         say(call, "already-guarded", `${labelOf(call)} is under such a guard already`);
       } else if (call.inExtend)
         say(call, "extends", `${labelOf(call)} extends a state, so it gets no guard of its own`);
-      else if (isTarget(call.path)) unguarded.set(call, needed);
+      else if (isTarget(call.path)) unguarded.set(call, conditionOf(needed));
     }
-    return [{ candidates: candidatesAmong(unguarded, document, index.arguments.lines), guards }];
+    const needsAt = new Map(
+      [...unguarded.keys()].map(({ start, module }) => [start, needs.get(module) as Needs]),
+    );
+    const candidates = candidatesAmong(unguarded, document, index.arguments.lines, "loops");
+    return [{ candidates: candidates.map((each) => [each, needsAt.get(each.start) as Needs]), guards }];
   },
   plan(found, context) {
-    const candidates = found.flatMap((each) => each.candidates);
+    const needs = new Map(found.flatMap((each) => each.candidates));
+    const candidates = [...needs.keys()];
     if (candidates.length === 0) return;
     warnOfHiddenRequisites(context, prefilter.word(...context.options.module));
-    const { dependents } = new Consequences(
-      context.tree.index,
-      candidates,
-      new Map(found.flatMap(({ guards }) => guards)),
-    );
-    for (const { objections } of candidates) {
-      const open = objections.filter(({ isDoubt, at }) => !isDoubt || !context.isIgnored(at));
-      objections.splice(0, objections.length, ...open);
-    }
-    guardAll(withoutRefused(candidates, dependents, context), dependents, context);
+    const guards = new Map(found.flatMap((each) => each.guards));
+    const objectionsTo = objector(context.index);
+    const { dependents } = new Consequences(context.index, candidates, {
+      isGuarded: ({ owner }, condition) => owner !== undefined && guards.get(siteKey(owner)) === condition,
+      objectionsTo: (candidate, states) => objectionsTo(needs.get(candidate) as Needs, states),
+    });
+    decide(candidates, dependents, context, (members, at) => {
+      const needed = needs.get(members[0]) as Needs;
+      const labels = members.map(({ label }) => label).join(", ");
+      const binaries = needed.binaries.join(", ");
+      const hazard = needed.protects ? ", which leaves the host unprotected with no sign of it" : "";
+      const message = `a minion without ${binaries} now skips ${labels} silently, where it used to fail${hazard}`;
+      return {
+        description: `guard ${labels} on ${binaries}`,
+        notes: [{ at, severity: "warning", code: "silent-skip", message }],
+      };
+    });
   },
 });

@@ -1,11 +1,18 @@
-import { addTo, describePlace, siteKey, type TransformContext } from "salt-codemod/internal";
+import {
+  addTo,
+  type ChangeSettings,
+  describePlace,
+  type Edit,
+  siteKey,
+  type TransformContext,
+} from "salt-codemod/internal";
 import type { Candidate, Wrap } from "./candidates.ts";
 
 /** For each candidate, those that name it and so must vanish with it. */
 type Dependents = ReadonlyMap<Candidate, readonly Candidate[]>;
 
 /** Refuses each candidate with a firm objection, and so each that such a one names. Returns the rest. */
-export function withoutRefused(
+function withoutRefused(
   candidates: readonly Candidate[],
   dependents: Dependents,
   { tree, refuse }: TransformContext,
@@ -31,32 +38,50 @@ export function withoutRefused(
   return candidates.filter((candidate) => !refused.has(candidate));
 }
 
-/** Guards each candidate, with one guard for a loop where all in it can go. */
-export function guardAll(
+/** What a change says of itself. */
+type Word = (
+  members: readonly [Candidate, ...Candidate[]],
+  guard: Edit,
+) => { readonly description: string } & Pick<ChangeSettings, "notes" | "isFreeform">;
+
+/** Guards each candidate, with one guard for several where all in it can go. */
+function guardAll(
   candidates: readonly Candidate[],
   dependents: Dependents,
   { tree, change }: TransformContext,
+  word: Word,
 ): void {
-  const inLoop = new Map<Wrap, Candidate[]>();
+  const inWrap = new Map<Wrap, Candidate[]>();
   for (const candidate of candidates.filter(({ objections }) => objections.length === 0))
-    for (const loop of candidate.loops) addTo(inLoop, loop, candidate);
+    for (const wrap of candidate.wraps) addTo(inWrap, wrap, candidate);
   const wrapOf = (candidate: Candidate): Wrap | Candidate =>
-    candidate.loops.find((loop) => inLoop.get(loop)?.length === loop.size) ?? candidate;
+    candidate.wraps.find((wrap) => inWrap.get(wrap)?.length === wrap.size) ?? candidate;
   const keyFor = ({ edit }: Wrap | Candidate): string => siteKey(edit);
   const groups = new Map<Wrap | Candidate, Candidate[]>();
   for (const candidate of candidates) addTo(groups, wrapOf(candidate), candidate);
 
   for (const [wrap, members] of groups) {
-    const [{ needs, objections }] = members as [Candidate];
-    const labels = members.map(({ label }) => label).join(", ");
-    const binaries = needs.binaries.join(", ");
-    const hazard = needs.protects ? ", which leaves the host unprotected with no sign of it" : "";
-    const message = `a minion without ${binaries} now skips ${labels} silently, where it used to fail${hazard}`;
-    change(`guard ${labels} on ${binaries}`, wrap.edit, {
+    const { description, ...settings } = word(members as [Candidate], wrap.edit);
+    const [doubt] = members.flatMap(({ objections }) => objections);
+    change(description, wrap.edit, {
+      ...settings,
       key: keyFor(wrap),
       needs: members.flatMap((member) => dependents.get(member) ?? []).map((other) => keyFor(wrapOf(other))),
-      unsafe: objections.map((doubt) => `${doubt.message} (${describePlace(tree, doubt.at)})`)[0],
-      notes: [{ at: wrap.edit, severity: "warning", code: "silent-skip", message }],
+      unsafe: doubt && `${doubt.message} (${describePlace(tree, doubt.at)})`,
     });
   }
+}
+
+/** Guards the candidates that nothing objects to, and refuses the rest. */
+export function decide(
+  candidates: readonly Candidate[],
+  dependents: Dependents,
+  context: TransformContext,
+  word: Word,
+): void {
+  for (const { objections } of candidates) {
+    const open = objections.filter(({ isDoubt, at }) => !isDoubt || !context.isIgnored(at));
+    objections.splice(0, objections.length, ...open);
+  }
+  guardAll(withoutRefused(candidates, dependents, context), dependents, context, word);
 }

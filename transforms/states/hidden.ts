@@ -1,6 +1,8 @@
 import {
   isRequisiteKeyword,
   type Place,
+  prefilter,
+  type State,
   saysSomething,
   type TransformContext,
   type Use,
@@ -12,7 +14,11 @@ export function isHiddenList({ node, via, name }: Use): boolean {
 }
 
 /** Warns of each file that matches `mention`, and whose requisites cannot all be read. */
-export function warnOfHiddenRequisites({ tree, warn }: TransformContext, mention: RegExp): void {
+export function warnOfHiddenRequisites(
+  { tree, warn }: TransformContext,
+  mention: RegExp,
+  fate = "guarded",
+): void {
   const hiddenIn = (path: string): readonly Pick<Place, "start">[] => {
     if (!tree.holdsStates(path))
       return tree.roleOf(path) === "other" && tree.pillarRootOf(path) === undefined ? [{ start: 0 }] : [];
@@ -25,7 +31,13 @@ export function warnOfHiddenRequisites({ tree, warn }: TransformContext, mention
       warn(
         { path, start: place.start ?? 0 },
         "hidden-requisites",
-        "requisites here cannot be seen. Check that none names a guarded state",
+        `requisites here cannot be seen. Check that none names a ${fate} state`,
       );
   }
+}
+
+/** Matches the text of a file that spells out the ID of one of some states. */
+export function mentionOf(states: readonly State[]): RegExp {
+  const ids = new Set(states.flatMap(({ id }) => id?.known ?? []));
+  return ids.size > 0 ? prefilter.word(...ids) : /(?!)/;
 }

@@ -1,0 +1,17 @@
+import { isReverse, type Note, requisitesOf, type State, type Use } from "salt-codemod/internal";
+
+/** A warning if losing a requisite does more to a state than free its place in the order. */
+export function lossOf({ via, at, owner }: Use): Note[] {
+  const loser = isReverse(via) ? at.source : (owner?.id?.source ?? "this state");
+  const effect = via.startsWith("use")
+    ? "loses the arguments that it gave"
+    : /^(?:onchanges|onfail|prereq)/.test(via) && "runs every time, unless it has another such requisite";
+  const message = `without this \`${via}\`, ${loser} ${effect}`;
+  return effect ? [{ at, severity: "warning", code: "lost-requisite", message }] : [];
+}
+
+/** The warnings for the `onchanges_in` and the like that vanish with some states. */
+export function lossesWith(states: readonly State[]): Note[] {
+  const uses = states.flatMap(requisitesOf).filter(({ via }) => isReverse(via));
+  return [...new Map(uses.map((use) => [use.start, use])).values()].flatMap(lossOf);
+}

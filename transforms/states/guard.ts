@@ -1,0 +1,91 @@
+import {
+  conditionProblem,
+  defineTransform,
+  isUnderCondition,
+  labelOf,
+  type StateCall,
+  UsageError,
+} from "salt-codemod/internal";
+import { checkOptions, selectorFrom, selectorOptions } from "../generic/options.ts";
+import { lossesWith } from "./gates.ts";
+import { type Candidate, candidatesAmong } from "./guarding/candidates.ts";
+import { decide } from "./guarding/decide.ts";
+import { Consequences } from "./guarding/objections.ts";
+import { mentionOf, warnOfHiddenRequisites } from "./hidden.ts";
+import { listOf } from "./pieces.ts";
+
+export default defineTransform({
+  name: "guard",
+  summary: "Wrap states in a Jinja condition",
+  description: `Neighbours share one block, with their comments. Where only some functions of an ID are selected, only those are wrapped.
+A state that is under the condition already is left alone.
+
+It refuses, and names the place, where a state that vanishes would break something:
+
+- a requisite or an \`extend\` names it, unless that is under the same condition, or is guarded with it;
+- it holds a YAML anchor that another state uses, or a \`set\` or \`do\` that matters later;
+- its SLS is required, and could be left with no state.`,
+  example: {
+    command: `salt-codemod apply guard --id 'apt-*' --if "grains.os_family == 'Debian'"`,
+    before:
+      "apt-utils:\n  pkg.installed: []\n\napt-file:\n  pkg.installed: []\n\ncurl:\n  pkg.installed: []\n",
+    after:
+      "{% if grains.os_family == 'Debian' %}\napt-utils:\n  pkg.installed: []\n\napt-file:\n  pkg.installed: []\n{% endif %}\n\ncurl:\n  pkg.installed: []\n",
+  },
+  limits: [
+    "Conditions are compared by their words. One that only implies the other does not count as the same.",
+    "The variables that the condition reads must be defined where the state is. No import is added.",
+    "An `extend` gets no guard of its own.",
+  ],
+  options: {
+    ...selectorOptions,
+    if: {
+      type: "string",
+      required: true,
+      placeholder: "CONDITION",
+      description: "A Jinja expression, without `{% if %}`",
+    },
+  },
+  check(options) {
+    checkOptions(options);
+    const problem = conditionProblem(options.if);
+    if (problem)
+      throw new UsageError(`--if takes one Jinja expression, such as "grains.os == 'Debian'": ${problem}`);
+  },
+  select: (options) => selectorFrom(options),
+  scan(document, { options, index, isTarget, isIgnored, info, refuse }): Candidate[] {
+    if (!isTarget(document.path)) return [];
+    const condition = options.if.trim();
+    const unguarded = new Map<StateCall, string>();
+    for (const call of document.selected) {
+      if (call.parent) {
+        if (!document.selected.includes(call.parent))
+          refuse(call, "names-differ", `${labelOf(call)} is one of several \`names\`. Guard it by hand`);
+      } else if (isUnderCondition(call.name.context, condition))
+        info(call, "already-guarded", `${labelOf(call)} is under that condition already`);
+      else if (call.inExtend)
+        info(call, "extends", `${labelOf(call)} extends a state, so it gets no guard of its own`);
+      else if (isIgnored(call))
+        info(call, "ignored", `did not guard ${labelOf(call)}: an ignore comment covers it`);
+      else unguarded.set(call, condition);
+    }
+    return candidatesAmong(unguarded, document, index.arguments.lines, "neighbours");
+  },
+  plan(candidates, context) {
+    if (candidates.length === 0) return;
+    const { index } = context;
+    const statesOf = (some: readonly Candidate[]) =>
+      some.flatMap(({ calls }) => calls.flatMap((call) => index.states.at(call)));
+    warnOfHiddenRequisites(context, mentionOf(statesOf(candidates)));
+    const { dependents } = new Consequences(index, candidates, {
+      isGuarded: ({ node, owner }, condition) =>
+        [node, owner].some((each) => each && isUnderCondition(each.context, condition)),
+      objectionsTo: () => [],
+    });
+    decide(candidates, dependents, context, (members) => ({
+      description: `guard ${listOf(members)}`,
+      notes: lossesWith(statesOf(members)),
+      isFreeform: true,
+    }));
+  },
+});

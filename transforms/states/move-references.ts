@@ -1,0 +1,107 @@
+// What a move does to the includes, top files and `sls:` requisites that name either file.
+import {
+  covers,
+  type Edit,
+  edit,
+  fnmatch,
+  isKnown,
+  isRequisiteKeyword,
+  isReverse,
+  itemFinder,
+  type SaltTree,
+  siteKey,
+  type Use,
+  yamlString,
+} from "salt-codemod/internal";
+import type { Move } from "./move.ts";
+import type { Objection } from "./pieces.ts";
+
+const doubt = ({ at }: Use, message: string): Objection => ({
+  at,
+  code: "changed-reference",
+  message,
+  isDoubt: true,
+});
+const applies = ({ via }: Use): boolean => via === "include" || via === "top";
+
+/** The references that name the other file, or will once it is there. */
+function usesOfDestination({ index }: SaltTree, { name, path, to }: Move): Use[] {
+  const fits = (use: Use): boolean =>
+    use.kind === "sls" &&
+    !use.inPillar &&
+    isKnown(use.name) &&
+    index.slsNames.namesOf(use).some((each) => fnmatch(name, each));
+  const uses = to
+    ? index.loadersOf(path).certain
+    : index.renders.flatMap((render) => render.uses.filter(fits));
+  return uses.filter(({ isDead }) => !isDead);
+}
+
+/** The edits that make `sls:` requisites go on meaning the moved states, and the references whose meaning would change. */
+export function followMove(tree: SaltTree, move: Move): { edits: Edit[]; objections: Objection[] } {
+  const { index } = tree;
+  const { from, name, path, to, moved, present, isUpward } = move;
+  const old = index.loadersOf(from.path).certain.filter(({ isDead }) => !isDead);
+  const others = usesOfDestination(tree, move);
+  const pairs = (a: Use, b: Use): boolean => a.via === b.via && a.owner === b.owner && a.render === b.render;
+  const gets = (use: Use, file: string): boolean =>
+    use.matcher ? index.runs.gives(use.matcher, file) : index.runs.includes(use.render.path, file);
+  const objections: Objection[] = [];
+
+  for (const use of others) {
+    if (applies(use) ? !gets(use, from.path) : !old.some((each) => pairs(each, use)))
+      objections.push(
+        doubt(use, `this \`${use.via}\` names ${name}, and would take in the moved states too`),
+      );
+  }
+  const [first] = present;
+  if (first && to && !isUpward && !index.runs.includes(from.path, path))
+    objections.push({
+      at: first,
+      code: "changed-reference",
+      message: `whatever applies ${from.path} would get the other states of ${name} too`,
+      isDoubt: true,
+    });
+
+  const itemOf = itemFinder(tree);
+  const edits = new Map<string, Edit>();
+  const isNeverEmpty = covers([...moved, ...present].map(({ context }) => context));
+  for (const use of old.filter((each) => applies(each) || !others.some((other) => pairs(each, other)))) {
+    const { via, owner } = use;
+    if (applies(use) || via === "invocation") {
+      if (isUpward && (via === "invocation" || !gets(use, path)))
+        objections.push(doubt(use, `this \`${via}\` would no longer bring in the moved states`));
+    } else if (via === "exclude")
+      objections.push(doubt(use, "this `exclude` would no longer cover the moved states"));
+    else if (isRequisiteKeyword(via)) {
+      const found = itemOf(use);
+      const isAlone = index
+        .usesIn(use.path)
+        .every((copy) => copy.start !== use.start || copy.name.text === use.name.text);
+      const loses = `this \`${via}\` would no longer cover the moved states`;
+      if (
+        !found ||
+        !isAlone ||
+        found.list.isPrinted ||
+        !owner ||
+        [from.path, path].includes(owner.render.path)
+      )
+        objections.push(doubt(use, loses));
+      else if (present.length > 0)
+        objections.push(doubt(use, `${loses}, and one on ${name} would cover others too`));
+      else if (!isNeverEmpty && !isReverse(via))
+        objections.push(
+          doubt(
+            use,
+            `${loses} before Salt 3008, and one on ${name} would fail where Jinja leaves that with no state`,
+          ),
+        );
+      else {
+        const { list, item } = found;
+        const made = edit.addItem(list.node, `sls: ${yamlString(name)}`, { beside: item });
+        edits.set(siteKey(item), list.call.intending(made, via));
+      }
+    }
+  }
+  return { edits: [...edits.values()], objections };
+}
