@@ -5,13 +5,12 @@ import type { Operation } from "../edit/operation.ts";
 import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
 import { MUTATORS } from "../jinja/mutators.ts";
 import { type Binding, namesBoundBy } from "../jinja/scopes.ts";
+import { holds } from "../jinja/source.ts";
 import { walkExpression } from "../jinja/walk.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { readerElsewhere } from "../model/variable-readers.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
 import type { Preview, Proposal } from "./preview.ts";
-
-const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** The functions of Salt that only look something up. Any other may be called for what it does. */
 const LOOKS_UP = /^(?:pillar|grains|config|mine|defaults)\.(?:get|items?|filter_by|option|keys|ls)$/;

@@ -2,6 +2,7 @@
 import { addTo } from "../base/maps.ts";
 import { extentOf } from "../edit/lines.ts";
 import type { Span } from "../jinja/ast.ts";
+import { holds } from "../jinja/source.ts";
 import type { Site } from "../model/text.ts";
 import type { StateCall } from "../salt/call.ts";
 import { searchableText } from "../salt/files.ts";
@@ -37,8 +38,6 @@ export function checkLimits(options: LimitValues): void {
 
 export const isLimited = ({ function: name, id, exceptId, where, whereLike }: SelectorValues): boolean =>
   (name ?? id) !== undefined || exceptId.length + where.length + whereLike.length > 0;
-
-const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 export class Limits {
   /** Absent where there are no limits. */

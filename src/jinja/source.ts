@@ -73,3 +73,6 @@ export function locator(source: string): (offset: number) => Position {
     return { line, column: Math.max(1, offset - (starts[line - 1] ?? 0) + 1) };
   };
 }
+
+export const holds = (outer: Span, inner: Span): boolean =>
+  outer.start <= inner.start && inner.end <= outer.end;

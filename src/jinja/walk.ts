@@ -1,4 +1,4 @@
-import type { CallArgument, Expression, TemplateNode } from "./ast.ts";
+import type { CallArgument, Expression, Tag, TemplateNode } from "./ast.ts";
 
 /** Returning `false` skips what is inside. */
 type Visitor<Args extends unknown[]> = (...args: Args) => unknown;
@@ -85,4 +85,11 @@ export function namesIn(expression: Expression): string[] {
   const names: string[] = [];
   walkExpression(expression, (part) => void (part.type === "Name" && names.push(part.name)));
   return names;
+}
+
+/** A node's tags in order. A body stands between each two. */
+export function tagsOf(node: TemplateNode): Tag[] {
+  if (node.type === "Text") return [];
+  if ("arms" in node) return [...node.arms.flatMap(({ tag }) => tag ?? []), node.endTag];
+  return node.type === "Scope" ? [node.tag, node.endTag] : [node.tag];
 }

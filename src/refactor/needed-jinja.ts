@@ -2,7 +2,7 @@ import { addTo, closure } from "../base/maps.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
 import { MUTATORS } from "../jinja/mutators.ts";
 import { spanAt, spansOver } from "../jinja/source.ts";
-import { bodiesOf, namesIn, walkExpression, walkNodes } from "../jinja/walk.ts";
+import { bodiesOf, namesIn, tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { readerElsewhere } from "../model/variable-readers.ts";
 import type { SaltDocument } from "../salt/document.ts";
@@ -16,12 +16,6 @@ interface Mutation {
   readonly node: TemplateNode;
   readonly changed: readonly Name[];
 }
-
-const tagsOf = (node: TemplateNode): Tag[] => {
-  if (node.type === "If" || node.type === "For")
-    return [...node.arms.flatMap(({ tag }) => tag ?? []), node.endTag];
-  return node.type === "Scope" ? [node.tag, node.endTag] : "tag" in node ? [node.tag] : [];
-};
 
 function namesAt(expressions: readonly Expression[]): Name[] {
   const names: Name[] = [];
@@ -64,8 +58,12 @@ interface MacroEffect {
 /** The effects of the macros in some files, by their names. Outer variables count only for `own`. */
 function macroEffects(own: SaltDocument, files: readonly SaltDocument[]): Map<string, MacroEffect> {
   const effects = new Map<string, MacroEffect>();
-  for (const file of new Set([...files, own])) {
+  for (const file of new Set([...files.toReversed(), own])) {
     walkNodes(file.template.body, (macro) => {
+      for (const { imported, local } of macro.type === "Import" ? macro.bindings : []) {
+        const effect = effects.get(imported ?? "");
+        if (effect) effects.set(local, effect);
+      }
       if (macro.type !== "Scope" || macro.tag.name !== "macro" || !macro.name) return;
       const changed: Name[] = [];
       walkNodes(

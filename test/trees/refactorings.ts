@@ -4,8 +4,8 @@ import { ANYTHING, either } from "./compare.ts";
 import { INCLUDES } from "./includes-trials.ts";
 import { KEYS } from "./keys-trials.ts";
 import { LAYOUT } from "./layout-trials.ts";
-import { RESHAPE } from "./reshape-trials.ts";
 import { isWrittenOut, mapStates, mapValues, moduleOf, statesOf, withArg } from "./states.ts";
+import { STATES } from "./states-trials.ts";
 
 /** Arguments to edit, with a value for each. No template reads them. */
 const ARGUMENTS = {
@@ -220,7 +220,7 @@ export const REFACTORINGS = [
   ...KEYS,
   ...INCLUDES,
   ...LAYOUT,
-  ...RESHAPE,
+  ...STATES,
 ].map((each) => ({ name: each.transform, path: (path) => path, ...each }));
 
 /** What a whole compiled tree should become. */

@@ -1,10 +1,9 @@
 // `--after`, `--before` and `--if`: where a new argument or item goes, and in which branches.
 import {
+  conditionProblem,
   covers,
   type Edit,
-  parseExpression,
   refusal,
-  SourceError,
   type StateCall,
   UsageError,
   type YamlNode,
@@ -59,13 +58,9 @@ export function positioned(made: Edit, items: readonly YamlNode[], { after, befo
 export const argumentItems = (call: StateCall): YamlNode[] => call.args().map(({ item }) => item);
 
 export function checkCondition(condition: string): void {
-  try {
-    if (parseExpression(condition).type === "Conditional")
-      throw new SourceError("put an inline `if` in brackets", 0);
-  } catch (error) {
-    if (!(error instanceof SourceError)) throw error;
-    throw new UsageError(`--if takes a Jinja expression, without braces: ${error.message}`);
-  }
+  const problem = conditionProblem(condition);
+  if (problem)
+    throw new UsageError(`--if takes a Jinja expression, such as "grains.os == 'Debian'": ${problem}`);
 }
 
 /** Puts an insertion into a call under an `if`. */

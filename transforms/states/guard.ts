@@ -1,12 +1,6 @@
-import {
-  conditionProblem,
-  defineTransform,
-  isUnderCondition,
-  labelOf,
-  type StateCall,
-  UsageError,
-} from "salt-codemod/internal";
+import { defineTransform, isUnderCondition, labelOf, type StateCall } from "salt-codemod/internal";
 import { checkOptions, selectorFrom, selectorOptions } from "../generic/options.ts";
+import { checkCondition } from "../generic/position.ts";
 import { lossesWith } from "./gates.ts";
 import { type Candidate, candidatesAmong } from "./guarding/candidates.ts";
 import { decide } from "./guarding/decide.ts";
@@ -48,9 +42,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
   },
   check(options) {
     checkOptions(options);
-    const problem = conditionProblem(options.if);
-    if (problem)
-      throw new UsageError(`--if takes one Jinja expression, such as "grains.os == 'Debian'": ${problem}`);
+    checkCondition(options.if);
   },
   select: (options) => selectorFrom(options),
   scan(document, { options, index, isTarget, isIgnored, info, refuse }): Candidate[] {

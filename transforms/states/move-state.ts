@@ -204,7 +204,7 @@ The change needs \`--unsafe\` where some minion would get other states than befo
   limits: [
     "The states must come from one file, and an ID moves with all its functions. An `extend` stays, as does a state in a macro or a fragment.",
     "Jinja that both files need is copied, and so runs twice. Where it runs a command, draws a random value or appends to a list of pillar, the change needs `--unsafe`.",
-    "A macro is copied, and stays in the old file too. It refuses where a macro call that stays changes a list or mapping that the states read, but does not see that through a macro that is imported under another name.",
+    "A macro is copied, and stays in the old file too. It refuses where a macro call that stays changes a list or mapping that the states read.",
     "The new file does not include the old one, so it cannot be applied alone if its states require what stays. It says so.",
   ],
   options: {

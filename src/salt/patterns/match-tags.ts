@@ -1,5 +1,6 @@
 import type { Expression, Span, Tag, TemplateNode } from "../../jinja/ast.ts";
 import { Lexer } from "../../jinja/lexer.ts";
+import { tagsOf } from "../../jinja/walk.ts";
 import { type Capture, type Found, inTurn, matchInOrder, type Step } from "./captures.ts";
 import { matchExpression, matchWord, variableIn } from "./match-expression.ts";
 import { asVariable, SIGIL, VARIABLE, type Variable } from "./source.ts";
@@ -26,13 +27,6 @@ export function atomsOf(tag: Tag, source: string): (Word | Expression)[] {
   // As in Python, a colon may end a tag that a body follows.
   const last = atoms.at(-1);
   return last && "word" in last && last.word === ":" ? atoms.slice(0, -1) : atoms;
-}
-
-/** A node's tags in order. A body stands between each two. */
-export function tagsOf(node: TemplateNode): Tag[] {
-  if (node.type === "Text") return [];
-  if ("arms" in node) return [...node.arms.flatMap(({ tag }) => tag ?? []), node.endTag];
-  return node.type === "Scope" ? [node.tag, node.endTag] : [node.tag];
 }
 
 export interface Body extends Span {

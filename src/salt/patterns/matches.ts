@@ -5,7 +5,7 @@ import { type Operation, refusal } from "../../edit/operation.ts";
 import type { Span } from "../../jinja/ast.ts";
 import { parseTemplate } from "../../jinja/parse.ts";
 import { type Binding, Bindings } from "../../jinja/scopes.ts";
-import { firstIndex, locator, MAX_DEPTH, SourceError } from "../../jinja/source.ts";
+import { firstIndex, holds, locator, MAX_DEPTH, SourceError } from "../../jinja/source.ts";
 import type { Edit } from "../edit.ts";
 import type { Parsed } from "./parse.ts";
 import type { CodePattern, Fit } from "./pattern.ts";
@@ -28,8 +28,6 @@ export interface Match extends Span {
   /** @internal The variables that `replace` has left without this binding. */
   readonly unbinds: readonly Binding[];
 }
-
-const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** The matches of one pattern in one file. `isYaml` if Salt loads what the file prints. `accept` leaves some out. */
 export function matchesIn(

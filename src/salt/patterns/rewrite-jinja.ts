@@ -5,7 +5,7 @@ import { applySplices, type Splice, sorted } from "../../edit/splice.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../../jinja/ast.ts";
 import { shapeOf } from "../../jinja/shape.ts";
 import { spanAt, spansOver } from "../../jinja/source.ts";
-import { ungrouped } from "../../jinja/walk.ts";
+import { tagsOf, ungrouped } from "../../jinja/walk.ts";
 import type { Found } from "./captures.ts";
 import { asWholeOf, bracketed, Filler } from "./fill.ts";
 import {
@@ -18,7 +18,7 @@ import {
   variableIn,
   wordOf,
 } from "./match-expression.ts";
-import { atomsOf, type BodyPart, bodiesIn, bodyParts, tagsOf } from "./match-tags.ts";
+import { atomsOf, type BodyPart, bodiesIn, bodyParts } from "./match-tags.ts";
 import type { Parsed } from "./parse.ts";
 import { SIGIL } from "./source.ts";
 

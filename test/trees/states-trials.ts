@@ -22,7 +22,7 @@ function without(minion, id) {
   }));
 }
 
-export const RESHAPE = [
+export const STATES = [
   {
     transform: "remove-state",
     weight: 2,
