@@ -1,12 +1,13 @@
 // `--ensure`: gives a changed file a tag that its new text needs.
 import { fitted, isLineEnd, isLineStart, skipSpaces, skipSpacesBack } from "../edit/lines.ts";
 import { insertAt, type Operation, refusal } from "../edit/operation.ts";
+import { printedText } from "../edit/prove-text.ts";
 import { applySplices, type Splice } from "../edit/splice.ts";
 import type { Span, Template, TemplateNode } from "../jinja/ast.ts";
 import { parseTemplate } from "../jinja/parse.ts";
 import { Bindings } from "../jinja/scopes.ts";
 import { locator, SourceError, spanAt } from "../jinja/source.ts";
-import { bodiesOf, walkNodes } from "../jinja/walk.ts";
+import { bodiesOf } from "../jinja/walk.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { CodePattern } from "../salt/patterns/pattern.ts";
 import { UsageError } from "../transform/diagnostic.ts";
@@ -168,14 +169,6 @@ function parsedWith({ source, templating }: SaltDocument, splice: Splice): Templ
     if (error instanceof SourceError) return undefined;
     throw error;
   }
-}
-
-function printedText({ body, source }: Template): string {
-  let text = "";
-  walkNodes(body, (node) => {
-    if (node.type === "Text") text += source.slice(node.printed.start, node.printed.end);
-  });
-  return text;
 }
 
 function printsTheSame(document: SaltDocument, splice: Splice): boolean {

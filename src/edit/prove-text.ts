@@ -1,5 +1,5 @@
 import type { YamlTemplate } from "../document/template.ts";
-import type { Span } from "../jinja/ast.ts";
+import type { Span, Template } from "../jinja/ast.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { walkNodes } from "../jinja/walk.ts";
 import { OffsetMap, type Splice } from "./splice.ts";
@@ -47,4 +47,13 @@ function stretches({ template, source }: YamlTemplate, isEdited: (offset: number
       .replace(/[ \t]+(?=\n)/g, "")
       .replace(/\n+/g, "\n"),
   }));
+}
+
+/** All that a template prints of its own text, in every branch. */
+export function printedText({ body, source }: Template): string {
+  let text = "";
+  walkNodes(body, (node) => {
+    if (node.type === "Text") text += source.slice(node.printed.start, node.printed.end);
+  });
+  return text;
 }

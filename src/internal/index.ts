@@ -47,6 +47,7 @@ export {
 export type { TreeIndex } from "../model/index.ts";
 export { couldHold, holdsOnly, printedItemsLike } from "../model/items.ts";
 export { joinedTextsIn } from "../model/joined-texts.ts";
+export { contributionsTo, printerOfKey } from "../model/keys/contributions.ts";
 export { type Datum, isAlwaysThere, lineOf } from "../model/keys/datum.ts";
 export { pillarSettersOf } from "../model/keys/printed.ts";
 export { keyReaders } from "../model/keys/readers.ts";

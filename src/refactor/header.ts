@@ -1,8 +1,8 @@
 import { YamlTemplate } from "../document/template.ts";
 import { fitted } from "../edit/lines.ts";
 import { type Attempt, insertAt, refusal } from "../edit/operation.ts";
+import { printedText } from "../edit/prove-text.ts";
 import { applySplices } from "../edit/splice.ts";
-import { walkNodes } from "../jinja/walk.ts";
 import { formatOf } from "../model/formats.ts";
 import { standsAlone } from "../model/layout-freedom.ts";
 import type { SaltTree } from "../model/tree.ts";
@@ -87,13 +87,5 @@ function keepsLineBreak(document: SaltDocument, start: number): boolean {
 
 function printsTheSame(before: YamlTemplate, { splices }: Attempt): boolean {
   const after = new YamlTemplate(before.path, applySplices(before.source, splices), before.templating);
-  return printedText(before) === printedText(after);
-}
-
-function printedText(file: YamlTemplate): string {
-  let text = "";
-  walkNodes(file.template.body, (node) => {
-    if (node.type === "Text") text += file.textOf(node.printed);
-  });
-  return text;
+  return printedText(before.template) === printedText(after.template);
 }

@@ -4,7 +4,7 @@ import { addPair, removePairs } from "../edit/dict.ts";
 import { fitted } from "../edit/lines.ts";
 import { type Operation, refusal } from "../edit/operation.ts";
 import { yamlString } from "../edit/quote.ts";
-import { entrySnippet, parseValue } from "../edit/snippet.ts";
+import { entrySnippet, itemSnippet, parseValue } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
 import { methodCall } from "../jinja/access.ts";
 import type { Expression } from "../jinja/ast.ts";
@@ -17,11 +17,11 @@ import { type Datum, nodesOf } from "../model/keys/datum.ts";
 import { pillarKeyOf } from "../model/keys/readers.ts";
 import type { Root } from "../model/keys/roots.ts";
 import type { Spot } from "../model/keys/search.ts";
-import { type Edit, edit } from "../salt/edit.ts";
+import { type Edit, edit, insertion } from "../salt/edit.ts";
 import { JinjaCode } from "../salt/jinja-code.ts";
 import { valueAsJinja } from "../salt/yaml-as-jinja.ts";
 
-const IN_JSON = refusal("json", "the data is JSON, which this transform does not write. Edit it by hand");
+const IN_JSON = refusal("json", "the data is JSON, which this transform does not write");
 const NOT_AN_EXPRESSION = refusal(
   "bad-value",
   "this mapping is Jinja code, and a value with blocks, tags or aliases cannot be written in it",
@@ -84,17 +84,34 @@ export function addEntry(
   const { document } = root;
   const { written } = holder;
   if (root.isJson) return at(holder, IN_JSON);
+  const isNumber =
+    /^(?:0|[1-9]\d*)$/.test(name) &&
+    holder.children().some(({ start }) => /\d/.test(document.source.charAt(start)));
   if (written.syntax === "jinja") {
     const code = valueAsJinja(parseValue(yaml));
     if (code === undefined || written.value.type !== "Dict") return at(holder, NOT_AN_EXPRESSION);
     const value = below.reduceRight((inner, key) => `{${jinjaString(key)}: ${inner}}`, code);
-    const pair = inQuotesOf(root, holder.children().at(-1) ?? holder, `${jinjaString(name)}: ${value}`);
+    const pair = inQuotesOf(
+      root,
+      holder.children().at(-1) ?? holder,
+      `${isNumber ? name : jinjaString(name)}: ${value}`,
+    );
     return at(holder, addPair(document, written.value, pair));
   }
   const nest = (inner: string, key: string): string =>
     entrySnippet(yamlString(key), inner, styleOf(document), false);
   const value = below.reduceRight(nest, yaml);
-  if (written.syntax === "yaml") return edit.addEntry(written.node, name, value);
+  if (written.syntax === "yaml") {
+    const isList = holder.shape === "list";
+    const entry = (): string =>
+      entrySnippet(
+        isNumber ? name : yamlString(name),
+        value,
+        styleOf(document),
+        isList || written.node.kind === "item",
+      );
+    return insertion(written.node, () => (isList ? itemSnippet(entry()) : entry()), value, {});
+  }
   const { body } = written;
   const last = document
     .roots(body)

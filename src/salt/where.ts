@@ -100,7 +100,7 @@ export function byValue(call: StateCall, name: string, value: Wanted): boolean |
 
 function byOwnValue(call: StateCall, name: string, value: Wanted): boolean | Doubt {
   const found = call.args(name);
-  if (found.length === 0) return hiddenArgument(call, name);
+  if (found.length === 0) return hiddenArgument(call, name) || (name === "name" && byId(call, value));
   const isEqual = (argument: Argument): boolean => {
     const node = unaliased(argument.node);
     const items = argument.items.filter((item) => verdictOn(item, value));
@@ -123,6 +123,17 @@ function byOwnValue(call: StateCall, name: string, value: Wanted): boolean | Dou
       reason: `Jinja decides whether \`${name}\` is \`${value.text}\``,
     }
   );
+}
+
+/** A state without `name` or `names` has its ID for a name. */
+function byId(call: StateCall, value: Wanted): boolean | Doubt {
+  if (call.parent || call.inExtend || call.has("names")) return false;
+  const [verdict, ...others] = new Set(
+    call.idNodes.map(({ key }) => key && value.matches(key.pattern, key.text)),
+  );
+  return others.length === 0 && verdict !== undefined
+    ? verdict
+    : { code: "templated-id", reason: "Jinja decides its ID, which is its name" };
 }
 
 /** An item of a list goes by its text or, as `pkg: nginx` does, by its key and value. */

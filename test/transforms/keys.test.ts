@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { builtIn, planRun } from "../../src/index.ts";
 import { memoryStore, treeAfter } from "../../src/testing/memory.ts";
+import { apply } from "../patterns/support.ts";
 
 async function run(name, options, tree) {
   const plan = await planRun({
@@ -41,4 +42,77 @@ test.each([
 test("a byte order mark stays when the first key goes", async () => {
   const after = await run("remove-key", { key: "a" }, { "pillar/a.sls": "\ufeffa: 1\nb: 2\n" });
   expect(after["pillar/a.sls"]).toBe("\ufeffb: 2\n");
+});
+
+const MAP = "salt/map.jinja";
+const PILLAR = "pillar/a.sls";
+
+test.each([
+  [
+    "a number beside numbers",
+    "ports:8080",
+    { [PILLAR]: "ports:\n  80: a\n" },
+    "ports:\n  80: a\n  8080: 3\n",
+  ],
+  ["a number in Jinja", "web:8080", { [MAP]: "{% set web = {80: 1} %}" }, "{% set web = {80: 1, 8080: 3} %}"],
+  [
+    "an item of a list of single keys",
+    "env:B",
+    { [PILLAR]: "env:\n  - A: 1\n" },
+    "env:\n  - A: 1\n  - B: 3\n",
+  ],
+  [
+    "a key with its variable's name",
+    "web:a",
+    { [MAP]: "{% set web = {'web': {'a': 1}} %}" },
+    "{% set web = {'web': {'a': 3}} %}",
+  ],
+  ["nothing for a glob", "a:b*", { [PILLAR]: "a:\n  b: 1\n" }, "a:\n  b: 1\n"],
+])("set-key writes %s", async (_, key, tree, after) => {
+  expect(await apply("set-key", tree, { key, value: "3" })).toMatchObject({
+    files: { [Object.keys(tree)[0]]: after },
+    said: [],
+  });
+});
+
+test.each([
+  [
+    "a table in another variable",
+    "web:a",
+    { [MAP]: "{% set t = {'Debian': {'a': 1}} %}{% set web = salt['grains.filter_by'](t) %}" },
+    "warning hidden-key",
+  ],
+  ["a keyword argument", "web:a", { [MAP]: "{% set web = dict(a=1) %}" }, "warning hidden-key"],
+  [
+    "an imported override",
+    "web:a",
+    {
+      [MAP]: "{% import_yaml 'os.yaml' as os %}{% set web = salt['grains.filter_by'](os) %}",
+      "salt/os.yaml": "Debian:\n  a: 1\n",
+    },
+    "warning hidden-key",
+  ],
+  ["an item", "a:0", { [PILLAR]: "a: [x]\n" }, "warning hidden-key"],
+  ["a scalar in the way", "a:b", { [PILLAR]: "a: 1\n" }, "warning not-a-mapping"],
+  [
+    "a key that a fragment prints",
+    "a:c",
+    {
+      [MAP]: "{% import_yaml 'd.yaml' as d %}",
+      "salt/d.yaml": "a:\n  b: 1\n{% include 'q.jinja' %}\n",
+      "salt/q.jinja": "  c: 1\n",
+    },
+    "error hidden-key",
+  ],
+])("set-key reports %s", async (_, key, tree, code) => {
+  expect(await apply("set-key", tree, { key, value: "3" })).toMatchObject({ files: tree, said: [code] });
+});
+
+test("remove-key warns of a test for the key", async () => {
+  const tree = {
+    "pillar/top.sls": "base:\n  '*': [a]\n",
+    [PILLAR]: "app: {port: 1, b: 2}\n",
+    "salt/a.sls": "{% if 'port' in pillar.app %}\ns: test.nop\n{% endif %}\n",
+  };
+  expect((await apply("remove-key", tree, { key: "app:port" })).said).toEqual(["warning still-read"]);
 });

@@ -54,6 +54,7 @@ test.each([
   [["--id", "*", "--where", "pkgs=git"], ["s"]],
   [["--id", "*", "--where", "require=test: t"], ["s"]],
   [["--id", "*", "--where", "pkgs=gi"], []],
+  [["--id", "*", "--where", "name=s"], ["s"]],
   [["--id", "*", "--where-like", "pkgs=v*"], ["s"]],
   [["--id", "*", "--where-like", "name=/etc/*"], ["t"]],
 ])("find %j", (flags, ids) => {

@@ -74,7 +74,7 @@ export function conditional(made: Edit, call: StateCall, condition: string): Edi
       ...made,
       operation: refusal(
         "could-be-empty",
-        "where the condition is false, the call would have no list of arguments. Give it one in block style, such as `- name:`",
+        "an `if` needs another argument beside it, in block style, that every branch has. Add one, such as `- name:`",
       ),
     };
   const open = templating && !templating.trimBlocks && source.includes("{%-") ? "{%-" : "{%";

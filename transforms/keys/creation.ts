@@ -1,5 +1,5 @@
 // Where `set-key` may add a key that is missing.
-import { isWildcard, type Spot, type TransformContext } from "salt-codemod/internal";
+import { isLimited, isWildcard, type Spot, type TransformContext } from "salt-codemod/internal";
 import { MAY_HOLD_DATA } from "./find.ts";
 import { type KeyValues, partsOf } from "./options.ts";
 
@@ -12,7 +12,9 @@ const isFile = ({ root }: Spot): boolean => root.kind === "pillar" || root.kind 
 export function mayCreate(options: KeyValues): boolean {
   const parts = partsOf(options);
   // After `**`, every mapping at every depth would get it.
-  return options.was === undefined && parts.at(-1) !== "*" && parts.at(-2) !== "**";
+  // `b*` is no wildcard, and is seldom meant as a new key.
+  const hasGlob = parts.some((part) => part.includes("*") && !isWildcard(part));
+  return !hasGlob && options.was === undefined && parts.at(-1) !== "*" && parts.at(-2) !== "**";
 }
 
 /** The spots that are to have the key afterwards, whether or not they do now. */
@@ -43,7 +45,9 @@ export function homesAmong(context: Context, spots: readonly Spot[], isHidden: b
   refuse(
     { path: "." },
     "no-place",
-    `${state}. Name the one pillar or data file that should get it, or pass --create to add it to every one that is given`,
+    isLimited(options)
+      ? `${state} in those states. Add the argument with add-arg`
+      : `${state}. Name the one pillar or data file that should get it, or pass --create to add it to every one that is given`,
   );
   return [];
 }

@@ -1,4 +1,5 @@
 import {
+  contributionsTo,
   type Datum,
   type Doubt,
   type Format,
@@ -29,6 +30,7 @@ const CAUSES: Record<Doubt["cause"], string> = {
   merged: "`<<` merges keys in here",
   shared: "another Jinja branch puts these lines under another key",
   position: "Jinja decides this item's position",
+  item: "this is an item of a list, and a path must end in a key",
 };
 
 /** Where the path leads in the given files. With `isEverywhere`, also in those that have none of its keys. */
@@ -92,6 +94,7 @@ export function reportDoubts(context: Context, spots: readonly Spot[], doubts: r
   for (const { at, reason } of reasons.values())
     warn(at, "hidden-key", `${reason}, so ${options.key} was left alone. Check it by hand`);
   if (parts.some(isWildcard) || isLimited(options)) return reasons.size > 0;
+  const built = warnOfContributions(context, spots);
   const seen = new Set(spots.flatMap(({ found }) => found.map(siteKey)));
   const merging = spots.filter(({ holder }) => holder.merged?.includes(parts.at(-1) ?? ""));
   const settled = new Set([...doubts.map(({ at }) => at.path), ...merging.map(({ holder }) => holder.path)]);
@@ -103,7 +106,25 @@ export function reportDoubts(context: Context, spots: readonly Spot[], doubts: r
       "hidden-key",
       `Jinja prints this into pillar as ${options.key}, and it was left alone. Check it by hand`,
     );
-  return reasons.size + missed.size > 0;
+  return built || reasons.size + missed.size > 0;
+}
+
+/** A path that starts with a variable reaches only what is given to it directly. Returns whether there is more. */
+function warnOfContributions({ tree, options, isGiven, warn }: Context, spots: readonly Spot[]): boolean {
+  const [variable = "", ...below] = partsOf(options);
+  const seen = new Set(spots.flatMap(({ found }) => found.map(siteKey)));
+  const places = (below.length > 0 ? tree.search(prefilter.word(variable)).filter(isGiven) : [])
+    .flatMap(
+      (path) => tree.tryDocument(path, (document) => contributionsTo(tree, document, variable, below)) ?? [],
+    )
+    .filter((at) => !seen.has(siteKey(at)) && seen.add(siteKey(at)));
+  for (const at of places)
+    warn(
+      at,
+      "hidden-key",
+      `Jinja builds \`${variable}\` from this too, and it was left alone. \`**${options.delimiter}${below.join(options.delimiter)}\` reaches it, unless it is a keyword argument`,
+    );
+  return places.length > 0;
 }
 
 /** A key of a spot for a description: its whole path, its state, and its Jinja branch. */
@@ -120,5 +141,10 @@ export function describe({ root, holder }: Spot, below: readonly string[], delim
 }
 
 export function reportNoMatch({ options: { key, was }, info }: Context): void {
-  info({ path: "." }, "no-match", `nothing has ${key}${was === undefined ? "" : ` with the value ${was}`}`);
+  const hint = /\w\*|\*\w/.test(key) ? ". `*` stands for a whole key, and not for a part of one" : "";
+  info(
+    { path: "." },
+    "no-match",
+    `nothing has ${key}${was === undefined ? "" : ` with the value ${was}`}${hint}`,
+  );
 }

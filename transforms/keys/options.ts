@@ -57,7 +57,7 @@ export const PATHS =
   "name of a state's argument, as in `context:port`. It may also start with the variable that a mapping is given to: " +
   "`web:port` is `port` in each row of `{% set web = salt['grains.filter_by']({...}) %}`. A pillar file that is " +
   "included under a `key` has that key first.\n\n" +
-  "`*` stands for one key or list item, and `**` for any number of them. As in `pillar.get`, a number picks an item, " +
+  "`*` stands for one key or list item, and `**` for any number of them. As in `pillar.get`, a number picks an item on the way to a key, " +
   "and a name finds the entries of the mappings in a list. `--was` compares values as Salt loads them, so `yes` is " +
   "`True`, and `80` is not `'80'`. `--function`, `--id` and `--where` keep it to those states.";
 

@@ -5,6 +5,7 @@ import {
   intendingKey,
   isAlwaysThere,
   isWildcard,
+  printerOfKey,
   removeEntries,
   setEntry,
   UsageError,
@@ -68,9 +69,30 @@ export default defineTransform({
       const { root, holder, found, depth, isOpen } = spot;
       const rest = parts.slice(depth);
       const isMissing = homes.has(spot) && !isAlwaysThere(holder, found);
-      if (isMissing && (holder.shape === "scalar" || holder.shape === "list")) {
+      // As in `env`, whose items have one key each.
+      const isKeyed =
+        holder.written.syntax === "yaml" &&
+        !isWildcard(parts[depth - 1]) &&
+        !/^\d+$/.test(rest[0] ?? "") &&
+        holder.children().length > 0 &&
+        holder.children().every((item) => item.shape === "mapping" && item.children().length === 1);
+      if (isMissing && (holder.shape === "scalar" || (holder.shape === "list" && !isKeyed))) {
         if (!isWildcard(parts[depth - 1]))
           warn(holder, "not-a-mapping", `this is a ${holder.shape}, so ${key} was not added to it`);
+        continue;
+      }
+      const { written, path, start } = holder;
+      const printer =
+        isMissing &&
+        written.syntax !== "jinja" &&
+        !(written.syntax === "top" && written.body.scope) &&
+        printerOfKey(context.tree, path, written.syntax === "top" ? undefined : start, rest[0] ?? "");
+      if (printer) {
+        context.refuse(
+          printer,
+          "hidden-key",
+          `Jinja prints this into ${path} as ${key}, and others may print it too. Edit it by hand`,
+        );
         continue;
       }
       const edits = isMissing

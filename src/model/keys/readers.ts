@@ -79,10 +79,12 @@ function templateReaders({ index }: SaltTree, { root: { call, above, datum }, en
     .map((path) => ({ path, start: 0, end: 0 }));
 }
 
-/** The operands of `a.b`, `a['b']`, `a.get('b')` and `a | traverse('b:c')`. */
+/** The operands of `a.b`, `a['b']`, `a.get('b')`, `'b' in a` and `a | traverse('b:c')`. */
 function operandsOf(node: Expression): { object: Expression; key: Expression | string } | undefined {
   if (node.type === "Attribute") return { object: node.object, key: node.name };
   if (node.type === "Item") return { object: node.object, key: node.key };
+  const [test] = node.type === "Compare" ? node.comparisons : [];
+  if (node.type === "Compare" && test?.operator.endsWith("in")) return { object: test.right, key: node.left };
   const method = methodCall(node);
   const object =
     node.type === "Filter" && node.name === "traverse"

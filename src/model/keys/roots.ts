@@ -31,10 +31,13 @@ export interface Root {
 }
 
 export function rootsIn(tree: SaltTree, document: SaltDocument, format: Format): Root[] {
+  // Where a mapping has a key with its variable's name, a path means the key.
+  const isShadowed = ({ isByName, above, datum }: Root): boolean =>
+    isByName === true && datum.children().some(({ label }) => label === above?.[0]);
   return [
     ...(format.language === "yaml" ? yamlRoots(tree, document) : []),
     ...(format.jinja === true ? [...blockRoots(document), ...jinjaRoots(document)] : []),
-  ];
+  ].filter((root) => !isShadowed(root));
 }
 
 /** The keys that includes put each pillar file under. Working that out renders the tree, and few trees need it. */
@@ -61,11 +64,13 @@ function yamlRoots(tree: SaltTree, document: SaltDocument): Root[] {
         .args()
         .filter(({ name }) => !isRequisiteKeyword(name))
         .map(
-          ({ node, name }): Root => ({
+          ({ node, name, item }): Root => ({
             document,
             datum: yamlDatum(node),
             kind: "argument",
             above: [name],
+            // Keys that are indented too little stand beside it.
+            isPartial: node.children.length === 0 && item.entries.length > 1,
             call,
           }),
         ),

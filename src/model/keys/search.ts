@@ -21,7 +21,7 @@ export interface Spot {
 /** Data that the path may lead into, and that cannot be edited by it. */
 export interface Doubt {
   readonly at: Datum;
-  readonly cause: "printed" | "merged" | "shared" | "position";
+  readonly cause: "printed" | "merged" | "shared" | "position" | "item";
   /** It is about the last part, and the path has a spot there. */
   readonly isAtEnd: boolean;
 }
@@ -91,6 +91,8 @@ export function searchKeys(
     if (isOpen && isLedTo) doubt(holder, "printed");
     if (isMerged && isLedTo && (isAtEnd || named.length === 0)) doubt(holder, "merged");
     if (found.length < named.length) return;
+    const item = isAtEnd && isLedTo && found.find(({ key }) => !key);
+    if (item) return void doubts.push({ at: item, cause: "item", isAtEnd: false });
     if (!isAtEnd) for (const child of found) visit(root, child, depth + 1);
     if (isAtEnd && isSearched && found.length > 0) {
       for (const item of new Set(found.flatMap(({ parent }) => parent ?? []))) visit(root, item, depth);
