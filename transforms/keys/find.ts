@@ -92,7 +92,7 @@ export function reportDoubts(context: Context, spots: readonly Spot[], doubts: r
   const parts = partsOf(options);
   const reasons = new Map(doubts.map(({ at, cause }) => [siteKey(at), { at, reason: CAUSES[cause] }]));
   for (const { at, reason } of reasons.values())
-    warn(at, "hidden-key", `${reason}, so ${options.key} was left alone. Check it by hand`);
+    warn(at, "hidden-key", `${reason}, so that place was left alone. Check it by hand for ${options.key}`);
   if (parts.some(isWildcard) || isLimited(options)) return reasons.size > 0;
   const built = warnOfContributions(context, spots);
   const seen = new Set(spots.flatMap(({ found }) => found.map(siteKey)));
