@@ -1,4 +1,6 @@
 // `--drop-unused`: removes the imports and `set`s that a change leaves unread.
+
+import { once } from "../base/maps.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import { eraseNodes } from "../edit/erase.ts";
 import type { Operation } from "../edit/operation.ts";
@@ -7,6 +9,7 @@ import { MUTATORS } from "../jinja/mutators.ts";
 import { type Binding, namesBoundBy } from "../jinja/scopes.ts";
 import { holds } from "../jinja/source.ts";
 import { walkExpression } from "../jinja/walk.ts";
+import { mutationsIn } from "../model/mutations.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { readerElsewhere } from "../model/variable-readers.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
@@ -46,6 +49,7 @@ export function dropUnused(
   isYaml: boolean,
   kept: readonly string[],
 ): Proposal[] {
+  const mutating = once(() => new Set(mutationsIn(tree, before).map(({ node }) => node)));
   const candidates = before.bindings.names
     .flatMap((name) => (kept.includes(name) ? [] : before.bindings.of(name)))
     .filter(
@@ -56,7 +60,10 @@ export function dropUnused(
           node.type === "Set" ||
           (node.type === "Scope" && /^(?:set|load_)/.test(node.tag.name))),
     )
-    .filter((binding) => readsOf(before, binding).length > 0 && !hasEffect(binding.node));
+    .filter(
+      (binding) =>
+        readsOf(before, binding).length > 0 && !hasEffect(binding.node) && !mutating().has(binding.node),
+    );
   const unread = new Set<Binding>();
   const isGone = (node: TemplateNode): boolean =>
     namesBoundBy(node).every((name) => [...unread].some((each) => each.node === node && each.name === name));

@@ -44,6 +44,11 @@ export function formatOf(tree: SaltTree, path: string): Format | undefined {
     return { language: "yaml", jinja: true };
   if (isLoaded(() => true)) return { language: "text", jinja: true };
   if (index.isRendered(path)) {
+    // A function such as `cp.get_file_str` may take it as it is.
+    const isFetched =
+      !index.loads.isTemplate(path) &&
+      index.loadersOf(path).certain.some(({ via }) => via === "url" || via === "invocation");
+    if (isFetched) return { language: "text", jinja: "maybe" };
     const isData = !index.loads.isTemplate(path) && DATA.test(path);
     return { language: isData ? "yaml" : "text", jinja: true };
   }

@@ -4,10 +4,26 @@ import { placeAndProve } from "../edit/place-and-prove.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import { untrimmed } from "./excerpt.ts";
+import { startsInFlow } from "./includes.ts";
 
 /** The lines that say how a file is rendered. */
 const headerOf = ({ source }: SaltDocument): string =>
   /^\ufeff?((?:#(?:!|jinja2:).*\r?\n)*)/.exec(source)?.[1] ?? "";
+
+/** Why more states cannot follow those of a file, if they cannot. */
+function obstacleAtEnd(from: SaltDocument, text: string, document: SaltDocument): string | undefined {
+  const columnOf = (file: SaltDocument): number | undefined =>
+    file.roots().find(({ kind }) => kind === "entry")?.column;
+  if (/^\.\.\.\s*(?:#.*)?$/m.test(document.source)) return "ends its document with `...`";
+  if (startsInFlow(document)) return "has its top level in `{ }`";
+  if ((columnOf(document) ?? columnOf(from)) !== columnOf(from)) return "has its IDs in another column";
+  const anchors = document
+    .roots()
+    .flatMap((root) => root.descendants().flatMap(({ occurrences }) => occurrences[0].syntax.anchor ?? []));
+  const written = new Set(text.match(/(?<=&)[\w-]+/g));
+  const anchor = anchors.find((name) => written.has(name));
+  return anchor && `has the anchor &${anchor} too`;
+}
 
 /** Writes text from the file `from` as a new file, or at the end of one that is rendered in the same way. */
 export function appendStates(
@@ -24,6 +40,8 @@ export function appendStates(
   const refuse = (code: string, reason: string): Edit => ({ path, start, operation: refusal(code, reason) });
   if (header.replace(/\s/g, "") !== headerOf(document).replace(/\s/g, ""))
     return refuse("other-renderer", `${path} has another renderer line`);
+  const obstacle = obstacleAtEnd(from, text, document);
+  if (obstacle) return refuse("cannot-append", `${path} ${obstacle}`);
   const ending = /(?:^\ufeff?|\n\r?\n)$/.test(source.slice(-4))
     ? [""]
     : source.endsWith("\n")

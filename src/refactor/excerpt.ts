@@ -56,16 +56,17 @@ export function excerptOf(
   const keptLoads = loads.filter(({ at }) => spanAt(tags, at.start));
   const respelt = loadSplices(tree, document, loads, keptLoads, destination.location);
   if ("kind" in respelt) return respelt;
-  const captured = needed.free.find(
-    ({ name }) => !LOCATION_NAMES.has(name) && isBoundApart(name, document, destination.document),
+  const free = freeNames(tree, path, needed, keptLoads);
+  const captured = [...free].find(
+    (name) => !LOCATION_NAMES.has(name) && isBoundApart(name, document, destination.document),
   );
   if (captured)
     return refusal(
       "captured-name",
-      `\`${captured.name}\` at ${where(captured)} would take its value from ${destination.document?.path}`,
+      `\`${captured}\` would take its value from ${destination.document?.path}`,
     );
 
-  const pins = pinsFor(tree, document, needed, keptLoads, destination);
+  const pins = pinsFor(tree, document, free, destination);
   const known =
     pins.length === 0 && respelt.length === 0 ? knownTags(document, tags, destination) : new Set<Span>();
   const moved = new Set(nodes.map(({ id }) => id));
@@ -160,15 +161,8 @@ function isBoundApart(name: string, document: SaltDocument, destination: SaltDoc
   return topLevel(destination, name).some((tag) => !own.includes(tag));
 }
 
-/** The `set`s that give `sls`, `tpldir` and the like the values that they had. */
-function pinsFor(
-  tree: SaltTree,
-  { path }: SaltDocument,
-  needed: NeededJinja,
-  loads: readonly Load[],
-  destination: Destination,
-): string[] {
-  const [was, is] = [slsVariables(tree.locationOf(path) ?? path), slsVariables(destination.location)];
+/** The names that the text, and the files that it hands its variables to, may take from outside. */
+function freeNames(tree: SaltTree, path: string, needed: NeededJinja, loads: readonly Load[]): Set<string> {
   const { trace } = tree.index.loads.renderer.of(path);
   const tags = sorted([...needed.tags]);
   const handing = loads.filter(({ tag, at }) => {
@@ -179,10 +173,20 @@ function pinsFor(
   for (const file of loaded)
     for (const load of trace.loads)
       if (load.at.path === file) for (const each of load.files) loaded.add(each);
-  const names = new Set([
+  return new Set([
     ...needed.free.map(({ name }) => name),
     ...[...loaded].flatMap((file) => tree.tryDocument(file, ({ bindings }) => bindings.freeNames) ?? []),
   ]);
+}
+
+/** The `set`s that give `sls`, `tpldir` and the like the values that they had. */
+function pinsFor(
+  tree: SaltTree,
+  { path }: SaltDocument,
+  names: ReadonlySet<string>,
+  destination: Destination,
+): string[] {
+  const [was, is] = [slsVariables(tree.locationOf(path) ?? path), slsVariables(destination.location)];
   return [...names].flatMap((name) => {
     if (!LOCATION_NAMES.has(name)) return [];
     const pin = `{% set ${name} = ${jinjaString(was[name] ?? "")} %}`;

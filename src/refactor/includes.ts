@@ -3,7 +3,6 @@ import { groupBy } from "../base/maps.ts";
 import { armsTo, type Context } from "../document/context.ts";
 import { covers } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
-import type { Rendering } from "../document/section.ts";
 import { placeInsertion } from "../edit/insert.ts";
 import { fitted, lineEndIn } from "../edit/lines.ts";
 import { insertAt, type Operation, placement, refusal } from "../edit/operation.ts";
@@ -131,13 +130,17 @@ function obstacleIn(
   return undefined;
 }
 
+/** Whether some branch has the top level of a file in `{ }` or `[ ]`. */
+export const startsInFlow = (document: SaltDocument): boolean =>
+  document
+    .layoutOf(document.main)
+    .renderings.some(({ view }) => /^[{[]/.test(/^\s*(?!---)([^\s#])/m.exec(view.text)?.[1] ?? ""));
+
 /** As `{}` or `{{ states | json }}` do. */
 function printsWholeData(document: SaltDocument, { roots }: Render): boolean {
-  const startsInFlow = ({ view }: Rendering): boolean =>
-    /^[{[]/.test(/^\s*(?!---)([^\s#])/m.exec(view.text)?.[1] ?? "");
   return (
     roots.some(({ kind, summary, isDead }) => !isDead && (kind === "hole" || !summary)) ||
-    document.layoutOf(document.main).renderings.some(startsInFlow)
+    startsInFlow(document)
   );
 }
 

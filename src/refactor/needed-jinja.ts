@@ -1,36 +1,14 @@
 import { addTo, closure } from "../base/maps.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
-import { MUTATORS } from "../jinja/mutators.ts";
 import { spanAt, spansOver } from "../jinja/source.ts";
-import { bodiesOf, namesIn, tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
+import { bodiesOf, tagsOf } from "../jinja/walk.ts";
+import { holdersIn, type Mutation, mutationsIn, namesAt } from "../model/mutations.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { readerElsewhere } from "../model/variable-readers.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
 
 type Name = Extract<Expression, { type: "Name" }>;
-
-/** A tag that may change what some variables hold. */
-interface Mutation {
-  readonly tag: Tag;
-  readonly node: TemplateNode;
-  readonly changed: readonly Name[];
-}
-
-function namesAt(expressions: readonly Expression[]): Name[] {
-  const names: Name[] = [];
-  for (const root of expressions)
-    walkExpression(root, (part) => void (part.type === "Name" && names.push(part)));
-  return names;
-}
-
-/** The variables that the value of an expression may be, or be a part of. What only picks the part is left out. */
-function holdersIn(root: Expression): Name[] {
-  if (root.type === "Item" || root.type === "Attribute") return holdersIn(root.object);
-  if (root.type === "Call" && root.callee.type === "Attribute" && namesIn(root.callee)[0] !== "salt")
-    return holdersIn(root.callee);
-  return namesAt([root]);
-}
 
 /** What a `set` or a loop takes its values from. */
 function givenBy(giver: TemplateNode | string): Expression[] {
@@ -49,57 +27,6 @@ function isLookUp(value: Expression): boolean {
   return (value.type === "Item" || value.type === "Attribute") && isLookUp(value.object);
 }
 
-/** What a call of a macro changes: what it is given, or variables of the macro's own file. */
-interface MacroEffect {
-  readonly changesArguments: boolean;
-  readonly outer: readonly Name[];
-}
-
-/** The effects of the macros in some files, by their names. Outer variables count only for `own`. */
-function macroEffects(own: SaltDocument, files: readonly SaltDocument[]): Map<string, MacroEffect> {
-  const effects = new Map<string, MacroEffect>();
-  for (const file of new Set([...files.toReversed(), own])) {
-    walkNodes(file.template.body, (macro) => {
-      for (const { imported, local } of macro.type === "Import" ? macro.bindings : []) {
-        const effect = effects.get(imported ?? "");
-        if (effect) effects.set(local, effect);
-      }
-      if (macro.type !== "Scope" || macro.tag.name !== "macro" || !macro.name) return;
-      const changed: Name[] = [];
-      walkNodes(
-        macro.body,
-        (node) => void changed.push(...tagsOf(node).flatMap((tag) => changedBy(node, tag, effects))),
-      );
-      const isOuter = ({ name, start }: Name): boolean =>
-        file === own && file.bindings.at(name, start).bindings.some((each) => each.start < macro.start);
-      const changesArguments = changed.some(({ name }) => macro.parameters.includes(name));
-      if (changed.length > 0) effects.set(macro.name, { changesArguments, outer: changed.filter(isOuter) });
-    });
-  }
-  return effects;
-}
-
-function changedBy(node: TemplateNode, tag: Tag, macros: ReadonlyMap<string, MacroEffect>): Name[] {
-  const changed = node.type === "Set" && node.target.type === "Attribute" ? holdersIn(node.target) : [];
-  for (const root of tag.expressions) {
-    walkExpression(root, (part) => {
-      if (part.type !== "Call") return;
-      const macro = "name" in part.callee ? macros.get(part.callee.name) : undefined;
-      if (macro?.changesArguments) changed.push(...part.args.flatMap(({ value }) => holdersIn(value)));
-      changed.push(...(macro?.outer ?? []));
-      const isMutator = part.callee.type === "Attribute" && MUTATORS.has(part.callee.name);
-      if (isMutator) changed.push(...holdersIn(part.callee));
-      // A call whose result is thrown away is made for what it does.
-      else if (
-        part === root &&
-        (node.type === "Do" || (node.type === "Set" && namesIn(node.target)[0] === "_"))
-      )
-        changed.push(...namesAt([part]));
-    });
-  }
-  return changed;
-}
-
 /** The Jinja that some stretches of a template need, to print the same without the rest of it. */
 export class NeededJinja {
   /** The stretches, and the tags and blocks that they need. They may overlap. */
@@ -115,19 +42,14 @@ export class NeededJinja {
   readonly #parents = new Map<TemplateNode, TemplateNode>();
   readonly #owners = new Map<Tag, TemplateNode>();
   readonly #exits = new Map<TemplateNode | undefined, TemplateNode[]>();
-  readonly #mutations: Mutation[] = [];
-  readonly #macros: ReadonlyMap<string, MacroEffect>;
+  readonly #mutations: readonly Mutation[];
   /** Each tag that gives a variable that is read, with the end of the last read. */
   readonly #read = new Map<TemplateNode | string, number>();
 
   constructor(tree: SaltTree, document: SaltDocument, stretches: readonly Span[]) {
     this.#tree = tree;
     this.#document = document;
-    const { files } = tree.index.loads.renderer.of(document.path).trace;
-    this.#macros = macroEffects(
-      document,
-      [...files].flatMap((path) => (path !== document.path && tree.tryDocument(path, (each) => each)) || []),
-    );
+    this.#mutations = mutationsIn(tree, document);
     this.#survey(document.template.body, undefined);
     for (const stretch of stretches) {
       this.#take(stretch);
@@ -151,8 +73,6 @@ export class NeededJinja {
         );
       for (const tag of tagsOf(node)) {
         this.#owners.set(tag, node);
-        const changed = changedBy(node, tag, this.#macros);
-        if (changed.length > 0) this.#mutations.push({ tag, node, changed });
       }
       for (const body of bodiesOf(node)) this.#survey(body, node);
     }
@@ -253,7 +173,8 @@ export class NeededJinja {
     const scope = this.#above(node).find((each) => each.type === "Scope" && each.tag.name !== "with");
     const isRead = (source: TemplateNode | string): boolean => (this.#read.get(source) ?? 0) > tag.start;
     if (![...sources].some(isRead)) return;
-    if (scope || node.type === "Output" || node.type === "Scope") this.obstacle ??= tag;
+    if (scope || node.type === "Output" || node.type === "Include" || node.type === "Scope")
+      this.obstacle ??= tag;
     else if (node.type === "If" || node.type === "For") this.#takeBlocksAround(tag.start + 1);
     else this.#takeStatement(node);
   }

@@ -13,7 +13,8 @@ export const positionOptions = {
   after: {
     type: "string",
     placeholder: "NAME",
-    description: "Put what is new after this argument or item, if there is one, and outside any Jinja block around it",
+    description:
+      "Put what is new after this argument or item, if there is one, and outside any Jinja block around it",
   },
   before: { type: "string", placeholder: "NAME", description: "Put it before this one" },
 } as const;

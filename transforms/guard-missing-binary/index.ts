@@ -75,7 +75,7 @@ ${TABLE.join("\n")}`,
     }
   },
   select: ({ module }) => ({ function: module.length > 1 ? `{${module.join()}}.*` : `${module[0]}.*` }),
-  scan(document, { options, index, isTarget, info }): Found[] {
+  scan(document, { options, tree, isTarget, info }): Found[] {
     const bindings = document.bindings;
     const needs = new Map(options.module.map((module) => [module, needsOf(module, options.binary)]));
     const unguarded = new Map<StateCall, string>();
@@ -93,7 +93,7 @@ ${TABLE.join("\n")}`,
     const needsAt = new Map(
       [...unguarded.keys()].map(({ start, module }) => [start, needs.get(module) as Needs]),
     );
-    const candidates = candidatesAmong(unguarded, document, index.arguments.lines, "loops");
+    const candidates = candidatesAmong(unguarded, document, tree, "loops");
     return [{ candidates: candidates.map((each) => [each, needsAt.get(each.start) as Needs]), guards }];
   },
   plan(found, context) {

@@ -1,4 +1,12 @@
-import { defineTransform, isUnderCondition, labelOf, type StateCall } from "salt-codemod/internal";
+import {
+  armsTo,
+  defineTransform,
+  isUnderCondition,
+  labelOf,
+  namesIn,
+  parseExpression,
+  type StateCall,
+} from "salt-codemod/internal";
 import { checkOptions, selectorFrom, selectorOptions } from "../generic/options.ts";
 import { checkCondition } from "../generic/position.ts";
 import { lossesWith } from "./gates.ts";
@@ -7,6 +15,14 @@ import { decide } from "./guarding/decide.ts";
 import { Consequences } from "./guarding/objections.ts";
 import { mentionOf, warnOfHiddenRequisites } from "./hidden.ts";
 import { listOf } from "./pieces.ts";
+
+/** Whether a variable of the condition gets another value inside the blocks around a call. */
+function isSetAgain({ document, name: { context, start } }: StateCall, condition: string): boolean {
+  const within = { start: armsTo(context)[0]?.fork.branch.start ?? start, end: start };
+  return namesIn(parseExpression(condition)).some((name) =>
+    document.bindings.writersOf(name, within).some(({ type }) => type !== "For"),
+  );
+}
 
 export default defineTransform({
   name: "guard",
@@ -45,7 +61,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
     checkCondition(options.if);
   },
   select: (options) => selectorFrom(options),
-  scan(document, { options, index, isTarget, isIgnored, info, refuse }): Candidate[] {
+  scan(document, { options, tree, isTarget, isIgnored, info, refuse }): Candidate[] {
     if (!isTarget(document.path)) return [];
     const condition = options.if.trim();
     const unguarded = new Map<StateCall, string>();
@@ -53,7 +69,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
       if (call.parent) {
         if (!document.selected.includes(call.parent))
           refuse(call, "names-differ", `${labelOf(call)} is one of several \`names\`. Guard it by hand`);
-      } else if (isUnderCondition(call.name.context, condition))
+      } else if (isUnderCondition(call.name.context, condition) && !isSetAgain(call, condition))
         info(call, "already-guarded", `${labelOf(call)} is under that condition already`);
       else if (call.inExtend)
         info(call, "extends", `${labelOf(call)} extends a state, so it gets no guard of its own`);
@@ -61,7 +77,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
         info(call, "ignored", `did not guard ${labelOf(call)}: an ignore comment covers it`);
       else unguarded.set(call, condition);
     }
-    return candidatesAmong(unguarded, document, index.arguments.lines, "neighbours");
+    return candidatesAmong(unguarded, document, tree, "neighbours");
   },
   plan(candidates, context) {
     if (candidates.length === 0) return;

@@ -1,9 +1,12 @@
 // What a move does to the includes, top files and `sls:` requisites that name either file.
 import {
+  closure,
   covers,
   type Edit,
   edit,
   fnmatch,
+  groupBy,
+  isFixed,
   isKnown,
   isRequisiteKeyword,
   isReverse,
@@ -54,12 +57,32 @@ export function followMove(tree: SaltTree, move: Move): { edits: Edit[]; objecti
         doubt(use, `this \`${use.via}\` names ${name}, and would take in the moved states too`),
       );
   }
-  const [first] = present;
-  if (first && to && !isUpward && !index.runs.includes(from.path, path))
+  /** Whether one file includes another in every branch, directly or not. */
+  const always = (includer: string, file: string): boolean =>
+    closure([includer], (each) => {
+      const includes = index.isRead(each)
+        ? index.loads.renderer.of(each).uses.filter(({ via, isDead }) => via === "include" && !isDead)
+        : [];
+      const ways = includes.flatMap((use) =>
+        isFixed(tree, use) ? index.filesOf(use).certain.map((found) => ({ found, use })) : [],
+      );
+      return [...groupBy(ways, ({ found }) => found)].flatMap(([found, own]) =>
+        covers(own.flatMap(({ use }) => use.node?.context ?? [])) ? found : [],
+      );
+    }).has(file);
+  const [first] = to ? index.loads.renderer.of(path).roots.filter(({ isDead }) => !isDead) : [];
+  if (first && !isUpward && !always(from.path, path))
+    objections.push({
+      at: present[0] ?? first,
+      code: "changed-reference",
+      message: `whatever applies ${from.path} would get the rest of ${name} too`,
+      isDoubt: true,
+    });
+  if (first && isUpward && !always(path, from.path))
     objections.push({
       at: first,
       code: "changed-reference",
-      message: `whatever applies ${from.path} would get the other states of ${name} too`,
+      message: `${name} includes ${from.path} in only some Jinja branches, and would have the moved states in all`,
       isDoubt: true,
     });
 

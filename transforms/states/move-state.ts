@@ -224,8 +224,12 @@ The change needs \`--unsafe\` where some minion would get other states than befo
   select: (options) => selectorFrom(options),
   scan(document, context): CallPlace[] {
     const { tree, options, isTarget, info } = context;
-    if (!isTarget(document.path) || tree.resolveSls(document.path, nameOf(options.to)) === document.path)
+    if (!isTarget(document.path)) return [];
+    if (tree.resolveSls(document.path, nameOf(options.to)) === document.path) {
+      for (const call of document.selected)
+        info(call, "already-there", `${labelOf(call)} is in ${options.to} already`);
       return [];
+    }
     const extending = document.selected.filter(({ inExtend, parent }) => inExtend && !parent);
     for (const call of extending) info(call, "extends", `${labelOf(call)} extends a state, so it stays`);
     const starts = new Set(extending.map(({ start }) => start));

@@ -4,7 +4,9 @@ import {
   describePlace,
   groupBy,
   labelOf,
+  mutationsIn,
   printingMutates,
+  reachesPast,
   type SaltDocument,
   type Site,
   siteKey,
@@ -40,11 +42,17 @@ export function piecesToCut(places: readonly CallPlace[], { tree, index }: Trans
     const leaving = new Set(
       pieces.flatMap(({ nodes }) => nodes.flatMap((node) => node.descendants().map(siteKey))),
     );
+    const mutations = mutationsIn(tree, tree.document(own[0]?.path ?? "")).filter(
+      ({ tag }) => tag.kind === "output",
+    );
     return pieces.map((piece) => {
       const alias = piece.nodes
         .flatMap((node) => node.descendants().flatMap(aliasesOf))
         .find((each) => !leaving.has(siteKey(each)));
-      const changing = piece.nodes.find(printingMutates);
+      const changing = piece.nodes.find(
+        (node) =>
+          printingMutates(node) || mutations.some((each) => reachesPast(piece.call.document, each, node)),
+      );
       // Statements among its lines stay where they are, and an alias may leave with its anchor.
       const objections = piece.objections.filter(
         ({ code }) => code !== "side-effect" && code !== "anchor-in-use",

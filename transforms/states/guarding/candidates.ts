@@ -2,9 +2,11 @@ import {
   type Edit,
   type Enclosure,
   edit,
+  mutationsIn,
   type Place,
-  type PrintedLines,
+  reachesPast,
   type SaltDocument,
+  type SaltTree,
   type StateCall,
   withComment,
 } from "salt-codemod/internal";
@@ -34,11 +36,20 @@ export interface Candidate extends Place {
 export function candidatesAmong(
   conditions: ReadonlyMap<StateCall, string>,
   document: SaltDocument,
-  lines: PrintedLines,
+  tree: SaltTree,
   sharing: "loops" | "neighbours",
 ): Candidate[] {
   const picked = new Picked(conditions);
-  const pieces = picked.pieces(lines);
+  const mutations = conditions.size > 0 ? mutationsIn(tree, document) : [];
+  const pieces = picked.pieces(tree.index.arguments.lines).map((piece): Piece => {
+    const start = mutations.find((each) => reachesPast(document, each, piece.enclosure))?.tag.start;
+    if (start === undefined) return piece;
+    const message = "this changes a variable that is read elsewhere, and would be skipped with it";
+    return {
+      ...piece,
+      objections: [...piece.objections, { at: { path: document.path, start }, code: "side-effect", message }],
+    };
+  });
   const conditionOf = ({ call }: Piece): string => conditions.get(call) as string;
   const guarding = (run: readonly Piece[]): Edit => {
     const [first, last] = [run[0], run.at(-1)] as [Piece, Piece];

@@ -1,0 +1,145 @@
+// The tags of a file that may change a list or a mapping in place, so that later ones read something else.
+import type { Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
+import { MUTATORS } from "../jinja/mutators.ts";
+import { holds } from "../jinja/source.ts";
+import { namesIn, tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
+import type { SaltDocument } from "../salt/document.ts";
+import { saltFunctionOf } from "../salt/salt-function.ts";
+import type { SaltTree } from "./tree.ts";
+
+type Name = Extract<Expression, { type: "Name" }>;
+type Variable = Pick<Name, "name" | "start">;
+
+export interface Mutation {
+  readonly tag: Tag;
+  readonly node: TemplateNode;
+  readonly changed: readonly Variable[];
+}
+
+const MUTATING_FILTER = /^(?:set|append|extend|update)_dict_key_value$/;
+/** These change their first argument. */
+const MERGES_INTO = /^(?:defaults\.(?:merge|update)|slsutil\.update)$/;
+/** The methods of a `cycler`. */
+const ADVANCES = /^(?:next|reset)$/;
+
+export function mutationsIn(tree: SaltTree, document: SaltDocument): Mutation[] {
+  const { path } = document;
+  const { files, loads } = tree.index.loads.renderer.of(path).trace;
+  const parsed = (paths: Iterable<string>): SaltDocument[] =>
+    [...paths].flatMap((each) => (each !== path && tree.tryDocument(each, (file) => file)) || []);
+  const macros = macroEffects(document, parsed(files));
+  const inFile = (file: SaltDocument): Mutation[] => {
+    const found: Mutation[] = [];
+    walkNodes(file.template.body, (node) => {
+      for (const tag of tagsOf(node)) {
+        const changed = [...changedBy(node, tag, macros), ...(file === document ? changedByLoad(node) : [])];
+        if (changed.length > 0) found.push({ tag, node, changed });
+      }
+    });
+    return found;
+  };
+  // A file that is given this one's variables may change them.
+  const changedByLoad = (node: TemplateNode): Variable[] =>
+    node.type === "Include" || (node.type === "Import" && node.withContext)
+      ? parsed(new Set(loads.flatMap(({ at, files }) => (at.path === path && holds(node, at) ? files : []))))
+          .flatMap((file) =>
+            inFile(file).flatMap(({ changed }) =>
+              changed.filter(({ name, start }) => !file.bindings.at(name, start).isCertain),
+            ),
+          )
+          .filter(({ name }) => document.bindings.of(name).length > 0)
+          .map(({ name }) => ({ name, start: node.start }))
+      : [];
+  return inFile(document);
+}
+
+/** Whether a mutation is in a span, and changes a variable from outside it that is read outside it too. */
+export function reachesPast({ bindings }: SaltDocument, { tag, changed }: Mutation, span: Span): boolean {
+  const isOutside = ({ start }: Pick<Span, "start">): boolean => start < span.start || span.end <= start;
+  return (
+    holds(span, tag) &&
+    changed.some(({ name, start }) => {
+      const givers = bindings.at(name, start).bindings;
+      return (
+        (givers.length === 0 ? name !== "salt" : givers.some(isOutside)) &&
+        bindings.readsOf(name).some((read) => read.start !== start && isOutside(read))
+      );
+    })
+  );
+}
+
+export function namesAt(expressions: readonly Expression[]): Name[] {
+  const names: Name[] = [];
+  for (const root of expressions)
+    walkExpression(root, (part) => void (part.type === "Name" && names.push(part)));
+  return names;
+}
+
+/** The variables that the value of an expression may be, or be a part of. What only picks the part is left out. */
+export function holdersIn(root: Expression): Name[] {
+  if (root.type === "Item" || root.type === "Attribute") return holdersIn(root.object);
+  if (root.type === "Call" && root.callee.type === "Attribute" && namesIn(root.callee)[0] !== "salt")
+    return holdersIn(root.callee);
+  return namesAt([root]);
+}
+
+/** What a call of a macro changes: what it is given, or variables of the macro's own file. */
+interface MacroEffect {
+  readonly changesArguments: boolean;
+  readonly outer: readonly Variable[];
+}
+
+/** The effects of the macros in some files, by their names. Outer variables count only for `own`. */
+function macroEffects(own: SaltDocument, files: readonly SaltDocument[]): Map<string, MacroEffect> {
+  const effects = new Map<string, MacroEffect>();
+  for (const file of new Set([...files.toReversed(), own])) {
+    walkNodes(file.template.body, (macro) => {
+      for (const { imported, local } of macro.type === "Import" ? macro.bindings : []) {
+        const effect = effects.get(imported ?? "");
+        if (effect) effects.set(local, effect);
+      }
+      if (macro.type !== "Scope" || macro.tag.name !== "macro" || !macro.name) return;
+      const changed: Variable[] = [];
+      walkNodes(
+        macro.body,
+        (node) => void changed.push(...tagsOf(node).flatMap((tag) => changedBy(node, tag, effects))),
+      );
+      const isOuter = ({ name, start }: Variable): boolean =>
+        file === own && file.bindings.at(name, start).bindings.some((each) => each.start < macro.start);
+      const changesArguments = changed.some(({ name }) => macro.parameters.includes(name));
+      if (changed.length > 0) effects.set(macro.name, { changesArguments, outer: changed.filter(isOuter) });
+    });
+  }
+  return effects;
+}
+
+function changedBy(node: TemplateNode, tag: Tag, macros: ReadonlyMap<string, MacroEffect>): Variable[] {
+  const changed: Variable[] =
+    node.type === "Set" && node.target.type === "Attribute" ? holdersIn(node.target) : [];
+  for (const root of tag.expressions) {
+    walkExpression(root, (part) => {
+      if (part.type === "Filter" && part.operand && MUTATING_FILTER.test(part.name))
+        changed.push(...holdersIn(part.operand));
+      if (part.type !== "Call") return;
+      const [first] = MERGES_INTO.test(saltFunctionOf(part) ?? "") ? part.args : [];
+      const isCopied = part.args.some(
+        ({ keyword, value }) => keyword === "in_place" && value.type === "Literal" && !value.value,
+      );
+      if (first && !isCopied) changed.push(...holdersIn(first.value));
+      const macro = "name" in part.callee ? macros.get(part.callee.name) : undefined;
+      if (macro?.changesArguments) changed.push(...part.args.flatMap(({ value }) => holdersIn(value)));
+      changed.push(...(macro?.outer ?? []));
+      const isMutator =
+        part.callee.type === "Attribute" &&
+        (MUTATORS.has(part.callee.name) || ADVANCES.test(part.callee.name));
+      if (isMutator) changed.push(...holdersIn(part.callee));
+      // A call whose result is thrown away is made for what it does.
+      else if (
+        part === root &&
+        (node.type === "Do" || (node.type === "Set" && namesIn(node.target)[0] === "_"))
+      )
+        changed.push(...namesAt([part]));
+    });
+  }
+  return changed;
+}

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { apply, MAIN, state } from "../patterns/support.ts";
+
+test("a macro that changes what the state reads counts under any name", async () => {
+  const tree = {
+    [MAIN]: `{% from 'm.jinja' import add as push %}\n{% set items = [] %}\n{{ push(items) }}\n${state("v: {{ items }}")}`,
+    "salt/m.jinja": "{% macro add(list) %}{% do list.append(1) %}{% endmacro %}\n",
+  };
+  expect(await apply("move-state", tree, { id: "s", to: "b" })).toMatchObject({
+    files: tree,
+    said: ["error side-effect"],
+  });
+});
+
+const Y = "y: test.nop\n";
+const LIST = "{% set d = [] %}\n";
+
+test.each([
+  ["ends its document", `---\n${Y}...\n`, "cannot-append"],
+  ["is in braces", "{}\n", "cannot-append"],
+  ["is indented", `  ${Y}`, "cannot-append"],
+  ["has the same anchor", "y: &e test.nop\n", "cannot-append"],
+  ["sets what an import reads", `{% set k = 1 %}\n${Y}`, "captured-name"],
+])("a move to a file that %s is refused", async (_, other, code) => {
+  const tree = {
+    [MAIN]: `{% from 'm.jinja' import v with context %}\ninclude: [b]\n${state("v: &e x{{ v }}")}`,
+    "salt/b.sls": other,
+    "salt/m.jinja": "{% set v = k | default(0) %}\n",
+  };
+  expect(await apply("move-state", tree, { id: "s", to: "b" })).toMatchObject({
+    files: tree,
+    said: [`error ${code}`],
+  });
+});
+
+test.each([
+  ["is included in one branch", `{% if pillar.x %}\ninclude: [b]\n{% endif %}\n${state("v: 1")}`, Y],
+  ["includes this one in one branch", state("v: 1"), `{% if pillar.x %}\ninclude: [a]\n{% endif %}\n${Y}`],
+  ["only includes others", state("v: 1"), "include: [c]\n"],
+])("a move to a file that %s is unsafe", async (_, text, other) => {
+  const tree = { [MAIN]: text, "salt/b.sls": other, "salt/c.sls": Y };
+  expect(await apply("move-state", tree, { id: "s", to: "b" })).toMatchObject({
+    files: tree,
+    said: ["error unsafe"],
+  });
+});
+
+test.each([
+  "{% set e = d | set_dict_key_value('a', 1) %}",
+  "{% set e = salt['defaults.merge'](d, pillar.x) %}",
+])("%s goes along with a state that reads its mapping", async (tag) => {
+  const text = `{% set d = {} %}\n${tag}\n${state("v: {{ d | json }}")}`;
+  expect((await apply("move-state", text, { id: "s", to: "b" })).files["salt/b.sls"]).toBe(text);
+});
+
+test.each([
+  ["remove-state", {}],
+  ["guard", { if: "pillar.x" }],
+])("%s leaves a state whose macro changes what another reads", async (name, options) => {
+  const text = `${LIST}{% macro m() %}{% do d.append(1) %}a{% endmacro %}\n${state("v: {{ m() }}")}y{{ d | length }}: test.nop\n`;
+  expect(await apply(name, text, { id: "s", ...options })).toMatchObject({
+    text,
+    said: ["error side-effect"],
+  });
+});
+
+test("a condition counts as met only until its variable is set again", async () => {
+  const text = `{% set c = true %}\n{% if c %}\n{% set c = pillar.x %}\n${state("v: 1")}{% endif %}\n`;
+  expect((await apply("guard", text, { id: "s", if: "c" })).text.split("{% if c %}")).toHaveLength(3);
+});
+
+test("format leaves a template that a function reads as it is", async () => {
+  const tree = {
+    [MAIN]: state("v: {{ salt['cp.get_file_str']('salt://d.j2') | json }}"),
+    "salt/d.j2": "{{a|b}}",
+  };
+  expect((await apply("format", tree, {})).files).toMatchObject(tree);
+});
