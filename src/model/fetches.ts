@@ -1,3 +1,4 @@
+import { covers } from "../document/logic.ts";
 import { filesMeantBy } from "./catalogue.ts";
 import { locationOfUrl } from "./location.ts";
 import type { DataNode } from "./node.ts";
@@ -48,6 +49,10 @@ export function fetchesIn(render: Render, tree: SaltTree): Fetch[] {
       owner,
       isKnown(name) ? [locationOfUrl(name.text)] : patternOf({ text: name.text.replace(/^\.\/|\/$/g, "") }),
     );
+    // Where only some branches give `template`, the others copy it.
+    const languages = owner.args("template");
+    if (node && languages.length > 0 && !covers(languages, node.context))
+      for (const fetch of fetches.slice(count)) if (fetch.isJinja) fetches.push({ ...fetch, isJinja: false });
     const isAlwaysListed =
       node?.kind === "item" && node.context === owner.context && node.parent?.name === "source";
     if (

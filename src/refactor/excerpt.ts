@@ -8,14 +8,16 @@ import { placeAndProve } from "../edit/place-and-prove.ts";
 import { applySplices, type Splice, sorted } from "../edit/splice.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
-import { spanAt } from "../jinja/source.ts";
+import { holds, spanAt } from "../jinja/source.ts";
 import { walkExpression } from "../jinja/walk.ts";
 import { isRelativeLoad, LOCATION_NAMES, slsVariables } from "../model/location.ts";
+import { mutationsIn } from "../model/mutations.ts";
 import type { Load } from "../model/render.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
 import { describePlace } from "../transform/reading.ts";
+import type { Place } from "../transform/transform.ts";
 import { NeededJinja } from "./needed-jinja.ts";
 
 export interface Excerpt {
@@ -64,6 +66,13 @@ export function excerptOf(
     return refusal(
       "captured-name",
       `\`${captured}\` would take its value from ${destination.document?.path}`,
+    );
+
+  const shared = destination.document && changesImport(tree, destination.document, keptLoads);
+  if (shared)
+    return refusal(
+      "side-effect",
+      `the Jinja at ${describePlace(tree, shared)} changes an import that it may read`,
     );
 
   const pins = pinsFor(tree, document, free, destination);
@@ -159,6 +168,24 @@ const spelling = (tag: string): string => tag.replace(/^\{%[-+]?\s*|\s*[-+]?%\}$
 function isBoundApart(name: string, document: SaltDocument, destination: SaltDocument | undefined): boolean {
   const own = document.bindings.of(name).map(({ node }) => spelling(document.textOf(node)));
   return topLevel(destination, name).some((tag) => !own.includes(tag));
+}
+
+/** A place where a file changes what it imports from one of `loads`. One render shares an import among all who ask for it. */
+function changesImport(tree: SaltTree, document: SaltDocument, loads: readonly Load[]): Place | undefined {
+  const { path, bindings } = document;
+  const files = new Set(loads.flatMap((load) => load.files));
+  const isShared = (node: Span): boolean =>
+    tree.index.loads.renderer
+      .of(path)
+      .trace.loads.some(
+        (load) => load.at.path === path && holds(node, load.at) && load.files.some((file) => files.has(file)),
+      );
+  const mutation = mutationsIn(tree, document).find(({ changed }) =>
+    changed.some(({ name, start }) =>
+      bindings.at(name, start).bindings.some(({ node }) => node.type === "Import" && isShared(node)),
+    ),
+  );
+  return mutation && { path, start: mutation.tag.start };
 }
 
 /** The names that the text, and the files that it hands its variables to, may take from outside. */

@@ -76,3 +76,28 @@ test("format leaves a template that a function reads as it is", async () => {
   };
   expect((await apply("format", tree, {})).files).toMatchObject(tree);
 });
+
+test("format leaves a template that some branch copies", async () => {
+  const text =
+    "f:\n  file.managed:\n    - source: salt://d.j2\n    {% if pillar.x %}\n    - template: jinja\n    {% endif %}\n";
+  const tree = { [MAIN]: text, "salt/d.j2": "{{a|b}}" };
+  expect((await apply("format", tree, {})).files).toMatchObject(tree);
+});
+
+test("a move to a file that changes the same import is refused", async () => {
+  const load = "{% from 'm.jinja' import d %}\n";
+  const tree = {
+    [MAIN]: `${load}include: [b]\n${state("v: {{ d }}")}`,
+    "salt/b.sls": `${load}{% do d.append(1) %}\n${Y}`,
+    "salt/m.jinja": LIST,
+  };
+  expect(await apply("move-state", tree, { id: "s", to: "b" })).toMatchObject({
+    files: tree,
+    said: ["error side-effect"],
+  });
+});
+
+test("a move leaves no blank line at the top", async () => {
+  const { text } = await apply("move-state", `${LIST}${state("v: {{ d }}")}${Y}`, { id: "s", to: "b" });
+  expect(text).toBe(`include:\n  - b\n\n${Y}`);
+});

@@ -56,6 +56,20 @@ export function cutStates(
   }
 }
 
+/** An insertion, without the blank line above it if the cuts leave nothing there. */
+export function withoutGapAtTop(made: Edit, cuts: readonly Edit[]): Edit {
+  const { operation } = made;
+  const [top] = joined(cuts.flatMap(erasedBy));
+  if (operation.kind !== "placement" || !top || top.start > 1) return made;
+  const closed = (splice: Splice): Splice =>
+    splice.start <= top.end ? { ...splice, text: splice.text.replace(/^\r?\n/, "") } : splice;
+  const attempts = operation.attempts.map((attempt) => ({
+    ...attempt,
+    splices: attempt.splices.map(closed),
+  }));
+  return { ...made, operation: { ...operation, attempts } };
+}
+
 const splicesOf = ({ operation }: Edit): readonly Splice[] =>
   operation.kind === "placement" ? (operation.attempts[0]?.splices ?? []) : [];
 

@@ -19,7 +19,7 @@ import {
   withComment,
 } from "salt-codemod/internal";
 import { checkOptions, selectorFrom, selectorOptions } from "../generic/options.ts";
-import { cutStates } from "./cut.ts";
+import { cutStates, withoutGapAtTop } from "./cut.ts";
 import type { Move } from "./move.ts";
 import { leaningNotes, orderNotes } from "./move-notes.ts";
 import { followMove } from "./move-references.ts";
@@ -177,10 +177,15 @@ function propose(pieces: readonly [Piece, ...Piece[]], move: Move, context: Cont
     ...intents,
     ...(isUpward ? vanishing(calls) : []),
   );
-  change(description, [...cutStates(tree, from, nodes, includes), ...includes, written, ...followed.edits], {
-    unsafe: doubt && explain(doubt, context),
-    notes: [...orderNotes(tree, move, includes), ...leaningNotes(tree, move), ...(isUpward ? [left] : [])],
-  });
+  const cuts = cutStates(tree, from, nodes, includes);
+  change(
+    description,
+    [...cuts, ...includes.map((each) => withoutGapAtTop(each, cuts)), written, ...followed.edits],
+    {
+      unsafe: doubt && explain(doubt, context),
+      notes: [...orderNotes(tree, move, includes), ...leaningNotes(tree, move), ...(isUpward ? [left] : [])],
+    },
+  );
 }
 
 export default defineTransform({
