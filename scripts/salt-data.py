@@ -248,7 +248,7 @@ def vocabulary(release: Release) -> dict[str, dict[str, str]]:
 
 
 def vocabularies(releases: list[Release]) -> dict[str, object]:
-    """The first release whole, and each later one as what differs from the one before. None is for what left."""
+    """The first release whole, and each later one as its differences. None is for what left."""
     whole = [vocabulary(release) for release in releases]
     result: dict[str, object] = {releases[0].name: whole[0]}
     for release, (old, new) in zip(releases[1:], pairwise(whole), strict=True):

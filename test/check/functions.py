@@ -28,4 +28,11 @@ with tempfile.TemporaryDirectory() as home:
     utils = salt.loader.utils(opts)
     modules = salt.loader.minion_mods(opts, utils=utils)
     states = salt.loader.states(opts, modules, utils, salt.loader.serializers(opts))
-    print(json.dumps({"modules": {name: describe(modules[name]) for name in list(modules)}, "states": {name: describe(states[name]) for name in list(states)}}))
+    print(
+        json.dumps(
+            {
+                "modules": {name: describe(modules[name]) for name in list(modules)},
+                "states": {name: describe(states[name]) for name in list(states)},
+            }
+        )
+    )
