@@ -156,6 +156,11 @@ test("a requisite that changes with its target brings up no old doubt", async ()
   expect(await replace(tree("old"), "old", "new")).toMatchObject({ files: tree("new"), said: [] });
 });
 
+test("imported text that is printed without quotes takes no syntax", async () => {
+  const tree = { [MAIN]: `{% import_text 't' as t %}\n${state("v: {{ t }}")}`, "salt/t": "old" };
+  expect(await replace(tree, "old", "a #b")).toMatchObject({ files: tree, said: ["error misprinted-value"] });
+});
+
 test("a template that is copied too gets a warning", async () => {
   const tree = {
     [MAIN]: managed("t", "template: jinja") + managed("t").replace("/t:", "/u:"),

@@ -42,9 +42,7 @@ export function placesIn(
       );
       const own = outside({ start: Math.max(start, body.start), end: body.end }, nested);
       if (!printsYaml(tree, document, body)) {
-        const isPrintedBare =
-          body.scope?.name &&
-          new RegExp(String.raw`[:-] [^\n]*\{\{-?\s*${body.scope.name}\s*-?\}\}`).test(source);
+        const isPrintedBare = body.scope?.name !== undefined && printsBare(source, body.scope.name);
         return own.map((span) => printedPlace(document, span, isPrintedBare ? "scalar" : undefined));
       }
       const nodes = [...new Set(document.roots(body).flatMap((root) => root.descendants()))];
@@ -60,10 +58,35 @@ export function placesIn(
       ];
     });
   return [
-    ...(isYaml ? inBodies() : [printedPlace(document, { start, end: source.length })]),
+    ...(isYaml
+      ? inBodies()
+      : [
+          printedPlace(
+            document,
+            { start, end: source.length },
+            isImportedIntoScalar(tree, document.path) ? "scalar" : undefined,
+          ),
+        ]),
     ...stringPlaces(document),
     ...template.tags.flatMap((tag) => (tag.kind === "comment" ? commentPlace(document, tag) : [])),
   ].sort((a, b) => a.start - b.start);
+}
+
+/** Whether some YAML prints a variable into a scalar, with no filter to quote it. */
+const printsBare = (source: string, name: string): boolean =>
+  new RegExp(String.raw`[:-] [^\n]*\{\{-?\s*${name}\s*-?\}\}`).test(source);
+
+function isImportedIntoScalar(tree: SaltTree, path: string): boolean {
+  const { prefilters, loads } = tree.index;
+  return (prefilters.isNamedInJinja(path) ? loads.slsLoadersOf(path) : [])
+    .flatMap(({ trace }) =>
+      trace.loads.filter(({ tag, files }) => tag === "import_text" && files.includes(path)),
+    )
+    .some(({ at }) => {
+      const source = tree.read(at.path);
+      const name = /^\s*as\s+(\w+)/.exec(source.slice(at.end))?.[1];
+      return name !== undefined && printsBare(source, name);
+    });
 }
 
 /** The first line of a block scalar may have a comment. */
