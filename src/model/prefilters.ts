@@ -8,6 +8,8 @@ const LOADS = /^(?:from|import\w*|include|extends)$/;
 const STRING = /(["'])(.*?)\1/g;
 /** The end of a string that spells out a file's name: `map.jinja` in `%s/map.jinja`. */
 const FILE_NAME = /(?:^|\/)([\w.@+-]+(?:\/[\w.@+-]+)*\.\w+)$/;
+/** In a tag that loads, a name needs no extension. */
+const BARE_NAME = /(?:^|\/)([\w@+-]+)$/;
 const NAMES_FILE = /(?<=[/"'])[\w.@+-]+(?![\w.@+/-])/g;
 /** A source that names a folder, or whose last part Jinja prints. */
 const OPEN_SOURCE = /\brecurse\b|(?:salt:\/\/|source:).*\}\}[^\s/]*[ \t]*\r?$/m;
@@ -78,7 +80,11 @@ export class Prefilters {
       for (const [, tag = "", code = ""] of searchableText(this.#tree, path).matchAll(TAG)) {
         if (!/["']/.test(code) && !LOADS.test(tag)) continue;
         const ends = [...code.matchAll(STRING)].flatMap(
-          ([, , text = ""]) => FILE_NAME.exec(text)?.[1]?.replace(/^(?:\.\.?\/)+/, "") ?? [],
+          ([, , text = ""]) =>
+            (FILE_NAME.exec(text) ?? (LOADS.test(tag) ? BARE_NAME.exec(text) : null))?.[1]?.replace(
+              /^(?:\.\.?\/)+/,
+              "",
+            ) ?? [],
         );
         for (const end of ends) {
           const name = end.slice(end.lastIndexOf("/") + 1);
