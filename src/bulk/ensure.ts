@@ -10,6 +10,7 @@ import { locator, SourceError, spanAt } from "../jinja/source.ts";
 import { bodiesOf } from "../jinja/walk.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { CodePattern } from "../salt/patterns/pattern.ts";
+import { headerEnd } from "../salt/settings.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { asUsage } from "./matches.ts";
 import type { Preview, Proposal } from "./preview.ts";
@@ -112,7 +113,7 @@ export class EnsuredTag {
   }
 
   #atTop({ source }: SaltDocument): Splice[] {
-    const header = /^\ufeff?(?:#!(?!\/).*\n)?(?:#jinja2:.*\n)?/.exec(source)?.[0].length ?? 0;
+    const header = headerEnd(source);
     const comments = /^\ufeff?(?:#(?!!\/)(?:(?!\{[{%#]).)*\r?\n)+(?:\r?\n)?/.exec(source)?.[0].length ?? 0;
     return [...new Set([Math.max(header, comments), header])].flatMap((at) => [
       ...this.#spellings.map((tag) => insertAt(at, fitted(`${tag}\n`, 0, source, at))),

@@ -79,7 +79,7 @@ export const branchTexts = ({ occurrences }: Scalar): string[] => [
 ];
 
 /** The span of the source that a span of a mapped text is written in. */
-export function sourceSpan({ spans }: MappedText, { start, end }: Span, ifEmpty: number): Span {
+function sourceSpan({ spans }: MappedText, { start, end }: Span, ifEmpty: number): Span {
   const from = spans[start]?.start ?? spans.at(-1)?.end ?? ifEmpty;
   return { start: from, end: end > start ? (spans[end - 1] as Span).end : from };
 }

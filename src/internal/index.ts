@@ -27,13 +27,13 @@ export { type Piece, sourceOf, withBracesEscaped } from "../edit/write-scalar.ts
 export { MUTATORS } from "../jinja/mutators.ts";
 export { parseExpression, parseTemplate } from "../jinja/parse.ts";
 export { Bindings } from "../jinja/scopes.ts";
-export { firstEndingAfter, locator, SourceError, spanAt, spansOver } from "../jinja/source.ts";
+export { firstEndingAfter, holds, locator, SourceError, spanAt, spansOver } from "../jinja/source.ts";
 export { bodiesOf, namesIn } from "../jinja/walk.ts";
 export { type GivenArgument, PRINTS_LINES } from "../model/arguments.ts";
 export { supplies } from "../model/custom-modules.ts";
 export { allDaemonSettings, daemonConfigs } from "../model/daemon-settings.ts";
 export { partsOf } from "../model/fingerprint.ts";
-export { type Format, printsYaml } from "../model/formats.ts";
+export { type Format, isImportedIntoScalar, printsBare, printsYaml } from "../model/formats.ts";
 export { unknownFunction } from "../model/functions.ts";
 export {
   globFinds,
@@ -42,6 +42,7 @@ export {
   isFixed,
   isOnlyLoaded,
   namesSls,
+  plainSlsName,
   relativeInclude,
   slsUses,
 } from "../model/includes.ts";
@@ -50,6 +51,7 @@ export { couldHold, holdsOnly, printedItemsLike } from "../model/items.ts";
 export { joinedTextsIn } from "../model/joined-texts.ts";
 export { contributionsTo, printerOfKey } from "../model/keys/contributions.ts";
 export { type Datum, isAlwaysThere, lineOf } from "../model/keys/datum.ts";
+export { lookUpOf } from "../model/keys/look-ups.ts";
 export { pillarSettersOf } from "../model/keys/printed.ts";
 export { keyReaders } from "../model/keys/readers.ts";
 export { isNested, rootsIn } from "../model/keys/roots.ts";
@@ -75,7 +77,15 @@ export { linksOf } from "../model/state-links.ts";
 export { RedirectedRuns, type Stranded, unmetByInclude } from "../model/stranded.ts";
 export { isDataValue } from "../model/surroundings.ts";
 export { variablesOnlyFrom } from "../model/template-variables.ts";
-export { isKnown, type PartialString, patternOf, pieceAt, saysSomething, siteKey } from "../model/text.ts";
+export {
+  isKnown,
+  knownText,
+  type PartialString,
+  patternOf,
+  pieceAt,
+  saysSomething,
+  siteKey,
+} from "../model/text.ts";
 export type { Shape, Value } from "../model/value.ts";
 export { wholeCall } from "../model/whole-call.ts";
 export { appendStates } from "../refactor/append-states.ts";
@@ -101,13 +111,13 @@ export { default as extensions } from "../salt/data/extensions.json" with { type
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };
 export { default as signatures } from "../salt/data/signatures.json" with { type: "json" };
 export { editAt } from "../salt/edit.ts";
-export { searchableText } from "../salt/files.ts";
 export { GAP, overlap, widenGlob } from "../salt/globs.ts";
 export { isUnder } from "../salt/paths.ts";
 export { bracketed } from "../salt/patterns/fill.ts";
 export { RELEASES } from "../salt/releases.ts";
 export { renderersOf } from "../salt/renderers.ts";
 export * from "../salt/requisites.ts";
+export { headerEnd } from "../salt/settings.ts";
 export * from "../transform/api.ts";
 export { couldCall, picks, unreadableNotes, unseenIn } from "../transform/selection.ts";
 export * from "../transform/selector-options.ts";

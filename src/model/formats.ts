@@ -95,3 +95,21 @@ export function printsYaml(tree: SaltTree, document: SaltDocument, body: Body): 
   const isCalled = renders.some(({ trace }) => trace.macros.called.has(`${document.path}:${scope.start}`));
   return isPrinted(body) && !isCalled && document.callsIn(body, undefined).length > 0;
 }
+
+/** Whether some YAML prints a variable into a scalar, with no filter to quote it. */
+export const printsBare = (source: string, name: string): boolean =>
+  new RegExp(String.raw`[:-] [^\n]*\{\{-?\s*${name}\s*-?\}\}`).test(source);
+
+/** Whether an SLS takes a file by `import_text`, and prints that into a scalar with no filter. */
+export function isImportedIntoScalar(tree: SaltTree, path: string): boolean {
+  const { prefilters, loads } = tree.index;
+  return (prefilters.isNamedInJinja(path) ? loads.slsLoadersOf(path) : [])
+    .flatMap(({ trace }) =>
+      trace.loads.filter(({ tag, files }) => tag === "import_text" && files.includes(path)),
+    )
+    .some(({ at }) => {
+      const source = tree.read(at.path);
+      const name = /^\s*as\s+(\w+)/.exec(source.slice(at.end))?.[1];
+      return name !== undefined && printsBare(source, name);
+    });
+}

@@ -5,7 +5,7 @@ import type { SaltDocument } from "../salt/document.ts";
 import { searchableText } from "../salt/files.ts";
 import { formatOf } from "./formats.ts";
 import { perTree } from "./per-tree.ts";
-import { pieceAt } from "./text.ts";
+import { isBroughtInto } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 
 const JINJA = /\.(?:jinja2?|j2)$/;
@@ -58,12 +58,9 @@ export function scalarsGivenLines({ index }: SaltTree, path: string): number[] {
     .rendersOf(path)
     .flatMap(({ nodes }) => nodes.flatMap(({ written }) => written))
     .filter((at) => at.path === path && at.source.includes("{{"))
-    .filter(({ start, texts }) =>
-      texts.some((whole) =>
-        [...whole.text.matchAll(/\n(?= )/g)].some(({ index: offset }) => {
-          const { literal, derivedFrom } = pieceAt(whole, offset) ?? {};
-          return literal ? literal.path !== path || literal.start !== start : derivedFrom !== undefined;
-        }),
+    .filter((at) =>
+      at.texts.some((whole) =>
+        [...whole.text.matchAll(/\n(?= )/g)].some(({ index: offset }) => isBroughtInto(at, whole, offset)),
       ),
     )
     .map(({ start }) => start);

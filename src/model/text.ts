@@ -91,6 +91,16 @@ export function slice(whole: PartialString, from: number, to = whole.text.length
 export const pieceAt = (whole: PartialString, offset: number): Piece | undefined =>
   slice(whole, offset, offset + 1).pieces[0];
 
+/** Whether Jinja brings the character at an offset into the scalar `at` from elsewhere in the tree. */
+export function isBroughtInto(
+  at: Pick<Site, "path" | "start">,
+  whole: PartialString,
+  offset: number,
+): boolean {
+  const { literal, derivedFrom } = pieceAt(whole, offset) ?? {};
+  return literal ? siteKey(literal) !== siteKey(at) : derivedFrom !== undefined;
+}
+
 export function split(whole: PartialString, separator: string): PartialString[] {
   let at = 0;
   return whole.text.split(separator).map(({ length }) => {

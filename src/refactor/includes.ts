@@ -27,7 +27,7 @@ import type { Intent } from "../salt/intent.ts";
 import { includeKey } from "./include-key.ts";
 
 /** The `include` keys that a file writes at its own top level. */
-export const includeListsIn = (document: SaltDocument): YamlNode[] =>
+const includeListsIn = (document: SaltDocument): YamlNode[] =>
   document.roots(document.main, /include/).filter(({ name }) => name === "include");
 
 /** The states that may come or go with an SLS, as the file `from` names it. */

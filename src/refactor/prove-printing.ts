@@ -3,7 +3,7 @@ import { groupBy } from "../base/maps.ts";
 import type { NameValue } from "../model/name-value.ts";
 import type { DataNode } from "../model/node.ts";
 import type { Render } from "../model/render.ts";
-import { isKnown, type PartialString, pieceAt, siteKey } from "../model/text.ts";
+import { isBroughtInto, isKnown, type PartialString, siteKey } from "../model/text.ts";
 import { plainScalarType, printedNumber } from "../salt/scalars.ts";
 import type { Problem } from "./problem.ts";
 import type { Snapshots } from "./snapshots.ts";
@@ -48,9 +48,7 @@ function faultIn({ at, inFlow }: Printed, whole: PartialString): string | undefi
   for (const { index, 0: character } of whole.text.matchAll(
     SYNTAX[inFlow && at.style === "plain" ? "flow" : at.style] ?? /(?!)/g,
   )) {
-    const { literal, derivedFrom } = pieceAt(whole, index) ?? {};
-    const isOwn = literal?.path === at.path && literal.start === at.start;
-    if ((literal && !isOwn) || derivedFrom)
+    if (isBroughtInto(at, whole, index))
       return `Jinja would print text with ${character === "\n" ? "a line break" : `\`${character}\``} here, which YAML takes for syntax. ${ADVICE}`;
   }
   return undefined;

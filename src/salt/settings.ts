@@ -116,3 +116,7 @@ export function jinjaSettingsOf(files: Files): JinjaSettings {
   };
   return { sls: environment("jinja_sls_env"), templates: environment("jinja_env") };
 }
+
+/** Where the lines end that tell Salt how to read a file: a renderer line, and a `#jinja2:` line. */
+export const headerEnd = (source: string): number =>
+  /^\ufeff?(?:#!(?!\/).*\n)?(?:#jinja2:.*\n)?/.exec(source)?.[0].length ?? 0;

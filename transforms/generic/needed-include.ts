@@ -1,7 +1,7 @@
 // `add-item --include`: the include that a new requisite needs.
 import {
   includeEdits,
-  labelsOf,
+  knownText,
   parseValue,
   refusal,
   type SaltDocument,
@@ -20,15 +20,14 @@ function homesOf(
   } = parseValue(value);
   const [module, target] = [entry?.name, (entry?.scalar ?? scalar)?.text ?? ""];
   if (module === "sls") return new Map([[tree.resolveSls(from, target) ?? target, target]]);
-  const paths = index.renders
-    .flatMap(({ states }) => states)
-    .filter(
+  const paths = index.states
+    .labelled(knownText(target))
+    .certain.filter(
       (state) =>
         !state.inExtend &&
         !state.isDead &&
         (module === undefined || module === "id" || state.module === module),
     )
-    .filter((state) => labelsOf(state).some(({ text }) => text.text === target))
     .map(({ render }) => render.path);
   return new Map(paths.map((path) => [path, tree.slsNameOf(path)]));
 }

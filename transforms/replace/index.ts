@@ -6,6 +6,7 @@ import {
   describePlace,
   type Format,
   Limits,
+  lookUpOf,
   memoized,
   type OptionValues,
   type Proposal,
@@ -21,7 +22,6 @@ import {
   visitFiles,
 } from "salt-codemod/internal";
 import { Finder } from "./finder.ts";
-import { lookUpOf } from "./look-ups.ts";
 import { KINDS, type Kind, type Replacement, type TextPlace } from "./place.ts";
 import { placesIn } from "./places.ts";
 import { pythonPlaces } from "./python.ts";

@@ -1,12 +1,19 @@
 // Cuts a file that Jinja or YAML reads into the places that hold text.
-import { printsYaml, type SaltDocument, type SaltTree, type Span, spanAt } from "salt-codemod/internal";
+import {
+  headerEnd,
+  holds,
+  isImportedIntoScalar,
+  printsBare,
+  printsYaml,
+  type SaltDocument,
+  type SaltTree,
+  type Span,
+  spanAt,
+} from "salt-codemod/internal";
 import type { TextPlace } from "./place.ts";
 import { scalarPlaces } from "./scalars.ts";
 import { stringPlaces } from "./strings.ts";
-import { commentPlace, printedPlace } from "./text.ts";
-
-/** The lines that tell Salt how to read a file. */
-const HEADER = /^\ufeff?(?:#!(?!\/).*\n)?(?:#jinja2:.*\n)?/;
+import { afterMark, commentPlace, printedPlace } from "./text.ts";
 
 /** What `outer` has that is in none of `inner`. */
 function outside(outer: Span, inner: readonly Span[]): Span[] {
@@ -30,16 +37,11 @@ export function placesIn(
   isLimited: boolean,
 ): TextPlace[] {
   const { source, template, outline } = document;
-  const start =
-    isYaml || source.startsWith("#jinja2:")
-      ? (HEADER.exec(source)?.[0].length ?? 0)
-      : Number(source.startsWith("\ufeff"));
+  const start = isYaml || source.startsWith("#jinja2:") ? headerEnd(source) : afterMark(source);
   const inBodies = (): TextPlace[] =>
     outline.bodies.flatMap((body) => {
       if (!mention.test(document.textOf(body))) return [];
-      const nested = outline.bodies.filter(
-        (each) => each !== body && body.start <= each.start && each.end <= body.end,
-      );
+      const nested = outline.bodies.filter((each) => each !== body && holds(body, each));
       const own = outside({ start: Math.max(start, body.start), end: body.end }, nested);
       if (!printsYaml(tree, document, body)) {
         const isPrintedBare = body.scope?.name !== undefined && printsBare(source, body.scope.name);
@@ -70,23 +72,6 @@ export function placesIn(
     ...stringPlaces(document),
     ...template.tags.flatMap((tag) => (tag.kind === "comment" ? commentPlace(document, tag) : [])),
   ].sort((a, b) => a.start - b.start);
-}
-
-/** Whether some YAML prints a variable into a scalar, with no filter to quote it. */
-const printsBare = (source: string, name: string): boolean =>
-  new RegExp(String.raw`[:-] [^\n]*\{\{-?\s*${name}\s*-?\}\}`).test(source);
-
-function isImportedIntoScalar(tree: SaltTree, path: string): boolean {
-  const { prefilters, loads } = tree.index;
-  return (prefilters.isNamedInJinja(path) ? loads.slsLoadersOf(path) : [])
-    .flatMap(({ trace }) =>
-      trace.loads.filter(({ tag, files }) => tag === "import_text" && files.includes(path)),
-    )
-    .some(({ at }) => {
-      const source = tree.read(at.path);
-      const name = /^\s*as\s+(\w+)/.exec(source.slice(at.end))?.[1];
-      return name !== undefined && printsBare(source, name);
-    });
 }
 
 /** The first line of a block scalar may have a comment. */

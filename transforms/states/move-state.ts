@@ -9,6 +9,7 @@ import {
   labelOf,
   locationsOf,
   type Note,
+  plainSlsName,
   readOrRefuse,
   type SaltTree,
   type State,
@@ -27,8 +28,6 @@ import { listOf, type Objection, type Piece, vanishing } from "./pieces.ts";
 import { type CallPlace, explain, piecesToCut, refuses, selectedIn } from "./selected.ts";
 
 type Context = TransformContext<{ readonly to: string }>;
-
-const nameOf = (to: string): string => to.replaceAll("/", ".").replace(/\.init$/, "");
 
 /** What keeps a piece in its file. `leaving` has the places of all nodes that are to move. */
 function objectionsTo(
@@ -88,7 +87,7 @@ function settle(places: readonly CallPlace[], context: Context): Piece[] {
 function moveOf(pieces: readonly [Piece, ...Piece[]], context: Context): Move | undefined {
   const { tree, index, options, refuse } = context;
   const [{ call }] = pieces;
-  const name = nameOf(options.to);
+  const name = plainSlsName(options.to);
   const root = tree.stateRootOf(call.path);
   if (root === undefined) {
     refuse(
@@ -230,7 +229,7 @@ The change needs \`--unsafe\` where some minion would get other states than befo
   scan(document, context): CallPlace[] {
     const { tree, options, isTarget, info } = context;
     if (!isTarget(document.path)) return [];
-    if (tree.resolveSls(document.path, nameOf(options.to)) === document.path) {
+    if (tree.resolveSls(document.path, plainSlsName(options.to)) === document.path) {
       for (const call of document.selected)
         info(call, "already-there", `${labelOf(call)} is in ${options.to} already`);
       return [];

@@ -8,7 +8,7 @@ import { type Splice, sorted } from "../../edit/splice.ts";
 import { isInString } from "../../edit/trailing.ts";
 import type { Span, Tag } from "../../jinja/ast.ts";
 import { firstIndex, spanAt, spansOver } from "../../jinja/source.ts";
-import { walkNodes } from "../../jinja/walk.ts";
+import { tagsOf, walkNodes } from "../../jinja/walk.ts";
 import { gapAfterDash, STEP, shiftsOf } from "./columns.ts";
 import { valueAt } from "./nodes.ts";
 import { keepingData, type Sheet } from "./sheet.ts";
@@ -49,9 +49,8 @@ function commonMargin({ document, body, printers }: Sheet): number {
 function openersIn({ template }: YamlTemplate): Map<Tag, Tag> {
   const openers = new Map<Tag, Tag>();
   walkNodes(template.body, (node) => {
-    if (!("endTag" in node)) return;
-    const [first, ...rest] = "arms" in node ? node.arms.flatMap(({ tag }) => tag ?? []) : [node.tag];
-    for (const tag of [...rest, node.endTag]) openers.set(tag, first as Tag);
+    const [first, ...rest] = tagsOf(node);
+    for (const tag of rest) openers.set(tag, first as Tag);
   });
   return openers;
 }

@@ -1,11 +1,11 @@
-import {
-  type Expression,
-  namePath,
-  type Place,
-  prefilter,
-  type SaltTree,
-  walkExpression,
-} from "salt-codemod/internal";
+import { namePath } from "../../jinja/access.ts";
+import type { Expression } from "../../jinja/ast.ts";
+import { walkExpression } from "../../jinja/walk.ts";
+import { prefilter } from "../../salt/prefilter.ts";
+import type { Site } from "../text.ts";
+import type { SaltTree } from "../tree.ts";
+
+type Place = Pick<Site, "path" | "start">;
 
 /** Whether a node looks a key up: as `app.port`, `app['port']` or `get('app:port')`. */
 function looksUp(node: Expression, parent: Expression | undefined, key: string): boolean {
@@ -21,11 +21,7 @@ function looksUp(node: Expression, parent: Expression | undefined, key: string):
 }
 
 /** A place where Jinja would still look up a key by its old name. */
-export function lookUpOf(
-  tree: SaltTree,
-  key: string,
-  isChanged: (at: Required<Place>) => boolean,
-): Place | undefined {
+export function lookUpOf(tree: SaltTree, key: string, isChanged: (at: Place) => boolean): Place | undefined {
   for (const path of tree.search(prefilter.all(prefilter.word(key), /\{[{%]/), () => true)) {
     let start: number | undefined;
     const roots = tree.tryDocument(path, ({ template }) =>
