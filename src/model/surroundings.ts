@@ -1,4 +1,4 @@
-import type { Mention } from "./occurrences.ts";
+import type { Mention } from "./mentions.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** What the lines around a mention suggest, where its file is not parsed: a script, a Jinja string, broken YAML. */

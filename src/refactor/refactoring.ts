@@ -1,8 +1,8 @@
 import { addTo, groupBy } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
 import { isMadeFrom } from "../model/fingerprint.ts";
+import type { Mention } from "../model/mentions.ts";
 import type { NameValue } from "../model/name-value.ts";
-import type { Mention } from "../model/occurrences.ts";
 import { pillarKeysOver } from "../model/readers.ts";
 import { type Site, saysSomething, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";

@@ -38,6 +38,17 @@ export type Intent =
       readonly folder: boolean;
       readonly pillar: boolean;
     }
+  /** A served file, or a folder with all that is in it, as `salt://` names it. */
+  | { readonly kind: "move-file"; readonly from: string; readonly to: string }
+  /** What pillar, or the grains, hold under a key goes to another. `*` stands for a level. */
+  | {
+      readonly kind: "rename-key";
+      readonly from: readonly string[];
+      readonly to: readonly string[];
+      readonly grain: boolean;
+    }
+  /** A key of `context` and `defaults`, along with the variable that it gives to a template. */
+  | { readonly kind: "rename-var"; readonly from: string; readonly to: string }
   /** The pillar under a key such as `a:b` may differ. */
   | { readonly kind: "pillar"; readonly key: string };
 
