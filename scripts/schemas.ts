@@ -85,9 +85,19 @@ export async function schemas(): Promise<Record<"recipe" | "project", object>> {
     newline_sequence: { type: "string" },
     ...Object.fromEntries([...JINJA_SYNTAX].map(([name, standard]) => [name, { enum: [standard, null] }])),
   });
-  const data = { type: ["object", "string"] };
+  const data = { type: ["object", "string", "array"], items: { type: ["object", "string"] } };
+  const tests = { type: "object", additionalProperties: { type: "boolean" } };
   const profile = mapping(
-    { name: TEXT, minion: TEXT, grains: data, pillar: data, mocks: data, config: data },
+    {
+      name: TEXT,
+      minion: TEXT,
+      grains: data,
+      pillar: data,
+      mocks: data,
+      config: data,
+      standIn: { type: "boolean" },
+      assume: { type: "object", additionalProperties: tests },
+    },
     { type: "object" },
   );
   const ruleName = { anyOf: [{ enum: Object.keys(CODES) }, TEXT] };

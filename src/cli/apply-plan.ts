@@ -3,6 +3,7 @@ import { ofSeverity } from "../report/words.ts";
 import type { Plan } from "../run/plan.ts";
 import { planRun, type Step } from "../run/planner.ts";
 import type { ProjectFile } from "../run/project-file.ts";
+import { UsageError } from "../transform/diagnostic.ts";
 import { EXIT } from "./exit.ts";
 import type { TreeFlags } from "./options.ts";
 import type { openSettings } from "./settings.ts";
@@ -50,7 +51,10 @@ export async function planTree(
     review: flags.interactive ? (await import("./review.ts")).terminalReviewer() : undefined,
     onProgress: progressBar(),
   });
-  if (flags.verify) await verifyBeforeWriting(plan, settings, flags);
+  const objection = flags.verify && (await verifyBeforeWriting(plan, settings, flags));
+  if (objection && flags.dryRun && flags.format === "text")
+    (await import("./apply-report.ts")).printPatch(plan);
+  if (objection) throw new UsageError(objection);
   const refused = ofSeverity(plan.diagnostics, "error").length > 0;
   const exitCode = refused ? EXIT.refused : flags.check && plan.files.length > 0 ? EXIT.changes : EXIT.done;
   const showsSource = flags.format === "text" || flags.format === "html";

@@ -3,6 +3,7 @@ import { renderPatch } from "../report/patch.ts";
 import { diagnosticsToShow, renderDiagnostics, renderDiff, renderSummary } from "../report/text.ts";
 import { printableJson, visible } from "../report/words.ts";
 import { within } from "../run/disk/root.ts";
+import type { Plan } from "../run/plan.ts";
 import type { ApplyFlags, Outcome } from "./apply-plan.ts";
 import { paintFor, print, styleFor, tell } from "./terminal.ts";
 
@@ -21,9 +22,12 @@ export async function printReport(outcome: Outcome, flags: ApplyFlags): Promise<
   }
 }
 
+export function printPatch({ files }: Plan): void {
+  print(process.stdout.isTTY ? renderDiff(files, paintFor(process.stdout)) : renderPatch(files));
+}
+
 export function printText({ plan, written, sources, commits }: Outcome, { dryRun }: ApplyFlags): void {
-  if (dryRun)
-    print(process.stdout.isTTY ? renderDiff(plan.files, paintFor(process.stdout)) : renderPatch(plan.files));
+  if (dryRun) printPatch(plan);
   const style = styleFor(process.stderr, plan.root);
   tell(
     renderDiagnostics(diagnosticsToShow(plan), sources, style, true) + renderSummary(plan, written, style),

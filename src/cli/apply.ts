@@ -4,7 +4,7 @@ import type { ApplyFlags, Job } from "./apply-plan.ts";
 import { load } from "./load.ts";
 import { addRootOptions, formatOption, repeated } from "./options.ts";
 import { addTransformFlags } from "./transform-flags.ts";
-import { addPillarFlag, addVerifyOptions } from "./verify.ts";
+import { addVerifyOptions, addYieldingFlags } from "./verify.ts";
 
 const EXAMPLES = `
 Examples:
@@ -36,7 +36,7 @@ export function registerApply(program: Command): void {
     // A recipe gives its steps their options itself.
     const transform = loaded.recipe ? undefined : loaded.steps[0]?.transform;
     const given = transform && addTransformFlags(apply, transform);
-    addPillarFlag(apply);
+    addYieldingFlags(apply);
     stepsFor = (project, cwd) => loaded.stepsFor(project, given?.(cwd));
   });
 

@@ -7,6 +7,7 @@ import type { Plan } from "../run/plan.ts";
 import type { Profile } from "../run/profile.ts";
 import type { FileStore } from "../run/store.ts";
 import { UsageError } from "../transform/diagnostic.ts";
+import type { Verification } from "../verify/report.ts";
 import type { VerifyOptions } from "../verify/verify.ts";
 import { EXIT } from "./exit.ts";
 import { addRootOptions, formatOption, repeated, type TreeFlags } from "./options.ts";
@@ -23,6 +24,9 @@ export interface VerifyFlags {
   readonly showPillar?: boolean;
   readonly renderTimeout?: number;
   readonly saltPython?: string;
+  readonly verifyStrict?: boolean;
+  readonly verifyDerive?: boolean;
+  readonly verifySuggestProfiles?: boolean;
 }
 
 interface Settings extends TreeSettings {
@@ -38,7 +42,7 @@ Examples:
   salt-codemod verify --against main --minion web1
   salt-codemod verify salt/web --against ../old-checkout --grains web.yaml --format json
 
-Exit codes: 0 no difference; 1 a difference; 2 nothing could be verified.`;
+Exit codes: 0 no difference; 1 a difference; 2 nothing could be verified, or with --strict not all.`;
 
 export function registerVerify(program: Command): void {
   const command = program
@@ -52,7 +56,7 @@ export function registerVerify(program: Command): void {
     .action(run);
   addRootOptions(command);
   for (const option of saltOptions()) command.addOption(option);
-  addPillarFlag(command);
+  addYieldingFlags(command);
 }
 
 /** Adds `--verify` to `apply`, and the flags that go with it. Each of those turns it on. */
@@ -64,9 +68,22 @@ export function addVerifyOptions(command: Command): Command {
   return command;
 }
 
-/** Call it after a transform's flags are added: `move-sls` has a `--pillar` of its own, and keeps it. */
-export function addPillarFlag(command: Command): void {
-  if (command.options.some(({ long }) => long === "--pillar")) return;
+/** Call it after a transform's flags are added. One that has any of these, as `move-sls` has `--pillar`, keeps it. */
+export function addYieldingFlags(command: Command): void {
+  const isFree = (flag: string): boolean => !command.options.some(({ long }) => long === flag);
+  for (const [flag, attribute, help] of [
+    ["--strict", "verifyStrict", "fail unless Salt rendered every changed line"],
+    ["--no-derive", "verifyDerive", "make up no profiles to reach the changed lines"],
+    [
+      "--suggest-profiles",
+      "verifySuggestProfiles",
+      "print the profiles that reach them, for the project file",
+    ],
+  ] as const) {
+    const option = Object.assign(new Option(flag, help), { attributeName: () => attribute });
+    if (isFree(flag)) command.addOption(option.implies({ verify: true }).helpGroup(GROUP));
+  }
+  if (!isFree("--pillar")) return;
   const alias = new Option("--pillar <file>", "the same as --pillar-file").implies({ verify: true });
   command.addOption(
     alias.helpGroup(GROUP).argParser((file) => {
@@ -112,30 +129,56 @@ async function run(
   const root = findRoot(cwd, paths);
   const options = await optionsFor(await openSettings({ root, cwd, paths }, flags), flags);
   const report = await verifyAgainst(flags.against, cwd, options);
-  if (flags.format === "json") print(printableJson(report, 2));
-  else print(renderVerification(report, false, styleFor(process.stdout, root)));
-  if (report.outcome === "nothing-verified") throw new UsageError(`nothing was verified. ${HOW_TO_REACH}`);
+  const suggestions = flags.verifySuggestProfiles ? await suggestion(options, report) : "";
+  // Standard output holds one thing, so that it can be piped.
+  if (flags.format === "json") {
+    print(printableJson(report, 2));
+    tell(suggestions);
+  } else if (suggestions) {
+    tell(renderVerification(report, false, styleFor(process.stderr, root)));
+    print(suggestions);
+  } else print(renderVerification(report, false, styleFor(process.stdout, root)));
+  const shortfall = shortfallOf(report, flags);
+  if (shortfall) throw new UsageError(`${shortfall}. ${HOW_TO_REACH}`);
   process.exitCode ??= report.outcome === "same" ? EXIT.done : EXIT.changes;
 }
 
 const HOW_TO_REACH =
-  "Salt compiles only SLS files and what they import. If these are such, describe a minion that uses them, with --minion, --grains, --pillar-file or --mocks";
+  "Each `not verified` line says what is in the way. Describe a minion that gets there, with --minion, --grains, --pillar-file or --mocks";
 
-/** Prints what Salt makes of the plan to standard error, and throws unless it may be written. */
-export async function verifyBeforeWriting(plan: Plan, settings: Settings, flags: VerifyFlags): Promise<void> {
-  if (plan.files.length === 0) return;
+function shortfallOf(
+  { outcome, notVerified }: Verification,
+  { verifyStrict }: VerifyFlags,
+): string | undefined {
+  if (outcome === "nothing-verified") return "nothing was verified";
+  return verifyStrict && notVerified.length > 0
+    ? "--strict was given, and not every changed line was verified"
+    : undefined;
+}
+
+async function suggestion({ profiles = [], store }: VerifyOptions, report: Verification): Promise<string> {
+  return (await import("../verify/profiles.ts")).suggestedProfiles(profiles, report, store.root);
+}
+
+/** Prints what Salt makes of the plan to standard error. It gives the reason if the plan may not be written. */
+export async function verifyBeforeWriting(
+  plan: Plan,
+  settings: Settings,
+  flags: VerifyFlags,
+): Promise<string | undefined> {
+  if (plan.files.length === 0) return undefined;
   const [{ verifyPlan }, { renderVerification }] = await Promise.all([
     import("../verify/verify.ts"),
     import("../report/verification.ts"),
   ]);
-  const report = await verifyPlan(plan, await optionsFor(settings, flags));
+  const options = await optionsFor(settings, flags);
+  const report = await verifyPlan(plan, options);
   tell(renderVerification(report, true, styleFor(process.stderr, plan.root)));
-  if (report.outcome === "nothing-verified")
-    throw new UsageError(`nothing was verified, so nothing was written. ${HOW_TO_REACH}`);
+  if (flags.verifySuggestProfiles) tell(await suggestion(options, report));
   if (report.outcome === "different")
-    throw new UsageError(
-      "Salt found differences that the change does not account for, so nothing was written",
-    );
+    return "Salt found differences that the change does not account for, so nothing was written";
+  const shortfall = shortfallOf(report, flags);
+  return shortfall && `${shortfall}, so nothing was written. ${HOW_TO_REACH}`;
 }
 
 async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<VerifyOptions> {
@@ -161,6 +204,7 @@ async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<Verif
     }),
     // Python starts in the scratch folder. A bare name is for the search path.
     python: flags.saltPython && /[/\\]/.test(flags.saltPython) ? resolve(flags.saltPython) : flags.saltPython,
+    derive: flags.verifyDerive,
     trust: flags.trust,
     showPillar: flags.showPillar,
     timeout: flags.renderTimeout,

@@ -148,7 +148,7 @@ export function removeEntries({ root, holder }: Spot, entries: readonly Datum[],
 export function intendingKey({ root, holder }: Spot, name: string, made: Edit): Edit {
   if (root.call) return root.call.intending(made, ...(root.above ?? []));
   const pillar = pillarKeyOf(root, holder);
-  if (!pillar) return made;
+  if (!pillar) return edit.intending(made, { kind: "file", path: made.path });
   const key = pillar.isWhole && name !== "*" ? [...pillar.key, name] : pillar.key;
   return edit.intending(made, { kind: "pillar", key: key.join(":") });
 }

@@ -1,6 +1,7 @@
 import { addTo } from "../base/maps.ts";
-import type { Difference, ProfileReport, StateName, Verification } from "../verify/report.ts";
+import type { Difference, NotVerified, ProfileReport, StateName, Verification } from "../verify/report.ts";
 import { slsName } from "../verify/side.ts";
+import { isMapping } from "../verify/states.ts";
 import type { Paint, TextStyle } from "./paint.ts";
 import { count, visible } from "./words.ts";
 
@@ -15,11 +16,45 @@ export function renderVerification(
   const lines = [
     ...report.profiles.flatMap((profile) => profileLines(profile, report.salt, judged, paint)),
     ...report.notVerified.map(
-      ({ path, reason }) => `${paint("yellow", "not verified:")} ${visible(`${shown(path)}: ${reason}`)}`,
+      (each) =>
+        `${paint("yellow", "not verified:")} ${visible(`${shown(each.path)}${rangeOf(each)}: ${each.reason}`)}`,
     ),
     paint("bold", summary(report, judged)),
   ];
   return `${lines.join("\n")}\n`;
+}
+
+function rangeOf({ line, endLine, removed }: NotVerified): string {
+  if (line === undefined) return "";
+  return `:${line}${endLine === line ? "" : `-${endLine}`}${removed ? " (removed)" : ""}`;
+}
+
+const some = (items: readonly string[]): string =>
+  items.slice(0, MAX_NAMES).join(", ") +
+  (items.length > MAX_NAMES ? ` and ${items.length - MAX_NAMES} more` : "");
+
+/** `a:b=1` for each leaf. */
+function settingsIn(data: unknown, keys: readonly string[] = []): string[] {
+  if (isMapping(data))
+    return Object.entries(data).flatMap(([key, value]) => settingsIn(value, [...keys, key]));
+  return [keys.length === 0 ? String(data) : `${keys.join(":")}=${JSON.stringify(data)}`];
+}
+
+function madeUpLines({ derived = {}, standIns = [] }: ProfileReport): string[] {
+  const { minion, grains = [], pillar = [], assume = {} } = derived;
+  const assumed = Object.entries(assume).flatMap(([path, tests]) =>
+    Object.entries(tests).map(([test, holds]) => `\`${test}\` is ${holds} in ${path}`),
+  );
+  const parts = {
+    "Made-up minion": minion === undefined ? [] : [minion],
+    "Made-up grains": [grains].flat().flatMap((each) => settingsIn(each)),
+    "Made-up pillar": [pillar].flat().flatMap((each) => settingsIn(each)),
+    Assumed: assumed,
+    "Missing, and stood in for": standIns,
+  };
+  return Object.entries(parts).flatMap(([title, items]) =>
+    items.length > 0 ? visible(`${title}: ${some(items)}`) : [],
+  );
 }
 
 function profileLines(profile: ProfileReport, salt: string, judged: boolean, paint: Paint): string[] {
@@ -28,6 +63,7 @@ function profileLines(profile: ProfileReport, salt: string, judged: boolean, pai
     visible(
       `Salt ${salt} compiled ${slsFiles.compiled} of ${count(slsFiles.total, "SLS file")} for ${name}.`,
     ),
+    ...madeUpLines(profile),
   ];
   if (pillarError) lines.push(`${paint("yellow", "The pillar is incomplete:")} ${visible(pillarError)}`);
   if (answered.length > 0)
@@ -53,15 +89,14 @@ const describe = ({ sls, id, function: called, name }: StateName): string =>
 
 function heading({ state, applying }: Difference): string {
   if (applying.length === 0) return "pillar";
-  const more = applying.length > MAX_NAMES ? ` and ${applying.length - MAX_NAMES} more` : "";
-  const names = applying.slice(0, MAX_NAMES).join(", ") + more;
+  const names = some(applying);
   if (!state) return names;
   return applying.includes(slsName(state.sls))
     ? describe(state)
     : `${describe(state)}, when applying ${names}`;
 }
 
-function details({ kind, name, before, after }: Difference, paint: Paint): string[] {
+function details({ kind, state, name, before, after, diff = [] }: Difference, paint: Paint): string[] {
   const signed = (sign: "-" | "+", text: string): string =>
     paint(sign === "-" ? "red" : "green", visible(`${sign} ${text}`));
   const value = (sign: "-" | "+", key: string | undefined, data: unknown): string[] =>
@@ -89,11 +124,19 @@ function details({ kind, name, before, after }: Difference, paint: Paint): strin
     case "unresolved":
       return [paint("red", visible(`does not resolve: ${name} ${after}`))];
     case "broken":
-      return [paint("red", visible(`does not compile: ${after}`))];
+      return [paint("red", visible(`${state ? `${name} does not render` : "does not compile"}: ${after}`))];
+    case "file":
+      return [
+        visible(`from ${name}:`),
+        ...diff.map(
+          (line) =>
+            `  ${/^[-+]/.test(line) ? paint(line[0] === "-" ? "red" : "green", visible(line)) : visible(line)}`,
+        ),
+      ];
   }
 }
 
-function summary({ outcome, profiles, changedFiles, changedStates }: Verification, judged: boolean): string {
+function summary({ outcome, profiles, changedFiles, changedLines }: Verification, judged: boolean): string {
   const differences = profiles.flatMap((profile) => profile.differences);
   const unclaimed = differences.filter(({ claimed }) => !claimed).length;
   const found = count(differences.length, "difference");
@@ -103,8 +146,7 @@ function summary({ outcome, profiles, changedFiles, changedStates }: Verificatio
     different: judged ? `${found}, ${unclaimed} not accounted for` : found,
     "nothing-verified": "Nothing was verified",
   }[outcome];
-  const states = changedStates?.total
-    ? `${changedStates.compiled} of ${count(changedStates.total, "changed state")} and `
-    : "";
-  return `${verdict}. Seen compiled: ${states}${changedFiles.compiled} of ${count(changedFiles.total, "changed file")}.`;
+  const files = `${changedFiles.compiled} of ${count(changedFiles.total, "changed file")}`;
+  const lines = `${changedLines.rendered} of ${count(changedLines.total, "changed line")}`;
+  return `${verdict}. Salt rendered ${lines}, in ${files}.`;
 }

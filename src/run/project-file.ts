@@ -119,8 +119,16 @@ function environment(setting: Setting): JinjaOptions {
 
 function profile(setting: Setting): Profile {
   if (!setting.isMapping) setting.fail("a profile must be a mapping, such as `- minion: web1`");
-  const valueIn = (entry: Setting): ProfileData =>
-    entry.isMapping && PROFILE_DATA.includes(entry.name) ? (entry.data() as ProfileData) : entry.text();
-  const entries = setting.entries([...PROFILE_TEXT, ...PROFILE_DATA]);
+  const dataIn = (entry: Setting): ProfileData =>
+    entry.isMapping ? (entry.data() as ProfileData) : entry.text();
+  const mapping = <T>(entry: Setting, read: (each: Setting) => T): Record<string, T> =>
+    Object.fromEntries([...entry.entries()].map(([key, each]) => [key, read(each)]));
+  const valueIn = (entry: Setting): Profile[keyof Profile] => {
+    if (entry.name === "standIn") return entry.boolean();
+    if (entry.name === "assume") return mapping(entry, (file) => mapping(file, (test) => test.boolean()));
+    if (PROFILE_TEXT.includes(entry.name)) return entry.text();
+    return Array.isArray(entry.data()) ? entry.items().map(dataIn) : dataIn(entry);
+  };
+  const entries = setting.entries([...PROFILE_TEXT, ...PROFILE_DATA, "standIn", "assume"]);
   return Object.fromEntries([...entries].map(([key, entry]) => [key, valueIn(entry)]));
 }

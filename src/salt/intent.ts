@@ -49,6 +49,10 @@ export type Intent =
     }
   /** A key of `context` and `defaults`, along with the variable that it gives to a template. */
   | { readonly kind: "rename-var"; readonly from: string; readonly to: string }
+  /** Wherever Salt compiles the text `from`, it may now have `to`. */
+  | { readonly kind: "replace"; readonly from: string; readonly to: string }
+  /** The states and templates that read this file may differ in any way. */
+  | { readonly kind: "file"; readonly path: string }
   /** The pillar under a key such as `a:b` may differ. */
   | { readonly kind: "pillar"; readonly key: string };
 

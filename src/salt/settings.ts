@@ -34,21 +34,21 @@ function changesSyntax(name: string, value: string): boolean {
   return standard !== undefined && standard !== value.replace(/^(?:null|~)$/, "");
 }
 
+export const isMasterConfig = (path: string): boolean => CONVENTIONAL_CONFIG.test(path);
+
 /** The top-level settings with these names, in master configs at conventional paths. */
 export function masterSettings(files: Files, names: readonly string[]): YamlNode[] {
   const mention = prefilter.topKey(...names);
-  return files.paths
-    .filter((path) => CONVENTIONAL_CONFIG.test(path))
-    .flatMap((path) => {
-      try {
-        const source = files.read(path);
-        const file = mention.test(source) ? new YamlTemplate(path, source, false) : undefined;
-        return file?.roots(file.main, mention).filter(({ name }) => names.includes(name ?? "")) ?? [];
-      } catch (error) {
-        if (error instanceof SourceError) return [];
-        throw error;
-      }
-    });
+  return files.paths.filter(isMasterConfig).flatMap((path) => {
+    try {
+      const source = files.read(path);
+      const file = mention.test(source) ? new YamlTemplate(path, source, false) : undefined;
+      return file?.roots(file.main, mention).filter(({ name }) => names.includes(name ?? "")) ?? [];
+    } catch (error) {
+      if (error instanceof SourceError) return [];
+      throw error;
+    }
+  });
 }
 
 const HEADER = /^\ufeff?(?:#!(?!\/).*\r?\n)?#jinja2:(.*)/;

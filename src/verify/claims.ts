@@ -1,6 +1,7 @@
 import { addTo } from "../base/maps.ts";
 import { fnmatch } from "../salt/globs.ts";
 import { couldPrint, type Intent } from "../salt/intent.ts";
+import type { Delivery } from "./run-driver.ts";
 import { slsName } from "./side.ts";
 import type { State } from "./states.ts";
 
@@ -32,11 +33,13 @@ export class Claims {
   readonly #literal = new Map<string, StateIntent[]>();
   readonly #templated: StateIntent[] = [];
   readonly #pillarKeys: string[] = [];
+  readonly #paths = new Set<string>();
   readonly #known = new WeakMap<State, readonly StateIntent[]>();
 
   constructor(intents: readonly Intent[]) {
     for (const intent of intents) {
       if (intent.kind === "pillar") this.#pillarKeys.push(intent.key);
+      else if (intent.kind === "file") this.#paths.add(intent.path);
       else if (!("id" in intent)) continue;
       else if (intent.id.length > 1) this.#templated.push(intent);
       else addTo(this.#literal, intent.id.join(""), intent);
@@ -63,8 +66,19 @@ export class Claims {
   /** Whether a state may appear, vanish or differ in any way. */
   whole(state: State): boolean {
     return (
-      this.on(state).some(({ kind }) => kind === "state") || state.pillarReads.some((key) => this.pillar(key))
+      this.on(state).some(({ kind }) => kind === "state") ||
+      state.pillarReads.some((key) => this.pillar(key)) ||
+      this.files(state.files)
     );
+  }
+
+  /** Whether what is rendered from any of these files may differ. */
+  files(paths: readonly string[]): boolean {
+    return paths.some((path) => this.#paths.has(path));
+  }
+
+  delivery({ files, pillarReads }: Delivery): boolean {
+    return this.files(files.map(([, path]) => path)) || pillarReads.some(([, key]) => this.pillar(key));
   }
 
   /** Whether a state is in the SLS that it was to be moved to. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { addTo } from "../base/maps.ts";
 import type { Claims } from "./claims.ts";
+import { compareDeliveries, type Terms } from "./compare-deliveries.ts";
 import { outOfOrder, pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
 import type { Finding, StateName } from "./report.ts";
@@ -29,12 +30,15 @@ const spelling = ({ module, target }: Reference): string => (module ? `${module}
 export class RunComparison {
   readonly #before: Run;
   readonly #after: Run;
+  readonly #terms: Terms;
   readonly #claims: Claims;
   readonly #renames: Renames;
   readonly #forward: ReadonlyMap<State, State>;
   readonly #backward: ReadonlyMap<State, State>;
 
-  constructor(before: Run, after: Run, claims: Claims, renames: Renames) {
+  constructor(before: Run, after: Run, terms: Terms) {
+    const { claims, renames } = terms;
+    this.#terms = terms;
     this.#before = before;
     this.#after = after;
     this.#claims = claims;
@@ -42,9 +46,11 @@ export class RunComparison {
     const staying = new Set(before.states.map(({ id }) => id).filter((id) => renames.id(id) === id));
     const renamed = ({ id }: State): string => (staying.has(renames.id(id)) ? id : renames.id(id));
     const key = (state: State, id = state.id): unknown => [id, state.module, state.named && state.name];
+    const plainKey = (state: State): unknown => renames.plainData(key(state));
     this.#forward = pairUp(before.states, after.states, [
       [(state) => key(state, renamed(state)), key],
       [key, key],
+      [plainKey, plainKey],
       [(state) => [renamed(state), state.name], (state) => [state.id, state.name]],
       [(state) => [state.function, state.name], (state) => [state.function, state.name]],
     ]);
@@ -54,13 +60,14 @@ export class RunComparison {
   findings(): Finding[] {
     const found: Finding[] = [];
     for (const old of this.#before.states)
-      if (!this.#forward.has(old)) found.push(this.#lone("removed", old));
+      if (!this.#forward.has(old))
+        found.push(this.#lone("removed", old), ...this.#deliveries(old, undefined, []));
     for (const now of this.#after.states) {
       const old = this.#backward.get(now);
-      if (old)
-        found.push(...this.#identity(old, now), ...this.#arguments(old, now), ...this.#requisites(old, now));
-      else found.push(this.#lone("added", now));
-      found.push(...this.#unresolved(old, now));
+      const own = old
+        ? [...this.#identity(old, now), ...this.#arguments(old, now), ...this.#requisites(old, now)]
+        : [this.#lone("added", now)];
+      found.push(...own, ...this.#unresolved(old, now), ...this.#deliveries(old, now, own));
     }
     return [...found, ...this.#order(found)];
   }
@@ -88,6 +95,22 @@ export class RunComparison {
     );
   }
 
+  /** A template is given its state's arguments, so an edit to one of them accounts for another output. */
+  #deliveries(old: State | undefined, now: State | undefined, others: readonly Finding[]): Finding[] {
+    const isExplained =
+      old !== undefined &&
+      now !== undefined &&
+      (this.#both(now).some((each) => this.#claims.whole(each)) ||
+        others.some(({ kind, name = "", claimed }) =>
+          kind === "function" ? claimed : kind === "argument" && this.#claimedOrLent(old, now, name),
+        ));
+    const state = nameOf((now ?? old) as State);
+    return [...compareDeliveries(old, now, isExplained, this.#terms)].map((finding) => ({
+      ...finding,
+      state,
+    }));
+  }
+
   #lone(kind: "added" | "removed", state: State): Finding {
     const written = new Map<string, string[]>();
     for (const reference of state.references) addTo(written, reference.requisite, spelling(reference));
@@ -102,7 +125,7 @@ export class RunComparison {
   *#identity(old: State, now: State): Generator<Finding> {
     const whole = this.#claims.whole(old) && this.#claims.whole(now);
     const claimed = {
-      id: whole || this.#renames.id(old.id) === now.id,
+      id: whole || this.#renames.plain(this.#renames.id(old.id)) === this.#renames.plain(now.id),
       sls: whole || this.#claims.arrived(now) || this.#renames.sls(old.sls) === slsName(now.sls),
       function: this.#claims.function(old, now),
     };
@@ -116,10 +139,10 @@ export class RunComparison {
       const [before, after] = [old.arguments[name], now.arguments[name]];
       if (isDeepStrictEqual(before, after)) continue;
       // A name that follows its ID is the very fault that a rename must avoid.
-      const followsId = name === "name" && old.id !== now.id && after === now.id;
+      const followsId = name === "name" && this.#renames.id(old.id) !== old.id && after === now.id;
       const claimed =
         this.#claimedOrLent(old, now, name) ||
-        (!followsId && this.#renames.sameValue(before, after, now.module));
+        (!followsId && this.#renames.sameValue(before, after, now.module, name));
       yield { kind: "argument", state: nameOf(now), name, before, after, claimed };
     }
   }
@@ -184,6 +207,7 @@ export class RunComparison {
         claimed &&
         kind !== "id" &&
         kind !== "sls" &&
+        kind !== "file" &&
         (kind !== "argument" || name === "order" || name === "name"),
     );
     const moved = outOfOrder(kept.map((state) => places.get(state) ?? 0));

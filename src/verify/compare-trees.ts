@@ -1,74 +1,60 @@
 import { isDeepStrictEqual } from "node:util";
 import { isGlob } from "../salt/globs.ts";
-import type { Claims } from "./claims.ts";
+import type { Terms } from "./compare-deliveries.ts";
 import { type Run, RunComparison } from "./compare-states.ts";
 import { pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
 import type { Difference, Finding } from "./report.ts";
-import { graphOf, Targets } from "./requisites.ts";
-import type { Compilation, Result } from "./run-driver.ts";
-import { type Side, slsName } from "./side.ts";
+import { graphOf, type Targets } from "./requisites.ts";
+import { type Compilation, type Result, reasonOf } from "./run-driver.ts";
+import { type Applicable, type Side, slsName } from "./side.ts";
 import { isMapping, statesOf } from "./states.ts";
 
 /** One SLS with all that it includes, or the highstate, as Salt compiled it on one side. */
-export interface Unit extends Run {
-  readonly name: string;
-  readonly path: string;
+export interface Unit extends Run, Applicable {
   /** Salt's reason, if it did not compile. */
   readonly error: string | undefined;
-  /** The files that Salt read for it. */
-  readonly paths: readonly string[];
+  readonly result: Result;
 }
 
 export type UnitPair = readonly [before: Unit | undefined, after: Unit | undefined];
 
-/** Salt's message without its excerpt or traceback, which may hold secrets. */
-export function reasonOf({ errors: [first] }: Result): string | undefined {
-  // Of an import that it cannot find, Salt gives only the name.
-  return first
-    ?.replace(/Jinja error: (\S+)\n(?=.*TemplateNotFound)/s, "Jinja cannot find $1\n")
-    .split(/\n\n|\n---|\nTraceback|\n\S*\(\d+\):/)[0]
-    ?.replace(/\s+/g, " ")
-    .trim();
-}
-
+/** Adds their states to `everywhere`, which has all that the side has compiled. */
 export function unitsOf(
   side: Side,
-  names: ReadonlyMap<string, string>,
-  { results, version }: Compilation,
+  applicable: readonly Applicable[],
+  { results, deliveries, version }: Compilation,
+  everywhere: Targets,
 ): Unit[] {
-  const states = results.map(statesOf);
-  const everywhere = new Targets(states.flat());
-  const found = new Map<string, string | undefined>();
-  const find = (name: string): string | undefined => {
-    if (!found.has(name)) found.set(name, side.find(name));
-    return found.get(name);
-  };
-  return [...names].map(([name, path], index) => {
-    const [result, own] = [results[index] as Result, states[index] ?? []];
-    const files = result.files.filter(find);
+  return applicable.map((unit, index) => {
+    const own = results[index] as Result;
+    // Nothing is noted of a render that hung.
+    const result = own.files.length > 0 ? own : { ...own, files: [[unit.sls, unit.path] as const] };
+    const states = statesOf(result, deliveries);
+    everywhere.add(states);
     // Before 3008 an `sls:` requisite may name a file without states. From then on, a glob may match none.
     const allowsEmptySls = (target: string): boolean =>
-      Number.parseInt(version, 10) < 3008 ? files.some((file) => slsName(file) === target) : isGlob(target);
+      Number.parseInt(version, 10) < 3008
+        ? result.locations.some((file) => slsName(file) === target)
+        : isGlob(target);
     return {
-      name,
-      path,
+      ...unit,
       error: reasonOf(result),
-      paths: files.flatMap((file) => find(file) ?? []),
-      states: own,
-      ...graphOf(own, result.missingTargets ?? [], allowsEmptySls),
+      result,
+      states,
+      ...graphOf(states, result.missingTargets ?? [], allowsEmptySls),
       resolvesElsewhere: (reference) => everywhere.of(reference).length > 0,
-      serves: (file) => find(file) !== undefined,
+      serves: side.serves,
     };
   });
 }
 
 export function pairUnits(before: readonly Unit[], after: readonly Unit[], renames: Renames): UnitPair[] {
-  const name = (unit: Unit): string => slsName(unit.name);
+  const name = (unit: Unit): unknown => [unit.environments[0], unit.sls];
   // A file that was moved by hand is known by its states.
   const ids = (unit: Unit): unknown => (unit.states.length > 0 ? unit.states.map(({ id }) => id) : unit.name);
   const pairs = pairUp(before, after, [
-    [(unit) => renames.sls(unit.name), name],
+    [(unit) => [unit.environments[0], renames.sls(unit.sls)], name],
     [name, name],
     [ids, ids],
   ]);
@@ -80,11 +66,11 @@ export function pairUnits(before: readonly Unit[], after: readonly Unit[], renam
 }
 
 /** A state shows the same difference in every run that includes it, and is listed once. */
-export function compareUnits(pairs: readonly UnitPair[], claims: Claims, renames: Renames): Difference[] {
+export function compareUnits(pairs: readonly UnitPair[], terms: Terms): Difference[] {
   const differences = new Map<string, Finding & { applying: string[] }>();
   for (const [before, after] of pairs) {
     const unit = (after ?? before) as Unit;
-    for (const finding of compareUnit(before, after, unit, claims, renames)) {
+    for (const finding of compareUnit(before, after, unit, terms)) {
       const key = JSON.stringify(finding);
       const difference = differences.get(key) ?? { ...finding, applying: [] };
       differences.set(key, difference);
@@ -94,29 +80,25 @@ export function compareUnits(pairs: readonly UnitPair[], claims: Claims, renames
   return [...differences.values()];
 }
 
-function compareUnit(
-  before: Unit | undefined,
-  after: Unit | undefined,
-  unit: Unit,
-  claims: Claims,
-  renames: Renames,
-): Finding[] {
+function compareUnit(before: Unit | undefined, after: Unit | undefined, unit: Unit, terms: Terms): Finding[] {
   if (before?.error) return [];
   if (after?.error) return [{ kind: "broken", after: after.error, claimed: false }];
   const nothing: Run = { ...unit, states: [], edges: new Map(), dangling: new Map() };
-  const findings = new RunComparison(before ?? nothing, after ?? nothing, claims, renames).findings();
+  const findings = new RunComparison(before ?? nothing, after ?? nothing, terms).findings();
   // What a new or deleted SLS includes is neither new nor gone.
-  const isOwn = ({ state }: Finding): boolean => slsName(state?.sls ?? "") === unit.name;
+  const isOwn = ({ state }: Finding): boolean => slsName(state?.sls ?? "") === unit.sls;
   return before && after ? findings : findings.filter(isOwn);
 }
 
-export function comparePillar(before: Result, after: Result, claims: Claims, renames: Renames): Difference[] {
+export function comparePillar(before: Result, after: Result, { claims, renames }: Terms): Difference[] {
   if (after.errors.length > before.errors.length) {
     const errors = [...after.errors.filter((error) => !before.errors.includes(error)), ...after.errors];
-    return [
-      { kind: "broken", name: "pillar", after: reasonOf({ ...after, errors }), claimed: false, applying: [] },
-    ];
+    return [{ kind: "broken", name: "pillar", after: reasonOf({ errors }), claimed: false, applying: [] }];
   }
+  const [expected, actual] = [before.expected ?? before.pillar, after.pillar].map((pillar) =>
+    renames.plainData(pillar),
+  );
+  const isFromClaimedFile = claims.files(before.files.map(([, path]) => path));
   function* walk(old: unknown, now: unknown, keys: readonly string[]): Generator<Difference> {
     if (isDeepStrictEqual(old, now)) return;
     const [from = {}, to = {}] = [old, now];
@@ -124,10 +106,23 @@ export function comparePillar(before: Result, after: Result, claims: Claims, ren
     for (const key of inner) yield* walk(own(from, key), own(to, key), [...keys, key]);
     if ([...inner].length > 0) return;
     const name = keys.join(":");
-    const claimed = claims.pillar(name) || renames.sameValue(old, now);
+    const [wanted, found] = [expected, actual].map((pillar) =>
+      keys.map((key) => renames.plain(key)).reduce(own, pillar),
+    );
+    const claimed =
+      claims.pillar(name) ||
+      renames.sameValue(old, now) ||
+      (isEmpty(wanted) && isEmpty(found) && now === undefined) ||
+      renames.sameValue(wanted, found) ||
+      isFromClaimedFile;
     yield { kind: "pillar", name, before: old, after: now, claimed, applying: [] };
   }
   return [...walk(before.pillar ?? {}, after.pillar ?? {}, [])];
+}
+
+/** A parent that a moved key leaves empty goes with it. */
+function isEmpty(value: unknown): boolean {
+  return value === undefined || (isMapping(value) && Object.values(value).every(isEmpty));
 }
 
 function own(mapping: unknown, key: string): unknown {

@@ -1,62 +1,134 @@
-import type { Intent } from "../salt/intent.ts";
-import type { Claims, StateIntent } from "./claims.ts";
-import type { UnitPair } from "./compare-trees.ts";
-import type { Verification } from "./report.ts";
+import { groupBy, memoized } from "../base/maps.ts";
+import { type ChangedFile, type ChangedLine, changedLines } from "./changes.ts";
+import { Coverage, type Gap } from "./coverage.ts";
+import type { NotVerified, Verification } from "./report.ts";
+import type { Side } from "./side.ts";
 
-const UNREAD = "Salt does not read it while it compiles for this minion";
+type Summary = Pick<Verification, "notVerified" | "changedFiles" | "changedLines" | "changedStates">;
 
-/** Several edits of one call are one changed state. */
-function stateOf(intent: StateIntent): string {
-  const called =
-    intent.kind === "arguments" ? intent.function : intent.kind === "function" ? intent.from : intent.module;
-  return JSON.stringify([intent.id, called?.split(".")[0]]);
-}
-
-/** How much of a change Salt saw, over all profiles. */
+/** How much of a change Salt rendered, over all profiles. */
 export class Reach {
-  readonly #changed: ReadonlySet<string>;
-  readonly #compiled = new Set<string>();
-  readonly #failed = new Map<string, string>();
-  readonly #states = new Set<string>();
+  readonly #sides: readonly [Side, Side];
+  readonly #lines: ReadonlyMap<ChangedFile, readonly ChangedLine[]>;
+  readonly #coverages: ReadonlyMap<Side, Coverage>;
 
-  constructor(changed: readonly string[]) {
-    this.#changed = new Set(changed);
-  }
-
-  /** Notes files that Salt read. With an `error`, it could not compile them before the change. */
-  addFiles(paths: readonly string[], error: string | undefined): void {
-    for (const path of paths) {
-      if (error === undefined) this.#compiled.add(path);
-      else if (this.#changed.has(path) && !this.#failed.has(path)) this.#failed.set(path, error);
-    }
-  }
-
-  addUnits([before, after]: UnitPair, claims: Claims, error: string | undefined): void {
-    const units = [before, after].filter((unit) => unit !== undefined);
-    const paths = units.flatMap((unit) => [unit.path, ...unit.paths]);
-    const touched = paths.some((path) => this.#changed.has(path));
-    // A file that another root shadows is never read. Nor is anything recorded of a render that hung.
-    const read = units.flatMap((unit) => (unit.error ? [unit.path, ...unit.paths] : unit.paths));
-    this.addFiles(read, error);
-    if (!touched) return;
-    if (error !== undefined) this.#failed.set((after ?? before)?.path ?? "", error);
-    else
-      for (const state of units.flatMap((unit) => unit.states))
-        for (const intent of claims.on(state)) this.#states.add(stateOf(intent));
-  }
-
-  summary(intents?: readonly Intent[]): Pick<Verification, "notVerified" | "changedFiles" | "changedStates"> {
-    const unseen = [...new Set([...this.#changed, ...this.#failed.keys()])].filter(
-      (path) => !this.#compiled.has(path),
+  constructor(files: readonly ChangedFile[], before: Side, after: Side) {
+    this.#sides = [before, after];
+    // Deleting what nothing loads changes no line that could be rendered.
+    const isIdle = ({ before: old, after: now }: ChangedFile): boolean =>
+      now === undefined &&
+      old !== undefined &&
+      !before.tree.holdsStates(old) &&
+      before.tree.roleOf(old) !== "top" &&
+      before.tree.index.loadersOf(old).certain.length === 0;
+    this.#lines = new Map(
+      files.filter((file) => !isIdle(file)).map((file) => [file, changedLines(file, before, after)]),
     );
-    const named = intents && new Set(intents.flatMap((intent) => ("id" in intent ? stateOf(intent) : [])));
+    this.#coverages = new Map([
+      [
+        before,
+        new Coverage(
+          before,
+          files.flatMap((file) => file.before ?? []),
+        ),
+      ],
+      [
+        after,
+        new Coverage(
+          after,
+          files.flatMap((file) => file.after ?? []),
+        ),
+      ],
+    ]);
+  }
+
+  coverageOf(side: Side): Coverage {
+    return this.#coverages.get(side) as Coverage;
+  }
+
+  /** What is left to reach. A file that has no changed line, such as a moved one, has only to be read. */
+  gaps(): Gap[] {
+    return [...this.#lines].flatMap(([file, lines]) =>
+      lines.length > 0 ? lines.flatMap((line) => this.#gapsIn(line)) : this.#unread(file),
+    );
+  }
+
+  summary(isPlan: boolean): Summary {
+    const gapsIn = memoized((line: ChangedLine) => this.#gapsIn(line));
+    const isRendered = (line: ChangedLine): boolean => gapsIn(line).length === 0;
+    const files = [...this.#lines];
+    const lines = files.flatMap(([, own]) => own);
+    const isSeen = ([file, own]: (typeof files)[number]): boolean =>
+      own.length > 0 ? own.some(isRendered) : this.#unread(file).length === 0;
+    const notVerified = files.flatMap(([file, own]): NotVerified[] =>
+      own.length > 0
+        ? this.#ranges(
+            own.filter((line) => !isRendered(line)),
+            gapsIn,
+          )
+        : this.#unread(file).map((gap) => ({ path: gap.path, reason: this.#reasonFor(gap) })),
+    );
+    const states = isPlan ? files.flatMap(([, own]) => this.#byCall(own)) : [];
     return {
-      notVerified: unseen.sort().map((path) => ({ path, reason: this.#failed.get(path) ?? UNREAD })),
-      changedFiles: {
-        compiled: [...this.#changed].filter((path) => this.#compiled.has(path)).length,
-        total: this.#changed.size,
-      },
-      ...(named && { changedStates: { compiled: this.#states.size, total: named.size } }),
+      notVerified: notVerified.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)),
+      changedLines: { rendered: lines.filter(isRendered).length, total: lines.length },
+      changedFiles: { compiled: files.filter(isSeen).length, total: files.length },
+      ...(isPlan && {
+        changedStates: {
+          compiled: states.filter((own) => own.some(isRendered)).length,
+          total: states.length,
+        },
+      }),
     };
+  }
+
+  #gapsIn(line: ChangedLine): Gap[] {
+    return this.coverageOf(line.side).gapsIn(line);
+  }
+
+  #reasonFor(gap: Gap): string {
+    return this.coverageOf(gap.side).reasonFor(gap);
+  }
+
+  #unread({ before, after }: ChangedFile): Gap[] {
+    const [side, path] = after === undefined ? [this.#sides[0], before ?? ""] : [this.#sides[1], after];
+    return this.coverageOf(side).isRead(path) ? [] : [{ side, path, start: 0, rows: [] }];
+  }
+
+  /** Lines that were replaced are named by those that took their place. */
+  #ranges(lines: readonly ChangedLine[], gapsIn: (line: ChangedLine) => readonly Gap[]): NotVerified[] {
+    const [before, after] = this.#sides;
+    const replaced = new Set(lines.filter(({ side }) => side === after).map(({ block }) => block));
+    const ranges: (NotVerified & { endLine: number })[] = [];
+    for (const changed of lines.filter(({ side, block }) => side === after || !replaced.has(block))) {
+      const { path, line, side } = changed;
+      const range = {
+        path,
+        line,
+        endLine: line,
+        ...(side === before && { removed: true }),
+        reason: this.#reasonFor(gapsIn(changed)[0] as Gap),
+      };
+      const last = ranges.at(-1);
+      const goesOn = last?.endLine === line - 1 || !this.coverageOf(side).isRead(path);
+      if (last && goesOn && last.reason === range.reason && last.removed === range.removed)
+        last.endLine = line;
+      else ranges.push(range);
+    }
+    return ranges;
+  }
+
+  /** The changed lines of each call, on both sides. */
+  #byCall(lines: readonly ChangedLine[]): ChangedLine[][] {
+    const [before, after] = this.#sides.map((side) => {
+      const own = lines.filter((line) => line.side === side);
+      const path = own[0]?.path;
+      const calls =
+        path && side.tree.holdsStates(path) ? side.tree.tryDocument(path, (file) => file.calls) : [];
+      const callOf = ({ start, end }: ChangedLine): unknown =>
+        calls?.find(({ node }) => node.start < end && start < node.end);
+      return [...groupBy(own, callOf)].flatMap(([call, some]) => (call ? [some] : []));
+    }) as [ChangedLine[][], ChangedLine[][]];
+    return after.length >= before.length ? after : before;
   }
 }

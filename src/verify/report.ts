@@ -1,3 +1,5 @@
+import type { Profile } from "../run/profile.ts";
+
 export interface StateName {
   readonly sls: string;
   readonly id: string;
@@ -19,11 +21,14 @@ export interface Finding {
     | "order"
     | "unresolved"
     | "broken"
-    | "pillar";
+    | "pillar"
+    | "file";
   readonly state?: StateName;
   readonly name?: string;
   readonly before?: unknown;
   readonly after?: unknown;
+  /** For a `file`, the lines of a unified diff. */
+  readonly diff?: readonly string[];
   /** Whether an edit of the plan accounts for it. */
   readonly claimed: boolean;
 }
@@ -41,6 +46,20 @@ export interface ProfileReport {
   readonly slsFiles: { readonly compiled: number; readonly total: number };
   /** Why the pillar did not compile before the change, if it did not. */
   readonly pillarError?: string;
+  /** The missing keys, and SLS files, that Salt went on without. */
+  readonly standIns?: readonly string[];
+  /** For a derived profile, what was laid over the first real one. */
+  readonly derived?: Profile;
+}
+
+/** Changed lines that Salt rendered for no profile. A file that only moved has no lines. */
+export interface NotVerified {
+  readonly path: string;
+  readonly line?: number;
+  readonly endLine?: number;
+  /** Whether they are lines of the file as it was. */
+  readonly removed?: boolean;
+  readonly reason: string;
 }
 
 export interface Verification {
@@ -49,9 +68,10 @@ export interface Verification {
   /** `claimed`: there are differences, and the plan accounts for each. */
   readonly outcome: "same" | "claimed" | "different" | "nothing-verified";
   readonly profiles: readonly ProfileReport[];
-  /** Changed files that Salt compiled for no profile, and files that use one and did not compile. */
-  readonly notVerified: readonly { readonly path: string; readonly reason: string }[];
+  readonly notVerified: readonly NotVerified[];
+  readonly changedLines: { readonly rendered: number; readonly total: number };
+  /** Those with a rendered line count as compiled. */
   readonly changedFiles: { readonly compiled: number; readonly total: number };
-  /** For a plan: the states that its edits name. */
+  /** For a plan: the calls that have a changed line. */
   readonly changedStates?: { readonly compiled: number; readonly total: number };
 }

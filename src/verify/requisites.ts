@@ -8,6 +8,10 @@ export class Targets {
   readonly #byKey = new Map<string, Map<string, State[]>>();
 
   constructor(states: Iterable<State>) {
+    this.add(states);
+  }
+
+  add(states: Iterable<State>): void {
     for (const state of states) {
       for (const text of new Set([state.id, state.name])) {
         this.#add("id", text, state);

@@ -1,6 +1,6 @@
 import { addTo } from "../base/maps.ts";
 import { isRequisiteKeyword } from "../salt/requisites.ts";
-import type { Data, Result } from "./run-driver.ts";
+import type { Data, Delivery, Result } from "./run-driver.ts";
 
 /** One call that Salt would make, after `extend`, `use`, the `_in` requisites and `names` took effect. */
 export interface State {
@@ -19,6 +19,9 @@ export interface State {
   readonly references: readonly Reference[];
   /** The keys that its SLS looked up. */
   readonly pillarReads: readonly string[];
+  /** The files that its SLS read. */
+  readonly files: readonly string[];
+  readonly deliveries: readonly Delivery[];
 }
 
 /** One item of a requisite, as it is written. */
@@ -34,9 +37,17 @@ const INTERNAL = /^(__.*__|state|fun|order|name_order|prerequired)$/;
 export const isMapping = (value: unknown): value is Data =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-export function statesOf({ chunks = [], pillarReads }: Result): State[] {
-  const reads = new Map<string, string[]>();
+export function leavesOf(value: unknown): unknown[] {
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [value];
+}
+
+export function statesOf(
+  { chunks = [], pillarReads, files }: Result,
+  deliveries: ReadonlyMap<string, Delivery>,
+): State[] {
+  const [reads, paths] = [new Map<string, string[]>(), new Map<string, string[]>()];
   for (const [sls, key] of pillarReads) addTo(reads, sls, key);
+  for (const [sls, path] of files) addTo(paths, sls, path);
   return chunks.map((chunk) => {
     const entries = Object.entries(chunk).filter(([key]) => !INTERNAL.test(key));
     if ("__order__" in chunk) entries.push(["order", chunk.__order__]);
@@ -52,6 +63,8 @@ export function statesOf({ chunks = [], pillarReads }: Result): State[] {
       arguments: Object.fromEntries(entries.filter(([key]) => !isRequisiteKeyword(key))),
       references: entries.flatMap(([key, value]) => (isRequisiteKeyword(key) ? references(key, value) : [])),
       pillarReads: reads.get(String(chunk.__sls__)) ?? [],
+      files: paths.get(String(chunk.__sls__)) ?? [],
+      deliveries: ((chunk.__deliveries__ ?? []) as string[]).flatMap((key) => deliveries.get(key) ?? []),
     };
   });
 }

@@ -1,22 +1,21 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { within } from "../run/disk/root.ts";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Plan } from "../run/plan.ts";
 import type { Profile } from "../run/profile.ts";
 import type { FileStore } from "../run/store.ts";
 import type { Intent } from "../salt/intent.ts";
 import type { JinjaSettings } from "../salt/settings.ts";
 import { UsageError } from "../transform/diagnostic.ts";
-import { Claims } from "./claims.ts";
-import { comparePillar, compareUnits, pairUnits, reasonOf, type Unit, unitsOf } from "./compare-trees.ts";
 import { copyBaseline, copyPlanned, copyStore, withScratch } from "./copies.ts";
+import { Deriver, MOST_DERIVED } from "./derive.ts";
+import { withDiff } from "./file-diff.ts";
 import { Mask } from "./mask.ts";
-import { Reach } from "./reach.ts";
-import { Renames } from "./renames.ts";
-import type { ProfileReport, Verification } from "./report.ts";
-import { type Compilation, runDriver } from "./run-driver.ts";
+import { overlaid } from "./profiles.ts";
+import type { Difference, ProfileReport, Verification } from "./report.ts";
+import type { Compilation } from "./run-driver.ts";
 import { findSaltPython } from "./salt-python.ts";
-import { HIGHSTATE, type Roots, Side } from "./side.ts";
+import { type Roots, Side } from "./side.ts";
+import { Verifier } from "./verifier.ts";
 
 export interface VerifyOptions extends Roots {
   readonly store: FileStore;
@@ -24,6 +23,8 @@ export interface VerifyOptions extends Roots {
   readonly profiles?: readonly Profile[];
   /** The Python that has Salt. By default, the one that runs `salt-call`. */
   readonly python?: string;
+  /** Whether to make up further profiles for the changed lines that these leave. It is on unless it is false. */
+  readonly derive?: boolean;
   readonly trust?: boolean;
   readonly showPillar?: boolean;
   /** The seconds that one render may take. */
@@ -57,57 +58,90 @@ export function verifyAgainst(against: string, cwd: string, options: VerifyOptio
 
 function verify({ copy, inScope, plan }: Change, options: VerifyOptions): Promise<Verification> {
   return withScratch(async (scratch, signal) => {
-    const python = options.python ?? findSaltPython();
-    const folders = [join(scratch, "before", "tree"), join(scratch, "after", "tree")] as const;
-    copy(...folders);
-    const [before, after] = [
-      new Side(folders[0], options, options.jinja),
-      new Side(folders[1], options, options.jinja),
+    const { store, python = findSaltPython(), trust = false, timeout = 30 } = options;
+    const [texts, ...folders] = [
+      join(scratch, "texts"),
+      join(scratch, "before/tree"),
+      join(scratch, "after/tree"),
     ];
+    mkdirSync(texts);
+    copy(...folders);
+    const sides = [new Side(folders[0], options), new Side(folders[1], options)] as const;
+    const files =
+      plan?.files.map(({ kind, from, path }) => ({
+        before: kind === "create" ? undefined : (from ?? path),
+        after: kind === "delete" ? undefined : path,
+      })) ?? sides[1].changedSince(sides[0]).filter(({ before, after }) => inScope(after ?? before ?? ""));
     const intents = plan ? distinctIntents(plan) : [];
-    const [claims, renames] = [new Claims(intents), new Renames(intents)];
-    const reach = new Reach(
-      plan?.files.map(({ path }) => path) ?? after.changedSince(before).filter(inScope),
+    const verifier = new Verifier(
+      { sides, files, intents, inScope },
+      { root: store.root, python, trust, timeout, signal, texts },
     );
 
-    const profiles: ProfileReport[] = [];
-    let salt = "";
-    for (const profile of options.profiles?.length ? options.profiles : [{}]) {
-      const run = (side: Side): Promise<Compiled> =>
-        compile(side, inScope, profile, { ...options, python }, signal);
-      const [old, now] = await Promise.all([run(before), run(after)]);
-      const mask = options.showPillar ? undefined : new Mask([old.pillar.pillar, now.pillar.pillar]);
-      const masked = (reason: string | undefined): string | undefined =>
-        (reason && mask?.text(reason)) ?? reason;
-      const pairs = pairUnits(old.units, now.units, renames);
-      const pillarError = masked(reasonOf(old.pillar));
-      reach.addFiles([...old.pillarPaths, ...now.pillarPaths], pillarError);
-      for (const pair of pairs) reach.addUnits(pair, claims, masked(pair[0]?.error));
-
-      const files = pairs.filter(([one, other]) => (one ?? other)?.name !== HIGHSTATE);
-      const answers = [old, now].flatMap(({ pillar, results }) =>
-        [pillar, ...results].flatMap((each) => each.answers),
+    const [first = {}, ...others] = options.profiles ?? [];
+    const { report, compiled } = await verifier.run(first);
+    const profiles = [report];
+    for (const profile of others) profiles.push((await verifier.run(profile)).report);
+    if (options.derive !== false && verifier.reach.gaps().length > 0) {
+      const real = { pillar: compiled.pillar.pillar ?? {}, grains: compiled.grains };
+      profiles.push(
+        ...(await runDerived(verifier, new Deriver(verifier.reach, files, sides, real), first, profiles)),
       );
-      salt = now.version;
-      profiles.push({
-        name: profile.name ?? now.minion,
-        differences: [
-          ...comparePillar(old.pillar, now.pillar, claims, renames),
-          ...compareUnits(pairs, claims, renames),
-        ].map((difference) => mask?.difference(difference) ?? difference),
-        answered: [...new Map(answers.map((answer) => [answer.join(" "), answer])).values()]
-          .sort()
-          .map(([call, how]) => ({ call, with: how })),
-        slsFiles: {
-          compiled: files.filter((pair) => !pair.some((unit) => unit?.error)).length,
-          total: files.length,
-        },
-        ...(pillarError && { pillarError }),
-      });
     }
-    const summary = reach.summary(plan && intents);
-    return { version: 1, salt, outcome: outcomeOf(profiles, summary), profiles, ...summary };
+
+    const summary = verifier.reach.summary(plan !== undefined);
+    const mask = options.showPillar ? new Mask([]) : maskFor(verifier, compiled);
+    return {
+      version: 1,
+      salt: compiled.version,
+      outcome: outcomeOf(profiles, summary),
+      profiles: profiles.map(({ differences, pillarError, ...rest }) => ({
+        ...rest,
+        differences: differences.map((each) =>
+          each.kind === "file" ? withDiff(each, mask) : options.showPillar ? each : mask.difference(each),
+        ),
+        ...(pillarError && { pillarError: mask.message(pillarError) }),
+      })),
+      ...summary,
+      notVerified: summary.notVerified.map((each) => ({ ...each, reason: mask.message(each.reason) })),
+    };
   });
+}
+
+/** The reports of the derived profiles that reach a further line, or show a further difference. */
+async function runDerived(
+  verifier: Verifier,
+  deriver: Deriver,
+  base: Profile,
+  real: readonly ProfileReport[],
+): Promise<ProfileReport[]> {
+  // A plan's edit shows alike for most profiles, though with other values.
+  const keyOf = ({ kind, state, name, before, after, claimed }: Difference): string =>
+    JSON.stringify([kind, state, name, claimed || [before, after]]);
+  const shown = new Set(real.flatMap(({ differences }) => differences.map(keyOf)));
+  const reports: ProfileReport[] = [];
+  const names = Array.from({ length: real.length + MOST_DERIVED }, (_, index) => `derived-${index + 1}`);
+  for (const { profile, paths } of deriver.profiles()) {
+    const left = verifier.reach.gaps().length;
+    const name = names.filter((each) => !real.some((report) => report.name === each))[reports.length];
+    const ran = await verifier.run({ ...overlaid(base, profile), name }, paths).catch((error: unknown) => {
+      // Such as an example pillar that does not render. It proves nothing, and fails nothing.
+      if (!(error instanceof UsageError)) throw error;
+    });
+    if (!ran) continue;
+    const differences = ran.report.differences.filter((each) => !shown.has(keyOf(each)));
+    for (const each of differences) shown.add(keyOf(each));
+    const { standIn, ...lifelike } = profile;
+    if (verifier.reach.gaps().length < left || differences.some(({ claimed }) => !claimed))
+      reports.push({ ...ran.report, differences, derived: ran.report.standIns ? profile : lifelike });
+  }
+  return reports;
+}
+
+function maskFor({ pillars, sources }: Verifier, { modules }: Compilation): Mask {
+  const textOf = (paths: Iterable<string>): string =>
+    [...new Set([...paths].map((path) => readFileSync(path, "utf8")))].join("\n");
+  return new Mask(pillars, textOf(sources), textOf(modules));
 }
 
 /** Within a step, that is: a later step may well rename back and forth again. */
@@ -117,64 +151,13 @@ function distinctIntents(plan: Plan): Intent[] {
   ]);
 }
 
-interface Compiled extends Compilation {
-  readonly units: readonly Unit[];
-  readonly pillarPaths: readonly string[];
-}
-
-async function compile(
-  side: Side,
-  inScope: (path: string) => boolean,
-  profile: Profile,
-  options: VerifyOptions & { readonly python: string },
-  signal: AbortSignal,
-): Promise<Compiled> {
-  const { store, python, trust = false, timeout = 30 } = options;
-  const given = { ...profile };
-  const pillarPaths: string[] = [];
-  for (const key of ["grains", "pillar", "mocks", "config"] as const) {
-    const path = profile[key];
-    if (typeof path !== "string") continue;
-    given[key] = resolve(store.root, path);
-    if (!existsSync(given[key])) throw new UsageError(`The ${key} file ${given[key]} does not exist`);
-    // A pillar file in the tree, such as a formula's example, may be part of the change.
-    const inTree = key === "pillar" ? within(store.root, given[key]) : undefined;
-    if (!inTree || !existsSync(join(side.folder, inTree))) continue;
-    given[key] = join(side.folder, inTree);
-    pillarPaths.push(inTree);
-  }
-  const names = side.units(inScope);
-  const absolute = (roots: readonly string[]): string[] => roots.map((root) => resolve(side.folder, root));
-  const compilation = await runDriver({
-    python,
-    scratch: resolve(side.folder, ".."),
-    stateRoots: absolute(options.stateRoots),
-    pillarRoots: absolute(options.pillarRoots),
-    jinja: { jinja_env: jinjaEnv(side.jinja.templates), jinja_sls_env: jinjaEnv(side.jinja.sls) },
-    profile: given,
-    trust,
-    timeout,
-    names: [...names.keys()],
-    signal,
-  });
-  pillarPaths.push(...compilation.pillar.files.flatMap((file) => side.find(file, "pillarRoots") ?? []));
-  return { ...compilation, units: unitsOf(side, names, compilation), pillarPaths };
-}
-
-function jinjaEnv({ trimBlocks = false, lstripBlocks = false }: JinjaSettings["sls"] = {}): object {
-  return { trim_blocks: trimBlocks, lstrip_blocks: lstripBlocks };
-}
-
 function outcomeOf(
   profiles: readonly ProfileReport[],
-  { changedFiles, changedStates }: Pick<Verification, "changedFiles" | "changedStates">,
+  { changedFiles }: Pick<Verification, "changedFiles">,
 ): Verification["outcome"] {
   const differences = profiles.flatMap((profile) => profile.differences);
   if (differences.some(({ claimed }) => !claimed)) return "different";
   if (differences.length > 0) return "claimed";
-  const unseen = [changedFiles, changedStates].some(
-    (count) => count && count.total > 0 && count.compiled === 0,
-  );
-  const idle = changedFiles.compiled === 0 && profiles.every(({ slsFiles }) => slsFiles.compiled === 0);
-  return unseen || idle ? "nothing-verified" : "same";
+  const isIdle = changedFiles.total > 0 || profiles.every(({ slsFiles }) => slsFiles.compiled === 0);
+  return changedFiles.compiled === 0 && isIdle ? "nothing-verified" : "same";
 }

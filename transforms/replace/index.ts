@@ -5,6 +5,7 @@ import {
   defineTransform,
   describePlace,
   type Format,
+  type Intent,
   Limits,
   lookUpOf,
   memoized,
@@ -100,9 +101,9 @@ export default defineTransform({
     const unsafeFor = strandedKeys(context, files);
     for (const { path, format, found } of files.filter((each) => each.found.length > 0)) {
       const proposals = found.map(
-        ({ start, old, operation, unsafe, isName }): Proposal => ({
+        ({ start, old, operation, unsafe, isName, intents }): Proposal => ({
           description: `replace text in ${brief(old)}`,
-          edits: [{ path, start, operation }],
+          edits: [{ path, start, operation, intents }],
           unsafe: unsafe ?? (isName ? unsafeFor(old) : undefined),
         }),
       );
@@ -138,7 +139,11 @@ interface FileChanges {
   /** The places where a match has Jinja in it. */
   readonly spanning: readonly Span[];
   /** `isName` where it could spell out a key, and `key` where it is one. */
-  readonly found: readonly (Replacement & { readonly isName: boolean; readonly key: string | undefined })[];
+  readonly found: readonly (Replacement & {
+    readonly isName: boolean;
+    readonly key: string | undefined;
+    readonly intents: readonly Intent[];
+  })[];
 }
 
 function changesIn(
@@ -192,9 +197,18 @@ function changesIn(
       );
     if (!place.texts.some((text) => finder.substitutions(text).length > 0)) return [];
     const isName = place.key !== undefined || place.isCode === true;
+    const intents = place.texts.flatMap((text) =>
+      finder.substitutions(text).map(
+        ({ start, end, pieces }): Intent => ({
+          kind: "replace",
+          from: text.slice(start, end),
+          to: pieces.map((piece) => (typeof piece === "string" ? piece : piece.tag)).join(""),
+        }),
+      ),
+    );
     return place
       .replace((text) => finder.substitutions(text))
-      .map((each) => ({ ...each, isName, key: place.key }));
+      .map((each, index) => ({ ...each, isName, key: place.key, intents: index === 0 ? intents : [] }));
   });
   const spanning = wanted.filter(({ texts }) =>
     texts.some((text) => finder.matchesIn(text).some(([match]) => match.includes(TAG))),

@@ -1,12 +1,14 @@
 """Has Salt compile a tree, and never applies it.
 
-Reads a job as JSON on standard input. Prints one line of JSON when Salt has loaded, one for the pillar
-and one for each SLS, so that the caller can tell which render hangs.
+Reads a job as JSON on standard input. Prints one line of JSON when Salt has loaded, one for the pillar,
+and one for each SLS and template, so that the caller can tell which render hangs.
 """
 
 from __future__ import annotations
 
 import copy
+import hashlib
+import inspect
 import json
 import logging
 import math
@@ -21,9 +23,18 @@ import salt.pillar
 import salt.state
 import salt.template
 import salt.version
+from deliveries import Courier, deliveries_of
 from guard import Guard
+from keys import moved
+from roots import Roots
 
 HIGHSTATE = "top.sls"
+# The modules whose wording a failed render is reported in.
+SPEAKERS = """
+    salt.state salt.pillar salt.utils.templates salt.utils.yamlloader jinja2.runtime jinja2.parser
+    jinja2.lexer jinja2.environment yaml.scanner yaml.parser yaml.constructor
+""".split()
+ABSENT_SLS = re.compile(r"^(?:Unknown include: Specified SLS \S+: |No matching sls found for ')([^\s']+)")
 
 
 class AutoOrder(int):
@@ -52,23 +63,27 @@ def declarations(high: dict[str, Any]) -> Iterator[list[Any]]:
             yield from (run for key, run in body.items() if isinstance(run, list) and key[:2] != "__")
 
 
-def render(highstate: Any, sls: str) -> tuple[Any, list[str]]:
+def render(highstate: Any, unit: dict[str, Any]) -> tuple[Any, list[str]]:
     highstate.building_highstate = type(highstate.building_highstate)()
     highstate.iorder = AutoOrder(10000)
-    matches = {"base": [sls]}
-    if sls == HIGHSTATE:
+    matches = {environment: [unit["sls"]] for environment in unit["environments"]}
+    if unit["sls"] == HIGHSTATE:
         top = highstate.get_top()
         if errors := highstate.verify_tops(top):
             return {}, errors
-        matches = {"base": highstate.top_matches(top).get("base", [])}
+        matches = highstate.top_matches({name: top[name] for name in top if name in matches})
     high, errors = highstate.render_highstate(matches)
     return high, errors
 
 
-def compile_sls(highstate: Any, sls: str) -> dict[str, Any]:
+def compile_sls(highstate: Any, unit: dict[str, Any], guard: Guard) -> dict[str, Any]:
     """The steps of `State.call_high`, up to the one that would run the states."""
     state = highstate.state
-    high, errors = render(highstate, sls)
+    high, errors = render(highstate, unit)
+    if guard.stands_in:
+        absent = [ABSENT_SLS.search(error) for error in errors]
+        guard.notes.stand_ins.update(f"{match[1]}.sls" for match in absent if match)
+        errors = [error for error, match in zip(errors, absent) if not match]
     if errors:
         return {"errors": errors}
     for run in declarations(high):
@@ -97,49 +112,91 @@ def compile_sls(highstate: Any, sls: str) -> dict[str, Any]:
     }
 
 
-def compile_pillar(opts: Any, job: dict[str, Any]) -> Any:
+class Matchers(dict[str, Any]):
+    """Notes which targets of a top file match, and matches those that the profile assumes."""
+
+    def __init__(self, matchers: Any, assumed: dict[str, bool], guard: Guard) -> None:
+        def confirm(target: Any, *args: Any) -> bool:
+            matches = assumed.get(str(target), matchers["confirm_top.confirm_top"](target, *args))
+            guard.note_choice("top", "", [target], [target] if matches else [])
+            return bool(matches)
+
+        super().__init__({"confirm_top.confirm_top": confirm})
+
+
+def noting_targets(compiler: Any, assumed: dict[str, bool], guard: Guard) -> None:
+    top_matches = compiler.top_matches
+
+    def noting(top: Any, reload: bool = False) -> Any:
+        own = compiler.matchers
+        compiler.matchers = Matchers(own, assumed, guard)
+        try:
+            return top_matches(top)
+        finally:
+            compiler.matchers = own
+
+    compiler.top_matches = noting
+
+
+def compile_pillar(opts: Any, job: dict[str, Any], guard: Guard) -> dict[str, Any]:
     compiler = salt.pillar.Pillar(opts, opts["grains"], opts["id"], None)
-    path = job["profile"].get("pillar")
-    if not isinstance(path, str):
-        compiler.pillar_override = minion.load(job, "pillar")
-        return compiler.compile_pillar()
-    try:
-        given = salt.template.compile_template(path, compiler.rend, "jinja|yaml", [], [], _pillar_rend=True)
-    except Exception as error:
-        raise minion.ProfileError(f"cannot render the pillar in {path}: {error}") from error
-    if not isinstance(given, dict):
-        raise minion.ProfileError(f"the pillar in {path} must be a mapping")
-    compiler.pillar_override = given
-    return compiler.compile_pillar()
+    noting_targets(compiler, job["assumedTargets"]["pillar"], guard)
+
+    def render_file(path: str) -> Any:
+        return salt.template.compile_template(path, compiler.rend, "jinja|yaml", [], [], _pillar_rend=True)
+
+    compiler.pillar_override = minion.load(job, "pillar", render_file)
+    pillar = dict(compiler.compile_pillar())
+    errors = pillar.pop("_errors", [])
+    guard.notes.forget({name for error in errors for name in re.findall(r"SLS '([^']*)'", error)})
+    expected = {"expected": moved(pillar, job["plannedMoves"])} if job["plannedMoves"] else {}
+    return {"pillar": pillar, "errors": errors, **expected, **guard.notes.report()}
 
 
 def results(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
     opts = minion.options(job)
-    guard = Guard(job["scratch"], minion.load(job, "mocks"), job["trust"])
+    guard = Guard(job, minion.load(job, "mocks"), Roots(job, opts["cachedir"]))
     guard.install()
-    yield {"version": salt.version.__version__, "minion": opts["id"]}
+    modules = [inspect.getfile(sys.modules[name]) for name in SPEAKERS if name in sys.modules]
+    yield {
+        "version": salt.version.__version__,
+        "minion": opts["id"],
+        "grains": opts["grains"],
+        "modules": modules,
+    }
 
-    pillar = dict(compile_pillar(copy.deepcopy(opts), job))
-    errors = pillar.pop("_errors", [])
-    yield {"pillar": pillar, "errors": errors, **guard.notes()}
+    compiled = compile_pillar(copy.deepcopy(opts), job, guard)
+    pillar, grains = compiled["pillar"], copy.deepcopy(opts["grains"])
+    yield compiled
 
     salt.state.State._gather_pillar = lambda _: copy.deepcopy(pillar)
     # 3008 turns `watch` into `require` if the state's module does not load on this machine.
     salt.state.State._reconcile_watch_req = lambda *_: None
-    grains = copy.deepcopy(opts["grains"])
     highstate = salt.state.HighState(opts)
     highstate.push_active()
-    for sls in job["names"]:
-        guard.reset()
+    noting_targets(highstate, job["assumedTargets"]["state"], guard)
+    courier = Courier(job, guard, highstate)
+    delivered = set()
+    for unit in job["units"]:
+        notes = guard.start()
         try:
-            result = compile_sls(highstate, sls)
+            result = compile_sls(highstate, unit, guard)
         except Exception as error:
             result = {"errors": [f"{type(error).__name__}: {error}"]}
-        yield {**result, **guard.notes()}
+        for chunk in [] if result["errors"] else result["chunks"]:
+            chunk["__deliveries__"] = []
+            for delivery in deliveries_of(chunk, highstate.state, guard.roots):
+                key = hashlib.sha256(ascii(delivery).encode()).hexdigest()
+                chunk["__deliveries__"].append(key)
+                if key not in delivered:
+                    delivered.add(key)
+                    yield {"delivery": key, **courier.deliver(delivery)}
+        yield {**result, **notes.report()}
         # A template can change what it is given, and the next SLS must not see that.
-        if any(seen != (grains, pillar) for seen in guard.given):
+        if any(seen != (grains, pillar) for seen in guard.given.values()):
             highstate.state.opts.update(copy.deepcopy({"grains": grains, "pillar": pillar}))
             highstate.state.load_modules()
+        guard.given.clear()
 
 
 def main() -> None:

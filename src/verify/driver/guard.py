@@ -7,47 +7,57 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2.sandbox
 import pure
 import salt.config
 import salt.fileclient
 import salt.loader.lazy
+import salt.utils.data
 import salt.utils.sdb
 import salt.utils.templates
 import salt.utils.url
+from environment import Environment
+from notes import Notes
 from placeholder import Placeholder, digest
+from roots import Roots
 from salt.exceptions import SaltRenderError
-from salt.utils.decorators.jinja import JinjaFilter
 
 OUTSIDE = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.fork"} | {
     f"socket.{call}" for call in ("connect", "sendto", "getaddrinfo", "gethostbyname", "gethostbyaddr")
 }
 
 
+class Rendering(NamedTuple):
+    sls: str
+    path: str | None
+
+
 class Guard:
-    def __init__(self, scratch: str, mocks: dict[str, Any], trust: bool) -> None:
-        self.scratch = scratch
+    def __init__(self, job: dict[str, Any], mocks: dict[str, Any], roots: Roots) -> None:
+        self.scratch: str = job["scratch"]
+        self.trust: bool = job["trust"]
+        self.stands_in: bool = job["profile"].get("standIn", False)
+        self.watched: dict[str, Any] = job["watched"]
         self.mocks = mocks
-        self.trust = trust
-        self.rendering: list[dict[str, Any]] = []
-        self.reset()
+        self.roots = roots
+        self.rendering: list[Rendering] = []
+        # The file of the next template, where Salt does not tell.
+        self.template: str | None = None
+        self.given: dict[tuple[int, int], tuple[Any, Any]] = {}
+        self.start()
 
-    def reset(self) -> None:
-        self.answers: set[tuple[str, str]] = set()
-        self.files: set[str] = set()
-        self.given: list[tuple[Any, Any]] = []
-        self.pillar_reads: set[tuple[str, str]] = set()
+    def start(self) -> Notes:
+        self.notes = Notes()
+        return self.notes
 
-    def notes(self) -> dict[str, Any]:
-        return {
-            "answers": sorted(self.answers),
-            "files": sorted(self.files),
-            "pillarReads": sorted(self.pillar_reads),
-        }
+    @property
+    def sls(self) -> str:
+        return self.rendering[0].sls if self.rendering else ""
 
     def install(self) -> None:
+        self._note_tables()
         self._guard_jinja()
         self._guard_renderers()
         self._note_files()
@@ -65,7 +75,7 @@ class Guard:
 
     def answer(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         key = self.mock_key(name, args)
-        self.answers.add((name, "placeholder" if key is None else "mock"))
+        self.notes.answers.add((name, "placeholder" if key is None else "mock"))
         if key is not None:
             return copy.deepcopy(self.mocks[key])
         call = repr((args, sorted(kwargs.items()))).replace(self.scratch, "")
@@ -84,7 +94,11 @@ class Guard:
         return self.answer(name, *args, **kwargs)
 
     def note_pillar(self, key: object) -> None:
-        self.pillar_reads.add((self.rendering[0].get("sls", ""), str(key)))
+        self.notes.pillar_reads.add((self.sls, str(key)))
+
+    def note_choice(self, by: str, key: str, rows: Any, taken: Any) -> None:
+        """A table, or a top file, gave only some of its rows."""
+        self.notes.choices.add((by, key, tuple(map(str, rows)), tuple(map(str, taken))))
 
     def _is_trusted(self, functions: Any, name: str) -> bool:
         if not self.trust or name not in functions:
@@ -96,7 +110,10 @@ class Guard:
 
         def guarded(source: str, context: dict[str, Any], path: str | None = None) -> Any:
             context["salt"] = Functions(self, context["salt"])
-            self.rendering.append(context)
+            own, self.template = self.roots.path_of(path) if path else self.template, None
+            self.rendering.append(Rendering(context.get("sls", ""), own))
+            if own:
+                self.notes.files.add((self.sls, own))
             try:
                 return render(source, context, path)
             finally:
@@ -113,7 +130,7 @@ class Guard:
 
         def guarded(loader: Any, name: str) -> Any:
             def skip(data: Any, *_: Any, **__: Any) -> Any:
-                self.answers.add((f"#!{name}", "ciphertext"))
+                self.notes.answers.add((f"#!{name}", "ciphertext"))
                 return data
 
             def refuse(*_: Any, **__: Any) -> None:
@@ -125,11 +142,31 @@ class Guard:
 
         salt.loader.lazy.FilterDictWrapper.__getitem__ = guarded
 
+    def _note_tables(self) -> None:
+        filter_by = salt.utils.data.filter_by
+
+        def noting(lookup_dict: Any, lookup: str, traverse: Any, **kwargs: Any) -> Any:
+            if isinstance(lookup_dict, dict):
+                rows = {row: [row] for row in lookup_dict}
+                taken = filter_by(rows, lookup, traverse, default=kwargs.get("default", "default")) or []
+                by = "grains" if "saltversioninfo" in traverse else "pillar"
+                self.note_choice(by, lookup, rows, [*taken, kwargs.get("base")])
+            if isinstance(kwargs.get("merge"), Placeholder):
+                kwargs["merge"] = None
+            return filter_by(lookup_dict, lookup, traverse, **kwargs)
+
+        salt.utils.data.filter_by = noting
+
     def _note_files(self) -> None:
         def noting(get_file: Callable[..., Any]) -> Callable[..., Any]:
             def get(client: Any, url: str, *args: Any, **kwargs: Any) -> Any:
-                self.files.add(salt.utils.url.parse(url)[0])
-                return get_file(client, url, *args, **kwargs)
+                found = get_file(client, url, *args, **kwargs)
+                if found and (path := self.roots.path_of(found)):
+                    location = salt.utils.url.parse(url)[0]
+                    self.notes.locations.add(location)
+                    name = location.removesuffix(".sls").removesuffix("/init").replace("/", ".")
+                    self.notes.files.add((self.sls if self.rendering else name, path))
+                return found
 
             return get
 
@@ -160,46 +197,5 @@ class Functions:
         return Functions(self._guard, self._functions, f"{name}.")
 
     def __contains__(self, name: str) -> bool:
-        self._guard.answers.add((f"'{name}' in salt", "true"))
+        self._guard.notes.answers.add((f"'{name}' in salt", "true"))
         return True
-
-
-class Environment(jinja2.sandbox.SandboxedEnvironment):
-    guard: Guard
-    compiled: dict[tuple[Any, ...], Any] = {}
-
-    def from_string(self, *args: Any, **kwargs: Any) -> jinja2.Template:
-        self.guard.given.append((self.globals.get("grains"), self.globals.get("pillar")))
-        for name in {*JinjaFilter.salt_jinja_filters, "random"} - pure.FILTERS:
-            self.filters[name] = self._stand_in(name)
-        return super().from_string(*args, **kwargs)
-
-    def _stand_in(self, name: str) -> Callable[..., Any]:
-        # Asking for the context keeps Jinja from calling it once, while compiling.
-        return jinja2.pass_context(lambda _, *args, **kwargs: self.guard.answer(name, *args, **kwargs))
-
-    def compile(self, source: Any, *args: Any, **kwargs: Any) -> Any:
-        """Salt would compile a map file again for each file that imports it, which is most of a run."""
-        key = (source, self.lexer, *args, *kwargs.items())
-        if key not in self.compiled:
-            self.compiled[key] = super().compile(source, *args, **kwargs)
-        return self.compiled[key]
-
-    def getitem(self, obj: Any, argument: Any) -> Any:
-        if obj is self.globals.get("pillar"):
-            self.guard.note_pillar(argument)
-        return super().getitem(obj, argument)
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        pillar: Any = self.globals.get("pillar")
-        if obj is not pillar:
-            return super().getattr(obj, attribute)
-        if attribute != "get":
-            self.guard.note_pillar("" if hasattr(dict, attribute) else attribute)
-            return super().getattr(obj, attribute)
-
-        def get(key: object, *args: Any, **kwargs: Any) -> Any:
-            self.guard.note_pillar(key)
-            return pillar.get(key, *args, **kwargs)
-
-        return get

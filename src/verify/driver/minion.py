@@ -4,30 +4,48 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable
 from typing import Any
 
 import pure
 import salt.config
+import salt.utils.dictupdate
 import salt.utils.yaml
 import salt.version
+from keys import moved
+from placeholder import revived
 
 
 class ProfileError(Exception):
     """A mistake in what the user gave."""
 
 
-def load(job: dict[str, Any], key: str) -> dict[str, Any]:
-    """A part of the profile, which is a mapping or the path of one."""
-    source = data = job["profile"].get(key, {})
-    if isinstance(source, str):
+def load(job: dict[str, Any], key: str, read: Callable[[str], Any] | None = None) -> dict[str, Any]:
+    """A part of the profile: mappings, or the paths of some, each merged over those before it."""
+    given = job["profile"].get(key, [])
+    merged: dict[str, Any] = {}
+    for source in given if isinstance(given, list) else [given]:
         try:
-            with open(source, encoding="utf-8-sig") as file:
-                data = salt.utils.yaml.safe_load(file) or {}
-        except (OSError, ValueError, salt.utils.yaml.YAMLError) as error:
-            raise ProfileError(f"cannot read the {key} in {source}: {error}") from error
-    if not isinstance(data, dict):
-        raise ProfileError(f"the {key} in {source} must be a mapping")
-    return data
+            data = (read or read_yaml)(source) if isinstance(source, str) else revived(source)
+        except Exception as error:
+            raise ProfileError(
+                f"cannot {'render' if read else 'read'} the {key} in {source}: {error}"
+            ) from error
+        if not isinstance(data, dict):
+            raise ProfileError(f"the {key} in {source} must be a mapping")
+        # As `salt-call grains.items --out=yaml` prints them.
+        if key == "grains" and list(data) == ["local"] and isinstance(data["local"], dict):
+            data = data["local"]
+        # A file of the tree has the plan applied already.
+        if key in ("pillar", "grains") and not str(source).startswith(job["folder"]):
+            data = moved(data, job["profileMoves"], key == "grains")
+        salt.utils.dictupdate.update(merged, data)
+    return merged
+
+
+def read_yaml(path: str) -> Any:
+    with open(path, encoding="utf-8-sig") as file:
+        return salt.utils.yaml.safe_load(file) or {}
 
 
 def default_grains(minion: str) -> dict[str, Any]:
@@ -64,9 +82,6 @@ def options(job: dict[str, Any]) -> Any:
     for name in settings.keys() - pure.SETTINGS:
         raise ProfileError(f"a profile cannot set {name}, only {', '.join(sorted(pure.SETTINGS))}")
     grains = load(job, "grains")
-    # As `salt-call grains.items --out=yaml` prints them.
-    if list(grains) == ["local"] and isinstance(grains["local"], dict):
-        grains = grains["local"]
     minion = str(job["profile"].get("minion") or grains.get("id") or "minion")
     path = os.path.join(job["home"], "minion")
     config = {
@@ -76,9 +91,11 @@ def options(job: dict[str, Any]) -> Any:
         "root_dir": job["home"],
         "master": "127.0.0.1",
         "file_client": "local",
-        "file_roots": {"base": job["stateRoots"]},
-        "pillar_roots": {"base": job["pillarRoots"]},
-        "module_dirs": job["stateRoots"] if job["trust"] else [],
+        "file_roots": job["fileRoots"],
+        "pillar_roots": job["pillarRoots"],
+        "module_dirs": [root for roots in job["fileRoots"].values() for root in roots]
+        if job["trust"]
+        else [],
         "pillar_safe_render_error": False,
         "fileserver_list_cache_time": 10**6,
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -62,6 +63,31 @@ class Placeholder(str):
         return other + self._like(other)
 
 
+class StandIn(Placeholder):
+    """What a key that is missing gives, where a profile stands in for it. It still counts as undefined."""
+
+    _key: str
+
+    @classmethod
+    def of(cls, key: str) -> Any:
+        # A missing mapping may have been read as '' or None, which lack these methods.
+        if key in ("get", "items", "keys", "values"):
+            return getattr(Placeholder("placeholder"), key)
+        made = cls(f"placeholder-{re.sub(r'[^A-Za-z0-9_]', '-', key)}")
+        made._key = key
+        return made
+
+
+def revived(data: Any) -> Any:
+    """A profile's data, with a placeholder for each text that is spelt as one."""
+    if isinstance(data, dict):
+        return {key: revived(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [revived(item) for item in data]
+    return Placeholder(data) if isinstance(data, str) and data.startswith("placeholder-") else data
+
+
 for dumper in vars(salt.utils.yamldumper).values():
     if hasattr(dumper, "add_representer"):
-        dumper.add_representer(Placeholder, lambda self, value: self.represent_str(str(value)))
+        for kind in (Placeholder, StandIn):
+            dumper.add_representer(kind, lambda self, value: self.represent_str(str(value)))
