@@ -4,6 +4,7 @@ import type { Plan } from "../run/plan.ts";
 import { planRun, type Step } from "../run/planner.ts";
 import type { ProjectFile } from "../run/project-file.ts";
 import { UsageError } from "../transform/diagnostic.ts";
+import { printPatch } from "./apply-report.ts";
 import { EXIT } from "./exit.ts";
 import type { TreeFlags } from "./options.ts";
 import type { openSettings } from "./settings.ts";
@@ -52,8 +53,7 @@ export async function planTree(
     onProgress: progressBar(),
   });
   const objection = flags.verify && (await verifyBeforeWriting(plan, settings, flags));
-  if (objection && flags.dryRun && flags.format === "text")
-    (await import("./apply-report.ts")).printPatch(plan);
+  if (objection && flags.dryRun && flags.format === "text") printPatch(plan);
   if (objection) throw new UsageError(objection);
   const refused = ofSeverity(plan.diagnostics, "error").length > 0;
   const exitCode = refused ? EXIT.refused : flags.check && plan.files.length > 0 ? EXIT.changes : EXIT.done;

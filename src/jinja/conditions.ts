@@ -1,4 +1,4 @@
-import type { Expression, Span, Tag, Template, TemplateNode } from "./ast.ts";
+import type { Expression, Scope, Span, Tag, Template, TemplateNode } from "./ast.ts";
 import { spanAt } from "./source.ts";
 import { bodiesOf, walkExpression, walkNodes } from "./walk.ts";
 
@@ -79,4 +79,12 @@ export function conditionsAt({ source, body, tags }: Template, offset: number): 
       });
   }
   return conditions;
+}
+
+/** The innermost macro that holds an offset. */
+export function macroAt({ body }: Template, offset: number): Scope | undefined {
+  let macro: Scope | undefined;
+  for (let node = spanAt(body, offset); node; node = spanAt(bodiesOf(node).flat(), offset))
+    if (node.type === "Scope" && node.tag.name === "macro") macro = node;
+  return macro;
 }

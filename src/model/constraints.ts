@@ -20,6 +20,8 @@ type Key = Pick<Constraint, "kind" | "path">;
 /** Stands among the examples for any text, list or mapping that is not empty. */
 export const SOMETHING = Symbol("something");
 
+const VIEWS = /^(?:to_bool|length|count|list|items|keys|values|sort|dictsort|unique)$/;
+
 const isTrue = (value: unknown): boolean =>
   typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 
@@ -31,6 +33,11 @@ export function constraintsOf(
 ): Constraint[] {
   const node = ungrouped(expression);
   if (node.type === "Unary" && node.operator === "not") return constraintsOf(node.operand, !holds, valueAt);
+  // These are empty just when what they are taken from is.
+  if (node.type === "Call" && node.callee.type === "Attribute" && VIEWS.test(node.callee.name))
+    return constraintsOf(node.callee.object, holds, valueAt);
+  if (node.type === "Filter" && node.operand && VIEWS.test(node.name))
+    return constraintsOf(node.operand, holds, valueAt);
   if (node.type !== "Binary" || (node.operator !== "and" && node.operator !== "or"))
     return forValue(valueAt(node), holds);
   const [left = [], right = []] = [node.left, node.right].map((side) => constraintsOf(side, holds, valueAt));
@@ -120,10 +127,7 @@ function forOperation(
         : [];
   }
   const order = ORDERS[operation];
-  if (!order)
-    return /^[|.](?:bool|to_bool|length|count|list|items|keys|values|sort|dictsort)$/.test(operation)
-      ? forValue(left, holds)
-      : [];
+  if (!order) return VIEWS.test(operation.slice(1)) ? forValue(left, holds) : [];
   const [limit] = literalsOf(right);
   const near = [0, 1, -1].map((step) =>
     typeof limit === "string" ? String(Number(limit) + step) : Number(limit) + step,

@@ -1,8 +1,6 @@
 import { groupBy, memoized, once } from "../base/maps.ts";
 import type { Template } from "../jinja/ast.ts";
-import { type Condition, conditionsAt } from "../jinja/conditions.ts";
-import { spanAt } from "../jinja/source.ts";
-import { bodiesOf } from "../jinja/walk.ts";
+import { type Condition, conditionsAt, macroAt } from "../jinja/conditions.ts";
 import type { Target } from "../salt/target.ts";
 import { readTop } from "./pillar/top-targets.ts";
 import { siteKey } from "./text.ts";
@@ -46,7 +44,7 @@ export class Routes {
       const target = this.#targetsOf(path).find(({ node }) => node.start <= start && start <= node.end);
       return [target ? { ...here, target } : here];
     }
-    const macro = template && macroAt(template, start);
+    const macro = template && macroAt(template, start)?.start;
     const isApplied = macro === undefined && path.endsWith(".sls") && this.#tree.holdsStates(path);
     if ((isApplied && !fromTop) || passed.length >= MOST_HOPS) return [here];
     const leads =
@@ -89,12 +87,4 @@ export class Routes {
     );
     return groupBy(new Map(calls.map((call) => [siteKey(call), call])).values(), ({ macro }) => macro);
   });
-}
-
-/** The start of the innermost macro that holds an offset. */
-function macroAt({ body }: Template, offset: number): number | undefined {
-  let macro: number | undefined;
-  for (let node = spanAt(body, offset); node; node = spanAt(bodiesOf(node).flat(), offset))
-    if (node.type === "Scope" && node.tag.name === "macro") macro = node.start;
-  return macro;
 }

@@ -1,5 +1,5 @@
 import { addTo, groupBy, memoized } from "../base/maps.ts";
-import { conditionsAt } from "../jinja/conditions.ts";
+import { conditionsAt, macroAt } from "../jinja/conditions.ts";
 import { locator } from "../jinja/source.ts";
 import { type Row, rowsIn } from "../model/rows.ts";
 import { isMasterConfig, masterSettings } from "../salt/settings.ts";
@@ -94,12 +94,15 @@ export class Coverage {
       );
     const template = this.#side.templateOf(path);
     if (!template) return "its Jinja cannot be followed";
+    const also = failure ? `. Salt could not compile all that uses it: ${failure}` : "";
+    const macro = macroAt(template, start);
+    if (macro && !this.isRendered(path, macro.start))
+      return `no profile calls the macro \`${macro.name}\`${also}`;
     const unmet = conditionsAt(template, start).filter(
       ({ witness = start }) => !this.isRendered(path, witness),
     );
     const hider = unmet.findLast(({ witness }) => witness === unmet[0]?.witness);
     const row = rows.find(({ isTaken }) => !isTaken)?.row.key;
-    const also = failure ? `. Salt could not compile all that uses it: ${failure}` : "";
     if (!hider) return (row === undefined ? "no render gets this far" : `no profile picks \`${row}\``) + also;
     const { test, holds } = hider;
     const outcome = test.isLoop ? (holds ? "takes a turn" : "is empty") : `is ${holds}`;

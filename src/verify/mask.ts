@@ -7,10 +7,17 @@ const MASK = "<pillar>";
 /** A shorter text would be found inside too many others, so it is masked only where it stands alone. */
 const MIN_LENGTH = 4;
 
-/** Phrases that Salt and Jinja put together, so that their source does not have them whole. */
-const BUILT_PHRASES = /\w+ object\b|'base:|'None'/g;
+/** Salt's and Jinja's own words that they put in quotes. */
+const QUOTED_WORDING = /(?<=')(?:[\w.]+ object|None(?=')|base(?=[:']))/g;
 
 const isLetter = (character = ""): boolean => /\w/.test(character);
+
+/** Whether a text has some words whole, and not as part of longer ones. */
+function hasWords(text: string, words: string): boolean {
+  for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1))
+    if (!isLetter(text[at - 1]) && !isLetter(text[at + words.length])) return true;
+  return false;
+}
 
 /** The forms in which templates commonly print a value. */
 function spellings(text: string): string[] {
@@ -52,16 +59,16 @@ export class Mask {
     return this.#masked(text, () => false);
   }
 
-  /** As `text`, for a message of Salt's. A word of its own is known by a neighbour that it has in Salt's source too. */
+  /** As `text`, for a message of Salt's. It puts data in quotes, so a word of its source outside them is its own. */
   message(text: string): string {
-    const phrases = [...text.matchAll(BUILT_PHRASES)];
+    const quotes = [...text.matchAll(/(["']).*?\1/g)];
+    const phrases = [...text.matchAll(QUOTED_WORDING)];
     return this.#masked(text, (start, end) => {
+      const covers = ({ 0: found, index }: RegExpExecArray): boolean =>
+        index <= start && end <= index + found.length;
       const word = text.slice(start, end);
-      const [before, after] = [/\w+\W{1,2}$/.exec(text.slice(0, start)), /^\W{1,2}\w+/.exec(text.slice(end))];
-      const pairs = [before && before[0] + word, after && word + after[0]];
       return (
-        phrases.some(({ 0: phrase, index }) => index <= start && end <= index + phrase.length) ||
-        pairs.some((pair) => pair && this.#wording.includes(pair))
+        phrases.some(covers) || (!quotes.some(covers) && !/\d/.test(word) && hasWords(this.#wording, word))
       );
     });
   }
@@ -89,13 +96,7 @@ export class Mask {
     return this.#whole.has(text) && !this.#isInSources(text);
   }
 
-  /** As whole words. */
-  readonly #isInSources = memoized((text: string): boolean => {
-    const sources = this.#sources;
-    for (let at = sources.indexOf(text); at >= 0; at = sources.indexOf(text, at + 1))
-      if (!isLetter(sources[at - 1]) && !isLetter(sources[at + text.length])) return true;
-    return false;
-  });
+  readonly #isInSources = memoized((text: string) => hasWords(this.#sources, text));
 
   difference(difference: Difference): Difference {
     const { kind, state, before, after } = difference;

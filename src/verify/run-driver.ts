@@ -180,14 +180,12 @@ async function runOnce({
       child.kill("SIGKILL");
     }, seconds * 1000);
   let watchdog = allow(START_SECONDS);
-  // Scratch paths reach states through `tplpath` and `opts`, and differ between the two sides.
-  const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
   createInterface(child.stdout).on("line", (line) => {
     // A line that is cut short is the last of a process that died.
     if (stopped || !line.endsWith("}")) return;
     clearTimeout(watchdog);
     watchdog = allow(timeout);
-    lines.push(line.replaceAll(inJson(home), "<salt>").replaceAll(inJson(job.scratch), "<scratch>"));
+    lines.push(line);
   });
   child.stderr.on("data", (chunk) => {
     stderr = `${stderr}${chunk}`.slice(-2000);

@@ -104,7 +104,9 @@ export class Verifier {
         total: files.length,
       },
       ...(pillarError && { pillarError }),
-      ...(standIns.size > 0 && { standIns: [...standIns].sort() }),
+      ...(standIns.size > 0 && {
+        standIns: [...standIns].filter((key) => !key.startsWith("placeholder")).sort(),
+      }),
     };
     return { report, compiled: old };
   }

@@ -96,7 +96,7 @@ describe.each(RELEASES)("on Salt %s", (release) => {
           [{ kind: "pillar", key: "a:b" }],
         ],
       ],
-      { release },
+      { release, derive: false },
     );
     expect(lines(report)).toEqual([
       "added fresh",
@@ -183,7 +183,8 @@ describe.each(RELEASES)("on Salt %s", (release) => {
 });
 
 test("a plan whose states were all left out by Jinja is not verified", async () => {
-  const file = (...more) => `{% if false %}\n${sls(nop("a", ...more))}{% endif %}`;
-  const report = await together([edit("a", file(), file("b: 1"), args("a", "b"))]);
+  const file = (...more) => `${sls(nop("shown"))}{% if false %}\n${sls(nop("{{ id }}", ...more))}{% endif %}`;
+  const report = await together([edit("a", file(), file("b: 1"), args("*", "b"))], { derive: false });
   expect(report.outcome).toBe("nothing-verified");
+  expect(report.changedStates).toEqual({ compiled: 0, total: 1 });
 });

@@ -43,8 +43,8 @@ test.each(RELEASES)("passes cert-ca-gate on Salt %s, with exactly the gate as th
 web.ssl: web_crt (x509.certificate_managed)
   - timeout: 30
   + onlyif: ["test ! -f /etc/pki/web.crt || salt-call --out=json publish.publish 'ca1' test.ping timeout=3 2>/dev/null | grep -q true"]
-
-2 differences, all accounted for. Seen compiled: 1 of 1 changed state and 2 of 2 changed files.`);
+`);
+  expect(stderr).toMatch(/2 differences, all accounted for. Salt rendered (\d+) of \1 changed lines/);
   expect(status).toBe(0);
   expect(read("salt/web/ssl.sls")).toContain("onlyif");
 });
@@ -139,4 +139,21 @@ test("each side is rendered with the Jinja settings of its own master config", (
   writeFiles(root, { "etc/salt/master": "interface: 127.0.0.1\njinja_sls_env:\n  trim_blocks: True\n" });
   const { status, stdout } = run(["verify", "--against", "HEAD"]);
   expect([status, stdout]).toEqual([1, expect.stringContaining("does not compile")]);
+});
+
+test("--strict fails on a line that was not rendered, and a dry run that fails prints its patch", () => {
+  const { run } = treeWithSalt({
+    "salt/a.sls": `${state("a")}{% if pillar.get('b') %}\n${state("b")}{% endif %}\n`,
+  });
+  const add = ["apply", "add-arg", "--function", "file.*", "--arg", "a", "--value", "1", "-n", "--strict"];
+  const failed = run([...add, "--no-derive"]);
+  expect([failed.status, failed.stdout]).toEqual([2, expect.stringMatching(/^diff --git/)]);
+  expect(failed.stderr).toMatch(
+    /not verified: salt\/a.sls:\d+: it needs a profile where `pillar.get\('b'\)`/,
+  );
+  const passed = run([...add, "--suggest-profiles"]);
+  expect(passed.stderr).toContain(
+    "profiles:\n  - minion: minion\n  - name: derived-1\n    minion: minion\n    pillar:\n      b: placeholder-b\n",
+  );
+  expect(passed.status).toBe(0);
 });

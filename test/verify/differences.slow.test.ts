@@ -46,7 +46,7 @@ describe.each(RELEASES)("on Salt %s", (release) => {
       "salt/emptied.sls": "",
       "salt/elsewhere/init.sls": sls(nop("wanderer")),
     };
-    const report = await against(files, changes, { release, profiles: [{ minion: "web1" }] });
+    const report = await against(files, changes, { release, profiles: [{ minion: "web1" }], derive: false });
 
     expect(report.salt.slice(0, 4)).toBe(release);
     expect(report.outcome).toBe("different");
@@ -74,10 +74,9 @@ describe.each(RELEASES)("on Salt %s", (release) => {
       "!unresolved second require",
       ...(release === "3008" ? ["!unresolved waiter require"] : []),
     ]);
-    expect(report.notVerified).toEqual([
-      { path: "pillar/db.sls", reason: expect.stringContaining("does not read it") },
-      { path: "salt/motd.txt", reason: expect.stringContaining("does not read it") },
-      { path: "salt/never.sls", reason: expect.stringContaining("'nothing' is undefined") },
+    expect(report.notVerified).toMatchObject([
+      { path: "pillar/db.sls", line: 1, reason: "Salt reads it for no profile" },
+      { path: "salt/never.sls", line: 1, reason: expect.stringContaining("'nothing' is undefined") },
     ]);
     expect(text(report)).toContain('+ name: "login -p <pillar>"');
     expect(text(report)).toMatch(/does not compile: .*cannot find map\.jinja/);
@@ -136,7 +135,7 @@ test("compares with a git revision for each profile, and keeps what git ignores 
       added
       + name: "fresh"
 
-    5 differences. Seen compiled: 3 of 3 changed files.
+    5 differences. Salt rendered 6 of 6 changed lines, in 3 of 3 changed files.
     "
   `);
   expect(String(git("status", "--porcelain"))).toBe(status);

@@ -65,6 +65,13 @@ test("Mask hides pillar in the forms that templates print it", () => {
   expect([mask.text("42"), mask.text("1420"), mask.text("true")]).toEqual(["<pillar>", "1420", "true"]);
 });
 
+test("Mask leaves the words of the state tree, but not a value that is only a part of one", () => {
+  const mask = new Mask([{ a: "docker", b: "hunter", c: 8080 }], "docker_containers: hunter2 80801");
+  expect(mask.text("docker_containers docker hunter 8080")).toBe(
+    "docker_containers <pillar> <pillar> <pillar>",
+  );
+});
+
 test.each([
   ["salt://a/b/f.conf?saltenv=base", "salt://c/f.conf?saltenv=base", "file", true],
   ["salt://a/b/f.conf", "salt://c/g.conf", "file", false],

@@ -153,9 +153,7 @@ def compile_pillar(opts: Any, job: dict[str, Any], guard: Guard) -> dict[str, An
     return {"pillar": pillar, "errors": errors, **expected, **guard.notes.report()}
 
 
-def results(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    opts = minion.options(job)
-    guard = Guard(job, minion.load(job, "mocks"), Roots(job, opts["cachedir"]))
+def results(job: dict[str, Any], opts: Any, guard: Guard) -> Iterator[dict[str, Any]]:
     guard.install()
     modules = [inspect.getfile(sys.modules[name]) for name in SPEAKERS if name in sys.modules]
     yield {
@@ -206,8 +204,10 @@ def main() -> None:
     with open(os.dup(1), "w", encoding="ascii") as output:
         os.dup2(2, 1)
         try:
-            for result in results(job):
-                print(json.dumps(plain(result)), file=output, flush=True)
+            opts = minion.options(job)
+            guard = Guard(job, minion.load(job, "mocks"), Roots(job, opts["cachedir"]))
+            for result in results(job, opts, guard):
+                print(guard.scrubbed(json.dumps(plain(result)), in_json=True), file=output, flush=True)
         except minion.ProfileError as error:
             print(json.dumps({"usage": str(error)}), file=output)
 

@@ -135,7 +135,6 @@ class Courier:
 
     def __init__(self, job: dict[str, Any], guard: Guard, highstate: Any) -> None:
         self.folder: str = job["texts"]
-        self.home: str = job["home"]
         self.guard = guard
         self.state = highstate.state
         self.client = highstate.client
@@ -172,9 +171,7 @@ class Courier:
         )
         if not rendered["result"]:
             raise ValueError(rendered["data"].strip().splitlines()[-1])
-        # Scratch paths reach a template through `opts`, and differ between the two sides.
-        text = str(rendered["data"]).replace(self.home, "<salt>").replace(self.guard.scratch, "<scratch>")
-        return text.encode(errors="replace")
+        return self.guard.scrubbed(str(rendered["data"])).encode(errors="replace")
 
     def _store(self, data: bytes) -> str:
         digest = hashlib.sha256(data).hexdigest()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import pickle
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ SYSTEM_GRAINS = ("os_family", "os", "oscodename", "osfinger")
 
 class Environment(jinja2.sandbox.SandboxedEnvironment):
     guard: Guard
+    loaded: dict[str, bytes] = {}
     compiled: dict[tuple[Any, ...], Any] = {}
 
     def from_string(self, *args: Any, **kwargs: Any) -> jinja2.Template:
@@ -31,6 +33,7 @@ class Environment(jinja2.sandbox.SandboxedEnvironment):
         self.guard.given[id(grains), id(pillar)] = (grains, pillar)
         for name in {*JinjaFilter.salt_jinja_filters, "random"} - pure.FILTERS:
             self.filters[name] = self._answered(name)
+        self.filters["load_yaml"] = self._remembered(self.filters["load_yaml"])
         if self.guard.stands_in:
             self.tests.update({name: self._tolerant(self.tests[name]) for name in TOLERANT_TESTS})
             self.filters.update({name: self._tolerant(self.filters[name]) for name in TOLERANT_FILTERS})
@@ -39,6 +42,19 @@ class Environment(jinja2.sandbox.SandboxedEnvironment):
     def _answered(self, name: str) -> Callable[..., Any]:
         # Asking for the context keeps Jinja from calling it once, while compiling.
         return jinja2.pass_context(lambda _, *args, **kwargs: self.guard.answer(name, *args, **kwargs))
+
+    def _remembered(self, load_yaml: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """Salt would parse a data file again for each file that imports it."""
+
+        def load(value: Any) -> Any:
+            if not isinstance(value, (str, jinja2.environment.TemplateModule)):
+                return load_yaml(value)
+            text = str(value)
+            if text not in self.loaded:
+                self.loaded[text] = pickle.dumps(load_yaml(value))
+            return pickle.loads(self.loaded[text])
+
+        return load
 
     def _tolerant(self, function: Any) -> Callable[..., Any]:
         def tolerant(value: Any, *args: Any, **kwargs: Any) -> Any:

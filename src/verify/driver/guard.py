@@ -5,6 +5,8 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
+import json
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -37,6 +39,7 @@ class Rendering(NamedTuple):
 class Guard:
     def __init__(self, job: dict[str, Any], mocks: dict[str, Any], roots: Roots) -> None:
         self.scratch: str = job["scratch"]
+        self.home: str = job["home"]
         self.trust: bool = job["trust"]
         self.stands_in: bool = job["profile"].get("standIn", False)
         self.watched: dict[str, Any] = job["watched"]
@@ -55,6 +58,12 @@ class Guard:
     @property
     def sls(self) -> str:
         return self.rendering[0].sls if self.rendering else ""
+
+    def scrubbed(self, text: str, in_json: bool = False) -> str:
+        """Without what differs between the sides anyway: scratch paths, and the addresses of objects."""
+        for path, name in ((self.home, "<salt>"), (self.scratch, "<scratch>")):
+            text = text.replace(json.dumps(path)[1:-1] if in_json else path, name)
+        return re.sub(r" at 0x[0-9a-f]+>", ">", text) if " at 0x" in text else text
 
     def install(self) -> None:
         self._note_tables()
@@ -78,7 +87,7 @@ class Guard:
         self.notes.answers.add((name, "placeholder" if key is None else "mock"))
         if key is not None:
             return copy.deepcopy(self.mocks[key])
-        call = repr((args, sorted(kwargs.items()))).replace(self.scratch, "")
+        call = self.scrubbed(repr((args, sorted(kwargs.items()))))
         return Placeholder(f"placeholder-{name.replace('.', '-')}-{digest(call)}")
 
     def call(self, functions: Any, name: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -158,9 +167,13 @@ class Guard:
         salt.utils.data.filter_by = noting
 
     def _note_files(self) -> None:
+        fetched: dict[str, str] = {}
+
         def noting(get_file: Callable[..., Any]) -> Callable[..., Any]:
             def get(client: Any, url: str, *args: Any, **kwargs: Any) -> Any:
-                found = get_file(client, url, *args, **kwargs)
+                # The copy of the tree does not change, so each file is fetched once.
+                key = repr((type(client), url, args, kwargs))
+                found = fetched[key] = fetched.get(key) or get_file(client, url, *args, **kwargs)
                 if found and (path := self.roots.path_of(found)):
                     location = salt.utils.url.parse(url)[0]
                     self.notes.locations.add(location)
