@@ -14,7 +14,15 @@ export function renderVerification(
   { paint, shown }: TextStyle,
 ): string {
   const lines = [
-    ...report.profiles.flatMap((profile) => profileLines(profile, report.salt, judged, paint)),
+    ...report.profiles.flatMap((profile) => {
+      const isRepeat = profile.derived && profile.pillarError === report.profiles[0]?.pillarError;
+      return profileLines(
+        isRepeat ? { ...profile, pillarError: undefined } : profile,
+        report.salt,
+        judged,
+        paint,
+      );
+    }),
     ...report.notVerified.map(
       (each) =>
         `${paint("yellow", "not verified:")} ${visible(`${shown(each.path)}${rangeOf(each)}: ${each.reason}`)}`,

@@ -53,6 +53,7 @@ export class RunComparison {
       [plainKey, plainKey],
       [(state) => [renamed(state), state.name], (state) => [state.id, state.name]],
       [(state) => [state.function, state.name], (state) => [state.function, state.name]],
+      [(state) => [state.function, renames.url(state.id)], (state) => [state.function, state.id]],
     ]);
     this.#backward = new Map([...this.#forward].map(([old, now]) => [now, old]));
   }
@@ -125,7 +126,7 @@ export class RunComparison {
   *#identity(old: State, now: State): Generator<Finding> {
     const whole = this.#claims.whole(old) && this.#claims.whole(now);
     const claimed = {
-      id: whole || this.#renames.plain(this.#renames.id(old.id)) === this.#renames.plain(now.id),
+      id: whole || this.#renames.sameId(old.id, now.id),
       sls: whole || this.#claims.arrived(now) || this.#renames.sls(old.sls) === slsName(now.sls),
       function: this.#claims.function(old, now),
     };
@@ -138,10 +139,12 @@ export class RunComparison {
     for (const name of new Set([...Object.keys(old.arguments), ...Object.keys(now.arguments)])) {
       const [before, after] = [old.arguments[name], now.arguments[name]];
       if (isDeepStrictEqual(before, after)) continue;
+      const isRenamedVariable = this.#renames.isRenamedArgument(name, old.arguments, now.arguments);
       // A name that follows its ID is the very fault that a rename must avoid.
       const followsId = name === "name" && this.#renames.id(old.id) !== old.id && after === now.id;
       const claimed =
         this.#claimedOrLent(old, now, name) ||
+        isRenamedVariable ||
         (!followsId && this.#renames.sameValue(before, after, now.module, name));
       yield { kind: "argument", state: nameOf(now), name, before, after, claimed };
     }

@@ -101,7 +101,10 @@ export class MadeUp {
     // The version that compiles the tree is not the profile's to choose.
     if (kind === "grains" && /^saltversion/.test(path[0] ?? "")) return;
     const isText = typeof present === "string" && !present.startsWith("placeholder-");
-    for (const example of examples.filter((each) => !(isText && Array.isArray(each)))) {
+    const isId = kind === "grains" && path.join() === "id";
+    const fits = (example: unknown): boolean =>
+      isId ? typeof example === "string" && example !== "" : !(isText && Array.isArray(example));
+    for (const example of examples.filter(fits)) {
       const something =
         typeof present === "boolean" || `placeholder-${path.join("-").replace(/[^\w-]/g, "")}`;
       const value =

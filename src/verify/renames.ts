@@ -1,8 +1,10 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { locationOfUrl } from "../model/location.ts";
 import { GIVERS } from "../model/template-variables.ts";
 import type { Intent } from "../salt/intent.ts";
 import { isUnder } from "../salt/paths.ts";
+import type { Data } from "./run-driver.ts";
 import { slsName } from "./side.ts";
 import { isMapping, leavesOf, type Reference } from "./states.ts";
 
@@ -40,6 +42,30 @@ export class Renames {
       .map(({ from, to }) => (from.length >= to.length ? [from, to] : [to, from]));
   }
 
+  /** An ID may be a URL, as that of `cmd.script` often is. */
+  sameId(before: string, after: string): boolean {
+    return this.id(before) === after || this.sameValue(before, after, "");
+  }
+
+  /** A URL as the moves of files leave it. Any other text stays. */
+  url(text: string): string {
+    return SALT_URL.test(text) ? `salt://${this.#file(locationIn(text))}` : text;
+  }
+
+  /** Whether an argument came or went as one that a template reads was renamed. */
+  isRenamedArgument(name: string, before: Data, after: Data): boolean {
+    const { from, to } = this.#names;
+    return [...from].some((old) =>
+      [...to].some(
+        (now) =>
+          [old, now].includes(name) &&
+          !(old in after) &&
+          !(now in before) &&
+          isDeepStrictEqual(before[old], after[now]),
+      ),
+    );
+  }
+
   isNewName(name: string): boolean {
     return this.#names.to.has(name);
   }
@@ -73,7 +99,8 @@ export class Renames {
 
   sameReference(before: Reference, after: Reference): boolean {
     if (before.requisite !== after.requisite || before.module !== after.module) return false;
-    if (this.plain(before.target) === this.plain(after.target)) return true;
+    if (this.plain(this.url(before.target)) === this.plain(after.target) || before.target === after.target)
+      return true;
     return before.module === "sls"
       ? this.sls(before.target) === slsName(after.target)
       : this.id(before.target) === after.target;
