@@ -86,6 +86,7 @@ export {
   saysSomething,
   siteKey,
 } from "../model/text.ts";
+export type { Unused } from "../model/unused/unused.ts";
 export type { Shape, Value } from "../model/value.ts";
 export { wholeCall } from "../model/whole-call.ts";
 export { appendStates } from "../refactor/append-states.ts";
@@ -122,3 +123,7 @@ export * from "../transform/api.ts";
 export { couldCall, picks, unreadableNotes, unseenIn } from "../transform/selection.ts";
 export * from "../transform/selector-options.ts";
 export { unfollowedLinks } from "../transform/unread.ts";
+export * from "./move-file.ts";
+export * from "./remove-unused.ts";
+export * from "./rename-key.ts";
+export * from "./rename-var.ts";

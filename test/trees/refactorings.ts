@@ -4,6 +4,10 @@ import { ANYTHING, either } from "./compare.ts";
 import { INCLUDES } from "./includes-trials.ts";
 import { KEYS } from "./keys-trials.ts";
 import { LAYOUT } from "./layout-trials.ts";
+import { MOVE_FILE } from "./move-file-trials.ts";
+import { REMOVE_UNUSED } from "./remove-unused-trials.ts";
+import { RENAME_KEY } from "./rename-key-trials.ts";
+import { RENAME_VAR } from "./rename-var-trials.ts";
 import { isWrittenOut, mapStates, mapValues, moduleOf, statesOf, withArg } from "./states.ts";
 import { STATES } from "./states-trials.ts";
 
@@ -221,6 +225,10 @@ export const REFACTORINGS = [
   ...INCLUDES,
   ...LAYOUT,
   ...STATES,
+  ...REMOVE_UNUSED,
+  ...MOVE_FILE,
+  ...RENAME_VAR,
+  ...RENAME_KEY,
 ].map((each) => ({ name: each.transform, path: (path) => path, ...each }));
 
 /** What a whole compiled tree should become. */

@@ -1,0 +1,1 @@
+export const RENAME_KEY = [];
