@@ -1,8 +1,54 @@
+import { GAP } from "../salt/globs.ts";
+import { couldPrint } from "../salt/intent.ts";
 import type { Answer } from "./answer.ts";
+import { locationOfUrl } from "./location.ts";
 import type { Occurrence } from "./occurrences.ts";
+import { perTree } from "./per-tree.ts";
+import { isKnown, patternOf, saysSomething } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
+import type { Use } from "./uses.ts";
 
-/** `path` is the file's path in the tree. */
-export function occurrencesOfFile(_tree: SaltTree, _path: string): Answer<Occurrence> {
-  return { certain: [], possible: [], complete: false };
+/** Whether a name that is known only in part could be a location or, for `file.recurse`, a folder above it. */
+export function couldName({ name, owner }: Pick<Use, "name" | "owner">, location: string): boolean {
+  const text = locationOfUrl(name.text);
+  const texts = owner?.function === "file.recurse" ? [`${text}/${GAP}`] : [text];
+  return texts.some((each) => couldPrint(patternOf({ text: each }), location));
+}
+
+/** The references to files of which some words are known, and some are not. */
+const partlyKnownUses = perTree((tree) =>
+  tree.index.renders.flatMap(({ uses }) =>
+    uses.filter(({ kind, name }) => kind === "file" && !isKnown(name) && saysSomething(name)),
+  ),
+);
+
+/** A file itself, and all that applies, loads, renders or copies it. `path` is the file's path in the tree. */
+export function occurrencesOfFile(tree: SaltTree, path: string): Answer<Occurrence> {
+  const { certain, possible, complete } = tree.index.loadersOf(path);
+  const location = tree.locationOf(path);
+  const inPillar = tree.pillarRootOf(path) !== undefined;
+  const fitting = partlyKnownUses(tree).filter(
+    (use) => location !== undefined && use.inPillar === inPillar && couldName(use, location),
+  );
+  const seen = new Set<string>();
+  const distinct = (uses: readonly Use[]): Occurrence[] =>
+    uses
+      .map((use) => occurrenceOf(tree, use))
+      .filter(({ path, start }) => !seen.has(`${path}:${start}`) && seen.add(`${path}:${start}`));
+  const own: Occurrence[] = tree.has(path)
+    ? [{ path, start: 0, end: 0, role: "definition", via: "file" }]
+    : [];
+  // A listing of the file server has the file, though what is done with the list is not known.
+  const isListing = ({ via }: Use): boolean => via === "prefix";
+  return {
+    certain: [...own, ...distinct(certain.filter((use) => !isListing(use)))],
+    possible: distinct([...certain.filter(isListing), ...possible, ...fitting]),
+    complete,
+  };
+}
+
+function occurrenceOf(tree: SaltTree, { path, start, end, name, via, load }: Use): Occurrence {
+  const index = name.text ? tree.read(path).slice(start, end).indexOf(name.text) : -1;
+  const span = index < 0 ? { start, end } : { start: start + index, end: start + index + name.text.length };
+  return { path, ...span, role: "use", via: load?.tag ?? via };
 }
