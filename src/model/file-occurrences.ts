@@ -1,24 +1,20 @@
-import { GAP } from "../salt/globs.ts";
-import { couldPrint } from "../salt/intent.ts";
 import type { Answer } from "./answer.ts";
-import { locationOfUrl } from "./location.ts";
+import { couldName } from "./named-files.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { perTree } from "./per-tree.ts";
-import { isKnown, patternOf, saysSomething } from "./text.ts";
+import { isKnown, saysSomething } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 
-/** Whether a name that is known only in part could be a location or, for `file.recurse`, a folder above it. */
-export function couldName({ name, owner }: Pick<Use, "name" | "owner">, location: string): boolean {
-  const text = locationOfUrl(name.text);
-  const texts = owner?.function === "file.recurse" ? [`${text}/${GAP}`] : [text];
-  return texts.some((each) => couldPrint(patternOf({ text: each }), location));
-}
-
-/** The references to files of which some words are known, and some are not. */
+/** The references that spell out some words of a file's path, and leave the rest to Jinja or to Salt. */
 const partlyKnownUses = perTree((tree) =>
   tree.index.renders.flatMap(({ uses }) =>
-    uses.filter(({ kind, name }) => kind === "file" && !isKnown(name) && saysSomething(name)),
+    uses.filter(
+      ({ kind, name, via, named }) =>
+        kind === "file" &&
+        saysSomething(name) &&
+        (!isKnown(name) || via === "reactor" || via === "prefix" || named === "upward"),
+    ),
   ),
 );
 

@@ -2,11 +2,10 @@ import { addTo, groupBy, memoized, once } from "../base/maps.ts";
 import { GAP } from "../salt/globs.ts";
 import type { Answer } from "./answer.ts";
 import { Arguments } from "./arguments.ts";
-import { filesMeantBy } from "./catalogue.ts";
 import { isReadableSls, mayRefer } from "./entries.ts";
 import type { Fetch } from "./fetches.ts";
 import { LoadGraph } from "./load-graph.ts";
-import { locationOfUrl } from "./location.ts";
+import { filesNamedBy } from "./named-files.ts";
 import type { DataNode } from "./node.ts";
 import type { Prefilters } from "./prefilters.ts";
 import type { Render, Variant } from "./render.ts";
@@ -15,7 +14,7 @@ import { SlsNames } from "./sls-names.ts";
 import { StateIndex } from "./state-index.ts";
 import type { State } from "./states.ts";
 import type { Summaries } from "./summaries.ts";
-import { patternOf, type Site } from "./text.ts";
+import type { Site } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 import type { KeyShape, PillarLookup } from "./value.ts";
@@ -169,26 +168,7 @@ export class TreeIndex {
   /** The files that a reference to an SLS or a file means. A folder means all that is in it. */
   filesOf(use: Use): Answer<string> {
     if (use.kind === "state") return { certain: [], possible: [], complete: true };
-    if (use.kind === "sls") return this.slsNames.filesOf(use);
-    const { name, render, inPillar, environment, load, via } = use;
-    const tree = this.#tree;
-    const isOpen = name.text.includes(GAP);
-    if (load)
-      return { certain: isOpen ? [] : load.files, possible: isOpen ? load.files : [], complete: !isOpen };
-    if (isOpen)
-      return { certain: [], possible: filesMeantBy(tree, render.path, patternOf(name)), complete: false };
-    const location = locationOfUrl(name.text);
-    const file =
-      via === "reactor" ? undefined : tree.fileServer.served(render.path, [location], inPillar, environment);
-    return {
-      certain: file
-        ? [file]
-        : via === "reactor"
-          ? []
-          : tree.fileServer.servedUnder(render.path, location, inPillar),
-      possible: [],
-      complete: true,
-    };
+    return use.kind === "sls" ? this.slsNames.filesOf(use) : filesNamedBy(this.#tree, use);
   }
 
   /** The references to a state. */

@@ -8,7 +8,9 @@ import type { Use } from "./uses.ts";
 
 /** Any string with `salt://` in it counts as a reference, but only these make Salt fail where they name nothing. */
 export const mustResolve = ({ via, load }: Use): boolean =>
-  load ? !load.isOptional : !["url", "reactor", "prefix", "invocation", "return", "exclude"].includes(via);
+  load
+    ? !load.isOptional
+    : !["url", "reactor", "prefix", "invocation", "files_switch", "return", "exclude"].includes(via);
 
 /** Whether the first part of a name is the tree's own, and so not that of another formula. */
 export function isInOwnFolder(tree: SaltTree, { render, inPillar }: Use, top: string): boolean {

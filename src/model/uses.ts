@@ -13,7 +13,7 @@ export interface Use extends Site {
   readonly kind: "state" | "sls" | "file";
   /**
    * How it refers: a requisite's keyword, `extend`, `exclude`, `include`, `top`, `load` for Jinja, `source`, `url`,
-   * `invocation` for a call such as `state.apply`, `prefix`, `reactor`, or `return` for a key of a state's return.
+   * `invocation` for a call such as `state.apply`, `prefix`, `reactor`, `files_switch`, or `return` for a key of a state's return.
    */
   readonly via: string;
   /** @internal */
@@ -41,11 +41,27 @@ export interface Use extends Site {
   readonly matcher?: DataNode | undefined;
   /** @internal */
   readonly load?: Load | undefined;
+  /** @internal What a function that is handed it takes it for. */
+  readonly named?: Named | undefined;
+  /** @internal The folders that `files_switch` looks in. */
+  readonly folders?: readonly string[] | undefined;
 }
 
 type Details = Pick<Use, "kind" | "via"> &
   Partial<
-    Pick<Use, "isDead" | "inPillar" | "owner" | "node" | "module" | "environment" | "matcher" | "load">
+    Pick<
+      Use,
+      | "isDead"
+      | "inPillar"
+      | "owner"
+      | "node"
+      | "module"
+      | "environment"
+      | "matcher"
+      | "load"
+      | "named"
+      | "folders"
+    >
   >;
 
 const URL_PATH = /(?<=salt:\/\/+\|?)[^\s/"'?,;|)\]][^\s"'?,;|)\]]*/g;
@@ -117,7 +133,13 @@ class UseReader {
     const kind = named === "sls" ? "sls" : named === "id" ? "state" : "file";
     this.#add(
       at,
-      { ...details, kind, via: named === "prefix" ? named : "invocation", inPillar: named === "pillar file" },
+      {
+        ...details,
+        kind,
+        named,
+        via: named === "prefix" ? named : "invocation",
+        inPillar: named === "pillar file",
+      },
       PARTS[named],
     );
   }
@@ -131,6 +153,8 @@ class UseReader {
       this.#add(at, { kind: "file", via: "url", isDead }, URL_PATH);
       this.#add(at, { kind: "state", via: "return", isDead }, RETURN_ID);
     }
+    for (const { at, folders, isDead } of parts.flatMap(({ switches }) => switches))
+      this.#add(at, { kind: "file", via: "files_switch", folders, isDead });
     for (const { called, parameter, at, isDead } of parts.flatMap(({ invocations }) => invocations)) {
       const named = namedBy(called, parameter);
       if (named) this.#addNamed(at, named, { isDead });

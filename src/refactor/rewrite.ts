@@ -102,11 +102,16 @@ class Rewriter {
       if (!made) failed.push(at);
       else if (edits.push(made.edit)) writtenOut.push(made.site);
     }
+    // A state may take a name from pillar as it is, as `files_switch` does. That is still a value of pillar.
+    const isReference = (literal: Literal): boolean =>
+      this.#sites
+        .get(literal.path)
+        ?.some((at) => isWithin(literal, at) && (at.style !== "data" || literal.syntax === "jinja")) ?? false;
     const pillarValues = this.#edits.literals.filter(
       (literal) =>
         this.#tree.pillarRootOf(literal.path) !== undefined &&
         !unwritable.has(siteKey(literal)) &&
-        !this.#isRewritten(literal),
+        !isReference(literal),
     );
     return { edits, replaced: [...replaced, ...writtenOut], pillarValues, failed };
   }

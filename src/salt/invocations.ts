@@ -1,5 +1,5 @@
-/** What a value names. `sls` and `id` may be several names with commas between. */
-export type Named = "sls" | "id" | "file" | "folder" | "prefix" | "defaults" | "pillar file";
+/** What a value names. `sls` and `id` may be several names with commas between. `upward` is looked for in each folder above another. */
+export type Named = "sls" | "id" | "file" | "folder" | "prefix" | "defaults" | "upward" | "pillar file";
 
 const BY_SLS = "apply test sls show_sls show_low_sls sls_exists orchestrate orch orchestrate_show_sls".split(
   " ",
@@ -17,7 +17,7 @@ const PARAMETERS = new Map<string, readonly string[]>([
   ["slsutil.file_exists", ["path"]],
   ["slsutil.path_exists", ["path"]],
   ["slsutil.dir_exists", ["path"]],
-  ["slsutil.findup", ["startpath"]],
+  ["slsutil.findup", ["startpath", "filenames"]],
   ["pillar.file_exists", ["path"]],
 ]);
 
@@ -30,6 +30,7 @@ const NAMED_BY = new Map<string, Named>([
   ["prefix", "prefix"],
   ["path", "file"],
   ["startpath", "file"],
+  ["filenames", "upward"],
 ]);
 
 export function parametersOf(called: string): readonly string[] | undefined {

@@ -1,8 +1,17 @@
 import { posix } from "node:path";
-import { locationsOf, once, type SaltTree, slsNameAt, UsageError } from "salt-codemod/internal";
+import { foldersOf, locationsOf, once, type SaltTree, slsNameAt, UsageError } from "salt-codemod/internal";
 
-/** `a.b`, `a/b` and `a/b.sls` are all `a/b`. */
-export const stemOf = (name: string): string => name.replace(/\.sls$|\/$/, "").replaceAll(".", "/");
+type Locations = readonly [from: string, to: string];
+
+/** What a command asks to move: a file if there is one, or else a folder. */
+export interface Request {
+  /** What the user called the two. */
+  readonly from: string;
+  readonly to: string;
+  readonly isPillar: boolean;
+  readonly file: Locations | undefined;
+  readonly folder: Locations | undefined;
+}
 
 /** Which files go where. A location is a path under a state or pillar root. */
 export class Move {
@@ -18,21 +27,20 @@ export class Move {
   readonly otherRoots: readonly string[];
   readonly #tree: SaltTree;
 
-  /** Absent if the paths given hold no such SLS or folder. */
+  /** Absent if the paths given hold no such file or folder. */
   static find(
     tree: SaltTree,
-    from: string,
-    to: string,
-    isPillar: boolean,
+    { from, isPillar, file, folder }: Request,
     isTarget: (path: string) => boolean,
   ): Move | undefined {
-    const stem = stemOf(from);
     const found = (isPillar ? tree.pillarRoots : tree.stateRoots).flatMap((root) => {
-      const [file, folder] = [posix.join(root, `${stem}.sls`), posix.join(root, `${stem}/`)];
-      const isFile = !from.endsWith("/") && tree.paths.includes(file);
-      const paths = isFile ? [file] : from.endsWith(".sls") ? [] : tree.pathsUnder(folder.slice(0, -1));
+      const isFile = file !== undefined && tree.paths.includes(posix.join(root, file[0]));
+      const locations = isFile ? file : folder;
+      if (!locations) return [];
+      const path = posix.join(root, locations[0]);
+      const paths = isFile ? [path] : tree.pathsUnder(path);
       return paths.some((path) => isPillar || tree.pillarRootOf(path) === undefined)
-        ? [{ root, isFile, paths }]
+        ? [{ root, isFile, paths, locations }]
         : [];
     });
     const [chosen, second] = found.filter(({ paths }) => paths.some(isTarget));
@@ -41,29 +49,29 @@ export class Move {
         `${from} is under both ${chosen.root} and ${second.root}. Give the path of the one to move`,
       );
     const otherRoots = found.flatMap((each) => (each === chosen ? [] : each.root));
-    return chosen && new Move(tree, { ...chosen, isPillar, otherRoots, from: stem, to: stemOf(to) });
+    return chosen && new Move(tree, { ...chosen, isPillar, otherRoots });
   }
 
   private constructor(
     tree: SaltTree,
-    parts: Pick<Move, "root" | "isPillar" | "otherRoots" | "from" | "to"> & {
+    parts: Pick<Move, "root" | "isPillar" | "otherRoots"> & {
+      locations: Locations;
       isFile: boolean;
       paths: string[];
     },
   ) {
-    const extension = parts.isFile ? ".sls" : "";
     ({ root: this.root, isPillar: this.isPillar, otherRoots: this.otherRoots } = parts);
     this.#tree = tree;
     this.isFolder = !parts.isFile;
-    this.from = parts.from + extension;
-    this.to = parts.to + extension;
+    [this.from, this.to] = parts.locations;
     for (const path of parts.paths) {
       const location = posix.relative(`/${this.root}`, `/${path}`);
       this.files.set(location, this.located(location));
     }
     const checks = (location: string): string =>
       posix.join(posix.dirname(location), "saltcheck-tests", `${posix.basename(location, ".sls")}.tst`);
-    if (parts.isFile && this.has(checks(this.from))) this.files.set(checks(this.from), checks(this.to));
+    const isSls = parts.isFile && parts.locations.every((each) => each.endsWith(".sls"));
+    if (isSls && this.has(checks(this.from))) this.files.set(checks(this.from), checks(this.to));
   }
 
   pathOf(location: string): string {
@@ -90,7 +98,7 @@ export class Move {
     const isFile = this.has(`${stem}.sls`) || (this.isFolder && stem.startsWith(`${this.from}/`));
     const location = isFile ? `${stem}.sls` : `${stem}/init.sls`;
     const moved = this.located(location);
-    if (moved === location) return name;
+    if (moved === location || !moved.endsWith(".sls")) return name;
     const now = slsNameAt(moved) + (stem.endsWith("/init") && moved.endsWith("/init.sls") ? ".init" : "");
     return name.includes("/") ? now.replaceAll(".", "/") : now;
   }
@@ -109,18 +117,20 @@ export class Move {
 
   readonly #names = once(() =>
     [...this.files]
-      .filter(([from]) => from.endsWith(".sls"))
+      .filter((both) => both.every((each) => each.endsWith(".sls")))
       .map(([from, to]): [string, string] => [slsNameAt(from), slsNameAt(to)])
       .filter(([from, to]) => from !== to),
   );
 
-  /** The files that stay, and that a moved one would replace, hide or be hidden by. */
+  /** The files that stay, and that a moved one would replace, hide or be hidden by, or that are in the way of its folders. */
   get obstacles(): string[] {
-    return [...this.files.values()].flatMap((to) => {
+    const found = [...this.files.values()].flatMap((to) => {
       const rivals = new Set([to, ...(to.endsWith(".sls") ? locationsOf(slsNameAt(to)) : [])]);
-      return [...rivals]
-        .filter((each) => this.has(each) && (each === to || !this.files.has(each)))
-        .map((each) => this.pathOf(each));
+      const taken = [...rivals].filter((each) => this.has(each) && (each === to || !this.files.has(each)));
+      const above = foldersOf(to).filter((each) => this.has(each));
+      const [below] = this.#tree.pathsUnder(this.pathOf(to));
+      return [...[...taken, ...above].map((each) => this.pathOf(each)), ...(below ? [below] : [])];
     });
+    return [...new Set(found)];
   }
 }

@@ -1,5 +1,14 @@
 import { posix } from "node:path";
-import { couldMatch, couldPrint, GAP, isGlob, type Pattern } from "salt-codemod/internal";
+import {
+  couldMatch,
+  couldName,
+  couldPrint,
+  GAP,
+  isGlob,
+  type Pattern,
+  patternOf,
+  type Use,
+} from "salt-codemod/internal";
 import type { Move } from "./move.ts";
 
 /** What a move makes of one value of a reference. */
@@ -39,13 +48,37 @@ export function followFile(move: Move, pattern: Pattern): Outcome {
 }
 
 /** The source of `file.recurse`, which stands for every file below it. */
-export function followFolder(move: Move, pattern: Pattern): Outcome {
+export function followFolder(move: Move, pattern: Pattern, use: Use): Outcome {
   const outcome = followFile(move, pattern);
-  const folder = `${pattern.join(GAP)}/`;
-  const isTouched = [move.from, move.to].some((location) => location.startsWith(folder));
-  return isTouched && outcome.value[0] === pattern[0]
-    ? { ...outcome, doubt: ["matches-change", "the files in that folder change"] }
-    : outcome;
+  if (outcome.value[0] !== pattern[0]) return outcome;
+  const touched = touchedBy(move, use);
+  if (touched === undefined) return { value: pattern };
+  return pattern.length > 1
+    ? { value: pattern, couldGive: touched }
+    : {
+        value: pattern,
+        doubt: [
+          "matches-change",
+          "the files in that folder change, and so does what `file.recurse` puts on minions",
+        ],
+      };
+}
+
+/** A name from which Salt finds the file itself, as `defaults.get` and `slsutil.findup` do. */
+export function followSearch(move: Move, use: Use): Outcome {
+  const value = patternOf(use.name);
+  // A search upwards that starts in a folder which moves whole finds the same file in it.
+  const startsInside = move.isFolder && move.files.has(use.render.entry.location ?? "");
+  const touched = startsInside ? undefined : touchedBy(move, use);
+  if (touched === undefined) return { value };
+  return value.length > 1
+    ? { value, couldGive: touched }
+    : { value, doubt: ["matches-change", `Salt looks for \`${touched}\` by it`] };
+}
+
+/** A location that a file leaves or takes, and that a reference could mean. */
+function touchedBy(move: Move, use: Use): string | undefined {
+  return [...move.files.keys(), ...move.files.values()].find((location) => couldName(use, location));
 }
 
 /** The start of the paths that `cp.list_master` and its kin list. */

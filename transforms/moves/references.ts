@@ -3,6 +3,7 @@ import {
   absoluteInclude,
   GAP,
   isRelativeLoad,
+  type Load,
   locationOfUrl,
   type Pattern,
   patternOf,
@@ -15,12 +16,14 @@ import {
   slsNameAt,
   type Use,
 } from "salt-codemod/internal";
+import { followSwitch } from "./files-switch.ts";
 import type { Move } from "./move.ts";
 import {
   followFile,
   followFolder,
   followListing,
   followPrefix,
+  followSearch,
   followSls,
   type Outcome,
   relativeFile,
@@ -82,6 +85,9 @@ export class MovedReferences {
       return via === "include" && name.text.startsWith(".")
         ? this.#followInclude(use)
         : followSls(move, value);
+    if (use.folders) return followSwitch(move, this.#tree, use, moved);
+    if (use.named === "upward" || (use.named === "defaults" && !move.isFolder))
+      return followSearch(move, use);
     if (via === "load")
       return isRelativeLoad(name.text) ? this.#followRelativeLoad(use, moved) : followFile(move, value);
     if (via === "reactor") return { value: [this.#deployed(name.text)] };
@@ -89,7 +95,7 @@ export class MovedReferences {
       return name.text ? followPrefix(move, value) : followListing(move, this.#tree.read(use.path));
     const location = patternOf({ text: locationOfUrl(name.text) });
     const outcome =
-      owner?.function === "file.recurse" ? followFolder(move, location) : followFile(move, location);
+      owner?.function === "file.recurse" ? followFolder(move, location, use) : followFile(move, location);
     if (outcome.value.join() === location.join()) return { ...outcome, value };
     const [lead = "", trail = ""] = [/^(?:\.\/)*/, /\/*$/].map((edge) => edge.exec(name.text)?.[0]);
     return { ...outcome, value: (lead + outcome.value.join(GAP) + trail).split(GAP) };
@@ -142,7 +148,7 @@ export class MovedReferences {
     return ways.every(({ isPlain }) => isPlain) && !isShadowed ? { ...outcome, value: relative } : outcome;
   }
 
-  #followRelativeLoad({ name, load }: Use, moved: Use): Outcome {
+  #followRelativeLoad({ name, load, render }: Use, moved: Use): Outcome {
     const move = this.#move;
     const value = patternOf(name);
     const [head = "", ...rest] = value;
@@ -153,6 +159,15 @@ export class MovedReferences {
     const location = posix.join(before, head);
     const outcome = followFile(move, [location, ...rest]);
     if (posix.join(after, head) === outcome.value[0]) return { ...outcome, value };
+    const { trace, path } = render;
+    const isFirst = trace.loads
+      .slice(0, trace.loads.indexOf(load as Load))
+      .every(({ at }) => isRelativeLoad(at.known ?? ""));
+    if (isFirst && !path.endsWith(".sls") && this.#tree.index.loads.isTemplate(path))
+      return {
+        value,
+        doubt: ["templated-reference", "in a template it starts from the `tpldir` that the state gives"],
+      };
     return readsOwnFolder(this.#tree, move.pathOf(location))
       ? outcome
       : { ...outcome, value: relativeFile(outcome.value, after) };
