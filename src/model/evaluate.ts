@@ -14,6 +14,7 @@ import {
 } from "./builtins.ts";
 import { lookUp } from "./collections.ts";
 import { decidersOf } from "./deciders.ts";
+import { switchLookupsOf } from "./files-switch.ts";
 import type { Frame, Macro } from "./frame.ts";
 import { NameValue } from "./name-value.ts";
 import type { Read, Trace } from "./render.ts";
@@ -271,6 +272,8 @@ export class Evaluator {
         caller ? new Map([...keywords, ["caller", [caller]]]) : keywords,
         pillar,
       );
+      for (const macro of macros)
+        this.#host.trace.switches.push(...switchLookupsOf(macro, node, call, frame));
       return union(...macros.map((macro) => this.#host.callMacro(macro, call, frame)));
     }
     if (salt !== undefined && parametersOf(salt)) return this.#invoke(salt, node, frame);

@@ -1,5 +1,6 @@
 import { closure } from "../base/maps.ts";
 import type { Expression } from "../jinja/ast.ts";
+import type { SwitchLookup } from "./files-switch.ts";
 import type { Frame, Macro } from "./frame.ts";
 import type { NameValue } from "./name-value.ts";
 import type { DataNode } from "./node.ts";
@@ -65,6 +66,7 @@ export class Trace {
   readonly reads: Read[] = [];
   /** The Jinja strings that hold a `salt://` URL or a key of a state's return. */
   readonly strings: { readonly at: NameValue; readonly isDead: boolean }[] = [];
+  readonly switches: SwitchLookup[] = [];
   readonly invocations: {
     readonly called: string;
     readonly parameter: string | number;
