@@ -132,7 +132,9 @@ export class TreeProver {
     const snapshots = new Snapshots(tree, tree.updated(overlay.snapshot(), touched), deltas);
     const suspects = [...new Set(active.map(({ change }) => change))];
     const keepsMeaning = suspects.some(({ edits }) =>
-      edits.some(({ intents }) => intents?.some(({ kind }) => kind === "rename-id" || kind === "move-sls")),
+      edits.some(({ intents }) =>
+        intents?.some(({ kind }) => ["rename-id", "move-sls", "move-file"].includes(kind)),
+      ),
     );
     const byPath = groupBy(active, ({ delta }) => delta.path);
     const nearest = ({ path, start }: Problem["at"]): { change: Change; distance: number }[] =>
