@@ -1,3 +1,4 @@
+import { FILE_IDIOMS } from "./file-idioms.ts";
 import { indent, loop } from "./sls.ts";
 
 const FORWARD = ["require", "require", "watch", "onchanges", "onchanges", "onfail"];
@@ -333,4 +334,5 @@ export const IDIOMS = [
       formula.state(sls, "selinux", { fn: "pkg.installed", name: `${key}-selinux` });
     },
   },
+  ...FILE_IDIOMS,
 ];
