@@ -27,7 +27,8 @@ export function filesNamedBy(tree: SaltTree, use: Use): Answer<string> {
   const location = locationOfUrl(name.text);
   const file = named === "defaults" ? served(...defaultsFilesIn(location)) : served(location);
   if (file || named === "defaults") return answer(file ? [file] : []);
-  return answer(tree.fileServer.servedUnder(render.path, location, inPillar));
+  const below = tree.fileServer.servedUnder(render.path, location, inPillar);
+  return answer(named === "sls prefix" ? below.filter((path) => path.endsWith(".sls")) : below);
 }
 
 /** All the files under the folders that `files_switch` looks in. */
@@ -50,6 +51,6 @@ export function couldName({ name, owner, via, named, folders }: Use, location: s
   if (via === "reactor") return `/${text}`.endsWith(`/${location}`);
   if (named === "upward") return could(text) || could(`${GAP}/${text}`);
   if (named === "defaults") return defaultsFilesIn(text).some(could);
-  if (via === "prefix") return could(text + GAP);
-  return could(owner?.function === "file.recurse" ? `${text}/${GAP}` : text);
+  if (via === "prefix") return could(text + GAP) && (named !== "sls prefix" || location.endsWith(".sls"));
+  return could(owner?.function === "file.recurse" ? posix.join(text, GAP) : text);
 }

@@ -67,6 +67,8 @@ type Details = Pick<Use, "kind" | "via"> &
 const URL_PATH = /(?<=salt:\/\/+\|?)[^\s/"'?,;|)\]][^\s"'?,;|)\]]*/g;
 /** Where the URL is the whole value, its path may hold any character. */
 const WHOLE_URL_PATH = /(?<=^salt:\/\/+\|?)[^/|?][^?\n]*?(?=\?|$)/g;
+/** `file.recurse` can deliver the whole root. */
+const ROOT_URL_PATH = /(?<=^salt:\/\/+)$/g;
 const RETURN_ID = /(?<=^[^|]*_\|-).*?(?=_\|-)/g;
 const PARTS: Partial<Record<Named, RegExp>> = {
   sls: /[^,\s]+/g,
@@ -137,7 +139,7 @@ class UseReader {
         ...details,
         kind,
         named,
-        via: named === "prefix" ? named : "invocation",
+        via: named.endsWith("prefix") ? "prefix" : "invocation",
         inPillar: named === "pillar file",
       },
       PARTS[named],
@@ -232,6 +234,8 @@ class UseReader {
         ({ text }) => !/\n| salt:/.test(text.trim()) && text.startsWith("salt://"),
       );
       this.#add(at, { kind: "file", via: "source", owner, node }, isWhole ? WHOLE_URL_PATH : URL_PATH);
+      if (owner.function === "file.recurse")
+        this.#add(at, { kind: "file", via: "source", owner, node }, ROOT_URL_PATH);
     }
   }
 

@@ -1,5 +1,6 @@
 /** What a value names. `sls` and `id` may be several names with commas between. `upward` is looked for in each folder above another. */
-export type Named = "sls" | "id" | "file" | "folder" | "prefix" | "defaults" | "upward" | "pillar file";
+export type Named =
+  "sls" | "id" | "file" | "folder" | "prefix" | "sls prefix" | "defaults" | "upward" | "pillar file";
 
 const BY_SLS = "apply test sls show_sls show_low_sls sls_exists orchestrate orch orchestrate_show_sls".split(
   " ",
@@ -42,6 +43,7 @@ export function namedBy(called: string, given: string | number): Named | undefin
   const parameter = typeof given === "number" ? PARAMETERS.get(called)?.[given] : given;
   const isOwn = PARAMETERS.get(called)?.includes(parameter ?? "") || called.startsWith("state.");
   if (!isOwn) return undefined;
+  if (called === "cp.list_states" && parameter === "prefix") return "sls prefix";
   if (called === "defaults.get") return "defaults";
   return called === "pillar.file_exists" ? "pillar file" : NAMED_BY.get(parameter ?? "");
 }
@@ -49,7 +51,7 @@ export function namedBy(called: string, given: string | number): Named | undefin
 /** Whether a call lists every file of the tree, since its arguments give no prefix. */
 export function listsAll(called: string, given: readonly (string | number)[]): boolean {
   return (
-    namedBy(called, "prefix") === "prefix" &&
+    namedBy(called, "prefix") !== undefined &&
     called.startsWith("cp.") &&
     !given.some((each) => namedBy(called, each))
   );

@@ -13,6 +13,7 @@ const SETTINGS = {
   },
   "pillar-list-to-dict": { path: "pillar/example.sls" },
   "ssh-isolate-pillar": { path: "etc/salt/roster" },
+  "move-file": { others: { "salt/web/site.conf": "listen 80;\n" } },
   "move-sls": { others: { "salt/web/ssl.sls": "certificate: test.nop\n" } },
   "expr-form-in-reactors": { path: "reactor/sync.sls" },
   "use-superseded": { path: "etc/salt/minion" },

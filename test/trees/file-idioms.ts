@@ -38,7 +38,10 @@ export const FILE_IDIOMS = [
       formula.write(`${parts}/sign.txt`, [`signed by ${key}`]);
       const sign = random.pick(['"./sign.txt"', 'tpldir ~ "/sign.txt"', `"${parts}/sign.txt"`]);
       const helper = formula.write(`${parts}/sign.jinja`, [`{% import_text ${sign} as sign %}`]);
-      const template = formula.write(`${filesFolder}/site.conf`, [`{% from "${helper}" import sign %}`, "{{ sign }}"]);
+      const template = formula.write(`${filesFolder}/site.conf`, [
+        `{% from "${helper}" import sign %}`,
+        "{{ sign }}",
+      ]);
       const args = [`- source: ${sls.url(template)}`, "- template: jinja"];
       formula.state(sls, "site", { fn: "file.managed", name: `/etc/${key}.site`, args });
     },

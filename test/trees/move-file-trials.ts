@@ -4,14 +4,17 @@ import { mapValues } from "./states.ts";
 
 /** A file that is no SLS or a folder under `root`, and a path for it that is free. */
 function pickMove({ random, tree }, root) {
-  const all = Object.keys(tree).flatMap((path) => (path.startsWith(`${root}/`) ? path.slice(root.length + 1) : []));
+  const all = Object.keys(tree).flatMap((path) =>
+    path.startsWith(`${root}/`) ? path.slice(root.length + 1) : [],
+  );
   const files = all.filter((path) => !path.endsWith(".sls"));
   if (files.length === 0) return undefined;
   const isFolder = random.chance(0.3);
   const file = random.pick(files);
   const from = isFolder ? posix.dirname(file) : file;
   // A folder with SLS files in it is move-sls's to try.
-  if (from === "." || all.some((path) => path.startsWith(`${from}/`) && path.endsWith(".sls"))) return undefined;
+  if (from === "." || all.some((path) => path.startsWith(`${from}/`) && path.endsWith(".sls")))
+    return undefined;
   const [folder, name] = [posix.dirname(from), posix.basename(from)];
   // Another file's folder or name can capture a reference, or put the file where `file.recurse` finds it.
   const other = random.pick(files);
@@ -37,7 +40,9 @@ const moved = (path, from, to) => (`${path}/`.startsWith(`${from}/`) ? to + path
 function mayFollow(value, { from, to }) {
   if (typeof value === "string") return either(value, moved(value, `salt://${from}`, `salt://${to}`));
   if (Array.isArray(value)) return value.map((item) => mayFollow(item, { from, to }));
-  return typeof value === "object" && value ? mapValues(value, (item) => mayFollow(item, { from, to })) : value;
+  return typeof value === "object" && value
+    ? mapValues(value, (item) => mayFollow(item, { from, to }))
+    : value;
 }
 
 export const MOVE_FILE = [

@@ -9,7 +9,7 @@ import {
   type Use,
 } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
-import type { Outcome } from "./targets.ts";
+import { type Outcome, RECURSE_CHANGES } from "./targets.ts";
 
 /** A name that is given to `files_switch`. It must find the same files afterwards, each under the same switch. */
 export function followSwitch(move: Move, tree: SaltTree, use: Use, moved: Use): Outcome {
@@ -44,8 +44,11 @@ export function followSwitch(move: Move, tree: SaltTree, use: Use, moved: Use): 
       : name.text;
   const other = changedBy(now);
   if (other === undefined) return { value: [now] };
-  const reason =
-    move.located(other) !== other
+  const place = switchPlaceOf(before, other) ?? switchPlaceOf(after, move.located(other));
+  const isInside = !move.isFolder && place?.name.startsWith(`${old}/`);
+  const reason = isInside
+    ? RECURSE_CHANGES
+    : move.located(other) !== other
       ? `\`files_switch\` looks for it under ${before.map((each) => `\`${each}/*/\``).join(" and ")}, and would not find the same files there for each minion`
       : `\`files_switch\` also finds \`${other}\` by ${way(before, old, other) ? "this" : "the new"} name, and that does not move`;
   return { value: was?.switch === "default" ? [now] : value, doubt: ["matches-change", reason] };

@@ -1,4 +1,11 @@
-import { daemonSettings, type Refactoring, type SaltTree } from "salt-codemod/internal";
+import { posix } from "node:path";
+import {
+  daemonSettings,
+  type Refactoring,
+  type SaltTree,
+  type State,
+  type TransformContext,
+} from "salt-codemod/internal";
 import type { Move } from "./move.ts";
 
 /** Salt syncs all that is in `_modules`, `_states` and their kin, and runs a state's tests from `saltcheck-tests`. */
@@ -52,6 +59,13 @@ export function reportHazards(move: Move, tree: SaltTree, draft: Refactoring): v
         "unread-file",
         "this file is broken, so what it refers to was not followed. Check it by hand",
       );
+    for (const { state } of index.fetchesOf(at.path).filter(({ isGuess }) => !isGuess))
+      if (goesByName(state, from, to))
+        draft.doubt(
+          state,
+          "name-matters",
+          `\`archive.extracted\` goes by the name of \`${from}\`, for its format or its line in \`source_hash\`. Give \`archive_format\` or \`source_hash_name\``,
+        );
     if (hasSlsName(from) && !hasSlsName(to) && index.loads.isEntry(at.path))
       draft.doubt(
         at,
@@ -59,4 +73,34 @@ export function reportHazards(move: Move, tree: SaltTree, draft: Refactoring): v
         `no SLS name means \`${to}\`, so nothing could apply it. Choose a path with no dot but that of \`.sls\``,
       );
   }
+}
+
+/** Whether a state works something out from the part of its source's name that changes. */
+function goesByName(state: State, from: string, to: string): boolean {
+  if (state.function !== "archive.extracted") return false;
+  const formatOf = (location: string): string | undefined => /(?:\.tar)?\.[^./]*$/.exec(location)?.[0];
+  const hasHashFile = state
+    .args("source_hash")
+    .some(({ scalars }) => scalars.some(({ source }) => source.includes("/")));
+  return (
+    (formatOf(from) !== formatOf(to) && !state.alwaysHas("archive_format")) ||
+    (posix.basename(from) !== posix.basename(to) && hasHashFile && !state.alwaysHas("source_hash_name"))
+  );
+}
+
+/** Salt gives a template its URL as `source`, which many print in a header. That is meant to follow, so it is no doubt. */
+export function reportPrintedSources(
+  move: Move,
+  { tree: { index }, warn }: Pick<TransformContext, "tree" | "warn">,
+): void {
+  const [first, ...more] = [...move.files.keys()]
+    .map((location) => move.pathOf(location))
+    .filter((path) => index.loads.isTemplate(path) && index.loads.renderer.of(path).trace.free.has("source"));
+  if (first === undefined) return;
+  const others = more.length > 0 ? `. So it is with ${more.length} more` : "";
+  warn(
+    { path: first },
+    "source-printed",
+    `this template reads \`source\`, its own URL, so the file changes on minions and what watches it runs${others}`,
+  );
 }

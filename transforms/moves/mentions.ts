@@ -27,7 +27,7 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
   const isPath = (lead: string, word: string): boolean => {
     const isUrl = lead === "salt://" && !move.isPillar;
     const isInRepository =
-      `/${lead}`.endsWith(`/${root}/`) || lead === (move.isPillar ? "/srv/pillar/" : "/srv/salt/");
+      `/${lead}`.endsWith(`/${root}/`) || lead.endsWith(move.isPillar ? "srv/pillar/" : "srv/salt/");
     const isWhole = move.files.has(word) || (move.isFolder && move.located(word) !== word);
     // A folder's name alone is most often a package, a service or a pillar key.
     const isSpelt = (move.files.has(word) && /[./]/.test(word)) || (word.includes("/") && folders.has(word));
@@ -71,46 +71,12 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
       if (isName && !isCode && word.includes(".")) draft.note(mention, word);
     } else if (mention.within === "prose") draft.note(mention, word);
     else doubtMention(draft, mention, word);
+    // The search for the end of the path would find it again.
+    if (isPath(lead, word)) draft.cover({ ...mention, end: mention.start + word.length });
   }
 }
 
-function doubtMention(draft: Refactoring, mention: Mention, name: string): void {
+export function doubtMention(draft: Refactoring, mention: Mention, name: string): void {
   const message = `this may refer to \`${name}\`, and was left. If it does, change it by hand`;
   draft.doubt(mention, "possible-reference", message);
-  draft.cover({ ...mention, end: mention.start + name.length });
-}
-
-/** Reports where only the end of a moved path is written: after an unknown base, or from another folder. */
-export function reportShortPaths(move: Move, tree: SaltTree, draft: Refactoring): void {
-  const [path, name] = [move.pathOf(move.from), posix.basename(move.from)];
-  const isUnique =
-    !move.isFolder && tree.paths.every((each) => each === path || posix.basename(each) !== name);
-  const isRenamed = name !== posix.basename(move.to);
-  for (const mention of draft.unsettled(mentionsOf(tree, [name]))) {
-    const { before, after, within } = mention;
-    if (/^\.\w/.test(after) || before.endsWith(".")) continue;
-    const [, variable, lead = ""] = /(\$\w+)?([\w./-]*)$/.exec(before) ?? [];
-    const head = before.slice(0, before.length - lead.length);
-    const isAbsolute = lead.startsWith("/") && !variable && !/(?:[})]|[~+]\s*["'])$/.test(head);
-    const tail = lead.replace(/^(?:\.{0,2}\/)+/, "") + name;
-    if (isAbsolute || !`/${path}`.endsWith(`/${tail}`)) continue;
-    const movesAlong = move.isFolder && mention.path.startsWith(`${path}/`);
-    const isBeside =
-      lead !== "" && !movesAlong && posix.join(posix.dirname(mention.path), lead, name) === path;
-    const isTelling = tail !== name || isBeside || (isUnique && name.includes("."));
-    // What minions get names its own paths, which often end as their sources do.
-    const isDelivered = tree.index.isRendered(mention.path) || tree.index.isCopied(mention.path);
-    const isSource = /\b(?:sources?|source_hash|key_url)\s*:|salt:\/\//.test(before) && lead !== "";
-    const isPythonName =
-      mention.isQuoted &&
-      isRenamed &&
-      (mention.path.endsWith(".py") ||
-        (mention.path.endsWith(".sls") && tree.roleOf(mention.path) === "other"));
-    if (within !== "prose" && (isSource || (isTelling && (isPythonName || (!isDelivered && lead !== "")))))
-      doubtMention(draft, mention, move.from);
-    else if (isTelling && (within === "prose" || !isDelivered) && (isRenamed || tail !== name))
-      draft.note(mention, tail);
-    if (lead === "" && !move.isFolder && draft.hasUnknown && isDataValue(mention, tree))
-      draft.doubtUnknown("file", move.from, mention);
-  }
 }

@@ -25,8 +25,10 @@ The change is unsafe, with a warning at the place, if:
 - a file leaves or joins a folder that \`file.recurse\` delivers, or is renamed in it;
 - \`files_switch\`, \`defaults.get\`, \`slsutil.findup\` or a listing of the file server would find other files;
 - something other than a reference is built from the file's \`tpldir\`;
-- Salt finds the file by its place, as in \`_modules\`;
-- Jinja, Python or a script may refer to the old path in a way that cannot be followed.`,
+- Salt finds the file by its place, as in \`_modules\`, or \`archive.extracted\` goes by its name;
+- Jinja, Python or a script may refer to the old path in a way that cannot be followed.
+
+A template that prints \`source\`, its own URL, gets a warning, since its output changes.`,
   example: {
     command: "salt-codemod apply move-file --from web/site.conf --to web/files/site.conf",
     before: "/etc/nginx/site.conf:\n  file.managed:\n    - source: salt://{{ tpldir }}/site.conf\n",

@@ -110,6 +110,10 @@ export class Move {
     return (hasSlashes ? this.to : this.to.replaceAll("/", ".")) + head.slice(this.from.length);
   }
 
+  get hasSls(): boolean {
+    return [...this.files].flat().some((location) => location.endsWith(".sls"));
+  }
+
   /** The names that change, old and new. */
   get names(): [string, string][] {
     return this.#names();

@@ -9,10 +9,11 @@ import {
   UsageError,
 } from "salt-codemod/internal";
 import { intentsOfIds, reportChangedValues } from "./changed-values.ts";
-import { reportHazards } from "./hazards.ts";
-import { reportMentions, reportShortPaths } from "./mentions.ts";
+import { reportHazards, reportPrintedSources } from "./hazards.ts";
+import { reportMentions } from "./mentions.ts";
 import { Move, type Request } from "./move.ts";
 import { MovedReferences } from "./references.ts";
+import { reportShortPaths } from "./short-paths.ts";
 
 type Context = Pick<
   TransformContext,
@@ -33,9 +34,8 @@ export function planMove(request: Request, context: Context): boolean {
   };
   const done = Move.find(tree, back, isTarget);
   // After a move into a folder of its own name, the old name still finds something.
-  const isAllInside = (made: Move): boolean =>
-    [...made.files.keys()].every((each) => each.startsWith(`${made.to}/`));
-  if (done && (!move || (move.isFolder && move.to.startsWith(`${move.from}/`) && isAllInside(move)))) {
+  const isInside = move?.isFolder && !move.from.startsWith(`${move.to}/`);
+  if (done && (!move || (isInside && [...move.files.keys()].every((each) => done.files.has(each))))) {
     const [location = ""] = done.files.keys();
     context.info({ path: done.pathOf(location) }, "already-done", `${to} exists, and ${from} does not`);
     return true;
@@ -51,6 +51,7 @@ export function planMove(request: Request, context: Context): boolean {
     );
   for (const [old, location] of move.files) draft.add(edit.moveFile(move.pathOf(old), move.pathOf(location)));
   reportHazards(move, tree, draft);
+  reportPrintedSources(move, context);
 
   const relocations = tree.index.renders.map((render) => new Relocation(tree, render, move.locate));
   const references = new MovedReferences(move, tree, draft);

@@ -3,6 +3,7 @@ import {
   absoluteInclude,
   GAP,
   isRelativeLoad,
+  isWithin,
   type Load,
   locationOfUrl,
   type Pattern,
@@ -20,11 +21,11 @@ import { followSwitch } from "./files-switch.ts";
 import type { Move } from "./move.ts";
 import {
   followFile,
-  followFolder,
   followListing,
   followPrefix,
   followSearch,
   followSls,
+  followUrl,
   type Outcome,
   relativeFile,
   relativeSls,
@@ -48,7 +49,7 @@ export class MovedReferences {
     for (const [use, moved] of relocation.uses) {
       if (use.kind === "state") continue;
       // Wrong indentation runs the items of a list together. The search for the old name must see those.
-      if (!use.name.text.includes(" - ")) refactoring.coverUse(use);
+      if (!use.name.text.includes(" - ")) this.#cover(use);
       if (moved) this.rewrites.push(relocatedRewrite(use, moved, this.#newValueOf(use, moved)));
       else
         refactoring.doubt(
@@ -57,6 +58,23 @@ export class MovedReferences {
           `\`${use.at.source}\` has other values after the move. Check it by hand`,
         );
     }
+  }
+
+  /** A URL in a command ends at a space. The search for the old name must see the rest, and a name with a space in it. */
+  #cover(use: Use): void {
+    const { kind, at, name, whole, offset } = use;
+    const { from } = this.#move;
+    const hasMore = kind === "file" && /\s/.test(whole.text) && !/\s/.test(name.text);
+    if (hasMore && name.text.length < from.length && whole.text.startsWith(from, offset)) return;
+    if (!hasMore || at.style === "jinja" || !at.source.includes("salt://")) {
+      this.#refactoring.coverUse(use);
+      return;
+    }
+    const written = this.#tree.read(at.path).slice(at.start, at.end);
+    for (const { index, 0: url } of written.matchAll(/salt:\/\/(?:\{\{.*?\}\}|\S)*/g))
+      this.#refactoring.cover({ path: at.path, start: at.start + index, end: at.start + index + url.length });
+    for (const { literal } of name.pieces)
+      if (literal && !isWithin(literal, at)) this.#refactoring.cover(literal);
   }
 
   #newValueOf(use: Use, moved: Use): string {
@@ -79,7 +97,7 @@ export class MovedReferences {
 
   #follow(use: Use, moved: Use): Outcome {
     const move = this.#move;
-    const { kind, via, name, owner } = use;
+    const { kind, via, name } = use;
     const value = patternOf(name);
     if (kind === "sls")
       return via === "include" && name.text.startsWith(".")
@@ -91,11 +109,11 @@ export class MovedReferences {
     if (via === "load")
       return isRelativeLoad(name.text) ? this.#followRelativeLoad(use, moved) : followFile(move, value);
     if (via === "reactor") return { value: [this.#deployed(name.text)] };
+    if (use.named === "sls prefix" && !move.hasSls) return { value };
     if (via === "prefix")
       return name.text ? followPrefix(move, value) : followListing(move, this.#tree.read(use.path));
     const location = patternOf({ text: locationOfUrl(name.text) });
-    const outcome =
-      owner?.function === "file.recurse" ? followFolder(move, location, use) : followFile(move, location);
+    const outcome = followUrl(move, location, use);
     if (outcome.value.join() === location.join()) return { ...outcome, value };
     const [lead = "", trail = ""] = [/^(?:\.\/)*/, /\/*$/].map((edge) => edge.exec(name.text)?.[0]);
     return { ...outcome, value: (lead + outcome.value.join(GAP) + trail).split(GAP) };

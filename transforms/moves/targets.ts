@@ -7,6 +7,7 @@ import {
   isGlob,
   type Pattern,
   patternOf,
+  saysSomething,
   type Use,
 } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
@@ -47,8 +48,35 @@ export function followFile(move: Move, pattern: Pattern): Outcome {
   return { value: pattern, couldGive: [...move.files.keys()].find(isPossible) };
 }
 
+export const RECURSE_CHANGES =
+  "the files in that folder change, and so does what `file.recurse` puts on minions";
+
+/** The path of a `salt://` URL. */
+export function followUrl(move: Move, pattern: Pattern, use: Use): Outcome {
+  if (use.owner?.function === "file.recurse") return followFolder(move, pattern, use);
+  const outcome = followFile(move, pattern);
+  const [head] = pattern;
+  if (outcome.value[0] !== head || outcome.couldGive) return outcome;
+  // Salt takes the first source of a list that exists, so a file that comes to fit one hides the later ones.
+  if (pattern.length > 1 && use.node?.kind === "item" && use.via === "source" && saysSomething(use.name))
+    return { ...outcome, couldGive: touchedBy(move, use) };
+  const isAbove =
+    use.via === "url" &&
+    pattern.length === 1 &&
+    [...move.files].flat().some((each) => each.startsWith(`${head}/`));
+  return isAbove
+    ? {
+        ...outcome,
+        doubt: [
+          "matches-change",
+          "the files in that folder change. Check what copies it, or builds URLs from it",
+        ],
+      }
+    : outcome;
+}
+
 /** The source of `file.recurse`, which stands for every file below it. */
-export function followFolder(move: Move, pattern: Pattern, use: Use): Outcome {
+function followFolder(move: Move, pattern: Pattern, use: Use): Outcome {
   const outcome = followFile(move, pattern);
   if (outcome.value[0] !== pattern[0]) return outcome;
   const touched = touchedBy(move, use);
@@ -57,10 +85,7 @@ export function followFolder(move: Move, pattern: Pattern, use: Use): Outcome {
     ? { value: pattern, couldGive: touched }
     : {
         value: pattern,
-        doubt: [
-          "matches-change",
-          "the files in that folder change, and so does what `file.recurse` puts on minions",
-        ],
+        doubt: ["matches-change", RECURSE_CHANGES],
       };
 }
 
