@@ -130,6 +130,13 @@ test.each([
     "possible-reference",
   ],
   ["one that a script names", { "build.sh": "cp $ROOT/w/f.conf out\n" }, "possible-reference"],
+  [
+    "one that a script reads in every folder",
+    { "build.sh": 'cat "$d/version"\n' },
+    "possible-reference",
+    { from: "w/version", to: "w/v" },
+    { "salt/w/version": "" },
+  ],
   ["one that Python names", { "salt/_modules/m.py": "join(base, 'f.conf')\n" }, "possible-reference"],
   [
     "one that is looked for upwards",

@@ -27,7 +27,7 @@ export function reportShortPaths(move: Move, tree: SaltTree, draft: Refactoring)
     if (lead === undefined || !`/${path}`.endsWith(`/${tail}`)) continue;
     const { path: own, before, within, isQuoted } = mention;
     const isBeside = lead !== "" && !own.startsWith(`${path}/`) && posix.join(own, "..", lead, name) === path;
-    const isTelling = tail !== name || isBeside || isUnique;
+    const isTelling = tail !== name || isBeside || isUnique || (lead === "/" && !move.isFolder);
     // States and what they deliver name paths on minions, which often end as their sources do.
     const isForMinions = tree.index.isRendered(own) || tree.index.isCopied(own);
     const isPython = own.endsWith(".py") || (own.endsWith(".sls") && tree.roleOf(own) === "other");
