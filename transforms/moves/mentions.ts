@@ -5,10 +5,9 @@ import {
   mentionsOf,
   type Refactoring,
   type SaltTree,
-  slsNameAt,
   surroundingsOf,
 } from "salt-codemod/internal";
-import { type Move, stemOf } from "./move.ts";
+import type { Move } from "./move.ts";
 
 /** Text that leads up to the name of an SLS in the state tree. */
 const BEFORE_SLS =
@@ -18,7 +17,7 @@ const OPENS_SLS_LIST = ["state_top", "'*'", '"*"', "states", "include"];
 
 /** Reports the old name where it may be a reference that only Python, a script or some data holds. */
 export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): void {
-  const stem = stemOf(slsNameAt(move.from));
+  const stem = move.from.replace(/(?:\/init)?\.sls$/, "");
   const names = new Set(move.names.map(([from]) => from));
   const folders = new Set(
     move.isFolder ? [...move.files.keys()].map((location) => posix.dirname(location)) : [],
@@ -27,10 +26,11 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
 
   const isPath = (lead: string, word: string): boolean => {
     const isUrl = lead === "salt://" && !move.isPillar;
-    const isInRepository = `/${lead}`.endsWith(`/${root}/`);
+    const isInRepository =
+      `/${lead}`.endsWith(`/${root}/`) || lead.endsWith(move.isPillar ? "srv/pillar/" : "srv/salt/");
     const isWhole = move.files.has(word) || (move.isFolder && move.located(word) !== word);
     // A folder's name alone is most often a package, a service or a pillar key.
-    const isSpelt = move.files.has(word) || (word.includes("/") && folders.has(word));
+    const isSpelt = (move.files.has(word) && /[./]/.test(word)) || (word.includes("/") && folders.has(word));
     return isUrl || isInRepository ? isWhole : lead === "" && isSpelt;
   };
   const isSlsName = (mention: Mention, word: string): boolean => {
@@ -64,15 +64,19 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
     )
       for (const kind of word.includes(".") ? ["sls" as const] : (["sls", "file"] as const))
         draft.doubtUnknown(kind, word, mention);
+    if (lead === "" && move.files.has(word) && draft.hasUnknown && isDataValue(mention, tree))
+      draft.doubtUnknown("file", word, mention);
     const isCode = mention.within === "jinja" && !/["']$/.test(mention.before);
     if (!isPath(lead, word) && !(isName && isSlsName(mention, word))) {
       if (isName && !isCode && word.includes(".")) draft.note(mention, word);
     } else if (mention.within === "prose") draft.note(mention, word);
-    else
-      draft.doubt(
-        mention,
-        "possible-reference",
-        `this may refer to \`${word}\`, and was left. If it does, change it by hand`,
-      );
+    else doubtMention(draft, mention, word);
+    // The search for the end of the path would find it again.
+    if (isPath(lead, word)) draft.cover({ ...mention, end: mention.start + word.length });
   }
+}
+
+export function doubtMention(draft: Refactoring, mention: Mention, name: string): void {
+  const message = `this may refer to \`${name}\`, and was left. If it does, change it by hand`;
+  draft.doubt(mention, "possible-reference", message);
 }
