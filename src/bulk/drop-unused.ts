@@ -3,35 +3,14 @@
 import { once } from "../base/maps.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import { eraseNodes } from "../edit/erase.ts";
-import type { Operation } from "../edit/operation.ts";
-import type { Expression, Span, TemplateNode } from "../jinja/ast.ts";
-import { MUTATORS } from "../jinja/mutators.ts";
+import type { Span, TemplateNode } from "../jinja/ast.ts";
 import { type Binding, namesBoundBy } from "../jinja/scopes.ts";
 import { holds } from "../jinja/source.ts";
-import { walkExpression } from "../jinja/walk.ts";
-import { mutationsIn } from "../model/mutations.ts";
+import { mayHaveEffect, mutationsIn } from "../model/mutations.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { readerElsewhere } from "../model/variable-readers.ts";
-import { saltFunctionOf } from "../salt/salt-function.ts";
+import { withoutNames } from "../refactor/unbind.ts";
 import type { Preview, Proposal } from "./preview.ts";
-
-/** The functions of Salt that only look something up. Any other may be called for what it does. */
-const LOOKS_UP = /^(?:pillar|grains|config|mine|defaults)\.(?:get|items?|filter_by|option|keys|ls)$/;
-
-function hasEffect(node: TemplateNode): boolean {
-  let found = false;
-  const check = (part: Expression): void => {
-    if (part.type !== "Call") return;
-    const called = saltFunctionOf(part);
-    const isMethod = part.callee.type === "Attribute" && !MUTATORS.has(part.callee.name);
-    found ||=
-      called === undefined
-        ? !isMethod && !(part.callee.type === "Name" && /^(?:range|dict|namespace)$/.test(part.callee.name))
-        : !LOOKS_UP.test(called);
-  };
-  if (node.type === "Set") walkExpression(node.value, check);
-  return found;
-}
 
 const readsOf = (file: YamlTemplate, { name, node }: Binding): Span[] =>
   file.bindings
@@ -62,7 +41,9 @@ export function dropUnused(
     )
     .filter(
       (binding) =>
-        readsOf(before, binding).length > 0 && !hasEffect(binding.node) && !mutating().has(binding.node),
+        readsOf(before, binding).length > 0 &&
+        !mayHaveEffect(binding.node, before.bindings) &&
+        !mutating().has(binding.node),
     );
   const unread = new Set<Binding>();
   const isGone = (node: TemplateNode): boolean =>
@@ -87,25 +68,4 @@ export function dropUnused(
     const description = `remove the unused ${node.type === "Import" ? "import" : "variable"} ${names.join(", ")}`;
     return operation ? [{ description, edits: [{ path: before.path, start: node.start, operation }] }] : [];
   });
-}
-
-/** Takes some names out of the list of a `from`. */
-function withoutNames(
-  file: YamlTemplate,
-  node: TemplateNode,
-  names: readonly string[],
-): Operation | undefined {
-  if (node.type !== "Import") return undefined;
-  const [head, tail] = [
-    file.source.slice(node.start, node.template.end),
-    file.source.slice(node.template.end, node.end),
-  ];
-  const text = node.bindings
-    .filter(({ local }) => names.includes(local))
-    .reduce((rest, { imported, local }) => {
-      const item = String.raw`${imported}(?:\s+as\s+${local})${imported === local ? "?" : ""}\b(?!\s+as\b)`;
-      return rest.replace(new RegExp(String.raw`(?<=(?:\bimport|,)\s*)\b${item}\s*,\s*|\s*,\s*${item}`), "");
-    }, tail);
-  const splices = [{ start: node.start, end: node.end, text: head + text }];
-  return { kind: "placement", attempts: [{ proof: "tags", splices, effects: [] }] };
 }

@@ -29,6 +29,12 @@ export function replaceExpression({ start, end }: Span, code: string): Placement
   return { kind: "placement", attempts };
 }
 
+/** Puts another name in the place of one in a tag: a variable, an attribute, a keyword, or all that a string holds. */
+export function replaceName({ start, end }: Span, text: string): Placement {
+  const effects: Effect[] = [{ kind: "name", span: { start, end } }];
+  return { kind: "placement", attempts: [{ proof: "tags", splices: [{ start, end, text }], effects }] };
+}
+
 /** Writes `{% if condition %}` and `{% endif %}` around a span that starts a line in `context`. */
 export function guardSpan(file: YamlTemplate, context: Context, span: Span, condition: string): Placement {
   const { source } = file;

@@ -42,6 +42,8 @@ export type Effect =
   | { readonly kind: "fold"; readonly span: Span; readonly kept: readonly number[] }
   /** The tag that starts at `tag` gains a `-` after its opening delimiter. */
   | { readonly kind: "trim"; readonly tag: number }
+  /** The word in a span of a tag becomes another. */
+  | { readonly kind: "name"; readonly span: Span }
   | { readonly kind: "expression"; readonly span: Span; readonly code: string };
 
 /** One way to write an edit. */

@@ -2,7 +2,8 @@ import type { YamlTemplate } from "../document/template.ts";
 import type { Expression, Span, Tag } from "../jinja/ast.ts";
 import { parseExpression } from "../jinja/parse.ts";
 import { shapeOf } from "../jinja/shape.ts";
-import { firstEndingAfter, SourceError } from "../jinja/source.ts";
+import { firstEndingAfter, SourceError, spanAt } from "../jinja/source.ts";
+import { walkExpression } from "../jinja/walk.ts";
 import type { Effect } from "./operation.ts";
 import { OffsetMap, type Splice } from "./splice.ts";
 
@@ -24,12 +25,18 @@ export function tagMismatches(
   );
   const folds = effects.flatMap((effect) => (effect.kind === "fold" ? [effect.span] : []));
   const trimmed = new Set(effects.flatMap((effect) => (effect.kind === "trim" ? effect.tag : [])));
+  const renamed = new Set(
+    effects.flatMap((effect) =>
+      effect.kind === "name" ? spanAt(before.template.tags, effect.span.start) : [],
+    ),
+  );
   const substitute = ({ start, end }: Expression): Expression | undefined => {
     const code = substitutes.get(`${start}-${end}`);
     return code === undefined ? undefined : parseExpression(code);
   };
   const isSame = (old: Tag, now: Tag): boolean => {
     if (folds.some(({ start, end }) => start <= old.start && old.end <= end)) return true;
+    if (renamed.has(old)) return skeletonOf(old) === skeletonOf(now);
     try {
       const was = describe(old, before.source, substitute);
       return (trimmed.has(old.start) ? was.replace("{%", "{%-") : was) === describe(now, after.source);
@@ -53,6 +60,13 @@ export function tagMismatches(
   }
   for (const start of newTags.keys()) mismatches.push({ start, end: start + 2 });
   return mismatches;
+}
+
+/** The trees of a tag without their names. It shows a new name that Jinja takes for a constant or an operator. */
+function skeletonOf({ name, expressions }: Tag): string {
+  const types = [name];
+  for (const root of expressions) walkExpression(root, ({ type }) => void types.push(type));
+  return types.join();
 }
 
 /** A tag without its spacing: the words between its expressions, and the tree of each. */

@@ -1,1 +1,10 @@
-export {};
+export { eraseNodes } from "../edit/erase.ts";
+export { replaceName } from "../edit/jinja.ts";
+export { replaceText } from "../edit/replace.ts";
+export { namesBoundBy } from "../jinja/scopes.ts";
+export { formatOf } from "../model/formats.ts";
+export { isSaltsArgument } from "../model/variables/givers.ts";
+export { importMayHaveEffect, isOnlyImported } from "../model/variables/imports.ts";
+export { clashesWith, isSaltsName, type VariableSymbol, variablesNamed } from "../model/variables/symbols.ts";
+export type { Word } from "../model/variables/words.ts";
+export { eraseExactly, withoutNames } from "../refactor/unbind.ts";

@@ -59,7 +59,7 @@ export type Statement = Span & { readonly tag: Tag } & (
     | { readonly type: "Do"; readonly expression: Expression }
     | { readonly type: "Print" }
     | { readonly type: "LoopControl" }
-    | { readonly type: "Include" | "Extends"; readonly template: Expression }
+    | { readonly type: "Include" | "Extends"; readonly template: Expression; readonly withContext: boolean }
     | {
         /** `import`, `from`, `import_yaml`, `import_json` or `import_text`: see `tag.name`. */
         readonly type: "Import";
@@ -73,6 +73,9 @@ export interface ImportBinding {
   /** The name in the imported file. Absent where the whole file is bound. */
   readonly imported: string | undefined;
   readonly local: string;
+  /** Where its first name starts, and where `local` does. They differ under `from … import a as b`. */
+  readonly start: number;
+  readonly localStart: number;
 }
 
 /** An `if` or a `for`: a render prints one of its arms. */
@@ -104,6 +107,8 @@ export interface Scope extends Span {
   readonly name: string | undefined;
   /** The names that it binds inside its body: parameters, or the variables of `with`. */
   readonly parameters: readonly string[];
+  /** Where a macro's name starts, and then each parameter of a macro or a `call` block. */
+  readonly nameStarts?: readonly number[];
   /** The body of `raw` is one `Text`, or nothing. */
   readonly body: readonly TemplateNode[];
 }

@@ -69,6 +69,7 @@ export class Blocks {
         endTag,
         name: head.name,
         parameters: head.parameters,
+        ...(head.nameStarts && { nameStarts: head.nameStarts }),
         body,
       });
       return;

@@ -2,6 +2,7 @@ import { addTo } from "../base/maps.ts";
 import { methodCall } from "./access.ts";
 import type { Expression, Scope, Span, Template, TemplateNode } from "./ast.ts";
 import { MUTATORS } from "./mutators.ts";
+import { NameScope, ScopeMap } from "./name-scopes.ts";
 import { BEYOND, firstIndex } from "./source.ts";
 import { namesIn, walkExpression } from "./walk.ts";
 
@@ -11,6 +12,9 @@ export interface Binding {
   /** The tag that gives it, and where that starts. */
   readonly node: TemplateNode;
   readonly start: number;
+  /** Where the name is written. Absent for one that Jinja binds, such as `loop`. */
+  readonly nameStart: number | undefined;
+  readonly scope: NameScope;
   /** Absent where the value cannot be seen: a parameter, an import, a `set` block, or a list or mapping that is changed in place. */
   readonly value: Expression | undefined;
   /** The variable takes each item of `value` in turn. */
@@ -21,14 +25,16 @@ export interface Binding {
   readonly certainUntil: number;
 }
 
-type Reach = Pick<Binding, "node" | "visible" | "certainUntil">;
+type Reach = Pick<Binding, "node" | "scope" | "visible" | "certainUntil">;
 type Name = Extract<Expression, { type: "Name" }>;
 
 /** What Jinja itself binds inside a loop, a macro and a `call` block. */
-const IMPLICIT = { loop: ["loop"], macro: ["caller", "varargs", "kwargs"] };
+export const IMPLICIT = { loop: ["loop"], macro: ["caller", "varargs", "kwargs"] };
 
 /** Where each Jinja name of a template is bound, by Jinja's rules of scope. */
 export class Bindings {
+  /** @internal */
+  readonly scopes = new ScopeMap();
   readonly #byName = new Map<string, Binding[]>();
   /** In the order of their tags. */
   readonly #all: readonly Binding[];
@@ -44,7 +50,7 @@ export class Bindings {
 
   constructor({ body, tags }: Template) {
     // What the top level binds still holds at the very end, where an import sees it.
-    this.#visit(body, BEYOND, BEYOND);
+    this.#visit(body, this.scopes.top, BEYOND);
     for (const bindings of this.#byName.values()) bindings.sort((a, b) => a.visible.start - b.visible.start);
     this.#all = [...this.#byName.values()].flat().sort((a, b) => a.start - b.start);
     for (const root of tags.flatMap((tag) => tag.expressions)) {
@@ -57,26 +63,31 @@ export class Bindings {
     }
   }
 
-  #visit(nodes: readonly TemplateNode[], scopeEnd: number, armEnd: number): void {
+  #visit(nodes: readonly TemplateNode[], scope: NameScope, armEnd: number): void {
     for (const node of nodes) {
-      const after = { node, visible: { start: node.end, end: scopeEnd }, certainUntil: armEnd };
+      const after = { node, scope, visible: { start: node.end, end: scope.end }, certainUntil: armEnd };
       for (const name of namesBoundBy(node)) addTo(this.#binders, name, node);
       for (const name of namesChangedBy(node)) addTo(this.#changers, name, node);
       if (node.type === "Set") this.#assign(node.target, node.value, false, after);
-      else if (node.type === "Import") for (const { local } of node.bindings) this.#bind(local, after);
+      else if (node.type === "Import")
+        for (const { local, localStart } of node.bindings) this.#bind(local, localStart, after);
       else if (node.type === "If") {
-        for (const arm of node.arms) this.#visit(arm.body, scopeEnd, arm.end);
+        for (const arm of node.arms) this.#visit(arm.body, scope, arm.end);
+        scope.joinArms(node.arms, { start: node.end, end: armEnd });
       } else if (node.type === "For") {
         for (const arm of node.arms) {
           // The loop's own `if` sees its variables.
           const inside = {
             node,
+            scope: this.scopes.enter(arm.test?.end ?? arm.start, new NameScope(scope, node, arm.end)),
             visible: { start: arm.test?.end ?? arm.start, end: arm.end },
             certainUntil: arm.end,
           };
           if (arm.target) this.#assign(arm.target, arm.test, true, inside);
-          for (const name of arm.target ? IMPLICIT.loop : []) this.#bind(name, { ...inside, visible: arm });
-          this.#visit(arm.body, arm.end, arm.end);
+          for (const name of arm.target ? IMPLICIT.loop : [])
+            this.#bind(name, undefined, { ...inside, visible: arm });
+          this.#visit(arm.body, inside.scope, arm.end);
+          this.scopes.enter(arm.end, scope);
         }
       } else if (node.type === "Scope") this.#visitScope(node, after);
     }
@@ -84,19 +95,26 @@ export class Bindings {
 
   #visitScope(node: Scope, after: Reach): void {
     const { name: tag, expressions, end: start } = node.tag;
-    const inside = { node, visible: { start, end: node.end }, certainUntil: node.end };
+    const scope = new NameScope(after.scope, node, node.end);
+    const inside = { node, scope, visible: { start, end: node.end }, certainUntil: node.end };
     const isMacro = tag === "macro" || tag === "call";
-    for (const name of [...node.parameters, ...(isMacro ? IMPLICIT.macro : [])]) this.#bind(name, inside);
+    const starts = node.nameStarts?.slice(Number(tag === "macro")) ?? [];
+    for (const [index, name] of (isMacro ? [...node.parameters, ...IMPLICIT.macro] : []).entries())
+      this.#bind(name, starts[index], inside);
     // A default sees the parameters. The call that ends a `call` tag does not.
-    for (const value of isMacro ? expressions.slice(0, tag === "call" ? -1 : undefined) : [])
+    for (const value of isMacro ? expressions.slice(0, tag === "call" ? -1 : undefined) : []) {
+      this.scopes.enter(value.start, scope);
       for (const name of new Set(namesIn(value)))
-        if (node.parameters.includes(name)) this.#bind(name, { ...inside, visible: value });
+        if (node.parameters.includes(name)) this.#bind(name, undefined, { ...inside, visible: value });
+      this.scopes.enter(value.end, after.scope);
+    }
     for (const target of tag === "with" ? expressions.filter((_, index) => index % 2 === 0) : [])
-      walkExpression(target, (part) => void this.#targets.add(part));
-    this.#visit(node.body, node.end, node.end);
+      this.#assign(target, undefined, false, inside);
+    this.#visit(node.body, this.scopes.enter(start, scope), node.end);
+    this.scopes.enter(node.end, after.scope);
     // A macro can call itself.
     if (tag === "macro" && node.name)
-      this.#bind(node.name, { ...after, visible: { start, end: after.visible.end } });
+      this.#bind(node.name, node.nameStarts?.[0], { ...after, visible: { start, end: after.visible.end } });
     else if (/^(?:set|load_)/.test(tag) && expressions[0])
       this.#assign(expressions[0], undefined, false, after);
   }
@@ -110,12 +128,21 @@ export class Bindings {
     walkExpression(target, (part) => {
       if (part.type !== "Name") return;
       this.#targets.add(part);
-      this.#bind(part.name, reach, part === target ? value : undefined, isLoop && part === target);
+      this.#bind(
+        part.name,
+        part.start,
+        reach,
+        part === target ? value : undefined,
+        isLoop && part === target,
+      );
     });
   }
 
-  #bind(name: string, { node, visible, certainUntil }: Reach, value?: Expression, isLoop = false): void {
-    addTo(this.#byName, name, { name, node, start: node.start, visible, certainUntil, value, isLoop });
+  #bind(name: string, nameStart: number | undefined, reach: Reach, value?: Expression, isLoop = false): void {
+    const { node, scope, visible, certainUntil } = reach;
+    const { start } = node;
+    addTo(this.#byName, name, { name, node, start, nameStart, scope, visible, certainUntil, value, isLoop });
+    scope.settle(name, { start: visible.start, end: certainUntil });
   }
 
   /** Every name that the template binds. */

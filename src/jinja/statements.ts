@@ -16,6 +16,7 @@ export interface ScopeHead {
   readonly type: "Scope";
   readonly name: string | undefined;
   readonly parameters: readonly string[];
+  readonly nameStarts?: readonly number[];
   /** A `required` block, whose body must be blank. */
   readonly required?: boolean;
 }
@@ -36,14 +37,18 @@ const RULES = new Map<string, Rule>(
     print,
     break: () => ({ type: "LoopControl" }),
     continue: () => ({ type: "LoopControl" }),
-    extends: (lexer, found) => ({ type: "Extends", template: keep(found, expression(lexer)) }),
+    extends: (lexer, found) => ({
+      type: "Extends",
+      template: keep(found, expression(lexer)),
+      withContext: true,
+    }),
     include,
     import: importFile,
     import_yaml: importFile,
     import_json: importFile,
     import_text: importFile,
     from: importNames,
-    macro: (lexer, found) => scope(variable(lexer), signature(lexer, found)),
+    macro,
     call: callBlock,
     filter: (lexer, found) => anonymous(found, filters(lexer)),
     with: withBlock,
@@ -156,14 +161,14 @@ function context(lexer: Lexer): boolean | undefined {
 function include(lexer: Lexer, found: Expression[]): Head {
   const template = keep(found, expression(lexer));
   lexer.acceptPair("ignore", "missing");
-  context(lexer);
-  return { type: "Include", template };
+  return { type: "Include", template, withContext: context(lexer) ?? true };
 }
 
 function importFile(lexer: Lexer, found: Expression[]): Head {
   const template = keep(found, expression(lexer));
   lexer.expect("as");
-  const bindings = [{ imported: undefined, local: variable(lexer) }];
+  const { start } = lexer.token;
+  const bindings = [{ imported: undefined, local: variable(lexer), start, localStart: start }];
   return { type: "Import", template, bindings, withContext: context(lexer) ?? false };
 }
 
@@ -193,15 +198,22 @@ function importBinding(lexer: Lexer): ImportBinding {
   const imported = variable(lexer);
   if (imported.startsWith("_"))
     throw new SourceError("Jinja cannot import a name that starts with `_`. Rename it.", start);
-  return { imported, local: lexer.accept("as") ? variable(lexer) : imported };
+  if (!lexer.accept("as")) return { imported, local: imported, start, localStart: start };
+  return { imported, start, localStart: lexer.token.start, local: variable(lexer) };
 }
 
-function signature(lexer: Lexer, defaults: Expression[]): string[] {
+function macro(lexer: Lexer, found: Expression[]): Head {
+  const nameStarts = [lexer.token.start];
+  return { ...scope(variable(lexer), signature(lexer, found, nameStarts)), nameStarts };
+}
+
+function signature(lexer: Lexer, defaults: Expression[], starts: number[]): string[] {
   const names: string[] = [];
   lexer.expect("(");
   while (!lexer.accept(")")) {
     if (names.length > 0) lexer.expect(",");
     const { start } = lexer.token;
+    starts.push(start);
     names.push(variable(lexer));
     if (lexer.accept("=")) defaults.push(expression(lexer));
     else if (defaults.length > 0)
@@ -211,11 +223,12 @@ function signature(lexer: Lexer, defaults: Expression[]): string[] {
 }
 
 function callBlock(lexer: Lexer, found: Expression[]): Head {
-  const parameters = lexer.at("(") ? signature(lexer, found) : [];
+  const nameStarts: number[] = [];
+  const parameters = lexer.at("(") ? signature(lexer, found, nameStarts) : [];
   const call = keep(found, expression(lexer));
   if (ungrouped(call).type !== "Call")
     throw new SourceError("`call` needs a call. Write one, such as `{% call name() %}`.", call.start);
-  return scope(undefined, parameters);
+  return { ...scope(undefined, parameters), nameStarts };
 }
 
 function withBlock(lexer: Lexer, found: Expression[]): Head {

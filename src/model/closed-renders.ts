@@ -4,7 +4,7 @@ import { argumentsOf } from "./printed-lines.ts";
 import { extendsTemplate, mayBeGivenVariables } from "./purposes.ts";
 import type { Render } from "./render.ts";
 import type { State } from "./states.ts";
-import { GIVERS } from "./template-variables.ts";
+import { ALWAYS_GIVEN, GIVERS } from "./template-variables.ts";
 import { knownText, siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import { onlyText, unionOf, unknown, type Value } from "./value.ts";
@@ -42,7 +42,6 @@ export function closedRenders(tree: SaltTree, open: Render): ClosedRender[] {
 
 /** The functions whose templates are known to get `context` and `defaults`, these names, and nothing but other arguments. */
 const RENDERING = /^file\.(?:managed|recurse)$/;
-const ALWAYS_GIVEN = ["name", "source", "user", "group", "mode", "attrs"];
 
 const giversOf = (state: State): Value[] =>
   argumentsOf(state).flatMap((list) => (GIVERS.includes(list.name ?? "") ? [list.load()] : []));

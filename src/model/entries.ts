@@ -61,7 +61,7 @@ export function otherReferringFiles(tree: SaltTree): string[] {
 }
 
 /** A reactor is given these. It cannot be told from an SLS of states by its text. */
-const REACTOR_NAMES = new Set(["data", "tag"]);
+export const REACTOR_NAMES = new Set(["data", "tag"]);
 
 /**
  * The variables that Salt gives an entry at `location`. Unless the caller says so, only an SLS of states is known

@@ -1,6 +1,8 @@
 // The tags of a file that may change a list or a mapping in place, so that later ones read something else.
+import { methodCall } from "../jinja/access.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
 import { MUTATORS } from "../jinja/mutators.ts";
+import type { Bindings } from "../jinja/scopes.ts";
 import { holds } from "../jinja/source.ts";
 import { namesIn, tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
 import type { SaltDocument } from "../salt/document.ts";
@@ -21,6 +23,46 @@ const MUTATING_FILTER = /^(?:set|append|extend|update)_dict_key_value$/;
 const MERGES_INTO = /^(?:defaults\.(?:merge|update)|slsutil\.update)$/;
 /** The methods of a `cycler`. */
 const ADVANCES = /^(?:next|reset)$/;
+/** The functions of Salt that only look something up or work it out. Any other may be called for what it does. */
+const LOOKS_UP =
+  /^(?:(?:pillar|grains|config|mine|defaults)\.(?:get|items?|filter_by|option|keys|ls)|defaults\.deepcopy|slsutil\.(?:merge|merge_all|serialize|deserialize)|log\.debug)$/;
+const MAKES_VALUE = /^(?:range|dict|odict|namespace|cycler|joiner|ifelse)$/;
+
+function somePart({ expressions }: Tag, accept: (part: Expression) => boolean): boolean {
+  let found = false;
+  for (const root of expressions) walkExpression(root, (part) => !(found ||= accept(part)));
+  return found;
+}
+
+/** Whether a tag may do more than work out values: it calls `raise`, or a function of Salt's that may act. */
+export const actsOutside = (tag: Tag): boolean =>
+  somePart(tag, (part) => {
+    if (part.type !== "Call") return false;
+    const called = saltFunctionOf(part);
+    if (called === undefined)
+      return /^(?:raise|salt)$/.test(namesIn(part.callee)[0] ?? "") && !methodCall(part);
+    return !LOOKS_UP.test(called) && !MERGES_INTO.test(called);
+  });
+
+/** Whether a `set`, or a block that is captured, may be there for more than its value. It reads no macro to tell. */
+export function mayHaveEffect(root: TemplateNode, bindings: Bindings): boolean {
+  const callsMacro = (part: Expression): boolean => {
+    if (part.type !== "Call" || saltFunctionOf(part) !== undefined) return false;
+    const { callee } = part;
+    if (callee.type !== "Attribute") return !(callee.type === "Name" && MAKES_VALUE.test(callee.name));
+    const held = callee.object.type === "Name" ? bindings.of(callee.object.name) : [];
+    return held.some(({ node }) => node.type === "Import" && node.tag.name === "import");
+  };
+  let found = false;
+  walkNodes([root], (node) => {
+    found ||=
+      node.type === "Include" ||
+      tagsOf(node).some(
+        (tag) => actsOutside(tag) || somePart(tag, callsMacro) || changedBy(node, tag, new Map()).length > 0,
+      );
+  });
+  return found;
+}
 
 export function mutationsIn(tree: SaltTree, document: SaltDocument): Mutation[] {
   const { path } = document;

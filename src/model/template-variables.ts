@@ -8,6 +8,8 @@ import type { SaltTree } from "./tree.ts";
 import { unknown } from "./value.ts";
 
 export const GIVERS = ["context", "defaults"];
+/** What `file.managed` and `file.recurse` give every template. */
+export const ALWAYS_GIVEN = ["name", "source", "user", "group", "mode", "attrs"];
 
 const keysOf = (lists: readonly DataNode[]): string[] =>
   lists.flatMap(({ entries }) => entries.flatMap(({ name }) => name ?? []));

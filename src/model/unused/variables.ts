@@ -1,6 +1,52 @@
+import { locator } from "../../jinja/source.ts";
+import { mayHaveEffect } from "../mutations.ts";
 import type { SaltTree } from "../tree.ts";
-import type { Unused } from "./unused.ts";
+import { unseenReaders } from "../variables/doubts.ts";
+import { jinjaFiles } from "../variables/files.ts";
+import { giversIn } from "../variables/givers.ts";
+import { namesakesIn } from "../variables/namesakes.ts";
+import { type BoundWord, bySite, isExported } from "../variables/words.ts";
+import type { Unused, UnusedKind } from "./unused.ts";
 
-export function unusedVariables(_tree: SaltTree): Unused[] {
-  return [];
+/** The macros, `set` variables and imports that nothing reads. One that is imported counts as read. */
+export function unusedVariables(tree: SaltTree): Unused[] {
+  const hasTop = tree.paths.some((path) => /(?:^|\/)top\.sls$/.test(path) && !/(?:^|\/)tests?\//.test(path));
+  // By custom, `_` takes the result of a call that is made for its effect.
+  const names = [...jinjaFiles(tree).names].filter((name) => !/^_+$/.test(name));
+  return names
+    .flatMap((name) => {
+      const namesakes = namesakesIn(tree)(name);
+      return namesakes.words.flatMap((word): Unused[] => {
+        const kind = word.kind === "bound" ? kindOf(word) : undefined;
+        if (!kind || word.kind !== "bound" || namesakes.usesOf(word).length > 0) return [];
+        const { path, start, end } = word;
+        const doubt = doubtAbout(tree, word, hasTop);
+        return [{ kind, name, path, start, end, ...(doubt && { doubt }) }];
+      });
+    })
+    .sort(bySite);
+}
+
+function kindOf({ via, binding: { node } }: BoundWord): UnusedKind | undefined {
+  if (node.type === "Import") return "import";
+  if (via === "macro") return "macro";
+  // One part of `set a, b = pair` has to be there.
+  const isAlone = node.type === "Set" ? node.target.type === "Name" : node.type === "Scope" && node.name;
+  return isAlone && /^(?:set|load_)/.test(via) ? "variable" : undefined;
+}
+
+function doubtAbout(tree: SaltTree, word: BoundWord, hasTop: boolean): string | undefined {
+  const { path, binding, via } = word;
+  const files = jinjaFiles(tree);
+  const [reader] = unseenReaders(tree, word);
+  if (reader) return `${reader.path}:${locator(tree.read(reader.path))(reader.start).line}: ${reader.reason}`;
+  if (tree.index.isCopied(path)) return "a state also copies its file as it is";
+  const bindings = files.byPath.get(path)?.bindings;
+  if (via !== "macro" && bindings && mayHaveEffect(binding.node, bindings))
+    return "it may be set for the sake of what its call does";
+  const isLibrary = !path.endsWith(".sls") && giversIn(tree).ofTemplate(path).length === 0;
+  if (!isLibrary || !isExported(word)) return undefined;
+  if (files.loadersOf(path).length === 0)
+    return "nothing in the tree loads its file, so another tree may import it";
+  return hasTop ? undefined : "a tree with no top file is a formula, whose users may import it";
 }

@@ -1,0 +1,196 @@
+// What gives variables to a file that is rendered for its own sake: a state to its templates, and a pillar `include` to its SLS.
+import { addTo, closure, groupBy } from "../../base/maps.ts";
+import { holds } from "../../jinja/source.ts";
+import { GAP } from "../../salt/globs.ts";
+import { isRequisiteKeyword } from "../../salt/requisites.ts";
+import { GLOBAL_ARGUMENTS, PASSED_ON_ARGUMENTS } from "../../salt/signature.ts";
+import { Vocabulary } from "../../salt/vocabulary.ts";
+import { turnsOver } from "../collections.ts";
+import { type Fetch, fetchesIn } from "../fetches.ts";
+import type { DataNode } from "../node.ts";
+import { perTree } from "../per-tree.ts";
+import { argumentsOf } from "../printed-lines.ts";
+import { linksOf } from "../state-links.ts";
+import type { State } from "../states.ts";
+import { ALWAYS_GIVEN, GIVERS } from "../template-variables.ts";
+import { isKnown, type Site, siteKey } from "../text.ts";
+import type { SaltTree } from "../tree.ts";
+import type { Use } from "../uses.ts";
+import { onlyText } from "../value.ts";
+import type { KeyWord } from "./words.ts";
+
+/** A state with all that `extend` and `use` join it to, or one item of a pillar `include`. */
+export interface Giver {
+  readonly at: Site;
+  readonly keys: readonly KeyWord[];
+  /** The names that Salt gives where no key does. */
+  readonly implied: readonly string[];
+  /** Where it may give keys that cannot be seen. */
+  readonly hiddenKeys: readonly Site[];
+  /** The files that Jinja renders with its keys, and those that another language does. */
+  readonly templates: readonly string[];
+  readonly foreign: readonly string[];
+  /** Where it names a template that is not in the tree. */
+  readonly hiddenTemplates: readonly Site[];
+  /** The `contents` that it renders. */
+  readonly contents: readonly DataNode[];
+}
+
+/** These hand every argument that they do not know to their templates. */
+const HANDS_ON = /^file\.(?:managed|recurse)$/;
+const vocabulary = new Vocabulary();
+
+/** Whether `file.managed` or Salt itself reads an argument, so that it is no variable of a template. */
+export const isSaltsArgument = (name: string): boolean =>
+  isRequisiteKeyword(name) ||
+  GLOBAL_ARGUMENTS.includes(name) ||
+  PASSED_ON_ARGUMENTS.includes(name) ||
+  ["file.managed", "file.recurse"].some((each) => vocabulary.signatureOf(each)?.names.includes(name));
+
+class Givers {
+  readonly #tree: SaltTree;
+  readonly #byTemplate = new Map<string, Giver[]>();
+  readonly #byKey = new Map<KeyWord, Giver[]>();
+  readonly #byName = new Map<string, KeyWord[]>();
+  /** A loop, a macro or an alias gives one key to many states. */
+  readonly #keys = new Map<string, KeyWord>();
+
+  constructor(tree: SaltTree) {
+    this.#tree = tree;
+    const { renders } = tree.index;
+    const fetches = groupBy(
+      renders.flatMap((render) => fetchesIn(render, tree)),
+      ({ state }) => state,
+    );
+    const seen = new Set<State>();
+    for (const state of renders.flatMap(({ states }) => states)) {
+      const isRendering =
+        state.args("template").length > 0 || fetches.get(state)?.some(({ isJinja }) => isJinja);
+      if (!isRendering || seen.has(state)) continue;
+      const family = [
+        ...closure([state], (each) => linksOf(each, tree).flatMap(({ giver, taker }) => [giver, taker])),
+      ];
+      for (const each of family) seen.add(each);
+      this.#add(this.#ofStates(state, family, (each) => fetches.get(each) ?? []));
+    }
+    for (const { uses, entry } of renders)
+      for (const use of entry.kind === "pillar" ? uses : [])
+        if (use.via === "include" && use.node?.get("defaults").length) this.#add(this.#ofInclude(use));
+  }
+
+  #add(giver: Giver): void {
+    for (const path of new Set(giver.templates)) addTo(this.#byTemplate, path, giver);
+    for (const key of new Set(giver.keys)) addTo(this.#byKey, key, giver);
+  }
+
+  #ofStates(at: State, family: readonly State[], fetchesOf: (state: State) => readonly Fetch[]): Giver {
+    const { index } = this.#tree;
+    const args = family.flatMap(argumentsOf);
+    const named = (...names: readonly string[]): DataNode[] =>
+      args.filter(({ name = "" }) => names.includes(name));
+    const handsOn = family.some((state) => HANDS_ON.test(state.function ?? ""));
+    const extra = handsOn ? args.filter(({ name }) => name !== undefined && !isSaltsArgument(name)) : [];
+    const isForeign = named("template").some(({ scalars }) =>
+      scalars.some(({ known }) => known && known !== "jinja"),
+    );
+    // A file that is copied elsewhere, and only guessed at here, is no template.
+    const files = family
+      .flatMap(fetchesOf)
+      .flatMap(({ path, isGuess }) => (isGuess && index.isCopied(path) ? [] : path));
+    const isHidden = (state: State, source: DataNode): boolean =>
+      fetchesOf(state).length === 0 ||
+      (fetchesOf(state).some(({ isExact }) => isExact) &&
+        [source, ...source.items].some(({ scalars }) => scalars.some((each) => each.canBe(GAP))));
+    return {
+      at,
+      keys: [...this.#keysIn(named(...GIVERS)), ...extra.flatMap((node) => this.#keysAt(node, "argument"))],
+      implied: handsOn
+        ? [...ALWAYS_GIVEN, ...PASSED_ON_ARGUMENTS.filter((name) => named(name).length > 0)]
+        : [],
+      hiddenKeys: [
+        ...named(...GIVERS).filter(hasHiddenKeys),
+        ...family.flatMap((state) => state.hiddenArguments),
+      ],
+      templates: isForeign ? [] : files,
+      foreign: isForeign ? files : [],
+      hiddenTemplates: [
+        ...named("contents_pillar", "contents_grains"),
+        ...named("contents").filter(({ scalars }) => scalars.some((each) => each.texts.some(isOnlyGaps))),
+        ...family.flatMap((state) =>
+          argumentsOf(state).filter((node) => /^sources?$/.test(node.name ?? "") && isHidden(state, node)),
+        ),
+      ],
+      contents: named("contents", "text", "content"),
+    };
+  }
+
+  #ofInclude(use: Use): Giver {
+    const lists = use.node?.get("defaults") ?? [];
+    const { certain, possible } = this.#tree.index.filesOf(use);
+    const templates = [...certain, ...possible];
+    return {
+      at: use,
+      keys: this.#keysIn(lists),
+      implied: [],
+      hiddenKeys: lists.filter(hasHiddenKeys),
+      templates,
+      foreign: [],
+      hiddenTemplates: templates.length === 0 ? [use] : [],
+      contents: [],
+    };
+  }
+
+  #keysIn(lists: readonly DataNode[]): KeyWord[] {
+    return lists.flatMap(({ entries, name = "" }) => entries.flatMap((entry) => this.#keysAt(entry, name)));
+  }
+
+  #keysAt({ key }: DataNode, via: string): KeyWord[] {
+    if (!key) return [];
+    return key.texts.filter(isKnown).map(({ text: name, pieces: [piece, more] }) => {
+      const literal = more ? undefined : piece?.literal;
+      // As in `context: {{ {"port": 80} | json }}`, where nothing else can read the mapping.
+      const isInline =
+        literal?.syntax === "jinja" &&
+        literal.path === key.path &&
+        holds(key, literal) &&
+        literal.end - literal.start === name.length + 2;
+      const syntax = key.source === name ? "yaml" : isInline ? "jinja" : "data";
+      const { start, end } =
+        syntax === "jinja" && literal ? { start: literal.start + 1, end: literal.end - 1 } : key;
+      const word: KeyWord = {
+        kind: "key",
+        role: "definition",
+        path: key.path,
+        start,
+        end,
+        name,
+        via,
+        syntax,
+      };
+      const id = `${siteKey(word)} ${name}`;
+      if (!this.#keys.has(id)) addTo(this.#byName, name, word);
+      this.#keys.set(id, this.#keys.get(id) ?? word);
+      return this.#keys.get(id) as KeyWord;
+    });
+  }
+
+  keysNamed(name: string): readonly KeyWord[] {
+    return this.#byName.get(name) ?? [];
+  }
+
+  ofTemplate(path: string): readonly Giver[] {
+    return this.#byTemplate.get(path) ?? [];
+  }
+
+  ofKey(key: KeyWord): readonly Giver[] {
+    return this.#byKey.get(key) ?? [];
+  }
+}
+
+const isOnlyGaps = ({ text }: { text: string }): boolean => text.trim() === GAP;
+
+function hasHiddenKeys(list: DataNode): boolean {
+  return turnsOver(list.load(), () => []).some(({ value }) => onlyText(value) === undefined);
+}
+
+export const giversIn = perTree((tree) => new Givers(tree));
