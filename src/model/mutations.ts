@@ -30,7 +30,10 @@ const MAKES_VALUE = /^(?:range|dict|odict|namespace|cycler|joiner|ifelse)$/;
 
 function somePart({ expressions }: Tag, accept: (part: Expression) => boolean): boolean {
   let found = false;
-  for (const root of expressions) walkExpression(root, (part) => !(found ||= accept(part)));
+  for (const root of expressions)
+    walkExpression(root, (part) => {
+      found ||= accept(part);
+    });
   return found;
 }
 

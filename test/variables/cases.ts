@@ -44,6 +44,16 @@ export const CASES = {
       "{% macro f(w=1, §v=2) %}{{ §v }}{{ w }}{% endmacro %}{% macro g(v) %}{{ f(§v=v) }}{% endmacro %}",
     "a.sls": `{% from 'm.jinja' import f as h, g %}{% import 'm.jinja' as m %}\n${show("{{ h(§v=3) }}{{ m.f(§v=4) }}{{ g(v=5) }}")}`,
   },
+  "keywords of a macro that is exported again": {
+    "m.jinja": "{% macro f(§v) %}{{ §v }}{% endmacro %}",
+    "n.jinja": "{% from 'm.jinja' import f %}{% set f = f %}",
+    "a.sls": `{% import 'n.jinja' as n %}{% set o = n %}\n${show("{{ o.f(§v=1) }}")}`,
+  },
+  "a template that only `use` makes one": {
+    t: "{{ §v }}",
+    u: "{{ §v }}",
+    "a.sls": `${managed("x", "context: {§v: 1}")}/y:\n  file.managed:\n    - source: salt://u\n    - use:\n      - file: /x\n`,
+  },
   "a keyword that goes to kwargs": {
     "a.sls": `{% macro f(§v=1) %}{{ §v }}{{ kwargs | length }}{% endmacro %}\n${show("{{ f(w=2) }}")}`,
   },

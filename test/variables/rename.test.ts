@@ -12,6 +12,17 @@ const MORE = {
     "../pillar/p.sls": "include:\n  - q:\n      defaults:\n        §v: 1\n",
     "../pillar/q.sls": "k: {{ §v }}\n",
   },
+  "a custom module that takes a context": {
+    t: "{{ §v }}",
+    "a.sls": managed("x", "context: {§v: 1}")
+      .replace("file.managed", "pod.managed")
+      .replace("template: jinja", "size: 1"),
+  },
+  "an entry of `names`": {
+    t: "{{ §v }}",
+    "a.sls":
+      "x:\n  file.managed:\n    - names:\n      - /x:\n        - source: salt://t\n        - template: jinja\n        - context: {§v: 1}\n",
+  },
   "a BOM and CRLF": {
     t: "\ufeff{{ §v }}\r\n",
     "a.sls": managed("x", "context:\n        §v: 1").replaceAll("\n", "\r\n"),
@@ -103,7 +114,7 @@ test.each([
   ["`**`", { "a.sls": `{% macro f(§v) %}{{ §v }}{% endmacro %}\n${show("{{ f(**pillar.k) }}")}` }],
   [
     "a macro that is handed on",
-    { "a.sls": `{% macro f(§v) %}{{ §v }}{% endmacro %}{% set g = f %}\n${show("{{ g(v=1) }}")}` },
+    { "a.sls": `{% macro f(§v) %}{{ §v }}{% endmacro %}{% set g = [f][0] %}\n${show("{{ g(v=1) }}")}` },
   ],
   [
     "a context from pillar",

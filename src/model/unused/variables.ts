@@ -40,7 +40,7 @@ function doubtAbout(tree: SaltTree, word: BoundWord, hasTop: boolean): string | 
   const files = jinjaFiles(tree);
   const [reader] = unseenReaders(tree, word);
   if (reader) return `${reader.path}:${locator(tree.read(reader.path))(reader.start).line}: ${reader.reason}`;
-  if (tree.index.isCopied(path)) return "a state also copies its file as it is";
+  if (giversIn(tree).isCopied(path)) return "a state copies its file as it is";
   const bindings = files.byPath.get(path)?.bindings;
   if (via !== "macro" && bindings && mayHaveEffect(binding.node, bindings))
     return "it may be set for the sake of what its call does";

@@ -1,5 +1,4 @@
 // Where a variable may be read, or given, in a way that the model cannot follow.
-import { posix } from "node:path";
 import { addTo, memoized } from "../../base/maps.ts";
 import { spanAt } from "../../jinja/source.ts";
 import { searchableText } from "../../salt/files.ts";
@@ -91,9 +90,19 @@ function unseenTemplates(tree: SaltTree, key: KeyWord): VariableDoubt[] {
     ]);
 }
 
+/** The ends of the names that a file which cannot be parsed seems to import. */
+const importsIn = perTree((tree) =>
+  memoized((path: string) =>
+    [
+      ...searchableText(tree, path).matchAll(
+        /\{%[-+]?\s*(?:from|import)\b[^%]*?([^\s"'%]+)["']\)?\s+(?:import|as)\b/g,
+      ),
+    ].map(([, end = ""]) => end),
+  ),
+);
+
 function unseenImporters(tree: SaltTree, { name, path }: BoundWord): VariableDoubt[] {
   const files = jinjaFiles(tree);
-  const base = posix.basename(path);
   // A name that Jinja computes, or one that is looked for under another root.
   const mayBeFile = (text: string): boolean =>
     text.includes(GAP)
@@ -128,7 +137,7 @@ function unseenImporters(tree: SaltTree, { name, path }: BoundWord): VariableDou
       .map((at) => doubtAt(at, `this uses all that ${path} exports`)),
     ...files.broken.flatMap((other) => {
       const text = searchableText(tree, other);
-      return (text.includes(base) ? siteOfWord(other, text, name) : []).map((at) =>
+      return (importsIn(tree)(other).some(mayBeFile) ? siteOfWord(other, text, name) : []).map((at) =>
         doubtAt(at, "this file may import it, and Jinja rejects it"),
       );
     }),

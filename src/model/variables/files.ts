@@ -3,11 +3,13 @@ import type { Expression, Statement, Template } from "../../jinja/ast.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { BEYOND, SourceError, spanAt } from "../../jinja/source.ts";
 import { walkNodes } from "../../jinja/walk.ts";
+import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
 import { perTree } from "../per-tree.ts";
 import type { Entry, Load } from "../render.ts";
 import { isKnown, type Site, saysSomething } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
+import { giversIn } from "./givers.ts";
 import { type Word, wordsIn } from "./words.ts";
 
 type LoadNode = Extract<Statement, { template: Expression }>;
@@ -43,7 +45,9 @@ class JinjaFiles {
 
   constructor(tree: SaltTree) {
     this.#tree = tree;
-    const { renders } = tree.index;
+    const { renders: known, loads: graph } = tree.index;
+    const templates = giversIn(tree).templates.filter((path) => /\{[{%]/.test(searchableText(tree, path)));
+    const renders = [...known, ...templates.map((path) => graph.renderer.of(path))];
     const loads = groupBy(new Set(renders.flatMap(({ trace }) => trace.loads)), ({ at }) => at.path);
     const entries = new Map<string, Entry>();
     for (const { entry, trace } of renders.toReversed())
@@ -51,7 +55,7 @@ class JinjaFiles {
     for (const path of tree.paths) {
       const entry = entries.get(path);
       try {
-        if (entry) this.#add(path, tree.index.loads.renderer.templateIn(entry, path), loads.get(path) ?? []);
+        if (entry) this.#add(path, graph.renderer.templateIn(entry, path), loads.get(path) ?? []);
       } catch (error) {
         if (!(error instanceof SourceError)) throw error;
         this.broken.push(path);

@@ -65,7 +65,8 @@ class Givers {
     const seen = new Set<State>();
     for (const state of renders.flatMap(({ states }) => states)) {
       const isRendering =
-        state.args("template").length > 0 || fetches.get(state)?.some(({ isJinja }) => isJinja);
+        argumentsOf(state).some(({ name }) => name === "template") ||
+        fetches.get(state)?.some(({ isJinja }) => isJinja || rendersUnseen(state));
       if (!isRendering || seen.has(state)) continue;
       const family = [
         ...closure([state], (each) => linksOf(each, tree).flatMap(({ giver, taker }) => [giver, taker])),
@@ -104,9 +105,13 @@ class Givers {
     return {
       at,
       keys: [...this.#keysIn(named(...GIVERS)), ...extra.flatMap((node) => this.#keysAt(node, "argument"))],
-      implied: handsOn
-        ? [...ALWAYS_GIVEN, ...PASSED_ON_ARGUMENTS.filter((name) => named(name).length > 0)]
-        : [],
+      implied: [
+        ...(handsOn || isCustom(at) ? ALWAYS_GIVEN : []),
+        // A custom module may hand on any of its arguments.
+        ...args.flatMap(({ name = "" }) =>
+          isCustom(at) || (handsOn && PASSED_ON_ARGUMENTS.includes(name)) ? name : [],
+        ),
+      ],
       hiddenKeys: [
         ...named(...GIVERS).filter(hasHiddenKeys),
         ...family.flatMap((state) => state.hiddenArguments),
@@ -144,34 +149,39 @@ class Givers {
     return lists.flatMap(({ entries, name = "" }) => entries.flatMap((entry) => this.#keysAt(entry, name)));
   }
 
-  #keysAt({ key }: DataNode, via: string): KeyWord[] {
+  #keysAt(entry: DataNode, via: string): KeyWord[] {
+    const { key } = entry;
     if (!key) return [];
-    return key.texts.filter(isKnown).map(({ text: name, pieces: [piece, more] }) => {
-      const literal = more ? undefined : piece?.literal;
-      // As in `context: {{ {"port": 80} | json }}`, where nothing else can read the mapping.
-      const isInline =
-        literal?.syntax === "jinja" &&
-        literal.path === key.path &&
-        holds(key, literal) &&
-        literal.end - literal.start === name.length + 2;
-      const syntax = key.source === name ? "yaml" : isInline ? "jinja" : "data";
-      const { start, end } =
-        syntax === "jinja" && literal ? { start: literal.start + 1, end: literal.end - 1 } : key;
-      const word: KeyWord = {
+    return key.texts.filter(isKnown).map(({ text: name }) => {
+      const inline = inlineKey(entry, name);
+      const syntax = key.source === name ? "yaml" : inline ? "jinja" : "data";
+      const { path, start, end } = inline ?? key;
+      const id = `${siteKey({ path, start })} ${name}`;
+      const word = this.#keys.get(id) ?? {
         kind: "key",
         role: "definition",
-        path: key.path,
+        path,
         start,
         end,
         name,
         via,
         syntax,
       };
-      const id = `${siteKey(word)} ${name}`;
       if (!this.#keys.has(id)) addTo(this.#byName, name, word);
-      this.#keys.set(id, this.#keys.get(id) ?? word);
-      return this.#keys.get(id) as KeyWord;
+      this.#keys.set(id, word);
+      return word;
     });
+  }
+
+  get templates(): string[] {
+    return [...this.#byTemplate.keys()];
+  }
+
+  /** Whether a state sends a file to minions with its tags as they are. */
+  isCopied(path: string): boolean {
+    return this.#tree.index
+      .fetchesOf(path)
+      .some(({ isJinja, isGuess, state }) => isJinja === false && !isGuess && !rendersUnseen(state));
   }
 
   keysNamed(name: string): readonly KeyWord[] {
@@ -185,6 +195,33 @@ class Givers {
   ofKey(key: KeyWord): readonly Giver[] {
     return this.#byKey.get(key) ?? [];
   }
+}
+
+/** Whether a state renders its sources though it has no `template` of its own: each of its `names` has one, or a custom module takes a `context`. */
+function rendersUnseen(state: State): boolean {
+  const count = (...names: readonly string[]): number =>
+    argumentsOf(state).filter(({ name = "" }) => names.includes(name)).length;
+  if (state.args("template").length > 0) return false;
+  return count("template") > 0
+    ? count("template") >= count("source")
+    : isCustom(state) && count(...GIVERS) > 0;
+}
+
+const isCustom = (state: State): boolean =>
+  !vocabulary.hasFunction("states", state.function ?? "file.managed");
+
+/** The name in `context: {{ {"port": 80} | json }}`, where nothing else can read the mapping. */
+function inlineKey({ key, parent }: DataNode, name: string): Site | undefined {
+  const shapes = key?.style === "data" ? (parent?.written.flatMap(({ printed }) => printed ?? []) ?? []) : [];
+  const [text, other] = shapes.flatMap((shape) =>
+    shape.kind === "map" ? (shape.entries.get(name)?.key ?? []) : [],
+  );
+  const literal = text?.kind === "text" && !other ? text.pieces[0]?.literal : undefined;
+  const isPlain =
+    literal?.syntax === "jinja" && literal.text === name && literal.end - literal.start === name.length + 2;
+  return isPlain && literal.path === key?.path && holds(key, literal)
+    ? { path: literal.path, start: literal.start + 1, end: literal.end - 1 }
+    : undefined;
 }
 
 const isOnlyGaps = ({ text }: { text: string }): boolean => text.trim() === GAP;

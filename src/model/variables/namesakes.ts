@@ -45,9 +45,9 @@ export class Namesakes {
     if (word.kind === "keyword") return this.#parametersOf(word.callee);
     if (word.kind !== "read") return [];
     if (word.object)
-      return modulesMeantBy(this.#tree, word.object).flatMap(({ binding }) =>
-        this.#exportsOf(binding.node as ImportTag),
-      );
+      return originsOf(this.#tree, word.object)
+        .filter(isModule)
+        .flatMap(({ binding }) => this.#exportsOf(binding.node as ImportTag));
     // All that one scope binds under a name is one variable, so `set a = a or 1` reads and sets the same.
     const { scopes } = this.#search(word.name, word.path, word.start);
     return [...scopes.flatMap((scope) => this.boundIn(scope)), ...(this.outsideOf(word)?.definitions ?? [])];
@@ -159,18 +159,22 @@ export const namesakesIn = perTree((tree) =>
   ),
 );
 
-const definitionsOf = (tree: SaltTree, word: Word): readonly Word[] =>
-  namesakesIn(tree)(word.name).definitionsOf(word);
+/** The definitions whose value a word may have, through every import and alias. */
+function originsOf(tree: SaltTree, read: ReadWord): BoundWord[] {
+  const reached = closure<Word>([read], (word) =>
+    word.kind === "bound" ? word.source && [word.source] : namesakesIn(tree)(word.name).definitionsOf(word),
+  );
+  return [...reached].filter((word) => word.kind === "bound");
+}
 
-const modulesMeantBy = (tree: SaltTree, word: ReadWord): BoundWord[] =>
-  definitionsOf(tree, word).filter(isModule);
-
-/** The words that read a definition's value, through every import and alias. */
+/** The words that read a definition's value, through every import and alias, and do more than give it another name. */
 export function readsOf(tree: SaltTree, definition: Word): ReadWord[] {
   const reached = closure([definition], (word) =>
-    word.kind === "imported" ? word.bound && [word.bound] : namesakesIn(tree)(word.name).usesOf(word),
+    word.kind === "imported" || word.kind === "read"
+      ? word.bound && [word.bound]
+      : namesakesIn(tree)(word.name).usesOf(word),
   );
-  return [...reached].filter((word) => word.kind === "read");
+  return [...reached].filter((word): word is ReadWord => word.kind === "read" && !word.bound);
 }
 
 /** The word that names a macro. */
@@ -192,10 +196,5 @@ export function calledBy(tree: SaltTree, callee: ReadWord): TemplateNode[] {
     const macro = nameOfMacro(tree, scopes?.at(-1)?.node);
     return macro ? readsOf(tree, macro).flatMap(({ block }) => block ?? []) : [];
   }
-  const reached = closure<Word>([callee], (word) =>
-    word.kind === "bound" ? word.source && [word.source] : definitionsOf(tree, word),
-  );
-  return [...reached].flatMap((word) =>
-    word.kind === "bound" && word.via === "macro" ? word.binding.node : [],
-  );
+  return originsOf(tree, callee).flatMap(({ via, binding }) => (via === "macro" ? binding.node : []));
 }

@@ -125,7 +125,7 @@ const symbolsIn = perTree((tree) =>
       const occurrences = distinct(words);
       const copied = (): VariableDoubt[] =>
         [...groupBy(occurrences, ({ path }) => path)].flatMap(([path, [first]]) =>
-          first && tree.index.isCopied(path) ? doubtAt(first, "a state also copies this file as it is") : [],
+          first && giversIn(tree).isCopied(path) ? doubtAt(first, "a state copies this file as it is") : [],
         );
       const doubts = once(() => distinct([...words.flatMap((word) => doubtsAbout(tree, word)), ...copied()]));
       return {

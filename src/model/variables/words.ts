@@ -11,11 +11,11 @@ interface Spelt extends Occurrence {
   readonly name: string;
 }
 
-/** A name that a tag gives a value. Under `from … import`, `source` is the name that it asks the other file for. */
+/** A name that a tag gives a value. `source` is the name that it stands for, as `b` in `set a = b` or `from … import b as a`. */
 export interface BoundWord extends Spelt {
   readonly kind: "bound";
   readonly binding: Binding;
-  readonly source: ImportedWord | undefined;
+  source: ImportedWord | ReadWord | undefined;
 }
 
 interface ImportedWord extends Spelt {
@@ -31,6 +31,8 @@ export interface ReadWord extends Spelt {
   readonly object: ReadWord | undefined;
   /** What is done with the value: it is called, a member of it is named, or a test such as `is defined` asks about it. */
   use: Call | "member" | "test" | undefined;
+  /** The variable that a `set` gives its value to. */
+  bound?: BoundWord;
   /** The `call` block that calls it. */
   block?: Scope | undefined;
 }
@@ -132,6 +134,11 @@ export function wordsIn(path: string, template: Template, bindings: Bindings): W
       for (const { keyword, start } of node.args)
         if (keyword) words.push({ ...use(keyword, start, "keyword"), kind: "keyword", callee });
     }
+  }
+  for (const word of words) {
+    if (word.kind !== "bound" || word.via !== "set" || !word.binding.value) continue;
+    const source = readAt(word.binding.value);
+    if (source && !source.object) [word.source, source.bound] = [source, word];
   }
   return words;
 }
