@@ -37,7 +37,7 @@ export function removeVariables(unused: readonly Unused[], context: TransformCon
 }
 
 function removeFrom(document: SaltDocument, unused: readonly Unused[], context: TransformContext): void {
-  const { path, bindings, source, template } = document;
+  const { path, bindings, template } = document;
   const byNode = groupBy(
     unused,
     ({ name, start }) => bindings.of(name).find(({ nameStart }) => nameStart === start)?.node,
@@ -54,18 +54,11 @@ function removeFrom(document: SaltDocument, unused: readonly Unused[], context: 
       } else {
         const [last, risk] = [runs.at(-1), riskOf(own, node, context)];
         const before = body[index - 1];
-        const gap =
-          before?.type === "Text" && !/\S/.test(source.slice(before.printed.start, before.printed.end))
-            ? [before]
-            : [];
-        const isNext = last && last.risk === risk && last.nodes.at(-1) === body[index - 1 - gap.length];
-        const run =
-          isNext && !gap.some((text) => text.printed.end > text.printed.start)
-            ? last
-            : { nodes: [], unused: [], risk };
-        run.nodes.push(...(run === last ? gap : []), node);
-        run.unused.push(...own);
-        if (run !== last) runs.push(run);
+        const gap = before?.type === "Text" && before.printed.start >= before.printed.end ? [before] : [];
+        if (last && last.risk === risk && last.nodes.at(-1) === body[index - 1 - gap.length]) {
+          last.nodes.push(...gap, node);
+          last.unused.push(...own);
+        } else runs.push({ nodes: [node], unused: [...own], risk });
       }
     }
   };

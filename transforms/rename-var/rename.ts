@@ -33,7 +33,11 @@ export function checkOwnership({ from, draft, symbols }: Rename): boolean {
     return { ...first, reason };
   });
   for (const at of obstacles)
-    draft.refuse(at, "foreign-name", `${at.reason}, so it keeps its name. Set a variable of your own to it`);
+    draft.refuse(
+      at,
+      "foreign-name",
+      `${at.reason}, so it cannot be renamed here. Rename it where it comes from, or \`set\` a new variable to it`,
+    );
   return obstacles.length === 0;
 }
 
