@@ -110,6 +110,10 @@ export async function schemas(): Promise<Record<"recipe" | "project", object>> {
     state_roots: described("The folders in Salt's file_roots", listOf(TEXT)),
     pillar_roots: described("The folders in Salt's pillar_roots", listOf(TEXT)),
     exclude: described("Globs for files that are never written", listOf(TEXT)),
+    entry_points: described(
+      "Globs for files that are used from outside the tree, and so are never unused",
+      listOf(TEXT),
+    ),
     options: described("Default options, by transform", mapping(options, ownFiles)),
     jinja_sls_env: described("As in the master config: how SLS files are rendered", environment),
     jinja_env: described("As in the master config: how other templates are rendered", environment),

@@ -7,10 +7,13 @@ import { registerCheck } from "./check.ts";
 import { EXIT, reportFinalFailure } from "./exit.ts";
 import { registerExplain } from "./explain.ts";
 import { registerFind } from "./find.ts";
+import { registerGraph } from "./graph.ts";
 import { registerInspect } from "./inspect.ts";
 import { registerList } from "./list.ts";
 import { registerSearch } from "./search.ts";
 import { registerUndo } from "./undo.ts";
+import { registerUnused } from "./unused.ts";
+import { registerUses } from "./uses.ts";
 import { registerVerify } from "./verify.ts";
 
 const EPILOGUE = `
@@ -20,6 +23,7 @@ Examples:
   salt-codemod check                             find what would break a run
   salt-codemod find --function 'cmd.*' --arg user
   salt-codemod search 'salt.pillar.get($$$A)'
+  salt-codemod uses --key nginx:port             see who defines and reads it
   salt-codemod explain rename-id
   salt-codemod undo
 
@@ -49,6 +53,9 @@ for (const register of [
   registerExplain,
   registerFind,
   registerSearch,
+  registerUses,
+  registerUnused,
+  registerGraph,
   registerInspect,
   registerVerify,
   registerAuthoring,

@@ -79,16 +79,16 @@ export function printFiles(paths: readonly string[], flags: Flags): void {
   conclude(store, diagnostics, `Inspected ${count(files.length, "file")}: ${errors}.`);
 }
 
-function open(paths: readonly string[], flags: Flags): SurveySettings {
+export function open(paths: readonly string[], flags: TreeFlags): SurveySettings {
   const cwd = process.cwd();
   return openSettings({ root: findRoot(cwd, paths), cwd, paths }, flags);
 }
 
-function setExitCode(diagnostics: readonly Diagnostic[]): void {
+export function setExitCode(diagnostics: readonly Diagnostic[]): void {
   if (ofSeverity(diagnostics, "error").length > 0) process.exitCode = EXIT.refused;
 }
 
-function conclude(store: FileStore, diagnostics: readonly Diagnostic[], summary: string): void {
+export function conclude(store: FileStore, diagnostics: readonly Diagnostic[], summary: string): void {
   const style = styleFor(process.stderr, store.root);
   tell(`${renderDiagnostics(diagnostics, excerpts(diagnostics, store), style, true)}${summary}\n`);
 }

@@ -32,6 +32,14 @@ export function meet({ index }: SaltTree, a: State, b: State): boolean {
     : index.runs.together(a.render.path, b.render.path);
 }
 
+/** The states that one under `extend` adds to. */
+export function extendedBy({ index }: SaltTree, state: State): State[] {
+  return state.render.uses
+    .filter(({ owner, via }) => owner === state && via === "extend")
+    .flatMap((use) => index.definitionsOf(use).certain)
+    .filter(({ module }) => module === state.module);
+}
+
 /** Which states wait for which. */
 export class RunOrder {
   readonly #tree: SaltTree;
@@ -64,12 +72,7 @@ export class RunOrder {
     const order = orderOf(via);
     if (!owner || !order || isDead || !isKnown(use.name)) return [];
     const { index } = this.#tree;
-    const owners = owner.inExtend
-      ? owner.render.uses
-          .filter((each) => each.owner === owner && each.via === "extend")
-          .flatMap((each) => index.definitionsOf(each).certain)
-          .filter(({ module }) => module === owner.module)
-      : [owner];
+    const owners = owner.inExtend ? extendedBy(this.#tree, owner) : [owner];
     const named = use.kind === "sls" ? index.filesOf(use).certain : [];
     const targets =
       use.kind === "sls"

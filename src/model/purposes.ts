@@ -54,15 +54,18 @@ export function isLoadedAsYaml({ index }: SaltTree, render: Render): boolean {
   );
 }
 
+/** Whether a render calls `local.`, `runner.` or the like, as a reactor does. */
+export const isReaction = ({ roots }: Render): boolean =>
+  roots.some(({ nested, written }) =>
+    [...nested.map(({ key }) => key), ...written].some((at) => REACTION.test(at?.source ?? "")),
+  );
+
 /** Whether Salt compiles what a render prints as states, and does not take it for a reaction or other data. */
 export function isCompiled(tree: SaltTree, render: Render): boolean {
   const { path, entry, trace } = render;
   if (entry.kind !== "states" || !isLoadedAsYaml(tree, render)) return false;
-  const isReactor = render.roots.some(({ nested, written }) =>
-    [...nested.map(({ key }) => key), ...written].some((at) => REACTION.test(at?.source ?? "")),
-  );
   const looksLikeStates =
-    !isReactor &&
+    !isReaction(render) &&
     (entry.location !== undefined ||
       [...trace.files].some((file) => callsKnownModule(searchableText(tree, file))));
   return looksLikeStates || tree.index.runs.isNamed(path);

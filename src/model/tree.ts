@@ -26,6 +26,8 @@ export interface TreeSettings {
   readonly jinja?: JinjaSettings | undefined;
   /** @internal */
   readonly check?: CheckSettings | undefined;
+  /** @internal Globs for the files that something outside the tree starts from. */
+  readonly entryPoints?: readonly string[] | undefined;
 }
 
 /** @internal What the project file says about checking the tree. */
@@ -89,6 +91,11 @@ export class SaltTree implements Files {
   /** @internal */
   get checkSettings(): CheckSettings {
     return this.#settings.check ?? {};
+  }
+
+  /** @internal */
+  get entryPoints(): readonly string[] {
+    return this.#settings.entryPoints ?? [];
   }
 
   /** What the tree means: its states, what refers to them, and who loads each file. */

@@ -25,6 +25,7 @@ const KEYS = [
   "state_roots",
   "pillar_roots",
   "exclude",
+  "entry_points",
   "options",
   "jinja_env",
   "jinja_sls_env",
@@ -43,6 +44,8 @@ export function readProjectFile(root: string): ProjectFile {
     ? readSettings(file, NAME, "the project file").entries(KEYS)
     : new Map<string, Setting>();
   const items = (key: string): Setting[] | undefined => entries.get(key)?.items();
+  const globs = (key: string): string[] =>
+    items(key)?.map((glob) => glob.text() || glob.fail("a glob is empty")) ?? [];
   const [sls, templates] = [entries.get("jinja_sls_env"), entries.get("jinja_env")];
   const check = entries.get("check");
   return {
@@ -53,7 +56,8 @@ export function readProjectFile(root: string): ProjectFile {
       sls: sls && environment(sls),
       templates: templates && environment(templates),
     },
-    exclude: items("exclude")?.map((glob) => glob.text() || glob.fail("a glob is empty")) ?? [],
+    exclude: globs("exclude"),
+    entryPoints: globs("entry_points"),
     profiles: items("profiles")?.map(profile) ?? [],
     check: check && checkSettings(check),
     options: [...(entries.get("options")?.entries().values() ?? [])],

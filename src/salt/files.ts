@@ -23,3 +23,14 @@ export function searchableText(files: Pick<Files, "read">, path: string): string
     throw error;
   }
 }
+
+/** Why a file cannot be read as text, if it cannot. */
+export function readingError(files: Pick<Files, "read">, path: string): SourceError | undefined {
+  try {
+    files.read(path);
+    return undefined;
+  } catch (error) {
+    if (error instanceof SourceError) return error;
+    throw error;
+  }
+}

@@ -1,6 +1,7 @@
 import type { Site } from "../text.ts";
 
-export type UnusedKind = "sls" | "file" | "key" | "macro" | "variable" | "import";
+export const UNUSED_KINDS = ["sls", "file", "key", "macro", "variable", "import"] as const;
+export type UnusedKind = (typeof UNUSED_KINDS)[number];
 
 /** A definition that nothing in the tree surely reaches. */
 export interface Unused extends Site {

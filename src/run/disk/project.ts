@@ -14,6 +14,7 @@ export function openWithProjectFile(
     pillarRoots: options.pillarRoots ?? project.pillarRoots,
     jinja: options.jinja ?? project.jinja,
     check: project.check,
+    entryPoints: project.entryPoints,
     project,
   };
 }

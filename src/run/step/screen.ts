@@ -3,7 +3,7 @@ import { firstIndex } from "../../jinja/source.ts";
 import { siteKey } from "../../model/text.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import type { Edit } from "../../salt/edit.ts";
-import { searchableText } from "../../salt/files.ts";
+import { readingError, searchableText } from "../../salt/files.ts";
 import { ignoreComments } from "../../salt/ignore-comments.ts";
 import { foldersOf } from "../../salt/paths.ts";
 import { describePlace } from "../../transform/reading.ts";
@@ -83,6 +83,9 @@ export class Screen {
     }
     if (operation.kind !== "create" && !tree.has(path))
       return { code: "no-such-file", reason: `${path} does not exist` };
+    // A patch must hold all that it deletes.
+    const unreadable = operation.kind === "delete" && readingError(tree, path);
+    if (unreadable) return { code: unreadable.code, reason: `${path} is not text that a patch can hold` };
     for (const each of added === undefined ? [path] : [path, added]) {
       const why = protection(each);
       if (why) return { code: "protected-file", reason: `it needs to write ${each}, which ${why}` };
