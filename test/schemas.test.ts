@@ -52,6 +52,8 @@ test.each([
   ["options: { transforms/private-keys.js: { suffix: .pem } }", true],
   ["check: { rules: [{ name: own, match: f($X), message: No, to: $X }], ignore: [own] }", true],
   ["check: { rules: [{ match: f($X) }] }", false],
+  ["entry_points: [salt/adhoc, 'salt/*/remove.sls']", true],
+  ["entry_points: { salt: adhoc }", false],
   ["roots: [salt]", false],
   ["jinja_env: { block_start_string: '<%' }", false],
   ["options: { cert-ca-gate: { timeout: 1 } }", false],

@@ -3,8 +3,8 @@
 import { stronglyConnected } from "../base/graphs.ts";
 import { closure, groupBy } from "../base/maps.ts";
 import { isRequisiteKeyword } from "../salt/requisites.ts";
-import { slsUses } from "./includes.ts";
 import { extendedBy, RunOrder } from "./order.ts";
+import { slsUsesIn } from "./sls-occurrences.ts";
 import type { State } from "./states.ts";
 import { isKnown } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
@@ -90,8 +90,8 @@ export function includeGraph(
   around?: readonly string[],
 ): Graph {
   const { index } = tree;
-  const links = (inPillar ? index.renders.flatMap(({ uses }) => uses) : slsUses(tree))
-    .filter((use) => use.inPillar === inPillar && ["include", "top"].includes(use.via))
+  const links = slsUsesIn(tree, inPillar)
+    .filter((use) => ["include", "top"].includes(use.via))
     .filter((use) => use.render.entry.macro === undefined && isTelling(use))
     .flatMap((use) => {
       const files = index.filesOf(use).certain.map((path) => fileNode(tree, path));

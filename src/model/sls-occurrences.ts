@@ -24,14 +24,19 @@ export function filesOfSls(tree: SaltTree, name: string, inPillar: boolean): str
   return [...new Set((inPillar ? tree.pillarRoots : tree.stateRoots).flatMap((root) => inRoot(root) ?? []))];
 }
 
+/** Each reference to an SLS of the state tree, or of the pillar tree. */
+export const slsUsesIn = (tree: SaltTree, inPillar: boolean): readonly Use[] =>
+  inPillar
+    ? tree.index.renders.flatMap(({ uses }) => uses.filter((use) => use.kind === "sls" && use.inPillar))
+    : slsUses(tree);
+
 /** Where an SLS is, and what applies, names or loads it. The tree need not have it. */
 export function occurrencesOfSls(tree: SaltTree, given: string, inPillar: boolean): Answer<Occurrence> {
   const { index } = tree;
   const name = plainSlsName(given);
   const files = filesOfSls(tree, given, inPillar);
   const loaders = files.map((path) => index.loadersOf(path));
-  const all = inPillar ? index.renders.flatMap(({ uses }) => uses) : slsUses(tree);
-  const named = all.filter((use) => use.kind === "sls" && use.inPillar === inPillar);
+  const named = slsUsesIn(tree, inPillar);
   const means = (use: Use): boolean =>
     files.length > 0
       ? index.filesOf(use).certain.some((path) => files.includes(path))

@@ -229,10 +229,12 @@ export const REFACTORINGS = [
   ...MOVE_FILE,
   ...RENAME_VAR,
   ...RENAME_KEY,
-].map((each) => ({ name: each.transform, path: (path) => path, ...each }));
+].map((each) => ({ name: each.transform, path: (path) => path, presence: () => true, ...each }));
 
 /** What a whole compiled tree should become. */
 export const expectedAfter = (refactoring, options, { paths, minions }) => ({
-  paths: Object.fromEntries(Object.keys(paths).map((path) => [refactoring.path(path, options), true])),
+  paths: Object.fromEntries(
+    Object.keys(paths).map((path) => [refactoring.path(path, options), refactoring.presence(path, options)]),
+  ),
   minions: mapValues(minions, (minion) => refactoring.expected(minion, options)),
 });

@@ -30,14 +30,14 @@ async function plan(tree, step, unsafe) {
 }
 
 /** Plans the step, and says which of the `OUTCOMES` it had. */
-async function judge({ tree, before, expected, step, compiler }) {
+async function judge({ tree, before, expected, step, compiler, isUnsafe = false }) {
   const attempt = async (unsafe) => {
     const { files, warnings } = await plan(tree, step, unsafe);
     const edited = treeAfter(tree, { files });
     const after = files.length > 0 ? await compiler.compile(edited) : before;
     return { isMade: files.length > 0, warnings, edited, after, found: differences(expected, after) };
   };
-  const result = await attempt(false);
+  const result = await attempt(isUnsafe);
   const { isMade, warnings, after, found } = result;
   const outcome = (name) => ({ ...result, outcome: name });
   if (found.length === 0) return outcome(isMade ? "safe" : "nothing to do");
@@ -79,11 +79,13 @@ export async function runTrial(seed, compiler) {
   if (!refactoring) return undefined;
   const expected = expectedAfter(refactoring, options, before);
   const step = { transform: await builtIn(refactoring.transform), options };
-  const verdict = await judge({ tree, before, expected, step, compiler }).catch((error) => ({
-    outcome: "crashed",
-    found: [{ message: error.stack }],
-    warnings: [],
-    edited: tree,
-  }));
+  const verdict = await judge({ tree, before, expected, step, compiler, isUnsafe: refactoring.unsafe }).catch(
+    (error) => ({
+      outcome: "crashed",
+      found: [{ message: error.stack }],
+      warnings: [],
+      edited: tree,
+    }),
+  );
   return { seed, tree, refactoring, options, ...verdict };
 }

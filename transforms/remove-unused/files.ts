@@ -1,4 +1,14 @@
-import { addTo, type Edit, type SaltTree, patternOf, edit, namedIn, neededBy, type TransformContext, type Unused } from "salt-codemod/internal";
+import {
+  addTo,
+  type Edit,
+  edit,
+  namedIn,
+  neededBy,
+  patternOf,
+  type SaltTree,
+  type TransformContext,
+  type Unused,
+} from "salt-codemod/internal";
 
 const UNSAFE = "nothing in the tree reaches it, but a person or another repository may";
 
@@ -36,6 +46,11 @@ export function removeFiles(chosen: readonly Unused[], context: TransformContext
 
 /** Its own states vanish with an SLS. */
 function deletion({ index }: SaltTree, path: string): Edit {
-  const ids = (index.isRead(path) ? index.loads.renderer.of(path).states : []).flatMap(({ id }) => id?.texts ?? []);
-  return edit.intending(edit.deleteFile(path), ...ids.map((id) => ({ kind: "state", id: patternOf(id) }) as const));
+  const ids = (index.isRead(path) ? index.loads.renderer.of(path).states : []).flatMap(
+    ({ id }) => id?.texts ?? [],
+  );
+  return edit.intending(
+    edit.deleteFile(path),
+    ...ids.map((id) => ({ kind: "state", id: patternOf(id) }) as const),
+  );
 }

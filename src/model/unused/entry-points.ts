@@ -12,7 +12,7 @@ import type { SaltTree } from "../tree.ts";
 const FOUND_BY_SALT = /^_[a-z]+\/|(?:^|\/)saltcheck-tests\/|^win\/repo(?:-ng)?\//;
 /** Files that belong to the repository, wherever they are. */
 const HOUSEKEEPING =
-  /(?:^|\/)(?:\.git\w*|\.keep|LICEN[CS]E[^/]*|COPYING|FORMULA|[^/]*\.(?:example|sample)|test_\w+\.py|\w+_test\.py|conftest\.py)$/;
+  /(?:^|\/)(?:\.git\w*|\.keep|LICEN[CS]E[^/]*|COPYING|FORMULA|[^/]*\.(?:example|sample)|test_[^/]+\.py|[^/]+_test\.py|conftest\.py)$/;
 /** The folders of a repository that is a state root as a whole. */
 const PROJECT_FOLDER = /^(?:\..*|tests?|docs?|examples?)$/i;
 

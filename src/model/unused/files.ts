@@ -48,6 +48,8 @@ const reachOf = perTree((tree) => {
   }));
   const possible: Reached = new Map(used);
   for (const lead of linked) for (const file of lead.files) if (!possible.has(file)) possible.set(file, lead);
+  // References go first, since they make a better reason than a word in some text.
+  follow(possible, [...possible.keys()], referencesFrom);
   follow(possible, [...possible.keys(), ...others], allLeads);
   return { used, possible, references, sureLeads, allLeads };
 });

@@ -49,10 +49,10 @@ export class ReferenceLeads {
     const fetches = renders.flatMap((render) => fetchesIn(render, this.#tree));
     return [
       ...renders.flatMap(({ uses }) => uses.flatMap((use) => this.#ofUse(use))),
-      ...fetches.map(({ state, path: file, isGuess }) => ({
+      ...fetches.map(({ state, path: file, isExact }) => ({
         at: state,
         files: [file],
-        doubt: isGuess ? COMPUTED : undefined,
+        doubt: isExact ? undefined : COMPUTED,
       })),
     ];
   }
@@ -82,7 +82,7 @@ export class ReferenceLeads {
         .map((each) => this.#slsLike(inPillar)(each.replaceAll("/", ".")));
     }
     if (via === "prefix") return [this.#filesLike(inPillar)(name.text + GAP)];
-    if (isKnown(name)) return [];
+    if (isKnown(name)) return [index.filesOf(use).possible];
     const text = isRelativeLoad(name.text) ? GAP + name.text.replace(/^(?:\.\.?\/)+/, "") : name.text;
     const location = locationOfUrl(text);
     const isFolder = !load && (use.owner?.function ?? "file.recurse") === "file.recurse";

@@ -3,10 +3,11 @@ import { posix } from "node:path";
 import { groupBy, memoized, once } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
 import { couldMatch } from "../../salt/globs.ts";
-import { foldersOf, isDocumentation } from "../../salt/paths.ts";
+import { foldersOf, isDocumentation, isUnder } from "../../salt/paths.ts";
 import { nearest } from "../catalogue.ts";
 import { isReadableSls } from "../entries.ts";
 import { BEFORE_SLS } from "../sls-occurrences.ts";
+import { saysSomething } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { saltFiles } from "./entry-points.ts";
 import { isWhollyUnknown, type Lead } from "./leads.ts";
@@ -16,7 +17,7 @@ const WORD = /[\p{L}\p{N}_@+.*/-]+/gu;
 const APPLIES_VARIABLE = /\bstate\.(?:apply|sls|orch\w*)(?:[ \t]+["']?[$%{]|["'],\s*\[?\s*[a-z_])/;
 /** What follows the part of a name that a script or Python goes on to complete. */
 const GOES_ON = /^(?:[$%{<]|["']\s*[+~$])/;
-const HISTORY = /(?:^|\/)(?:CHANGELOG|NEWS)[^/]*$|\.changes$/i;
+const HISTORY_OR_LICENCE = /(?:^|\/)(?:CHANGELOG|NEWS|LICEN[CS]E)|\.changes$/i;
 const MOST_BEFORE = 200;
 
 interface Word {
@@ -34,11 +35,12 @@ export class TextLeads {
   }
 
   from(path: string): Lead[] {
-    const source = HISTORY.test(path) ? "" : searchableText(this.#tree, path);
+    const source = HISTORY_OR_LICENCE.test(path) ? "" : searchableText(this.#tree, path);
     const isProse = isDocumentation(path);
     const takesAnyWord = once(() => !isProse && (APPLIES_VARIABLE.test(source) || this.#isUnread(path)));
     const leads: Lead[] = [];
     for (const { 0: text, index: start } of source.matchAll(WORD)) {
+      if (!saysSomething({ text })) continue;
       if (!/[./]/.test(text) && !this.#slsByName().has(text) && !this.#byLastPart().has(text)) continue;
       const lead = source.slice(Math.max(0, start - MOST_BEFORE), start);
       const before = lead.slice(lead.lastIndexOf("\n") + 1);
@@ -62,17 +64,19 @@ export class TextLeads {
   #slsIn({ path, text, before, after }: Word, isApplied: boolean, takesAnyWord: () => boolean): string[][] {
     const dotted = text.replaceAll("/", ".");
     const name = dotted.replace(/(?:\.init)?\.*$/, "");
+    if (name === "") return [];
     const isValue = /(?:["'[,]|[-:] )\s*$/.test(before) && /^(?:["'\],]|\s*$|\r?\n)/.test(after);
     const isOpen = dotted.endsWith(".") && GOES_ON.test(after);
     if (text.startsWith(".") && !text.includes("/")) {
       const isCompleted = /[}$%]\w*["']?$/.test(before) || (isValue && takesAnyWord());
-      return isCompleted ? [this.#slsLike(`*${name.replace(/^\.+/, ".")}`)] : [];
+      const tail = name.replace(/^\.+/, "");
+      return isCompleted ? [tail, `*.${tail}`].map(this.#slsLike) : [];
     }
     if (isOpen || name.includes("*")) {
       // The model follows what Jinja completes.
       const isMeant =
         isApplied || (isOpen && !text.includes("/") && (!path.endsWith(".sls") || takesAnyWord()));
-      return isMeant && /\w/.test(name) ? [this.#slsLike(isOpen ? `${dotted}*` : name)] : [];
+      return isMeant ? [this.#slsLike(isOpen ? `${dotted}*` : name)] : [];
     }
     const files = this.#slsByName().get(name);
     if (!files) return [];
@@ -92,19 +96,13 @@ export class TextLeads {
     const found = this.#spelt(name, fitting);
     const near = found.length > 1 ? nearest(path, found) : found;
     return near.map((each) => {
-      if (tree.has(each)) return isUrl || /[./]/.test(text) || this.#isQuotedOrItem(before) ? [each] : [];
-      const isFolder = isUrl || (name.includes("/") && !isProse && name !== this.#rootAbove(each, name));
-      return isFolder ? this.#filesUnder(each) : [];
+      if (tree.has(each)) return isUrl || /[./]/.test(text) || /(?:["']|- )$/.test(before) ? [each] : [];
+      // Copying a whole root deploys the tree, and uses no one file.
+      if (tree.stateRoots.some((root) => root === each || isUnder(each, root))) return [];
+      // As in `files_switch(['conf.d'])`.
+      const isListed = /\[\s*["']$/.test(before) && name.includes(".");
+      return isUrl || (!isProse && (name.includes("/") || isListed)) ? this.#filesUnder(each) : [];
     });
-  }
-
-  #isQuotedOrItem(before: string): boolean {
-    return /(?:["']|- )$/.test(before);
-  }
-
-  /** `name`, if it is the path of a whole root: copying that deploys the tree, and uses no one file. */
-  #rootAbove(folder: string, name: string): string | undefined {
-    return this.#tree.stateRoots.some((root) => `${root}/`.startsWith(`${folder}/`)) ? name : undefined;
   }
 
   /** Those whose path ends in a name, or whose location a name ends in. */
