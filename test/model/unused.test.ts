@@ -110,6 +110,8 @@ test.each([
     { "salt/r.sls": "r:\n  local.state.apply:\n    - tgt: '*'\n    - arg: [b]\n", "salt/b.sls": NOP },
     [],
   ],
+  ["a reactor in Python", { "salt/reactor/r.sls": "#!py\ndef run():\n    return {}\n" }, []],
+  ["a word that ends a sentence", { "README.md": "Check the version.\n", "salt/a/version": "" }, ["a/version"]],
   ["a minion's config", { "etc/salt/minion": "sls_list:\n  - b\n", "salt/b.sls": NOP }, []],
   [
     "what Salt finds by itself, and documents",

@@ -10,6 +10,7 @@ import type { SaltTree } from "../tree.ts";
 
 /** Locations that Salt finds by itself: custom modules, saltcheck's tests and Windows package definitions. */
 const FOUND_BY_SALT = /^_[a-z]+\/|(?:^|\/)saltcheck-tests\/|^win\/repo(?:-ng)?\//;
+const IN_REACTOR_FOLDER = /(?:^|\/)reactors?\//;
 /** Files that belong to the repository, wherever they are. */
 const HOUSEKEEPING =
   /(?:^|\/)(?:\.git\w*|\.keep|LICEN[CS]E[^/]*|COPYING|FORMULA|[^/]*\.(?:example|sample)|test_[^/]+\.py|[^/]+_test\.py|conftest\.py)$/;
@@ -61,6 +62,8 @@ export function entryPoints(tree: SaltTree): string[] {
     if (!path.endsWith(".sls")) return false;
     const root = rootOf(tree, path);
     if (root === undefined || !rootsWithTop(tree).has(root)) return true;
+    // The model does not read one that is written in Python.
+    if (IN_REACTOR_FOLDER.test(path) && tree.roleOf(path) === "other") return true;
     const render = index.loads.renderer.of(path);
     const isOrchestration = render.states.some(({ module }) => module === "salt");
     return render.entry.kind === "top" || isOrchestration || (!render.entry.isPillar && isReaction(render));

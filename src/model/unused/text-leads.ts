@@ -96,7 +96,7 @@ export class TextLeads {
     const found = this.#spelt(name, fitting);
     const near = found.length > 1 ? nearest(path, found) : found;
     return near.map((each) => {
-      if (tree.has(each)) return isUrl || /[./]/.test(text) || /(?:["']|- )$/.test(before) ? [each] : [];
+      if (tree.has(each)) return isUrl || /\/|\.\w/.test(text) || /(?:["']|- )$/.test(before) ? [each] : [];
       // Copying a whole root deploys the tree, and uses no one file.
       if (tree.stateRoots.some((root) => root === each || isUnder(each, root))) return [];
       // As in `files_switch(['conf.d'])`.
