@@ -66,5 +66,6 @@ export function renderDot(graph: Graph): string {
     edge: (from, to, label, isInCycle) =>
       `${from} -> ${to}${label && ` [label="${label}"${isInCycle ? ", color=red, penwidth=2" : ""}]`};`,
   });
-  return `digraph salt {\n${indented(["rankdir=LR;", "node [shape=box];", ...lines])}}\n`;
+  // Without `newrank`, Graphviz fails on a large graph with clusters.
+  return `digraph salt {\n${indented(["rankdir=LR; newrank=true;", "node [shape=box];", ...lines])}}\n`;
 }
