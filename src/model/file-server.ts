@@ -30,7 +30,7 @@ export class FileServer {
     const named = environment
       ? this.#roots(inPillar).filter((root) => root.split("/").includes(environment))
       : [];
-    for (const root of named.length === 1 ? named : own === undefined ? [] : [own]) {
+    for (const root of [...(named.length === 1 ? named : []), ...(own === undefined ? [] : [own])]) {
       for (const location of locations) {
         const path = this.#tree.find(posix.join(root, location));
         if (path) return path;

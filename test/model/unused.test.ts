@@ -111,7 +111,11 @@ test.each([
     [],
   ],
   ["a reactor in Python", { "salt/reactor/r.sls": "#!py\ndef run():\n    return {}\n" }, []],
-  ["a word that ends a sentence", { "README.md": "Check the version.\n", "salt/a/version": "" }, ["a/version"]],
+  [
+    "a word that ends a sentence",
+    { "README.md": "Check the version.\n", "salt/a/version": "" },
+    ["a/version"],
+  ],
   ["a minion's config", { "etc/salt/minion": "sls_list:\n  - b\n", "salt/b.sls": NOP }, []],
   [
     "what Salt finds by itself, and documents",
@@ -211,4 +215,16 @@ test("a namesake in another root, and the target of a link, are in doubt", () =>
   const files = { ...TOP, "dev/top.sls": "dev:\n  '*': []\n", "dev/a.sls": NOP, "salt/f": "" };
   const store = { ...memoryStore(files), links: new Map([["salt/link", "salt/f"]]) };
   expect(unusedIn(store)).toEqual(["dev/a.sls?", "f?"]);
+});
+
+test("a top file's own root comes next, where the one that its environment is named after lacks a file", () => {
+  const top = "base:\n  '*': [p]\n";
+  const files = {
+    "pillar/base/q.sls": "",
+    "pillar/dev/top.sls": top,
+    "pillar/dev/p.sls": "",
+    "pillar/prod/top.sls": top,
+    "pillar/prod/p.sls": "",
+  };
+  expect(unusedIn(memoryStore({ ...TOP, ...files }))).toEqual([]);
 });
