@@ -116,6 +116,16 @@ test.each([
     { "README.md": "Check the version.\n", "salt/a/version": "" },
     ["a/version"],
   ],
+  [
+    "paths below a script's variable",
+    {
+      "bin/s": 'find "$a/meta"; cat $b/d/f.conf\n',
+      "salt/a/meta/m": "",
+      "salt/a/d/f.conf": "",
+      "salt/a/g": "",
+    },
+    ["a/d/f.conf?", "a/g", "a/meta/m?"],
+  ],
   ["a minion's config", { "etc/salt/minion": "sls_list:\n  - b\n", "salt/b.sls": NOP }, []],
   [
     "what Salt finds by itself, and documents",

@@ -12,11 +12,13 @@ import type { SaltTree } from "../tree.ts";
 import { saltFiles } from "./entry-points.ts";
 import { isWhollyUnknown, type Lead } from "./leads.ts";
 
-const WORD = /[\p{L}\p{N}_@+.*/-]+/gu;
+/** A shell's variable is a word of its own, so that `$dir/a` ends in `/a`. */
+const WORD = /\$\w+|[\p{L}\p{N}_@+.*/-]+/gu;
 /** As in `state.apply $name`, where any word of the file may be the name. */
 const APPLIES_VARIABLE = /\bstate\.(?:apply|sls|orch\w*)(?:[ \t]+["']?[$%{]|["'],\s*\[?\s*[a-z_])/;
 /** What follows the part of a name that a script or Python goes on to complete. */
 const GOES_ON = /^(?:[$%{<]|["']\s*[+~$])/;
+const AFTER_VARIABLE = /[})$%]\w*["']?$/;
 const HISTORY_OR_LICENCE = /(?:^|\/)(?:CHANGELOG|NEWS|LICEN[CS]E)|\.changes$/i;
 const MOST_BEFORE = 200;
 
@@ -68,7 +70,7 @@ export class TextLeads {
     const isValue = /(?:["'[,]|[-:] )\s*$/.test(before) && /^(?:["'\],]|\s*$|\r?\n)/.test(after);
     const isOpen = dotted.endsWith(".") && GOES_ON.test(after);
     if (text.startsWith(".") && !text.includes("/")) {
-      const isCompleted = /[}$%]\w*["']?$/.test(before) || (isValue && takesAnyWord());
+      const isCompleted = AFTER_VARIABLE.test(before) || (isValue && takesAnyWord());
       const tail = name.replace(/^\.+/, "");
       return isCompleted ? [tail, `*.${tail}`].map(this.#slsLike) : [];
     }
@@ -101,7 +103,11 @@ export class TextLeads {
       if (tree.stateRoots.some((root) => root === each || isUnder(each, root))) return [];
       // As in `files_switch(['conf.d'])`.
       const isListed = /\[\s*["']$/.test(before) && name.includes(".");
-      return isUrl || (!isProse && (name.includes("/") || isListed)) ? this.#filesUnder(each) : [];
+      // As in a script's `$formula/meta`.
+      const isBelowVariable = text.startsWith("/") && AFTER_VARIABLE.test(before) && !path.endsWith(".sls");
+      return isUrl || (!isProse && (name.includes("/") || isListed || isBelowVariable))
+        ? this.#filesUnder(each)
+        : [];
     });
   }
 
