@@ -1,1 +1,11 @@
-export {};
+export { KEYED_BY_PATH } from "../model/keys/accesses.ts";
+export { entryAt } from "../model/keys/entry-at.ts";
+export type { Store } from "../model/keys/holders.ts";
+export type { Leftover } from "../model/keys/leftovers.ts";
+export { definesKey, type KeySearch, searchKey } from "../model/keys/occurrences.ts";
+export { parentUses } from "../model/keys/parents.ts";
+export type { KeyDoubt, KeyReference } from "../model/keys/references.ts";
+export { EntryMover } from "../refactor/entry-moves.ts";
+export { type KeyMove, keyMove, LookUpMover } from "../refactor/key-moves.ts";
+export { isBorrowed, KeyEdits } from "../refactor/key-renames.ts";
+export { isSaltsKey } from "../salt/own-keys.ts";

@@ -15,7 +15,7 @@ export interface Format {
   readonly jinja: boolean | "maybe";
 }
 
-const PILLAR_EXAMPLE = /(?:^|\/)pillar[^/]*\.example$/;
+export const PILLAR_EXAMPLE = /(?:^|\/)pillar[^/]*\.example$/;
 const DATA = /\.(?:ya?ml|json)$/;
 const PYTHON_SLS = /^\ufeff?#!(?!\/).*\bpy(?:dsl|objects)?\b/;
 const MODULE = /(?:^|\/)_[a-z]+\/.*\.py$/;

@@ -57,12 +57,12 @@ export class Interpreter implements Host {
   constructor(
     entry: Entry,
     sources: Sources,
-    { moved, observe, imported, isLiveOnly = false }: Variant = {},
+    { moved, observe, modules, imported, isLiveOnly = false }: Variant = {},
   ) {
     this.isLiveOnly = isLiveOnly;
     this.#entry = entry;
     this.#sources = sources;
-    this.#sharesImports = !moved && !observe && !isLiveOnly;
+    this.#sharesImports = modules !== undefined || (!moved && !observe && !isLiveOnly);
     this.observe = observe;
     this.#imported = imported ?? ((_path, _name, value) => value);
     this.pillar = sources.pillar;

@@ -77,7 +77,7 @@ export class Copier {
     if (known) return known;
     const copyAll = (values: readonly Value[]): Value[] => values.map((value) => this.copy(value));
     const copyEntries = (entries: ReadonlyMap<string, MapEntry>): Map<string, MapEntry> =>
-      new Map([...entries].map(([name, { key, value }]) => [name, { key, value: this.copy(value) }]));
+      new Map([...entries].map(([name, entry]) => [name, { ...entry, value: this.copy(entry.value) }]));
     let merged: Value[] | undefined;
     let items: Value[] | undefined;
     let entries: Map<string, MapEntry> | undefined;

@@ -1,9 +1,9 @@
-import { NONE } from "../base/maps.ts";
+import { closure, NONE } from "../base/maps.ts";
 import type { Context } from "../document/context.ts";
 import { turnsOver } from "./collections.ts";
 import type { NameValue } from "./name-value.ts";
 import type { NodeSummary, ScalarSummary } from "./summary.ts";
-import type { Site } from "./text.ts";
+import { type Site, siteKey } from "./text.ts";
 import {
   constant,
   listOf,
@@ -173,6 +173,16 @@ export class DataNode implements Site, Condition {
     ];
     return values.some((value) => value.length > 0) ? union(...values) : constant(null);
   }
+}
+
+/** The tags, by `siteKey`, that print a whole value at or under some nodes, so that YAML loads it back. */
+export function dataTagsIn(nodes: readonly DataNode[]): string[] {
+  return [...closure(nodes, ({ nested }) => nested)]
+    .flatMap(({ written }) => written)
+    .flatMap(({ path, parts, printed, style }) => {
+      const code = printed && style === "plain" ? parts?.[0]?.code : undefined;
+      return code ? siteKey({ path, start: code.start }) : [];
+    });
 }
 
 /** The list or mapping that sibling nodes make. */

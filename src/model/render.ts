@@ -1,6 +1,7 @@
 import { closure } from "../base/maps.ts";
 import type { Expression } from "../jinja/ast.ts";
 import type { Frame, Macro } from "./frame.ts";
+import type { Modules } from "./modules.ts";
 import type { NameValue } from "./name-value.ts";
 import type { DataNode } from "./node.ts";
 import { type State, statesIn } from "./states.ts";
@@ -117,6 +118,10 @@ export interface Variant {
   /** Dead branches change no list or mapping, so values are only what a real render could make of them. */
   readonly isLiveOnly?: boolean;
   readonly observe?: (expression: Expression, value: Value, frame: Frame) => void;
+  /** The imports that renders with the same `observe` share, by root and settings. It sees each of them run once. */
+  readonly modules?: (key: string) => Modules;
+  /** No key of pillar is known, so that each value keeps the path that it was read from. */
+  readonly isPillarUnknown?: boolean;
   /** Replaces a variable that a file exports. `isNamed` is false where the whole file is imported. */
   readonly imported?: (path: string, name: string, value: Value, isNamed: boolean) => Value;
   /** Replaces what states give a template by `context` and `defaults`. */

@@ -95,7 +95,10 @@ export class Renderer {
       .template;
   }
 
-  #sourcesFor(entry: Entry, { given, isClosed }: Variant = {}): Sources {
+  #sourcesFor(
+    entry: Entry,
+    { given, isClosed, isPillarUnknown, modules = this.#modules }: Variant = {},
+  ): Sources {
     const tree = this.#tree;
     const own = this.#templatingOf(entry);
     return {
@@ -108,7 +111,7 @@ export class Renderer {
         const guesses = filesMeantBy(tree, entry.path, patternOf(name));
         return guesses.length > MOST_GUESSES ? [] : guesses;
       },
-      modules: this.#modules(
+      modules: modules(
         keyOf(
           `${entry.kind === "text"} ${entry.isPillar} ${tree.pillarRootOf(entry.path) ?? tree.stateRootOf(entry.path) ?? entry.path}`,
           own,
@@ -118,7 +121,7 @@ export class Renderer {
       globals: (location) =>
         globalsOf(entry, location, given ?? ((name) => this.#given(entry.path, name)), isClosed),
       // Pillar is rendered before there is any.
-      pillar: entry.isPillar || tree.isForChecking ? () => [] : this.pillar,
+      pillar: entry.isPillar || isPillarUnknown || tree.isForChecking ? () => [] : this.pillar,
     };
   }
 

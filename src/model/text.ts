@@ -119,7 +119,7 @@ export function join(texts: readonly PartialString[], separator: PartialString):
   return concat(texts.flatMap((text, index) => (index === 0 ? [text] : [separator, text])));
 }
 
-export const isKnown = ({ text }: PartialString): boolean => !text.includes(GAP);
+export const isKnown = ({ text }: Pick<PartialString, "text">): boolean => !text.includes(GAP);
 
 /** Whether any word of it is known. `{{ a }}/{{ b }}` could be nearly anything. */
 export const saysSomething = ({ text }: Pick<PartialString, "text">): boolean => /[\p{L}\p{N}]/u.test(text);

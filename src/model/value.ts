@@ -46,6 +46,8 @@ export interface MapShape {
 export interface MapEntry {
   readonly key: Value;
   readonly value: Value;
+  /** An entry of the same name that is written before it, as in another Jinja branch. */
+  readonly earlier?: MapEntry;
 }
 
 /** What pillar, the grains or the settings hold under a path. A part is `undefined` where Jinja computes it. */
@@ -82,7 +84,10 @@ export function mapOf(entries: readonly MapEntry[], merged: Value[] = []): MapSh
   for (const entry of entries) {
     const name = onlyText(entry.key) ?? `\0${computed++}`;
     const earlier = map.entries.get(name);
-    map.entries.set(name, earlier ? { key: entry.key, value: union(earlier.value, entry.value) } : entry);
+    map.entries.set(
+      name,
+      earlier ? { key: entry.key, value: union(earlier.value, entry.value), earlier } : entry,
+    );
   }
   return map;
 }

@@ -30,15 +30,20 @@ export type KeyValues = OptionValues<typeof keyOptions>;
 export const partsOf = ({ key, delimiter }: KeyValues): string[] =>
   key.split(delimiter).filter((part, at, all) => part !== "**" || all[at - 1] !== "**");
 
-export function checkKeyOptions(options: KeyValues & { readonly value?: string }): void {
-  checkLimits({ ...options, arg: undefined });
-  if (options.delimiter === "" || options.delimiter.includes("*"))
+export function splitKey(flag: string, key: string, delimiter: string): string[] {
+  if (delimiter === "" || delimiter.includes("*"))
     throw new UsageError("--delimiter cannot be empty or hold `*`. Choose one that no key has, such as /");
-  const parts = partsOf(options);
+  const parts = key.split(delimiter);
   if (parts.includes(""))
     throw new UsageError(
-      `--key has an empty part. If a key holds "${options.delimiter}", choose another --delimiter`,
+      `${flag} has an empty part. If a key holds "${delimiter}", choose another --delimiter`,
     );
+  return parts;
+}
+
+export function checkKeyOptions(options: KeyValues & { readonly value?: string }): void {
+  checkLimits({ ...options, arg: undefined });
+  const parts = splitKey("--key", options.key, options.delimiter);
   if (parts.at(-1) === "**") throw new UsageError("--key cannot end in `**`. End it with a key, or with `*`");
   for (const name of ["value", "was"] as const) {
     const value = options[name];

@@ -11,7 +11,7 @@ import { chosen, describe, findSpots, reportDoubts, reportNoMatch } from "./find
 import { checkKeyOptions, keyOptions, LIMITS, PATHS, partsOf } from "./options.ts";
 
 /** Pillar may be empty, but Jinja gets `None` for other YAML that is. */
-function leavesNothing({ root, holder, found }: Spot): boolean {
+export function leavesNothing({ root, holder, found }: Spot): boolean {
   if (holder.written.syntax !== "top" || root.kind === "pillar" || holder.hasHoles) return false;
   const leaving = new Set(found);
   return !isAlwaysThere(

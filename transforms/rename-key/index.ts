@@ -1,3 +1,134 @@
-import { defineTransform } from "salt-codemod/internal";
+import {
+  definesKey,
+  defineTransform,
+  EntryMover,
+  isBorrowed,
+  isSaltsKey,
+  KEYED_BY_PATH,
+  KeyEdits,
+  type KeyReference,
+  keyMove,
+  LookUpMover,
+  Refactoring,
+  searchKey,
+  UsageError,
+} from "salt-codemod/internal";
+import { checkOptions, keysOf, options } from "./options.ts";
+import { reportCollisions, reportDoubts, reportParents } from "./reports.ts";
 
-export default defineTransform({ name: "rename-key", summary: "To do", plan() {} });
+export default defineTransform({
+  name: "rename-key",
+  summary: "Rename or move a pillar key or a custom grain, and every read of it",
+  description: `Changes the key where it is defined: in every pillar file, in \`pillar.example\`, in the \`pillar\` argument of an orchestration, and in the defaults and map files that are merged with it. Changes it where it is read: in Jinja, through variables, map files, loops, macros and \`context\`; in targets and slots; and in arguments such as \`contents_pillar\`. Keys of the same name elsewhere are left alone.
+
+\`*\` stands for one level, a key or a list item, as in \`users:*:shell\`. The key need not be defined in the tree. A warning then says that its source must change too.
+
+Each read keeps its style and its default. When the key moves to another parent, a read that allowed for a missing key allows for a missing parent too: \`pillar.app.get('port', 80)\` becomes \`pillar.get('db', {}).get('port', 80)\`. A parent that loses its last key stays, as \`{}\`.
+
+The change is unsafe, with a warning at each place, if:
+
+- a mapping that holds the key is printed whole, looped over, or given to a function;
+- Jinja may compute the key, or one look-up serves this key and another;
+- the new key is already defined or read;
+- Python or a script reads it;
+- for a move, Jinja tests whether the old or the new parent is there or empty.`,
+  example: {
+    command: "salt-codemod apply rename-key --from app:port --to app:listen",
+    before:
+      "{% set app = salt['pillar.get']('app', {'port': 80}, merge=True) %}\nopen:\n  cmd.run:\n    - name: ufw allow {{ app.port }}\n",
+    after:
+      "{% set app = salt['pillar.get']('app', {'listen': 80}, merge=True) %}\nopen:\n  cmd.run:\n    - name: ufw allow {{ app.listen }}\n",
+  },
+  limits: [
+    "It refuses keys that Salt itself reads, such as `schedule` and `mine_functions`, and the grains that Salt sets.",
+    "It always works on the whole tree, and edits no Python, scripts or documentation.",
+    "Look-ups in a value of unknown origin, or by a wholly unknown name, get one warning for the run. The change goes ahead.",
+    "A move keeps each entry in its file. An entry that holds Jinja blocks, or a default that is merged in below the levels that change, must be moved by hand.",
+    "`*` may stand only in the levels that stay as they are.",
+  ],
+  options,
+  check: checkOptions,
+  plan(_, context) {
+    const { tree, options: given } = context;
+    const { store, from, to } = keysOf(given);
+    const owned = [given.from, given.to].find((_, at) => isSaltsKey(store, at === 0 ? from : to));
+    if (owned)
+      return context.refuse(
+        { path: "." },
+        "salt-key",
+        `Salt itself ${given.grain ? "sets" : "reads"} \`${owned}\`, so its name is not the tree's to choose`,
+      );
+    const [found, taken] = [searchKey(tree, store, from), searchKey(tree, store, to)];
+    const { references } = found;
+    const [first] = references;
+    if (!first && taken.references[0] && !found.leftovers.some(({ kind }) => kind !== "prose"))
+      return context.info(
+        taken.references[0].at,
+        "already-done",
+        `the tree has \`${given.to}\`, and not \`${given.from}\``,
+      );
+    const draft = new Refactoring(context);
+    reportDoubts(context, draft, found);
+    if (!first && draft.hasDoubts)
+      return draft.refuse(
+        { path: "." },
+        "no-match",
+        `only the places in the warnings may have \`${given.from}\`. Change them by hand`,
+      );
+    if (!first)
+      throw new UsageError(
+        `nothing in the tree defines or reads \`${given.from}\`. Check the path, and --delimiter`,
+      );
+
+    const move = keyMove(store, from, to);
+    const isMove = move.from.length > 1 || move.to.length > 1;
+    const edits = new KeyEdits(tree);
+    const [lookUps, entries] = [new LookUpMover(tree, move, edits), new EntryMover(tree, move)];
+    const rewrite = (reference: KeyReference): boolean => {
+      const { step, spelling } = reference;
+      if (!isMove) return edits.rename(reference, from.at(-1) ?? "", to.at(-1) ?? "");
+      if (step) return lookUps.move(step);
+      const made = spelling && entries.move(spelling.literal);
+      for (const each of made ?? []) draft.add(each);
+      return made !== undefined;
+    };
+    const byHand = `\`${given.from}\` is written here in a way that cannot be rewritten. Change it by hand`;
+    for (const reference of references) {
+      const { at, via } = reference;
+      if (isBorrowed(tree, reference, references))
+        draft.doubt(
+          at,
+          "computed-key",
+          `the name of \`${given.from}\` comes here from text that is used for more. Change it by hand`,
+        );
+      else if (!rewrite(reference)) draft.doubt(at, "unwritable-key", byHand);
+      else if (KEYED_BY_PATH.test(via))
+        draft.doubt(
+          at,
+          "keyed-result",
+          `\`${via}\` has the path as a key of its result. Check what reads that`,
+        );
+    }
+    const written = edits.write();
+    for (const made of written.edits) draft.add(made);
+    for (const at of written.failed) draft.doubt(at, "unwritable-key", byHand);
+    reportCollisions(context, draft, found, taken);
+    if (isMove) reportParents(context, draft, move, taken);
+    if (
+      !references.some(
+        (each) => each.via === store || (each.step && (definesKey(each) || each.via === "grains.present")),
+      )
+    )
+      context.warn(
+        { path: "." },
+        "defined-elsewhere",
+        `the tree does not define \`${given.from}\`. Rename it at its source too`,
+      );
+    draft.submit(`rename ${given.from} to ${given.to}`, first.at.path, {
+      kind: "rename-key",
+      from,
+      to,
+      grain: store === "grains",
+    });
+  },
+});

@@ -1,16 +1,13 @@
 // Who reads a key of pillar, of a data file or of a Jinja mapping.
-import { addTo, closure, memoized } from "../../base/maps.ts";
-import { methodCall } from "../../jinja/access.ts";
-import type { Expression } from "../../jinja/ast.ts";
-import { searchableText } from "../../salt/files.ts";
-import { prefilter } from "../../salt/prefilter.ts";
-import { lookUp } from "../collections.ts";
+import { addTo, memoized } from "../../base/maps.ts";
 import { placesNamingKey } from "../pillar/named-keys.ts";
-import { knownText, type Site, siteKey } from "../text.ts";
+import { type Site, siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
-import { onlyText, type Value, withPillar } from "../value.ts";
 import { type Datum, lineOf } from "./datum.ts";
+import { keyFlow } from "./flow.ts";
+import { couldBe, fit, isPath, keysOf } from "./holders.ts";
 import type { Root } from "./roots.ts";
+import { type Step, stepsOf } from "./steps.ts";
 
 export interface Keyed {
   readonly root: Root;
@@ -31,7 +28,7 @@ export function pillarKeyOf(
 
 /** For each of some entries, the places that look it up by name. */
 export function keyReaders(tree: SaltTree, keyed: readonly Keyed[]): (one: Keyed) => Site[] {
-  const lookUps = lookUpsOf(tree, [...new Set(keyed.map(({ entry }) => entry.label))]);
+  const lookUps = lookUpsOf(tree, new Set(keyed.map(({ entry }) => entry.label)));
   const ofPillar = pillarReaders(tree);
   return ({ root, entry }) => {
     // A data file under a pillar root is mostly printed into pillar under the keys that it has.
@@ -48,15 +45,23 @@ export function keyReaders(tree: SaltTree, keyed: readonly Keyed[]): (one: Keyed
 }
 
 function pillarReaders(tree: SaltTree): (key: string) => Site[] {
-  const traces = new Set(tree.index.renders.flatMap(({ trace }) => trace.parts));
-  const reads = [...traces].flatMap(({ keys }) => keys.filter(({ key }) => key.kind === "pillar"));
+  const lookUps = keyFlow(tree).accesses.filter((access) => access.kind === "look-up");
   return memoized((json: string) => {
     const key: string[] = JSON.parse(json);
-    const fits = (path: readonly (string | undefined)[]): boolean =>
-      path.length >= key.length &&
-      key.every((part, at) => (path[at] ?? part) === part) &&
-      (path[key.length - 1] !== undefined || (key.length > 1 && path[key.length - 2] !== undefined));
-    return [...reads.filter((read) => fits(read.key.path)), ...placesNamingKey(tree, key)];
+    const finds = ({ holders, name }: Step): boolean =>
+      holders.filter(isPath).some(({ kind, parts }) => {
+        const isNamed = name === key.at(-1) || parts.at(-1) === key.at(-2);
+        return (
+          kind === "pillar" &&
+          parts.length === key.length - 1 &&
+          isNamed &&
+          /yes|maybe/.test(fit([...parts, name], key))
+        );
+      });
+    const reads = lookUps.filter(
+      (each) => each.node && stepsOf(each, (part) => couldBe(part, key.at(-1) ?? "")).some(finds),
+    );
+    return [...reads.map(({ at }) => at), ...placesNamingKey(tree, key)];
   });
 }
 
@@ -79,53 +84,17 @@ function templateReaders({ index }: SaltTree, { root: { call, above, datum }, en
     .map((path) => ({ path, start: 0, end: 0 }));
 }
 
-/** The operands of `a.b`, `a['b']`, `a.get('b')`, `'b' in a` and `a | traverse('b:c')`. */
-function operandsOf(node: Expression): { object: Expression; key: Expression | string } | undefined {
-  if (node.type === "Attribute") return { object: node.object, key: node.name };
-  if (node.type === "Item") return { object: node.object, key: node.key };
-  const [test] = node.type === "Compare" ? node.comparisons : [];
-  if (node.type === "Compare" && test?.operator.endsWith("in")) return { object: test.right, key: node.left };
-  const method = methodCall(node);
-  const object =
-    node.type === "Filter" && node.name === "traverse"
-      ? node.operand
-      : method?.name === "get" && method.object;
-  const key = "args" in node ? node.args[0]?.value : undefined;
-  return object && key ? { object, key } : undefined;
-}
-
 /** The look-ups of some names, by the place of each written key that they may find. */
-function lookUpsOf(tree: SaltTree, names: readonly string[]): Map<string, Site[]> {
-  const { index } = tree;
+function lookUpsOf(tree: SaltTree, names: ReadonlySet<string>): Map<string, Site[]> {
   const found = new Map<string, Site[]>();
-  const wanted = new Set(names);
-  const mention = prefilter.text(...names);
-  const mentions = memoized((path: string) => mention.test(searchableText(tree, path)));
-  const note = (object: Value, name: string, at: Site): void => {
-    const maps = closure(withPillar(object, index.pillar), (shape) => {
-      if (shape.kind === "map") return withPillar(shape.merged.flat(), index.pillar);
-      return shape.kind === "unknown" && shape.operation === "any" ? shape.operands.flat() : [];
-    });
-    const keys = [...maps].flatMap((shape) => (shape.kind === "map" && shape.entries.get(name)?.key) || []);
-    for (const { literal } of keys.flatMap((key) => (key.kind === "text" ? key.pieces : [])))
-      if (literal) addTo(found, siteKey(literal), at);
-  };
-  for (const render of index.renders.filter(({ trace }) => [...trace.files].some(mentions))) {
-    const values = new Map<Expression, Value>();
-    index.rerender(render, {
-      observe(node, value, { file: { path } }) {
-        values.set(node, value);
-        const operands = operandsOf(node);
-        if (!operands) return;
-        const { key } = operands;
-        const text = typeof key === "string" ? key : onlyText(values.get(key) ?? []);
-        let object = values.get(operands.object) ?? [];
-        for (const name of text === undefined ? [] : node.type === "Filter" ? text.split(":") : [text]) {
-          if (wanted.has(name)) note(object, name, { path, start: node.start, end: node.end });
-          if (node.type === "Filter") object = lookUp(object, knownText(name));
-        }
-      },
-    });
+  for (const access of keyFlow(tree).accesses) {
+    for (const { holders, name } of access.kind === "look-up"
+      ? stepsOf(access, (part) => names.has(part))
+      : []) {
+      const entries = holders.flatMap((holder) => (holder.kind === "map" && holder.entries.get(name)) || []);
+      for (const { literal } of entries.flatMap(keysOf).flatMap(({ pieces }) => pieces))
+        if (literal) addTo(found, siteKey(literal), access.at);
+    }
   }
   return found;
 }

@@ -1,56 +1,92 @@
+// The keys that YAML has Salt itself read: in an argument, a slot, a call or a target.
 import { memoized } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
+import type { Store } from "../keys/holders.ts";
 import type { NameValue } from "../name-value.ts";
 import type { DataNode } from "../node.ts";
-import { type Site, siteKey } from "../text.ts";
+import type { Render } from "../render.ts";
+import type { State } from "../states.ts";
+import { type PartialString, type Site, siteKey, slice, split } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
-import { compoundReads, matcherReads, overlapsKey } from "./key-paths.ts";
+import { matcherReads, overlapsKey, type SpeltPath, targetPaths } from "./key-paths.ts";
 
-type Key = readonly string[];
+export interface NamedPath extends SpeltPath {
+  readonly at: NameValue;
+  readonly via: string;
+  /** `all` takes all that is under the path, and `type` checks what kind of value that is. */
+  readonly reads: "all" | "target" | "type" | "presence";
+}
 
 const MAY_NAME_KEY = /pillar|config\.|[IJ]\S?@/;
 /** `contents_pillar`, `dataset_pillar`, `pillar_key` and the like. A bare `pillar` gives data, and names no key. */
-const PILLAR_ARGUMENT = /^\w+_pillar$|^pillar_(?:key|name|path)s?$/;
-const READER = /^(?:pillar\.(?:get|fetch|items?|data|raw|obfuscate)|config\.(?:get|option|merge))$/;
-const SLOT = /__slot__:salt:([\w.]+)\(([^)]*)\)((?:\.[^\s.~]+)*)/g;
+const KEY_ARGUMENT = /^\w+_pillar$|^pillar_(?:key|name|path)s?$|^contents_grains$/;
+const READER =
+  /^(?:(?:pillar|grains)\.(?:get|fetch|items?|data|raw|keys|obfuscate)|config\.(?:get|option|merge))$/;
+const SLOT = /__slot__:salt:([\w.]+)\(([^)]*)\)((?:\.[^\s.~]+)*)/dg;
+const CHECKS = {
+  present: "presence",
+  boolean: "presence",
+  integer: "presence",
+  string: "presence",
+  listing: "type",
+  dictionary: "type",
+} as const;
 
-/** Where YAML has Salt itself read a pillar key, or a mapping above it: in an argument, a slot, a call or a target. */
-export function placesNamingKey(tree: SaltTree, key: Key): Site[] {
+/** Where YAML has Salt itself read a pillar key, or a mapping above it. */
+export function placesNamingKey(tree: SaltTree, key: readonly string[]): Site[] {
   const mayName = memoized((path: string) => MAY_NAME_KEY.test(searchableText(tree, path)));
+  const readsKey = ({ store, path, reads }: NamedPath): boolean => {
+    const parts = path.map(({ text }) => text);
+    if (store !== "pillar" || reads === "presence") return false;
+    return reads === "all" ? parts.length === 0 || overlapsKey(parts, key) : matcherReads(parts, key);
+  };
   const found = tree.index.renders
     .filter(({ trace }) => [...trace.files].some(mayName))
-    .flatMap(({ roots, states, entry }) => [
-      ...roots
-        .flatMap((root) => root.descendants())
-        .flatMap((node) => [
-          ...(entry.kind === "pillar" ? [] : inArgument(node, key)),
-          ...inCall(node, key),
-          ...having(node.scalars, (text) => slotReads(text, key)),
-          ...(node.name === "tgt"
-            ? inTarget(node.scalars, siblingText(node, /^(?:tgt_type|expr_form)$/), key)
-            : []),
-        ]),
-      ...(entry.kind === "top" ? roots.flatMap(({ entries }) => entries) : []).flatMap((target) => {
-        const [matcher] = target.items.flatMap((item) => item.get("match")).flatMap(({ scalars }) => scalars);
-        return inTarget(target.key ? [target.key] : [], matcher?.known, key);
-      }),
-      // These check the type of the key's own value, so a key above it does not count.
-      ...states
-        .filter((state) => state.function === "test.check_pillar")
-        .flatMap((state) => [...state.args("listing"), ...state.args("dictionary")])
-        .flatMap((node) => having(scalarsUnder(node), (text) => matcherReads(text, key))),
-    ]);
+    .flatMap((render) => namedPathsIn(render).filter(readsKey));
   return [
     ...new Map(
-      found.map(({ path, start, end }) => [siteKey({ path, start }), { path, start, end }]),
+      found.map(({ at: { path, start, end } }) => [siteKey({ path, start }), { path, start, end }]),
     ).values(),
+  ];
+}
+
+export function namedPathsIn({ roots, states, entry }: Render): NamedPath[] {
+  return [
+    ...roots
+      .flatMap((root) => root.descendants())
+      .flatMap((node) => [
+        ...(entry.kind === "pillar" ? [] : inArgument(node)),
+        ...inCall(node),
+        ...node.scalars.flatMap(inSlots),
+        ...(node.name === "tgt" ? inTarget(node.scalars, siblingText(node, /^(?:tgt_type|expr_form)$/)) : []),
+        ...(node.name === "nodegroups" ? inTarget(scalarsUnder(node), undefined) : []),
+      ]),
+    ...(entry.kind === "top" ? roots.flatMap(({ entries }) => entries) : []).flatMap((target) => {
+      const [matcher] = target.items.flatMap((item) => item.get("match")).flatMap(({ scalars }) => scalars);
+      return inTarget(target.key ? [target.key] : [], matcher?.known);
+    }),
+    ...states.flatMap(inState),
   ];
 }
 
 const scalarsUnder = (node: DataNode): NameValue[] => node.descendants().flatMap(({ scalars }) => scalars);
 
-function having(values: readonly NameValue[], accept: (text: string) => boolean): NameValue[] {
-  return values.filter(({ texts }) => texts.some(({ text }) => accept(text)));
+const storesOf = (name: string): Store[] =>
+  name.startsWith("config.") ? ["pillar", "grains"] : [name.includes("grains") ? "grains" : "pillar"];
+
+/** `pathOf` takes each text of each value apart. */
+function named(
+  values: readonly NameValue[],
+  via: string,
+  reads: NamedPath["reads"],
+  delimiter: string,
+  pathOf = (text: PartialString): PartialString[] => split(text, delimiter),
+): NamedPath[] {
+  return values.flatMap((at) =>
+    at.texts.flatMap((text) =>
+      storesOf(via).map((store) => ({ at, via, reads, store, delimiter, path: pathOf(text) })),
+    ),
+  );
 }
 
 /** The mapping that has an entry or, for one that is alone in its item, the list of arguments. */
@@ -58,47 +94,95 @@ function holderOf({ parent }: DataNode): DataNode | undefined {
   return parent?.kind === "item" && parent.entries.length === 1 ? parent.parent : parent;
 }
 
-function argumentText(holder: DataNode | undefined, name: RegExp): string | undefined {
-  return holder?.descendants().find((each) => name.test(each.name ?? ""))?.scalars[0]?.known;
+function argumentOf(holder: DataNode | undefined, name: RegExp): NameValue | undefined {
+  return holder?.descendants().find((each) => name.test(each.name ?? ""))?.scalars[0];
 }
 
-const siblingText = (node: DataNode, name: RegExp): string | undefined => argumentText(holderOf(node), name);
+const siblingText = (node: DataNode, name: RegExp): string | undefined =>
+  argumentOf(holderOf(node), name)?.known;
 
-function inArgument(node: DataNode, key: Key): NameValue[] {
-  if (node.parent?.kind !== "item" || !PILLAR_ARGUMENT.test(node.name ?? "")) return [];
-  const delimiter = siblingText(node, /delimiter$/) || ":";
-  return having(scalarsUnder(node), (text) => overlapsKey(text.split(delimiter), key));
+function inArgument(node: DataNode): NamedPath[] {
+  const { name = "", parent } = node;
+  if (parent?.kind !== "item" || !KEY_ARGUMENT.test(name)) return [];
+  return named(scalarsUnder(node), name, "all", siblingText(node, /delimiter$/) || ":");
+}
+
+function inState(state: State): NamedPath[] {
+  const via = state.function ?? "";
+  if (via !== "test.check_pillar" && state.module !== "grains") return [];
+  const delimiter = state.args("delimiter")[0]?.scalars[0]?.known ?? ":";
+  if (via === "test.check_pillar")
+    return Object.entries(CHECKS).flatMap(([name, reads]) =>
+      named(state.args(name).flatMap(scalarsUnder), via, reads, delimiter),
+    );
+  const names = [...state.args("name"), ...state.args("names")].flatMap(scalarsUnder);
+  return named(names.length > 0 || !state.id ? names : [state.id], via, "presence", delimiter);
 }
 
 /** A function that is named as data: `pillar.get: [a]` in `module.run`, or `fun: pillar.get` beside `args: [a]`. */
-function inCall(node: DataNode, key: Key): NameValue[] {
-  const isValue = having(node.scalars, (text) => READER.test(text)).length > 0;
-  const holder = READER.test(node.name ?? "") ? node : isValue ? holderOf(node) : undefined;
-  if (!holder) return [];
-  const delimiter = argumentText(holder, /^delimiter$/) || ":";
-  const further = argumentText(holder, /^get_return$/)?.split(":") ?? [];
-  return having(scalarsUnder(holder), (text) =>
-    overlapsKey([...text.replace(/^key=/, "").split(delimiter), ...further], key),
-  );
+function inCall(node: DataNode): NamedPath[] {
+  const called = [
+    node.name ?? "",
+    ...node.scalars.flatMap(({ texts }) => texts.map(({ text }) => text)),
+  ].find((text) => READER.test(text));
+  const holder = called === node.name ? node : holderOf(node);
+  if (!called || !holder) return [];
+  const delimiter = argumentOf(holder, /^delimiter$/)?.known || ":";
+  const further =
+    argumentOf(holder, /^get_return$/)
+      ?.texts.slice(0, 1)
+      .flatMap((text) => split(text, ":")) ?? [];
+  const isList = (each: DataNode): boolean => each === node || /^(?:m_)?(?:key|args?)$/.test(each.name ?? "");
+  const paths = holder
+    .descendants()
+    .filter(isList)
+    .flatMap((list) => {
+      const items = list.items.filter(({ entries }) => entries.length === 0);
+      // After the first, `pillar.get` takes a default, and `pillar.item` more paths.
+      return [list, ...(/\.(?:items?|data|obfuscate)$/.test(called) ? items : items.slice(0, 1))];
+    });
+  const values = paths.flatMap(({ scalars }) => scalars).filter((value) => !value.canBe(called));
+  return named(values, called, "all", delimiter, (text) => [
+    ...split(slice(text, text.text.startsWith("key=") ? "key=".length : 0), delimiter),
+    ...further,
+  ]);
 }
 
 /** `__slot__:salt:pillar.get(a:b).c` reads `a:b:c`. */
-function slotReads(text: string, key: Key): boolean {
-  return [...text.matchAll(SLOT)].some(([, called = "", list = "", suffix = ""]) => {
-    if (!READER.test(called)) return false;
-    const args = list.split(",").map((each) => each.replace(/["']/g, "").trim());
-    const delimiter = args.find((each) => each.startsWith("delimiter="))?.slice("delimiter=".length) || ":";
-    const paths = args.map((each) => each.replace(/^key=/, "")).filter((each) => each && !each.includes("="));
-    const further = suffix.split(".").slice(1);
-    if (paths.length === 0) return further.length === 0 || overlapsKey(further, key);
-    // These give a mapping that is keyed by the path as it is written.
-    const rest = /\.(?:items?|data|obfuscate)$/.test(called) ? further.slice(1) : further;
-    return paths.some((path) => overlapsKey([...path.split(delimiter), ...rest], key));
-  });
+function inSlots(at: NameValue): NamedPath[] {
+  return at.texts.flatMap((text) =>
+    [...text.text.matchAll(SLOT)].flatMap(({ 1: via = "", indices }) => {
+      if (!READER.test(via)) return [];
+      const [list, suffix] = [2, 3].map((group) => slice(text, ...(indices?.[group] ?? [0, 0]))) as [
+        PartialString,
+        PartialString,
+      ];
+      const args = split(list, ",").map((each) => {
+        const [head = "", tail = ""] = [/^\s*(?:key=)?["']?/, /["']?\s*$/].map(
+          (edge) => edge.exec(each.text)?.[0],
+        );
+        return slice(each, head.length, each.text.length - tail.length);
+      });
+      const delimiter = /\bdelimiter=["']?([^"',\s]+)/.exec(list.text)?.[1] ?? ":";
+      const given = args.filter((each) => each.text && !each.text.includes("="));
+      const further = split(suffix, ".").slice(1);
+      // These give a mapping that is keyed by the path as it is written.
+      const isKeyed = /\.(?:items?|data|obfuscate)$/.test(via);
+      const paths = (isKeyed ? given : given.slice(0, 1)).map((path) => [
+        ...split(path, delimiter),
+        ...further.slice(Number(isKeyed)),
+      ]);
+      return (paths.length > 0 ? paths : [further]).flatMap((path) =>
+        storesOf(via).map((store): NamedPath => ({ at, via, reads: "all", store, delimiter, path })),
+      );
+    }),
+  );
 }
 
-function inTarget(values: readonly NameValue[], matcher: string | undefined, key: Key): NameValue[] {
-  return having(values, (text) =>
-    matcher?.startsWith("pillar") ? matcherReads(text, key) : compoundReads(text, key),
+function inTarget(values: readonly NameValue[], matcher: string | undefined): NamedPath[] {
+  return values.flatMap((at) =>
+    at.texts
+      .flatMap((text) => targetPaths(text, matcher))
+      .map((path): NamedPath => ({ ...path, at, via: "target", reads: "target" })),
   );
 }

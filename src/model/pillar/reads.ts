@@ -2,6 +2,7 @@ import { memoized } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
 import type { Render } from "../render.ts";
+import { siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { overlapsKey } from "./key-paths.ts";
 import { Observations } from "./observations.ts";
@@ -18,7 +19,7 @@ interface PillarReads {
 }
 
 /** Salt renders a template whatever its name, so only what is plainly something else is left out. */
-const NEVER_RENDERED =
+export const NEVER_RENDERED =
   /\.(?:md|rst|adoc|example|png|jpe?g|gif|ico|gz|zip|pdf)$|(?:^|\/)_(?:modules|states|utils)\//;
 
 /** Finds where states and templates use the value under a key, following it through variables, imports and contexts. */
@@ -51,7 +52,9 @@ export function followPillarKey(
     }
   };
   const classify = (): UseOrChange[] =>
-    [...seen.files].flatMap((file) => usesIn(file, seen, ({ start }) => contexts.isGiven(file.path, start)));
+    [...seen.files].flatMap((file) =>
+      usesIn(file, seen, ({ start }) => contexts.isGiven(siteKey({ path: file.path, start }))),
+    );
 
   const mentions = memoized((path: string) => key.some((part) => searchableText(tree, path).includes(part)));
   const broken = [

@@ -1,7 +1,7 @@
-import { addTo, closure, memoized } from "../../base/maps.ts";
+import { addTo, closure, groupBy, memoized } from "../../base/maps.ts";
 import { lookUp } from "../collections.ts";
 import { type Fetch, fetchesIn } from "../fetches.ts";
-import type { DataNode } from "../node.ts";
+import { type DataNode, dataTagsIn } from "../node.ts";
 import type { Render } from "../render.ts";
 import { linksOf } from "../state-links.ts";
 import type { State } from "../states.ts";
@@ -9,7 +9,19 @@ import { knownText, siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { union, type Value } from "../value.ts";
 
-const contextsOf = (state: State): DataNode[] => [...state.args("context"), ...state.args("defaults")];
+export const contextsOf = (state: State): DataNode[] => [...state.args("context"), ...state.args("defaults")];
+
+/** Each state with its copies in another render of the same entry, where a loop may take other turns. */
+function paired(states: readonly State[], copies: readonly State[]): [State, State[]][] {
+  const bySite = groupBy(copies, siteKey);
+  return [...groupBy(states, siteKey)].flatMap(([site, own]) => {
+    const others = bySite.get(site) ?? own;
+    return own.map((state, at): [State, State[]] => [
+      state,
+      others.length === own.length ? others.slice(at, at + 1) : others,
+    ]);
+  });
+}
 
 /** What the states of some renders give their templates, with the very values that were observed in those renders. */
 export class TemplateContexts {
@@ -70,9 +82,8 @@ export class TemplateContexts {
 
   /** `observed` is `render`, rendered again. */
   add(render: Render, observed: Render): void {
-    for (const [at, state] of render.states.entries()) {
-      const copy = observed.states[at] ?? state;
-      for (const node of contextsOf(copy)) {
+    for (const [state, copies] of paired(render.states, observed.states)) {
+      for (const node of copies.flatMap(contextsOf)) {
         this.#observed.add(state);
         const takers = this.#takersOf(state, node.name ?? "");
         const files = takers.map((parts) => parts.flatMap((part) => this.#sourcesOf(part)));
@@ -81,13 +92,8 @@ export class TemplateContexts {
           part.args("contents").length + part.args("contents_pillar").length > 0 ||
           (part.args("source").length > 0 && this.#sourcesOf(part).length === 0);
         const isRendered = files.flat().length > 0 && !takers.flat().some(isUnseen);
-        for (const { path, parts, printed, style } of [node, ...node.nested].flatMap(
-          ({ written }) => written,
-        )) {
-          const code = printed && style === "plain" ? parts?.[0]?.code : undefined;
-          const tag = code && siteKey({ path, start: code.start });
-          if (tag) this.#tags.set(tag, this.#tags.get(tag) !== false && isRendered);
-        }
+        for (const tag of dataTagsIn([node]))
+          this.#tags.set(tag, this.#tags.get(tag) !== false && isRendered);
       }
     }
   }
@@ -97,9 +103,9 @@ export class TemplateContexts {
     return [...this.#contexts.keys()];
   }
 
-  /** Whether all that a tag prints goes to templates, as their variables. */
-  isGiven(path: string, start: number): boolean {
-    return this.#tags.get(siteKey({ path, start })) ?? false;
+  /** Whether all that a tag, by `siteKey`, prints goes to templates, as their variables. */
+  isGiven(tag: string): boolean {
+    return this.#tags.get(tag) ?? false;
   }
 
   /** The variables of a template, from these renders and from the tree's others. */

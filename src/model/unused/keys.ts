@@ -1,6 +1,100 @@
+import { groupBy, memoized, once } from "../../base/maps.ts";
+import { searchableText } from "../../salt/files.ts";
+import { GAP } from "../../salt/globs.ts";
+import { callsKnownModule } from "../../salt/modules.ts";
+import { isSaltsKey } from "../../salt/own-keys.ts";
+import { isDocumentation } from "../../salt/paths.ts";
+import { PILLAR_EXAMPLE } from "../formats.ts";
+import { keysOf } from "../keys/holders.ts";
+import { type PillarEntry, pillarEntries } from "../keys/pillar-entries.ts";
+import { ReachedKeys } from "../keys/reached.ts";
+import { spellingOf } from "../keys/steps.ts";
+import { isKnown, siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import type { Unused } from "./unused.ts";
 
-export function unusedKeys(_tree: SaltTree): Unused[] {
-  return [];
+/** The keys of pillar files that nothing reads. What is under such a key is not listed again. */
+export function unusedKeys(tree: SaltTree): Unused[] {
+  const reached = new ReachedKeys(tree);
+  const isUsed = memoized(
+    ({ parts, entry }: PillarEntry) => isSaltsKey("pillar", parts) || reached.has(parts, entry),
+  );
+  const written = pillarEntries(tree)
+    .entries.filter(({ source }) => source.isFile)
+    .flatMap((each) =>
+      keysOf(each.entry)
+        .flatMap((key) => spellingOf(key)?.literal ?? [])
+        .map((literal) => ({ ...each, own: each, literal })),
+    );
+  const doubtOf = doubts(tree, reached.isOpen);
+  // An alias or a macro may put one line under several keys.
+  return [...groupBy(written, ({ literal }) => siteKey(literal)).values()].flatMap((copies): Unused[] => {
+    const outermost = copies.find(({ parent }) => !parent || isUsed(parent));
+    if (!outermost || copies.some(({ own }) => isUsed(own))) return [];
+    const {
+      literal: { path, start, end, text },
+      parts,
+    } = outermost;
+    if (text !== parts.at(-1) || !isKnown({ text })) return [];
+    const doubt = doubtOf(parts);
+    const name = parts.map((part) => (part.includes(GAP) ? "*" : part)).join(":");
+    return [{ kind: "key", name, path, start, end, ...(doubt && { doubt }) }];
+  });
+}
+
+const WORD = /\w[\w.-]*\w|\w/g;
+
+/** Tells why a key that no look-up reaches may be read all the same. */
+function doubts(tree: SaltTree, isOpen: boolean): (parts: readonly string[]) => string | undefined {
+  const { index } = tree;
+  const outside = once(() =>
+    index.renders
+      .flatMap(({ uses }) => uses)
+      .filter(
+        (use) =>
+          !use.inPillar && (use.kind === "sls" || use.load) && isKnown(use.name) && !use.load?.isOptional,
+      )
+      .filter((use) => index.filesOf(use).certain.length === 0)
+      .map(({ name }) => name.text),
+  );
+  /** For each word, a file that has it and may read pillar in a way that is not followed. */
+  const words = once(() => {
+    const found = new Map<string, string>();
+    const isData = (path: string): boolean => tree.roleOf(path) === "pillar" || PILLAR_EXAMPLE.test(path);
+    for (const path of tree.search(/pillar|\{[{%]/i, (each) => !isDocumentation(each) && !isData(each))) {
+      const text = searchableText(tree, path);
+      if (/pillar/i.test(text) || index.isRendered(path))
+        for (const word of text.match(WORD) ?? [])
+          for (const each of [word, ...word.split(".")])
+            if (!found.has(each) || path.endsWith(".py")) found.set(each, path);
+    }
+    return found;
+  });
+  const folders = once(
+    () =>
+      new Set(
+        tree.paths.flatMap(
+          (path) =>
+            (tree.pillarRootOf(path) === undefined &&
+              path.endsWith(".sls") &&
+              tree.slsNameOf(path)?.split(".")[0]) ||
+            [],
+        ),
+      ),
+  );
+
+  return (parts) => {
+    const [top = "", name = ""] = [parts[0], parts.at(-1)];
+    const spelt = words().get(name.match(WORD)?.[0] ?? name);
+    if (spelt) return `${spelt} has that name, and may read it in a way that is not followed`;
+    const python = words().get(top);
+    if (python?.endsWith(".py")) return `${python} may read all of \`${top}\``;
+    const missing =
+      outside().find((each) => each.split(/[./]/)[0] === top) ??
+      (folders().has(top) ? undefined : outside()[0]);
+    if (missing !== undefined) return `the tree uses \`${missing}\` from outside, which may read it`;
+    if (parts.length === 1 && (top.includes(".") || callsKnownModule(` ${top}.x:`)))
+      return "it may be a setting for one of Salt's modules";
+    return isOpen ? "some Jinja takes all of pillar, or a key that it works out" : undefined;
+  };
 }

@@ -1,0 +1,232 @@
+// What one Jinja expression does with the keys of its operands.
+import { methodCall } from "../../jinja/access.ts";
+import type { CallArgument, Expression } from "../../jinja/ast.ts";
+import { childrenOf } from "../../jinja/walk.ts";
+import { saltFunctionOf } from "../../salt/salt-function.ts";
+import { lookUp } from "../collections.ts";
+import { compoundPaths, targetPaths } from "../pillar/key-paths.ts";
+import { knownText, type PartialString, type Site, split } from "../text.ts";
+import { keyRoot, onlyText, textsOf, unknown, type Value } from "../value.ts";
+
+/** A path of keys that is looked up in a value. */
+export interface LookUp {
+  readonly kind: "look-up";
+  readonly at: Site;
+  readonly via: string;
+  readonly object: Value;
+  readonly path: readonly PartialString[];
+  /** Absent where it takes one key, and no path. */
+  readonly delimiter?: string | undefined;
+  /** Absent where YAML names the key. */
+  readonly node?: Expression;
+  /** It gives the key a value, as `key` in a pillar's `include` does. */
+  readonly isDefinition?: boolean;
+  /** All that it finds is used, as by `contents_pillar`. */
+  readonly takesAll?: boolean;
+}
+
+/**
+ * A use of a mapping that names no key. `merge` lays several over each other, `test` asks whether it is there or empty,
+ * `keys` reads the names of its own keys, and `whole` those at any depth.
+ */
+export interface MappingUse {
+  readonly kind: "merge" | "test" | "keys" | "whole";
+  readonly at: Site;
+  readonly via: string;
+  readonly value: Value;
+}
+
+export type Access = LookUp | MappingUse;
+
+/** `a.items` is a method of Python's, whatever keys `a` has. */
+export const DICT_METHODS = new Set(
+  "clear copy fromkeys get items keys pop popitem setdefault update values".split(" "),
+);
+
+/** The functions that take a path: where it and its delimiter stand among the arguments. */
+const PATH_FUNCTIONS: readonly (readonly [RegExp, key: number, keyword: string, delimiter?: number])[] = [
+  [/^pillar\.(?:get|fetch)$/, 0, "key", 4],
+  [/^(?:config|grains)\.(?:get|fetch)$/, 0, "key", 2],
+  [/^pillar\.keys$/, 0, "key", 1],
+  [/^pillar\.filter_by$/, 1, "pillar", 9],
+  [/^grains\.filter_by$/, 1, "grain", 9],
+  [/^grains\.(?:has_value|equals|set|append|remove|delkey|delval|get_or_set_hash)$/, 0, "key", 9],
+  [/^(?:pillar\.raw|config\.(?:option|merge)|grains\.setval)$/, 0, "key"],
+];
+/** These give a mapping whose keys are the paths as they are written. */
+export const KEYED_BY_PATH = /^(?:pillar\.(?:items?|data|obfuscate)|grains\.item)$/;
+const MERGES =
+  /^(?:\|d|\|default|\|traverse|\.get|\.update|\.setdefault|dict|odict|\w+\.(?:get|fetch|filter_by|merge|merge_all|update))$/;
+/** The interpreter keeps track of what these are given. */
+const FOLLOWED =
+  /^(?:\|(?:json|tojson|yaml\w*|string|safe|indent|trim|load_yaml|load_json|first|last)|\.(?:values|itervalues|copy|append|extend|insert|pop)|namespace|defaults\.deepcopy)$/;
+const READS_KEYS =
+  /^(?:\|(?:items|dictsort|list|sort|unique|reverse|select|reject|selectattr|rejectattr|join)|\.(?:items|iteritems|keys|iterkeys|join))$/;
+/** These ask how much a value holds, or fail on a mapping. */
+const TESTS =
+  /^(?:\|(?:length|count|bool|to_bool|int|float|is_list|is_iter)|\.(?:r?split|splitlines|[lr]?strip|startswith|endswith|lower|upper|replace))$/;
+
+export const storesOf = (called: string): Value =>
+  called.startsWith("config.")
+    ? [...keyRoot("pillar"), ...keyRoot("grains")]
+    : keyRoot(called.startsWith("grains.") ? "grains" : "pillar");
+
+const argument = (args: readonly CallArgument[], position: number, keyword: string): Expression | undefined =>
+  args.find((each, index) => (each.keyword ? each.keyword === keyword : index === position))?.value;
+
+/** Gathers the accesses of one expression, just after it has been evaluated. */
+export class AccessReader {
+  readonly #found: Access[];
+  readonly #valueOf: (part: Expression) => Value;
+  readonly #node: Expression;
+  readonly #path: string;
+
+  constructor(node: Expression, path: string, values: (part: Expression) => Value, found: Access[]) {
+    this.#node = node;
+    this.#path = path;
+    this.#valueOf = values;
+    this.#found = found;
+  }
+
+  read(): void {
+    const node = this.#node;
+    if (node.type === "Attribute" && !DICT_METHODS.has(node.name)) {
+      const { name: text, end } = node;
+      const literal = { path: this.#path, start: end - text.length, end, syntax: "jinja", text } as const;
+      this.#add("attribute", this.#valueOf(node.object), [knownText(text, literal)]);
+    } else if (node.type === "Item" && node.key.type !== "Slice")
+      this.#lookUp("subscript", this.#valueOf(node.object), node.key);
+    else if (node.type === "Compare") this.#compare(node);
+    else if (node.type === "Test") this.use("test", `is ${node.name}`, node.operand);
+    else if (node.type === "Unary") this.use("test", node.operator, node.operand);
+    else if (node.type === "Conditional") this.use("test", "if", node.test);
+    else if (node.type === "Binary" && /^(?:and|or)$/.test(node.operator)) {
+      this.use("test", node.operator, node.left);
+      if (node.operator === "or") this.use("merge", "or", node);
+    } else if (node.type === "Binary" && /^[~%]$/.test(node.operator))
+      for (const operand of childrenOf(node)) this.use("whole", node.operator, operand);
+    else if (node.type === "Filter") this.#operation(`|${node.name}`, node.operand, node.args);
+    else if (node.type === "Call") this.#call(node);
+  }
+
+  use(kind: MappingUse["kind"], via: string, operand: Expression, value = this.#valueOf(operand)): void {
+    if (value.every((shape) => shape.kind === "text" || shape.kind === "constant" || shape.kind === "yaml"))
+      return;
+    this.#found.push({ kind, via, value, at: { path: this.#path, start: operand.start, end: operand.end } });
+  }
+
+  #add(via: string, object: Value, path: readonly PartialString[], delimiter?: string): void {
+    const node = this.#node;
+    if (object.every(({ kind }) => kind === "function" || kind === "opts")) return;
+    const at = { path: this.#path, start: node.start, end: node.end };
+    this.#found.push({ kind: "look-up", at, via, object, path, delimiter, node });
+  }
+
+  #texts(operand: Expression | undefined): PartialString[] {
+    if (!operand) return [];
+    const value = this.#valueOf(operand).flatMap((shape) =>
+      shape.kind === "list" ? shape.items.flat() : shape,
+    );
+    return textsOf(value, () => []);
+  }
+
+  #lookUp(via: string, object: Value, key: Expression | undefined, delimiter?: string): void {
+    for (const text of this.#texts(key))
+      this.#add(via, object, delimiter ? split(text, delimiter) : [text], delimiter);
+  }
+
+  #delimiter(args: readonly CallArgument[], position: number): string {
+    const given = argument(args, position, "delimiter");
+    return (given && onlyText(this.#valueOf(given))) || ":";
+  }
+
+  #compare({ left, comparisons }: Extract<Expression, { type: "Compare" }>): void {
+    for (const { operator, right } of comparisons) {
+      if (operator.endsWith("in")) this.#lookUp("in", this.#valueOf(right), left);
+      else
+        for (const [side, other] of [
+          [left, right],
+          [right, left],
+        ] as const)
+          this.use(other.type === "Dict" && other.pairs.length > 0 ? "whole" : "test", operator, side);
+    }
+  }
+
+  #call(node: Extract<Expression, { type: "Call" }>): void {
+    const { callee, args } = node;
+    const method = methodCall(node);
+    const targets = method
+      ? lookUp(this.#valueOf(method.object), knownText(method.name))
+      : this.#valueOf(callee);
+    const called = saltFunctionOf(node) ?? targets.find((shape) => shape.kind === "function")?.name;
+    for (const { spread, value } of args) if (spread === "**") this.use("keys", "**", value);
+    const isSkipped = this.#valueOf(node).some(
+      (shape) => shape.kind === "unknown" && shape.operation.startsWith("macro "),
+    );
+    if (called !== undefined) this.#function(called, args);
+    else if (targets.some(({ kind }) => kind === "macro") && !isSkipped) return;
+    else if (method) this.#operation(`.${method.name}`, method.object, args);
+    else this.#operation(callee.type === "Name" ? callee.name : "a call", undefined, args);
+  }
+
+  #function(called: string, args: readonly CallArgument[]): void {
+    const [, position, keyword = "", delimiterAt] = PATH_FUNCTIONS.find(([name]) => name.test(called)) ?? [];
+    const count = this.#found.length;
+    if (position !== undefined) {
+      const delimiter = delimiterAt === undefined ? undefined : this.#delimiter(args, delimiterAt);
+      this.#lookUp(called, storesOf(called), argument(args, position, keyword), delimiter);
+    } else if (KEYED_BY_PATH.test(called)) {
+      for (const { value } of args.filter((each) => !each.keyword))
+        this.#lookUp(called, storesOf(called), value, this.#delimiter(args, -1));
+    } else this.#targets(called, args);
+    // The interpreter does not follow what these give.
+    if (KEYED_BY_PATH.test(called) || /^(?:pillar\.keys|config\.merge)$/.test(called))
+      for (const each of this.#found.splice(count)) this.#found.push({ ...each, takesAll: true } as LookUp);
+    const given = argument(args, -1, "pillar");
+    if (given && /^(?:state|saltutil)\./.test(called))
+      this.use("merge", called, given, [...keyRoot("pillar"), ...this.#valueOf(given)]);
+    else if (position === undefined || MERGES.test(called)) this.#operation(called, undefined, args);
+  }
+
+  /** A function may be given a target, as `match.pillar` and `mine.get` are. */
+  #targets(called: string, args: readonly CallArgument[]): void {
+    const types = args.flatMap(({ value }) => onlyText(this.#valueOf(value)) ?? []);
+    const matcher = /^match\.(?:pillar|grain)/.test(called)
+      ? called.slice("match.".length)
+      : types.find((text) => /^(?:pillar|grain)(?:_pcre|_exact)?$/.test(text));
+    const first = args.find(({ keyword }) => keyword === "tgt") ?? args[0];
+    for (const each of args) {
+      const keys = called === "match.filter_by" && each === first ? this.#valueOf(each.value) : [];
+      const rows = keys.flatMap((shape) => (shape.kind === "map" ? [...shape.entries.values()] : []));
+      for (const text of [...this.#texts(each.value), ...rows.flatMap(({ key }) => textsOf(key, () => []))]) {
+        const delimiter = this.#delimiter(args, called.startsWith("match.") && matcher ? 1 : -1);
+        for (const target of each === first ? targetPaths(text, matcher, delimiter) : compoundPaths(text))
+          this.#add("target", keyRoot(target.store), target.path, target.delimiter);
+      }
+    }
+  }
+
+  /** A `|filter`, a `.method` or a function. */
+  #operation(name: string, subject: Expression | undefined, args: readonly CallArgument[]): void {
+    const object = subject ? this.#valueOf(subject) : [];
+    if (/^\.(?:get|pop|setdefault|has_key|__contains__)$/.test(name))
+      this.#lookUp(name.slice(1), object, args[0]?.value);
+    else if (name === "|traverse")
+      this.#lookUp("traverse", object, argument(args, 0, "key"), this.#delimiter(args, 2));
+    const attribute = argument(args, /attr$|^\|groupby$/.test(name) ? 0 : -1, "attribute");
+    if (attribute)
+      this.#lookUp(name.slice(1), name === "|attr" ? object : unknown("key", object), attribute, ".");
+
+    if (name === ".update" && subject) this.use("merge", name, subject);
+    else if (MERGES.test(name)) this.use("merge", name, this.#node);
+    else if (FOLLOWED.test(name) || name === ".has_key") return;
+    else if (subject && attribute && name === "|map")
+      for (const { text } of this.#texts(attribute))
+        this.use("whole", name, subject, lookUp(unknown("key", object), knownText(text.split(".")[0] ?? "")));
+    else if (subject && READS_KEYS.test(name)) this.use("keys", name, subject);
+    else if (subject && TESTS.test(name)) this.use("test", name, subject);
+    else
+      for (const operand of [...(subject ? [subject] : []), ...args.map(({ value }) => value)])
+        this.use("whole", name, operand);
+  }
+}

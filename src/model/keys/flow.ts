@@ -1,0 +1,190 @@
+// Every access to a key in a tree, from one more render of it with pillar unknown.
+import { closure, groupBy, memoized } from "../../base/maps.ts";
+import type { Expression, Span, Tag, Template } from "../../jinja/ast.ts";
+import { holds } from "../../jinja/source.ts";
+import { walkNodes } from "../../jinja/walk.ts";
+import { Modules } from "../modules.ts";
+import { type DataNode, dataTagsIn, loadNodes } from "../node.ts";
+import { perTree } from "../per-tree.ts";
+import { pillarSources } from "../pillar/key-entries.ts";
+import { namedPathsIn } from "../pillar/named-keys.ts";
+import { NEVER_RENDERED } from "../pillar/reads.ts";
+import { contextsOf, TemplateContexts } from "../pillar/template-contexts.ts";
+import type { Entry, Render, Variant } from "../render.ts";
+import { type Site, siteKey, split } from "../text.ts";
+import type { SaltTree } from "../tree.ts";
+import { keyRoot, type Value } from "../value.ts";
+import { type Access, AccessReader, type MappingUse } from "./accesses.ts";
+
+/** Data that Salt merges into pillar. */
+export interface PillarData {
+  readonly at: Site;
+  readonly under: readonly string[];
+  readonly value: Value;
+  /** Whether it is a pillar file's, and not the `pillar` argument of a state. */
+  readonly isFile: boolean;
+}
+
+export interface KeyFlow {
+  readonly accesses: readonly Access[];
+  readonly data: readonly PillarData[];
+  /** The files that took part. */
+  readonly files: ReadonlySet<string>;
+}
+
+type Print = MappingUse & { readonly tag: string; readonly isText: boolean };
+
+/** The tag of each outermost expression, and the blocks whose output is text. */
+function tagsIn({ tags, body }: Template): { tagOf: Map<Expression, Tag>; texts: Span[] } {
+  const texts: Span[] = [];
+  walkNodes(body, (node) => void (node.type === "Scope" && node.tag.name === "set" && texts.push(node)));
+  return {
+    tagOf: new Map(tags.flatMap((tag) => tag.expressions.map((root) => [root, tag] as const))),
+    texts,
+  };
+}
+
+class Tracer implements KeyFlow {
+  readonly accesses: Access[] = [];
+  readonly data: PillarData[] = [];
+  readonly files = new Set<string>();
+  readonly #tree: SaltTree;
+  readonly #contexts: TemplateContexts;
+  readonly #values = new Map<Expression, Value>();
+  readonly #tags = memoized(tagsIn);
+  /** What the current render prints. */
+  readonly #prints: Print[] = [];
+  /** What earlier ones print other than as data. Only when all are done is it known which go to templates. */
+  readonly #printed: Print[] = [];
+
+  constructor(tree: SaltTree) {
+    this.#tree = tree;
+    this.#contexts = new TemplateContexts(tree);
+    const { renders, loads } = tree.index;
+    // States go first, since they give the templates their variables.
+    const sources = groupBy(pillarSources(tree), ({ render }) => render);
+    for (const render of new Set([
+      ...renders.filter(({ path }) => path.endsWith(".sls")),
+      ...sources.keys(),
+    ])) {
+      const own = this.#trace(render.entry);
+      this.#contexts.add(render, own);
+      for (const { under } of sources.get(render) ?? []) this.#addPillar(own, under);
+    }
+    const mayBeRendered = (path: string): boolean =>
+      loads.isTemplate(path) ||
+      !(
+        NEVER_RENDERED.test(path) ||
+        (loads.isCopied(path) && !loads.fetchesOf(path).some((each) => this.#contexts.mayRender(each)))
+      );
+    const templates = new Set([
+      ...renders.filter(({ path }) => !path.endsWith(".sls") && mayBeRendered(path)),
+      ...this.#contexts.templates.map((path) => loads.renderer.of(path)),
+    ]);
+    for (const { entry } of templates) this.#trace(entry, this.#contexts.variablesOf(entry.path));
+    // A state that the model cannot read may render these.
+    const isLeft = (path: string): boolean =>
+      !this.files.has(path) && !path.endsWith(".sls") && mayBeRendered(path);
+    for (const path of tree.search(/\{[{%].*(?:pillar|grains|config\W+(?:get|option))/, isLeft))
+      this.#trace(loads.renderer.of(path).entry);
+    for (const print of this.#printed) if (!this.#contexts.isGiven(print.tag)) this.accesses.push(print);
+  }
+
+  readonly #valueOf = (part: Expression): Value => this.#values.get(part) ?? [];
+
+  readonly #variant: Variant = {
+    isPillarUnknown: true,
+    modules: memoized(() => new Modules()),
+    observe: (node, value, { file: { path, template } }) => {
+      this.#values.set(node, value);
+      const reader = new AccessReader(node, path, this.#valueOf, this.accesses);
+      reader.read();
+      const { tagOf, texts } = this.#tags(template);
+      const tag = tagOf.get(node);
+      if (tag?.name === "for" && node === tag.expressions[1]) reader.use("keys", "for", node);
+      else if (tag?.name === "if" || tag?.name === "elif") reader.use("test", tag.name, node);
+      else if (tag?.kind === "output" && value.some(({ kind }) => kind !== "text" && kind !== "yaml"))
+        this.#prints.push({
+          kind: "whole",
+          via: "print",
+          at: { path, start: node.start, end: node.end },
+          value,
+          tag: siteKey({ path, start: tag.start }),
+          isText: texts.some((block) => holds(block, tag)),
+        });
+    },
+  };
+
+  #trace(entry: Entry, given?: (name: string) => Value): Render {
+    const render = this.#tree.index.loads.renderer.render(entry, {
+      ...this.#variant,
+      ...(given && { given }),
+    });
+    this.#values.clear();
+    for (const path of render.trace.files) this.files.add(path);
+    this.#sortPrints(render);
+    for (const { at, via, reads, store, path, delimiter } of namedPathsIn(render))
+      this.accesses.push({
+        kind: "look-up",
+        at,
+        via,
+        object: keyRoot(store),
+        path,
+        delimiter,
+        takesAll: reads === "all",
+      });
+    for (const node of render.states.flatMap(contextsOf))
+      for (const at of node.written)
+        this.accesses.push({ kind: "keys", at, via: "context", value: at.printed ?? [] });
+    for (const node of entry.kind === "pillar" ? [] : render.nodes)
+      if (node.name === "pillar") this.data.push({ at: node, under: [], value: node.load(), isFile: false });
+    return render;
+  }
+
+  /** What is printed into pillar, or into YAML that Jinja loads, can be followed further. */
+  #sortPrints({ entry, roots, trace }: Render): void {
+    const prints = this.#prints.splice(0);
+    if (prints.length === 0) return;
+    const [inPillar, loaded] = [
+      entry.kind === "pillar" ? dataOf(roots) : [],
+      trace.parts.flatMap(({ data }) => data),
+    ];
+    const [pillarTags, loadedTags] = [new Set(dataTagsIn(inPillar)), new Set(dataTagsIn(loaded))];
+    const nodes = closure([...inPillar, ...loaded], ({ nested }) => nested);
+    const lines = new Set([...nodes].filter(({ summary }) => !summary).map(siteKey));
+    for (const print of prints) {
+      if (pillarTags.has(print.tag))
+        this.accesses.push({
+          ...print,
+          value: print.value.filter(({ kind }) => kind === "pillar" || kind === "grains"),
+        });
+      else if (print.isText || !(loadedTags.has(print.tag) || lines.has(print.tag)))
+        this.#printed.push(print);
+      // The keys of a mapping that is printed on lines of its own no longer know where they are written.
+      else if (lines.has(print.tag)) this.accesses.push({ ...print, kind: "keys" });
+    }
+  }
+
+  #addPillar({ path, roots }: Render, under: readonly string[]): void {
+    this.data.push({ at: { path, start: 0, end: 0 }, under, value: loadNodes(dataOf(roots)), isFile: true });
+    const keys = roots
+      .filter(({ name }) => name === "include")
+      .flatMap(({ items }) => items.flatMap(({ entries }) => entries.flatMap((entry) => entry.get("key"))));
+    const object: Value = [{ kind: "pillar", path: under, computed: [] }];
+    for (const at of keys.flatMap(({ scalars }) => scalars))
+      for (const text of at.texts)
+        this.accesses.push({
+          kind: "look-up",
+          at,
+          via: "include",
+          object,
+          path: split(text, ":"),
+          delimiter: ":",
+          isDefinition: true,
+        });
+  }
+}
+
+const dataOf = (roots: readonly DataNode[]): DataNode[] => roots.filter(({ name }) => name !== "include");
+
+export const keyFlow = perTree((tree): KeyFlow => new Tracer(tree));

@@ -1,0 +1,134 @@
+// Where a key is written and no render shows it: in examples, dead branches, Python, scripts and documentation.
+import { addTo } from "../../base/maps.ts";
+import type { SaltDocument } from "../../salt/document.ts";
+import { prefilter } from "../../salt/prefilter.ts";
+import { formatOf, PILLAR_EXAMPLE } from "../formats.ts";
+import { type Mention, mentionsOf } from "../mentions.ts";
+import { summarizeScalar } from "../summary.ts";
+import type { Site } from "../text.ts";
+import type { SaltTree } from "../tree.ts";
+import { type Datum, lineOf, topDatum } from "./datum.ts";
+import { keyFlow } from "./flow.ts";
+import type { Store } from "./holders.ts";
+import type { KeyReference } from "./references.ts";
+import { rootsIn } from "./roots.ts";
+import { searchKeys } from "./search.ts";
+
+const YAML = /\.(?:sls|ya?ml|example)$/;
+const GRAINS_FILE = /(?:^|\/)grains$/;
+const MINION_CONFIG = /(?:^|\/)minion(?:\.conf|\.d\/[^/]+\.conf)?$/;
+
+function referencesTo(data: readonly Datum[], via: string): KeyReference[] {
+  return data.flatMap(({ written }) => {
+    const literal =
+      written.syntax === "yaml" && written.node.key && summarizeScalar(written.node.key).literal;
+    return literal ? { at: literal, via, spelling: { literal, offset: 0 } } : [];
+  });
+}
+
+const entriesIn = (document: SaltDocument, key: readonly string[]): Datum[] =>
+  searchKeys(
+    [{ document, datum: topDatum(document, document.main), kind: "data", above: [] }],
+    key,
+  ).spots.flatMap(({ found }) => found);
+
+/** The entries of pillar files and their examples as they are written, in every branch. For grains, those of minions' settings. */
+export function writtenDefinitions(tree: SaltTree, store: Store, key: readonly string[]): KeyReference[] {
+  const isSource = (path: string): boolean =>
+    store === "grains"
+      ? GRAINS_FILE.test(path) || MINION_CONFIG.test(path)
+      : PILLAR_EXAMPLE.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "pillar");
+  const inFile = (document: SaltDocument): Datum[] => {
+    const { path } = document;
+    if (store === "grains") return entriesIn(document, GRAINS_FILE.test(path) ? key : ["grains", ...key]);
+    if (PILLAR_EXAMPLE.test(path)) return entriesIn(document, key);
+    if (!tree.index.loads.isEntry(path)) return [];
+    const roots = rootsIn(tree, document, { language: "yaml", jinja: false });
+    return searchKeys(roots, key).spots.flatMap(({ found }) => found);
+  };
+  return tree
+    .search(prefilter.text(key.at(-1) ?? ""), isSource)
+    .flatMap((path) => referencesTo(tree.tryDocument(path, inFile) ?? [], store));
+}
+
+/**
+ * `python`: a module has the key's words. `text`: a script, or Jinja that the model did not run, spells its path.
+ * `data`: YAML that is not known to be pillar has it. `prose`: documentation or a comment.
+ */
+export interface Leftover extends Site {
+  readonly kind: "python" | "text" | "data" | "prose";
+}
+
+/** The other places that look like the key. `known` are those that the model has accounted for. */
+export function leftoversOf(
+  tree: SaltTree,
+  store: Store,
+  key: readonly string[],
+  known: readonly Site[],
+): Leftover[] {
+  const covered = new Map<string, Site[]>();
+  for (const site of known) addTo(covered, site.path, site);
+  const isLeft = ({ path, start }: Site): boolean =>
+    !covered.get(path)?.some((site) => site.start <= start && start < site.end);
+  const name = key.at(-1) ?? "";
+  const words = key
+    .slice(0, -1)
+    .map((part) => (part === "*" ? String.raw`[^\s:]+?` : prefilter.text(part).source));
+  const reader =
+    store === "pillar"
+      ? String.raw`(?:pillar(?:__)?|config\W+(?:get|option)|\b[IJ](?=\W?@)|-I)`
+      : String.raw`(?:grains(?:__)?|\b[GP](?=\W?@)|-G)`;
+  const gap = String.raw`\W+(?:(?:get|items?|fetch)\W+)?`;
+  const afterReader = new RegExp(`${reader}${gap}${words.map((word) => word + gap).join("")}$`, "i");
+  const afterParents = new RegExp(
+    String.raw`(?<![\w:-])${words.join(String.raw`(?::|["']:\s*\{["'])`)}(?::|["']:\s*\{["'])$`,
+  );
+  const spellsPath = ({ before }: Mention): boolean =>
+    afterReader.test(before) || (words.length > 0 && afterParents.test(before));
+  const hasParents = prefilter.all(
+    ...key.filter((part) => part !== "*").map((part) => prefilter.word(part)),
+    new RegExp(store),
+  );
+  const { files } = keyFlow(tree);
+
+  const mentions = mentionsOf(tree, [name]).filter(isLeft);
+  const found = mentions.flatMap((mention): Leftover[] => {
+    const { path, start, end, within, before, after } = mention;
+    const as = (kind: Leftover["kind"]): Leftover[] => [{ path, start, end, kind }];
+    if (within === "prose") return spellsPath(mention) ? as("prose") : [];
+    const isPython = /\.(?:py|sls)$/.test(path) && formatOf(tree, path)?.language === "python";
+    if (!isPython) {
+      const isUnread = within === "jinja" && files.has(path) && tree.index.isBroken(path);
+      return spellsPath(mention) || isUnread ? as("text") : [];
+    }
+    // A module may take the parent in one place and the key in another, or make the key.
+    const isKey = /["':]$/.test(before) && /^["':]/.test(after);
+    const isMaker = path.includes(`_${store}/`);
+    const mayHave = isMaker
+      ? key.every((part) => part === "*" || tree.read(path).includes(part))
+      : words.length > 0 && hasParents.test(tree.read(path));
+    return spellsPath(mention) || (isKey && mayHave) ? as("python") : [];
+  });
+
+  const isData = (datum: Datum): boolean => {
+    const above = lineOf(datum)
+      .slice(0, -key.length)
+      .map(({ label }) => label);
+    return above.length === 0
+      ? store === "pillar"
+      : above.some((label) => label.includes(store) || label === "parameters");
+  };
+  const unread = [...new Set(mentions.map(({ path }) => path))].filter(
+    (path) => YAML.test(path) && !(path.endsWith(".sls") && tree.holdsStates(path)),
+  );
+  const data = unread
+    .flatMap((path) =>
+      referencesTo(
+        tree.tryDocument(path, (document) => entriesIn(document, ["**", ...key]).filter(isData)) ?? [],
+        store,
+      ),
+    )
+    .map(({ at }) => at)
+    .filter(isLeft);
+  return [...found, ...data.map(({ path, start, end }): Leftover => ({ path, start, end, kind: "data" }))];
+}

@@ -1,0 +1,56 @@
+// Every key that the tree puts into pillar, with its path.
+import { GAP } from "../../salt/globs.ts";
+import { perTree } from "../per-tree.ts";
+import type { MapEntry, MapShape } from "../value.ts";
+import { keyFlow, type PillarData } from "./flow.ts";
+import { below, type Holder, holdersOf, nameOf } from "./holders.ts";
+
+export interface PillarEntry {
+  readonly source: PillarData;
+  /** With `GAP` for an item of a list, and for what Jinja computes. */
+  readonly parts: readonly string[];
+  readonly entry: MapEntry;
+  readonly map: MapShape;
+  readonly parent: PillarEntry | undefined;
+}
+
+export interface PillarEntries {
+  readonly entries: readonly PillarEntry[];
+  /** The paths that have a list. */
+  readonly lists: readonly (readonly string[])[];
+  /** The paths whose data the model cannot see, as where a function gives it. */
+  readonly hidden: readonly Pick<PillarEntry, "source" | "parts">[];
+}
+
+export const pillarEntries = perTree((tree): PillarEntries => {
+  const entries: PillarEntry[] = [];
+  const lists = new Map<string, readonly string[]>();
+  const hidden: Pick<PillarEntry, "source" | "parts">[] = [];
+  // Jinja can put a mapping inside itself.
+  const open = new Set<Holder>();
+  const visit = (
+    source: PillarData,
+    holders: readonly Holder[],
+    parts: readonly string[],
+    parent?: PillarEntry,
+  ): void => {
+    for (const holder of holders) {
+      if (open.has(holder)) continue;
+      open.add(holder);
+      if (holder.kind === "opaque") hidden.push({ source, parts });
+      if (holder.kind === "list") {
+        lists.set(parts.join("\n"), parts);
+        visit(source, below([holder], GAP), [...parts, GAP], parent);
+      }
+      if (holder.kind === "map")
+        for (const [name, entry] of holder.entries) {
+          const own = { source, parts: [...parts, nameOf(name, entry)], entry, map: holder, parent };
+          entries.push(own);
+          visit(source, holdersOf(entry.value), own.parts, own);
+        }
+      open.delete(holder);
+    }
+  };
+  for (const source of keyFlow(tree).data) visit(source, holdersOf(source.value), source.under);
+  return { entries, lists: [...lists.values()], hidden };
+});

@@ -1,0 +1,94 @@
+// Moves an entry of a mapping to another parent or depth, in the file that has it.
+import type { YamlNode } from "../document/node.ts";
+import { yamlString } from "../edit/quote.ts";
+import { portableYaml } from "../edit/relocate.ts";
+import { entrySnippet } from "../edit/snippet.ts";
+import { styleOf } from "../edit/style.ts";
+import { type Datum, lineOf } from "../model/keys/datum.ts";
+import { entryAt } from "../model/keys/entry-at.ts";
+import type { Literal } from "../model/text.ts";
+import type { SaltTree } from "../model/tree.ts";
+import { type Edit, edit } from "../salt/edit.ts";
+import { addEntry, removeEntries } from "./key-edits.ts";
+import type { KeyMove } from "./key-moves.ts";
+import { stringLike } from "./spelling.ts";
+
+/** The value of an entry, as YAML at column 0. */
+function valueText(node: YamlNode): string | undefined {
+  const yaml = portableYaml(node)?.slice(node.indicatorEnd - node.start);
+  if (yaml === undefined || /^\s*[&#!]/.test(yaml)) return undefined;
+  const margin = /^[ \t]*\r?\n( *)/.exec(yaml)?.[1];
+  return margin === undefined
+    ? yaml.trim()
+    : yaml.replace(new RegExp(`\n {0,${margin.length}}`, "g"), "\n").trim();
+}
+
+const contextOf = ({ written }: Datum): unknown =>
+  written.syntax === "yaml"
+    ? written.node.context
+    : written.syntax === "top"
+      ? written.body.context
+      : undefined;
+
+export class EntryMover {
+  readonly #tree: SaltTree;
+  readonly #move: KeyMove;
+
+  constructor(tree: SaltTree, move: KeyMove) {
+    this.#tree = tree;
+    this.#move = move;
+  }
+
+  /** The edits that move the entry whose key is a literal. Absent if its file lacks the parents that change, or Jinja stands between. */
+  move(key: Literal): Edit[] | undefined {
+    const { from, to } = this.#move;
+    const { spot, entry } = entryAt(this.#tree, key) ?? {};
+    if (!spot || !entry) return undefined;
+    const line = lineOf(entry).slice(-from.length);
+    let holder = line[0]?.parent;
+    if (!holder || line.map(({ label }) => label).join("\n") !== from.join("\n")) return undefined;
+    const { root } = spot;
+    const { written } = entry;
+    const value =
+      written.syntax === "yaml"
+        ? valueText(written.node)
+        : written.syntax === "jinja"
+          ? `{{ ${root.document.textOf(written.value)} }}`
+          : undefined;
+    if (value === undefined) return undefined;
+
+    let rest = to;
+    while (rest.length > 1) {
+      const [next, other]: Datum[] = holder
+        .children()
+        .filter((child) => child !== entry && child.label === rest[0]);
+      if (!next) break;
+      if (other || (next.shape !== "mapping" && next.shape !== "empty")) return undefined;
+      [holder, rest] = [next, rest.slice(1)];
+    }
+    if (written.syntax === "yaml" && holder === entry.parent) {
+      const style = styleOf(root.document);
+      const yaml = rest.reduceRight(
+        (inner, name) => entrySnippet(yamlString(name), inner, style, false),
+        value,
+      );
+      // Two branches that each made the new parent could both be printed.
+      if (contextOf(holder) === contextOf(entry) && !written.node.inFlow)
+        return [edit.replace(written.node, yaml)];
+    }
+    if (written.syntax === "jinja" && holder === entry.parent) {
+      const { document } = root;
+      const [first = "", ...below] = rest.map((name) => stringLike(document.source, key, name));
+      const code = below.reduceRight((inner, name) => `{${name}: ${inner}}`, document.textOf(written.value));
+      return [
+        edit.replaceExpression(document, key, first),
+        edit.replaceExpression(document, written.value, code),
+      ];
+    }
+    if (contextOf(holder) !== contextOf(entry)) return undefined;
+    return [
+      ...removeEntries(spot, [entry], holder === entry.parent),
+      addEntry({ ...spot, holder }, rest, value),
+    ];
+  }
+}

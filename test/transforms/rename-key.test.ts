@@ -1,0 +1,267 @@
+import { describe, expect, test } from "vitest";
+import { apply, managed, state } from "../patterns/support.ts";
+
+const TOP = { "pillar/top.sls": "base:\n  '*': [p]\n" };
+const PILLAR = { ...TOP, "pillar/p.sls": "app:\n  «port»: hunter2\n  host: h\ndb:\n  port: 5432\n" };
+const RENAME = { from: "app:port", to: "app:listen" };
+const prints = (code) => state(`v: {{ ${code} }}`);
+const filled = (tree, word) =>
+  Object.fromEntries(Object.entries(tree).map(([path, text]) => [path, text.replace(/«(.*?)»/g, word)]));
+const withPillar = (given) => ({
+  ...PILLAR,
+  ...(typeof given === "string" ? { "salt/a.sls": given } : given),
+});
+
+/** Exactly the words in «» change, with no warning, and renaming back restores the tree. */
+async function renames(given, options = RENAME, tree = withPillar(given)) {
+  const [before, after] = [
+    filled(tree, "$1"),
+    filled(tree, options.to.split(options.delimiter ?? ":").at(-1)),
+  ];
+  const result = await apply("rename-key", before, options);
+  expect(result.said).toEqual([]);
+  expect(result.files).toMatchObject(after);
+  const back = await apply("rename-key", after, { ...options, from: options.to, to: options.from });
+  expect(back.files).toMatchObject(before);
+}
+
+describe("reads", () => {
+  test.each([
+    "pillar['app']['«port»'] ~ pillar.db.port",
+    'pillar.app.«port» ~ pillar.get("app", {}).get("«port»", "port")',
+    "'«port»' in pillar.app",
+    "opts['pillar'].app.«port»",
+    "pillar | traverse('app/«port»', 1, '/')",
+    "salt['pillar.get']('app:«port»', salt.pillar.get('db:port'))",
+    "salt['pillar.fetch']('app|«port»|x', delimiter='|')",
+    "salt['pillar.keys']('app:«port»')",
+    "salt['pillar.raw']('app').«port»",
+    "salt['pillar.filter_by']({'a': 1}, 'app:«port»')",
+    "salt['config.get']('app:«port»') ~ salt['config.option']('app').«port»",
+    "salt['match.pillar']('app:«port»:80') ~ salt['match.compound']('G@app:port:1 and I@app:«port»:80')",
+    "salt['match.filter_by']({'I@app:«port»:80': 1})",
+    "salt['mine.get']('app:«port»:80', 'x', tgt_type='pillar')",
+    "salt['slsutil.merge']({'«port»': 1}, pillar.app).host",
+    "pillar.app.get('«port»', pillar.app.«port»)",
+  ])("%s", (code) => renames(prints(code)));
+
+  test.each([
+    "contents_pillar: app:«port»",
+    "contents_pillar: [motd, 'app/«port»']\n    - contents_delimiter: /",
+    "dataset_pillar: app:«port»",
+    "v: __slot__:salt:pillar.get(app:«port»)",
+    "v: __slot__:salt:pillar.get(app).«port» ~ x",
+    "onlyif: [{fun: pillar.get, args: [app], get_return: «port»}]",
+    "pillar.get: ['app:«port»', app]",
+    "tgt: 'web* and I|@app|«port»|80'",
+    "tgt: app:«port»:80\n    - tgt_type: pillar_pcre",
+    "pillar: {app: {«port»: 1}, port: 2}",
+  ])("the argument %s", (argument) => renames(state(argument)));
+
+  test.each([
+    ["check_pillar", "s:\n  test.check_pillar:\n    - present: ['app:«port»', 'db:port']\n"],
+    ["a top file", { "salt/top.sls": "base:\n  'app:«port»:1':\n    - match: pillar\n    - a\n" }],
+    ["a macro's mapping", `{% macro m(c) %}{{ c.«port» }}{% endmacro %}\n${prints("m(pillar.app)")}`],
+    [
+      "a macro's name",
+      `{% macro m(k) %}{{ salt['pillar.get']('app:' ~ k) }}{% endmacro %}\n${prints("m('«port»') ~ m('host')")}`,
+    ],
+    ["a dead branch", { "pillar/q.sls": "app:\n{% if false %}\n  «port»: 1\n{% endif %}\n  a: 1\n" }],
+    ["an example", { "pillar.example": "app:\n  «port»: 1\nother:\n  port: 1\n" }],
+    ["an anchor", { "pillar/q.sls": "app: &a\n  «port»: 1\n" }],
+    ["CRLF and a BOM", { "pillar/q.sls": "\ufeffapp:\r\n  '«port»': 1" }],
+    [
+      "an include's key",
+      { "pillar/q.sls": "include:\n  - r:\n      key: app:«port»\n", "pillar/r.sls": "port: 1\n" },
+    ],
+    [
+      "a file under a key",
+      { "pillar/q.sls": "include:\n  - r:\n      key: app\n", "pillar/r.sls": "«port»: 1\n" },
+    ],
+    [
+      "imported pillar",
+      {
+        "pillar/q.sls": "{% import_yaml 'd.yaml' as d %}\napp: {{ d | json }}\n",
+        "pillar/d.yaml": "«port»: 1\n",
+      },
+    ],
+    [
+      "a map file, in every branch and row",
+      {
+        "salt/d.yaml": "{% if grains.a %}\n«port»: 1\n{% else %}\n«port»: 2\n{% endif %}\ntls:\n  port: 3\n",
+        "salt/map.jinja":
+          "{% import_yaml 'd.yaml' as d %}\n{% do d.update(salt['grains.filter_by']({'A': {'«port»': 4}}, merge=pillar.get('app'))) %}",
+        "salt/a.sls": `{% from 'map.jinja' import d %}\n${managed("t", "template: jinja", "context:\n        a:\n          b: {{ d | json }}")}`,
+        "salt/t": "{{ a.b.«port» }} {{ a.b.tls.port }}\n",
+      },
+    ],
+  ])("%s", (_, given) => renames(given));
+
+  test.each([
+    ["a: {«shell»: sh}", "{% for name, u in pillar.users.items() %}{{ name }}{{ u.«shell» }}{% endfor %}"],
+    [
+      "a: {«shell»: sh}",
+      "{% for name in pillar.users %}{{ name }}{{ salt['pillar.get']('users:' ~ name ~ ':«shell»') }}{% endfor %}",
+    ],
+    [
+      "a: {«shell»: sh}",
+      "{{ pillar.users.values() | selectattr('«shell»') | map(attribute='«shell»') | join }}",
+    ],
+    [
+      "- «shell»: sh",
+      "{% for u in pillar.users %}{{ u['«shell»'] }}{% endfor %}{{ salt['pillar.get']('users:«shell»') }}",
+    ],
+  ])("a level: %s, %s", (users, code) =>
+    renames(
+      undefined,
+      { from: "users:*:shell", to: "users:*:login" },
+      { ...TOP, "pillar/p.sls": `shell: x\nusers:\n  ${users}\n`, "salt/a.sls": state(`v: ${code}`) },
+    ),
+  );
+
+  test("a grain", () =>
+    renames(
+      undefined,
+      { from: "role", to: "job", grain: true },
+      {
+        "etc/salt/minion": "grains:\n  «role»: web\n",
+        "salt/top.sls": "base:\n  'G@«role»:web and I@role:x': [a]\n",
+        "salt/a.sls": `${prints("grains.«role» ~ pillar.role ~ salt['grains.filter_by']({}, '«role»')")}«role»:\n  grains.present:\n    - value: 1\n`,
+      },
+    ));
+
+  test("another delimiter", () =>
+    renames(
+      undefined,
+      { from: "a:b/c", to: "a:b/d", delimiter: "/" },
+      { ...TOP, "pillar/p.sls": "a:b:\n  «c»: 1\n", "salt/a.sls": prints("pillar['a:b'].«c»") },
+    ));
+
+  test.each([
+    ["items", "items"],
+    ["a-b", "a-b"],
+    ["on", "'on'"],
+    ["80", "'80'"],
+  ])("the new name %s stays a key, and text", async (name, yaml) => {
+    const { files, text } = await apply("rename-key", filled(withPillar(prints("pillar.app.port")), "$1"), {
+      ...RENAME,
+      to: `app:${name}`,
+    });
+    expect(text).toBe(prints(name === "on" ? "pillar.app.on" : `pillar.app['${name}']`));
+    expect(files["pillar/p.sls"]).toContain(`  ${yaml}: hunter2`);
+  });
+});
+
+describe("moves", () => {
+  test.each([
+    ["db:app_port", "salt['pillar.get']('app:port', 1)", "salt['pillar.get']('db:app_port', 1)"],
+    ["db:p", "pillar.app.port ~ pillar['app']['port']", "pillar.db.p ~ pillar['db']['p']"],
+    ["db:p", "pillar.app.get('port', 1)", "pillar.get('db', {}).get('p', 1)"],
+    ["app:net:p", "pillar.app.port is defined", "pillar.app.get('net', {}).p is defined"],
+    ["app:net:p", "'port' in pillar.app", "'p' in pillar.app.get('net', {})"],
+    ["db:p", "salt['pillar.get']('app', {}).get('port')", "salt['pillar.get']('db', {}).get('p')"],
+    ["p", "pillar.app.port", "pillar.p"],
+  ])("to %s: %s", async (to, before, after) => {
+    const { text, said } = await apply("rename-key", filled(withPillar(prints(before)), "$1"), {
+      ...RENAME,
+      to,
+    });
+    expect([text, said]).toEqual([prints(after), []]);
+  });
+
+  test.each([
+    ["db:p", "app:\n  host: h\ndb:\n  port: 5432\n  p: hunter2\n"],
+    ["app:net:p", "app:\n  net:\n    p: hunter2\n  host: h\ndb:\n  port: 5432\n"],
+    ["new:p", "app:\n  host: h\ndb:\n  port: 5432\nnew:\n  p: hunter2\n"],
+  ])("the entry goes to %s", async (to, after) => {
+    const { files } = await apply("rename-key", filled(PILLAR, "$1"), { ...RENAME, to });
+    expect(files["pillar/p.sls"]).toBe(after);
+  });
+
+  test("a default goes deeper with it", async () => {
+    const sls = (entry, read) =>
+      `{% set a = salt['pillar.get']('app', {'x': 1, ${entry}}, merge=True) %}\n${prints(read)}`;
+    const { text } = await apply("rename-key", filled(withPillar(sls("'port': 80", "a.port")), "$1"), {
+      ...RENAME,
+      to: "app:net:p",
+    });
+    expect(text).toBe(sls("'net': {'p': 80}", "a.net.p"));
+  });
+});
+
+describe("doubt", () => {
+  test.each([
+    ["whole-parent", prints("pillar.app | json")],
+    ["whole-parent", prints("salt['my.check']({'a': pillar.app})")],
+    ["whole-parent", state("v: {% for k, v in pillar.app.items() %}{{ k }}{% endfor %}")],
+    ["whole-parent", state("dataset_pillar: app")],
+    [
+      "whole-parent",
+      {
+        "salt/a.sls": managed("t", "template: jinja", "context: {{ pillar.app | json }}"),
+        "salt/t": "{{ port }}",
+      },
+    ],
+    ["computed-key", prints("pillar.app[grains.id]")],
+    ["computed-key", prints("salt['pillar.get'](grains.id ~ ':port')")],
+    ["computed-key", `{% set k = 'port' %}\n${prints("k ~ pillar.app[k]")}`],
+    ["computed-key", state("tgt: I@app:po*")],
+    ["shared-key", `{% macro m(c) %}{{ c.port }}{% endmacro %}\n${prints("m(pillar.app) ~ m(pillar.db)")}`],
+    ["shared-key", { "pillar/q.sls": "app: &a\n  port: 1\nweb: *a\n" }],
+    ["unwritable-key", prints("salt['slsutil.merge'](dict(port=1), pillar.app).host")],
+    ["keyed-result", prints("salt['pillar.item']('app:port')")],
+    ["key-collision", { "pillar/q.sls": "app:\n  listen: 1\n" }],
+    ["key-collision", prints("pillar.app.get('listen')")],
+    [
+      "possible-reference",
+      { "salt/_modules/m.py": "def f():\n    a = __pillar__['app']\n    return a['port']\n" },
+    ],
+    ["possible-reference", { "bin/run.sh": "salt-call pillar.get app:port\n" }],
+    ["parent-changes", prints("1 if pillar.new is defined else 2"), "new:port"],
+    [
+      "unwritable-key",
+      `{% set a = salt['pillar.get']('app', {'port': 1}) %}\n${prints("a.port")}`,
+      "new:port",
+    ],
+  ])("%s: %j", async (code, given, to = RENAME.to) => {
+    const before = filled(withPillar(given), "$1");
+    const { files, said, diagnostics } = await apply("rename-key", before, { ...RENAME, to });
+    expect(said).toContain(`warning ${code}`);
+    expect(files).toMatchObject(before);
+    expect(JSON.stringify(diagnostics)).not.toContain("hunter2");
+  });
+
+  test("a key from outside the tree is renamed where it is read", async () => {
+    const { text, said } = await apply("rename-key", prints("pillar.app.port"), RENAME);
+    expect([text, said]).toEqual([prints("pillar.app.listen"), ["warning defined-elsewhere"]]);
+  });
+
+  test("a wholly unknown key gets one warning, and the change goes ahead", async () => {
+    const { files, said } = await apply(
+      "rename-key",
+      filled(withPillar(prints("salt['pillar.get'](grains.id)")), "$1"),
+      RENAME,
+    );
+    expect(said).toEqual(["warning unknown-references"]);
+    expect(files["pillar/p.sls"]).toContain("listen");
+  });
+
+  test.each([
+    { from: "schedule:a", to: "schedule:b" },
+    { from: "a", to: "beacons" },
+    { from: "os", to: "distro", grain: true },
+  ])("Salt's own: %j", async (options) =>
+    expect((await apply("rename-key", prints("pillar.a"), options)).said).toEqual(["error salt-key"]),
+  );
+
+  test.each([
+    ["a", "a", /same key/],
+    ["a:*", "a:b", /whole level/],
+    ["a:*:b", "c:*:b", /whole level/],
+    ["a:b", "a", /holds/],
+    ["a::b", "c", /empty part/],
+    ["missing", "c", /nothing in the tree/],
+  ])("--from %s --to %s is a usage error", (from, to, message) =>
+    expect(apply("rename-key", prints("pillar.a"), { from, to })).rejects.toThrow(message),
+  );
+});

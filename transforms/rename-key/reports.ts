@@ -1,0 +1,110 @@
+import {
+  describePlace,
+  type KeyDoubt,
+  type KeyMove,
+  type KeySearch,
+  type Leftover,
+  parentUses,
+  type Refactoring,
+  type TransformContext,
+} from "salt-codemod/internal";
+import { keysOf, type Values } from "./options.ts";
+
+type Context = TransformContext<Values>;
+
+/** How many places the warning about unknown look-ups lists. */
+const LISTED = 10;
+
+/** Messages name keys and code, and never a value: pillar holds secrets. */
+function explain({ cause, via }: KeyDoubt, key: string): [code: string, message: string] {
+  if (cause === "computed")
+    return [
+      "computed-key",
+      `this may be \`${key}\`, by a name that is worked out when Salt runs. Check what it gives`,
+    ];
+  if (cause === "shared")
+    return [
+      "shared-key",
+      `this is \`${key}\`, and may be a key of something else too, which would then be missed. Check it`,
+    ];
+  const use =
+    via === "print"
+      ? "is printed"
+      : via === "context"
+        ? "becomes a template's variables"
+        : cause === "keys"
+          ? "is looped over"
+          : `goes to \`${via.replace(/^[|.]/, "")}\``;
+  return [
+    "whole-parent",
+    `a mapping that may hold \`${key}\` ${use} here, with all its keys. Check that the new name is right there`,
+  ];
+}
+
+const LEFTOVERS: Record<Leftover["kind"], string> = {
+  python: "Python may use `%` here, and was left. If it does, change it by hand",
+  text: "this may read or set `%`, and was left. If it does, change it by hand",
+  data: "this looks like `%`, in a file that is not known to give it to Salt, and was left. Change it if it should follow",
+  prose: "`%` is written here, though not as a reference, and was left. Change it if it should follow",
+};
+
+export function reportDoubts(
+  context: Context,
+  draft: Refactoring,
+  { doubts, leftovers, unknown }: KeySearch,
+): void {
+  const { tree, options } = context;
+  for (const doubt of doubts) draft.doubt(doubt.at, ...explain(doubt, options.from));
+  const noted = new Set<string>();
+  for (const at of leftovers) {
+    const message = LEFTOVERS[at.kind].replace("%", () => options.from);
+    if (at.kind === "python" || at.kind === "text") draft.doubt(at, "possible-reference", message);
+    else if (noted.has(at.path) || /changelog/i.test(at.path)) continue;
+    else context[at.kind === "data" ? "warn" : "info"](at, "mention-left", message);
+    noted.add(at.path);
+  }
+  const places = [
+    ...new Set(unknown.filter((at) => !context.isIgnored(at)).map((at) => describePlace(tree, at))),
+  ];
+  const more = places.length > LISTED ? `, and ${places.length - LISTED} more` : "";
+  if (places.length > 0)
+    context.warn(
+      { path: "." },
+      "unknown-references",
+      `a key or a mapping comes from outside the tree's Jinja in these places. If that is \`${options.from}\`, change it there: ${places.slice(0, LISTED).join(", ")}${more}`,
+    );
+}
+
+export function reportCollisions(
+  { options }: Context,
+  draft: Refactoring,
+  found: KeySearch,
+  taken: KeySearch,
+): void {
+  const name = keysOf(options).to.at(-1) ?? "";
+  const isRename = keysOf(options).from.slice(0, -1).join() === keysOf(options).to.slice(0, -1).join();
+  const beside = found.references.filter(({ map }) => isRename && map?.entries.has(name));
+  for (const { at, step } of taken.references.length > 0 ? taken.references : beside)
+    draft.doubt(
+      at,
+      "key-collision",
+      `\`${options.to}\` is already ${step ? "read" : "defined"} here, so two keys would become one`,
+    );
+}
+
+/** A move changes what the parents hold, and whether they are there. */
+export function reportParents(
+  { tree, options }: Context,
+  draft: Refactoring,
+  move: KeyMove,
+  taken: KeySearch,
+): void {
+  for (const doubt of taken.doubts)
+    if (doubt.cause !== "shared") draft.doubt(doubt.at, ...explain(doubt, options.to));
+  for (const at of parentUses(tree, move.store, move.kept, [move.from, move.to]))
+    draft.doubt(
+      at,
+      "parent-changes",
+      `this depends on which keys a parent of \`${options.from}\` or \`${options.to}\` has. Check that it still holds`,
+    );
+}
