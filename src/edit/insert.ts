@@ -38,10 +38,13 @@ export function placeInsertion(
 
   if (insertion.parent === ROOT) {
     const at = lineEndIn(anchor.context, anchor.end, file.source);
-    return {
-      kind: "placement",
-      attempts: at === undefined ? [] : [attempt(at, onNewLine(at, anchor.column))],
-    };
+    if (at === undefined) return { kind: "placement", attempts: [] };
+    // A removal of the anchor's last line takes the line break too.
+    const isCut = anchor.descendants().some(({ id, end }) => leaving.has(id) && end === anchor.end);
+    const below = file.source.indexOf("\n", at) + 1;
+    const onNextLine = insertAt(below, fitted(`${yaml}\n`, 0, file.source, at));
+    const first = isCut && below > 0 && anchor.column === 0 ? [attempt(below, onNextLine)] : [];
+    return { kind: "placement", attempts: [...first, attempt(at, onNewLine(at, anchor.column))] };
   }
 
   const parent = file.node(insertion.parent);

@@ -4,7 +4,7 @@ import { yamlString } from "../edit/quote.ts";
 import { portableYaml } from "../edit/relocate.ts";
 import { entrySnippet } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
-import { type Datum, lineOf } from "../model/keys/datum.ts";
+import { type Datum, lineOf, nodesOf } from "../model/keys/datum.ts";
 import { entryAt } from "../model/keys/entry-at.ts";
 import type { Literal } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
@@ -66,15 +66,23 @@ export class EntryMover {
       if (other || (next.shape !== "mapping" && next.shape !== "empty")) return undefined;
       [holder, rest] = [next, rest.slice(1)];
     }
-    if (written.syntax === "yaml" && holder === entry.parent) {
+    // Two branches that each made the new parent could both be printed.
+    if (contextOf(holder) !== contextOf(entry)) return undefined;
+    const [outermost] = nodesOf(line);
+    const isAlone = line.slice(0, -1).every((each) => each.children().length === 1 && !each.hasHoles);
+    if (
+      outermost &&
+      holder === line[0]?.parent &&
+      isAlone &&
+      !outermost.inFlow &&
+      portableYaml(outermost) &&
+      (line.length === 1 || !/[#&]/.test(outermost.source))
+    ) {
       const style = styleOf(root.document);
-      const yaml = rest.reduceRight(
-        (inner, name) => entrySnippet(yamlString(name), inner, style, false),
-        value,
-      );
-      // Two branches that each made the new parent could both be printed.
-      if (contextOf(holder) === contextOf(entry) && !written.node.inFlow)
-        return [edit.replace(written.node, yaml)];
+      const nested = (names: readonly string[], yaml: string): string =>
+        names.reduceRight((inner, name) => entrySnippet(yamlString(name), inner, style, false), yaml);
+      const emptied = from.length > 1 ? `${nested(from.slice(0, -1), "{}")}\n` : "";
+      return [edit.replace(outermost, emptied + nested(rest, value))];
     }
     if (written.syntax === "jinja" && holder === entry.parent) {
       const { document } = root;
@@ -85,7 +93,6 @@ export class EntryMover {
         edit.replaceExpression(document, written.value, code),
       ];
     }
-    if (contextOf(holder) !== contextOf(entry)) return undefined;
     return [
       ...removeEntries(spot, [entry], holder === entry.parent),
       addEntry({ ...spot, holder }, rest, value),

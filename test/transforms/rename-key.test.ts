@@ -19,7 +19,7 @@ async function renames(given, options = RENAME, tree = withPillar(given)) {
     filled(tree, options.to.split(options.delimiter ?? ":").at(-1)),
   ];
   const result = await apply("rename-key", before, options);
-  expect(result.said).toEqual([]);
+  expect(result.said.filter((each) => each !== "warning read-elsewhere")).toEqual([]);
   expect(result.files).toMatchObject(after);
   const back = await apply("rename-key", after, { ...options, from: options.to, to: options.from });
   expect(back.files).toMatchObject(before);
@@ -56,6 +56,7 @@ describe("reads", () => {
     "tgt: 'web* and I|@app|«port»|80'",
     "tgt: app:«port»:80\n    - tgt_type: pillar_pcre",
     "pillar: {app: {«port»: 1}, port: 2}",
+    "pillar: {{ pillar | json }}",
   ])("the argument %s", (argument) => renames(state(argument)));
 
   test.each([
@@ -178,6 +179,20 @@ describe("moves", () => {
     expect(files["pillar/p.sls"]).toBe(after);
   });
 
+  test.each([
+    ["app:\n  a: 1\n  port:\n    - x\n", "app:\n  a: 1\nnew:\n  p:\n    - x\n"],
+    ["app:\r\n  a: 1\r\n  port: x", "app:\r\n  a: 1\r\nnew:\r\n  p: x"],
+    ["app:\n  port: x\n", "app: {}\nnew:\n  p: x\n"],
+    ["app:\n  port: |\n    x\n     y\n  a: 1\n", "app:\n  a: 1\nnew:\n  p: |\n    x\n     y\n"],
+  ])("the entry leaves %j", async (before, after) => {
+    const { files } = await apply(
+      "rename-key",
+      { ...TOP, "pillar/p.sls": before },
+      { ...RENAME, to: "new:p" },
+    );
+    expect(files["pillar/p.sls"]).toBe(after);
+  });
+
   test("a default goes deeper with it", async () => {
     const sls = (entry, read) =>
       `{% set a = salt['pillar.get']('app', {'x': 1, ${entry}}, merge=True) %}\n${prints(read)}`;
@@ -217,6 +232,8 @@ describe("doubt", () => {
       { "salt/_modules/m.py": "def f():\n    a = __pillar__['app']\n    return a['port']\n" },
     ],
     ["possible-reference", { "bin/run.sh": "salt-call pillar.get app:port\n" }],
+    ["possible-reference", "include: [app.server]\n"],
+    ["computed-key", state("contents_pillar: '{{ grains.id }}:port'")],
     ["parent-changes", prints("1 if pillar.new is defined else 2"), "new:port"],
     [
       "unwritable-key",
@@ -242,7 +259,7 @@ describe("doubt", () => {
       filled(withPillar(prints("salt['pillar.get'](grains.id)")), "$1"),
       RENAME,
     );
-    expect(said).toEqual(["warning unknown-references"]);
+    expect(said).toEqual(["warning unknown-references", "warning read-elsewhere"]);
     expect(files["pillar/p.sls"]).toContain("listen");
   });
 

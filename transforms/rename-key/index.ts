@@ -1,6 +1,7 @@
 import {
   definesKey,
   defineTransform,
+  type Edit,
   EntryMover,
   isBorrowed,
   isSaltsKey,
@@ -30,7 +31,7 @@ The change is unsafe, with a warning at each place, if:
 - a mapping that holds the key is printed whole, looped over, or given to a function;
 - Jinja may compute the key, or one look-up serves this key and another;
 - the new key is already defined or read;
-- Python or a script reads it;
+- Python or a script reads it, or the tree applies a formula of its name from outside;
 - for a move, Jinja tests whether the old or the new parent is there or empty.`,
   example: {
     command: "salt-codemod apply rename-key --from app:port --to app:listen",
@@ -43,6 +44,7 @@ The change is unsafe, with a warning at each place, if:
     "It refuses keys that Salt itself reads, such as `schedule` and `mine_functions`, and the grains that Salt sets.",
     "It always works on the whole tree, and edits no Python, scripts or documentation.",
     "Look-ups in a value of unknown origin, or by a wholly unknown name, get one warning for the run. The change goes ahead.",
+    "The dump that a formula's `_mapdata` state writes for its tests gets a warning, and does not make the change unsafe.",
     "A move keeps each entry in its file. An entry that holds Jinja blocks, or a default that is merged in below the levels that change, must be moved by hand.",
     "`*` may stand only in the levels that stay as they are.",
   ],
@@ -84,12 +86,13 @@ The change is unsafe, with a warning at each place, if:
     const isMove = move.from.length > 1 || move.to.length > 1;
     const edits = new KeyEdits(tree);
     const [lookUps, entries] = [new LookUpMover(tree, move, edits), new EntryMover(tree, move)];
+    const moved: Edit[] = [];
     const rewrite = (reference: KeyReference): boolean => {
       const { step, spelling } = reference;
       if (!isMove) return edits.rename(reference, from.at(-1) ?? "", to.at(-1) ?? "");
       if (step) return lookUps.move(step);
       const made = spelling && entries.move(spelling.literal);
-      for (const each of made ?? []) draft.add(each);
+      moved.push(...(made ?? []));
       return made !== undefined;
     };
     const byHand = `\`${given.from}\` is written here in a way that cannot be rewritten. Change it by hand`;
@@ -110,7 +113,10 @@ The change is unsafe, with a warning at each place, if:
         );
     }
     const written = edits.write();
-    for (const made of written.edits) draft.add(made);
+    const all = [...moved, ...written.edits];
+    for (const made of all) draft.add(made);
+    if (all.length === 0)
+      draft.refuse(first.at, "unwritable-key", `no place that has \`${given.from}\` can be rewritten`);
     for (const at of written.failed) draft.doubt(at, "unwritable-key", byHand);
     reportCollisions(context, draft, found, taken);
     if (isMove) reportParents(context, draft, move, taken);
@@ -123,6 +129,12 @@ The change is unsafe, with a warning at each place, if:
         { path: "." },
         "defined-elsewhere",
         `the tree does not define \`${given.from}\`. Rename it at its source too`,
+      );
+    else if (references.every(definesKey))
+      context.warn(
+        { path: "." },
+        "read-elsewhere",
+        `nothing in the tree reads \`${given.from}\` by name. If something outside it does, rename it there too`,
       );
     draft.submit(`rename ${given.from} to ${given.to}`, first.at.path, {
       kind: "rename-key",

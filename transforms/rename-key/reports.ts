@@ -41,10 +41,14 @@ function explain({ cause, via }: KeyDoubt, key: string): [code: string, message:
   ];
 }
 
+/** By the convention of the community formulas, `_mapdata` is a state that only tests apply. */
+const isDump = ({ at, cause }: KeyDoubt): boolean => cause === "whole" && /(?:^|\/)_mapdata\//.test(at.path);
+
 const LEFTOVERS: Record<Leftover["kind"], string> = {
   python: "Python may use `%` here, and was left. If it does, change it by hand",
   text: "this may read or set `%`, and was left. If it does, change it by hand",
   data: "this looks like `%`, in a file that is not known to give it to Salt, and was left. Change it if it should follow",
+  formula: "these states are not in the tree, and are named like `%`. If they read it, it must keep its name",
   prose: "`%` is written here, though not as a reference, and was left. Change it if it should follow",
 };
 
@@ -54,11 +58,18 @@ export function reportDoubts(
   { doubts, leftovers, unknown }: KeySearch,
 ): void {
   const { tree, options } = context;
-  for (const doubt of doubts) draft.doubt(doubt.at, ...explain(doubt, options.from));
+  for (const doubt of doubts.filter((each) => !isDump(each)))
+    draft.doubt(doubt.at, ...explain(doubt, options.from));
+  for (const { at } of doubts.filter(isDump).slice(0, 1))
+    context.warn(
+      at,
+      "map-dump",
+      `this writes out the map for the formula's tests. Change \`${options.from}\` in the files that they expect`,
+    );
   const noted = new Set<string>();
   for (const at of leftovers) {
     const message = LEFTOVERS[at.kind].replace("%", () => options.from);
-    if (at.kind === "python" || at.kind === "text") draft.doubt(at, "possible-reference", message);
+    if (at.kind !== "data" && at.kind !== "prose") draft.doubt(at, "possible-reference", message);
     else if (noted.has(at.path) || /changelog/i.test(at.path)) continue;
     else context[at.kind === "data" ? "warn" : "info"](at, "mention-left", message);
     noted.add(at.path);
@@ -100,7 +111,7 @@ export function reportParents(
   taken: KeySearch,
 ): void {
   for (const doubt of taken.doubts)
-    if (doubt.cause !== "shared") draft.doubt(doubt.at, ...explain(doubt, options.to));
+    if (doubt.cause !== "shared" && !isDump(doubt)) draft.doubt(doubt.at, ...explain(doubt, options.to));
   for (const at of parentUses(tree, move.store, move.kept, [move.from, move.to]))
     draft.doubt(
       at,

@@ -15,6 +15,7 @@ import { type Site, siteKey, split } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { keyRoot, type Value } from "../value.ts";
 import { type Access, AccessReader, type MappingUse } from "./accesses.ts";
+import { type Holder, holdersOf, isPath } from "./holders.ts";
 
 /** Data that Salt merges into pillar. */
 export interface PillarData {
@@ -142,7 +143,8 @@ class Tracer implements KeyFlow {
   }
 
   /** What is printed into pillar, or into YAML that Jinja loads, can be followed further. */
-  #sortPrints({ entry, roots, trace }: Render): void {
+  #sortPrints(render: Render): void {
+    const { entry, roots, trace } = render;
     const prints = this.#prints.splice(0);
     if (prints.length === 0) return;
     const [inPillar, loaded] = [
@@ -152,7 +154,12 @@ class Tracer implements KeyFlow {
     const [pillarTags, loadedTags] = [new Set(dataTagsIn(inPillar)), new Set(dataTagsIn(loaded))];
     const nodes = closure([...inPillar, ...loaded], ({ nested }) => nested);
     const lines = new Set([...nodes].filter(({ summary }) => !summary).map(siteKey));
-    for (const print of prints) {
+    const passed = new Set(
+      entry.kind === "pillar"
+        ? []
+        : render.nodes.flatMap((node) => (node.name === "pillar" ? passedOn(node, []) : [])),
+    );
+    for (const print of prints.filter(({ tag }) => !passed.has(tag))) {
       if (pillarTags.has(print.tag))
         this.accesses.push({
           ...print,
@@ -183,6 +190,18 @@ class Tracer implements KeyFlow {
           isDefinition: true,
         });
   }
+}
+
+/** The tags under a `pillar` argument that hand on a part of pillar under its own path, as `pillar: {{ pillar | json }}` does. */
+function passedOn(node: DataNode, path: readonly string[]): string[] {
+  const isSame = (each: Holder): boolean =>
+    isPath(each)
+      ? each.kind === "pillar" && each.parts.join("\n") === path.join("\n")
+      : each.kind === "map" && each.entries.size === 0;
+  if (node.nested.length === 0) return holdersOf(node.load()).every(isSame) ? dataTagsIn([node]) : [];
+  return node.nested.flatMap((child) =>
+    child.name === undefined ? [] : passedOn(child, [...path, child.name]),
+  );
 }
 
 const dataOf = (roots: readonly DataNode[]): DataNode[] => roots.filter(({ name }) => name !== "include");

@@ -140,5 +140,9 @@ export function fit(parts: readonly string[], key: readonly string[]): "yes" | "
     if (!couldBe(part, key[at] as string)) return "no";
     isSure = false;
   }
-  return isSure ? "yes" : parts.some((text) => saysSomething({ text })) ? "maybe" : "unknown";
+  return isSure
+    ? "yes"
+    : parts.some((text, at) => key[at] !== "*" && saysSomething({ text }))
+      ? "maybe"
+      : "unknown";
 }

@@ -1,8 +1,8 @@
 // Where a key is written and no render shows it: in examples, dead branches, Python, scripts and documentation.
-import { addTo } from "../../base/maps.ts";
+import { addTo, memoized } from "../../base/maps.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { prefilter } from "../../salt/prefilter.ts";
-import { formatOf, PILLAR_EXAMPLE } from "../formats.ts";
+import { formatOf } from "../formats.ts";
 import { type Mention, mentionsOf } from "../mentions.ts";
 import { summarizeScalar } from "../summary.ts";
 import type { Site } from "../text.ts";
@@ -10,11 +10,13 @@ import type { SaltTree } from "../tree.ts";
 import { type Datum, lineOf, topDatum } from "./datum.ts";
 import { keyFlow } from "./flow.ts";
 import type { Store } from "./holders.ts";
+import { formulaFor } from "./outside.ts";
 import type { KeyReference } from "./references.ts";
 import { rootsIn } from "./roots.ts";
 import { searchKeys } from "./search.ts";
 
 const YAML = /\.(?:sls|ya?ml|example)$/;
+const EXAMPLE = /(?:^|\/)pillar[^/]*\.example(?:\.ya?ml)?$/;
 const GRAINS_FILE = /(?:^|\/)grains$/;
 const MINION_CONFIG = /(?:^|\/)minion(?:\.conf|\.d\/[^/]+\.conf)?$/;
 
@@ -37,11 +39,11 @@ export function writtenDefinitions(tree: SaltTree, store: Store, key: readonly s
   const isSource = (path: string): boolean =>
     store === "grains"
       ? GRAINS_FILE.test(path) || MINION_CONFIG.test(path)
-      : PILLAR_EXAMPLE.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "pillar");
+      : EXAMPLE.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "pillar");
   const inFile = (document: SaltDocument): Datum[] => {
     const { path } = document;
     if (store === "grains") return entriesIn(document, GRAINS_FILE.test(path) ? key : ["grains", ...key]);
-    if (PILLAR_EXAMPLE.test(path)) return entriesIn(document, key);
+    if (EXAMPLE.test(path)) return entriesIn(document, key);
     if (!tree.index.loads.isEntry(path)) return [];
     const roots = rootsIn(tree, document, { language: "yaml", jinja: false });
     return searchKeys(roots, key).spots.flatMap(({ found }) => found);
@@ -54,9 +56,10 @@ export function writtenDefinitions(tree: SaltTree, store: Store, key: readonly s
 /**
  * `python`: a module has the key's words. `text`: a script, or Jinja that the model did not run, spells its path.
  * `data`: YAML that is not known to be pillar has it. `prose`: documentation or a comment.
+ * `formula`: states from outside the tree are named like the key.
  */
 export interface Leftover extends Site {
-  readonly kind: "python" | "text" | "data" | "prose";
+  readonly kind: "python" | "text" | "data" | "prose" | "formula";
 }
 
 /** The other places that look like the key. `known` are those that the model has accounted for. */
@@ -78,16 +81,22 @@ export function leftoversOf(
     store === "pillar"
       ? String.raw`(?:pillar(?:__)?|config\W+(?:get|option)|\b[IJ](?=\W?@)|-I)`
       : String.raw`(?:grains(?:__)?|\b[GP](?=\W?@)|-G)`;
-  const gap = String.raw`\W+(?:(?:get|items?|fetch)\W+)?`;
+  const gap = String.raw`[^\w/]+(?:(?:get|items?|fetch)[^\w/]+)?`;
   const afterReader = new RegExp(`${reader}${gap}${words.map((word) => word + gap).join("")}$`, "i");
   const afterParents = new RegExp(
     String.raw`(?<![\w:-])${words.join(String.raw`(?::|["']:\s*\{["'])`)}(?::|["']:\s*\{["'])$`,
   );
   const spellsPath = ({ before }: Mention): boolean =>
     afterReader.test(before) || (words.length > 0 && afterParents.test(before));
-  const hasParents = prefilter.all(
-    ...key.filter((part) => part !== "*").map((part) => prefilter.word(part)),
-    new RegExp(store),
+  const mayHave = memoized((path: string): boolean => {
+    const text = tree.read(path);
+    const hasWords = key.every((part) => part === "*" || prefilter.word(part).test(text));
+    return hasWords && (path.includes(`_${store}/`) || (key.length > 1 && text.includes(store)));
+  });
+  const isPython = memoized((path: string) =>
+    path.endsWith(".py")
+      ? !/(?:^|\/)tests?\//.test(path)
+      : path.endsWith(".sls") && formatOf(tree, path)?.language === "python",
   );
   const { files } = keyFlow(tree);
 
@@ -96,18 +105,13 @@ export function leftoversOf(
     const { path, start, end, within, before, after } = mention;
     const as = (kind: Leftover["kind"]): Leftover[] => [{ path, start, end, kind }];
     if (within === "prose") return spellsPath(mention) ? as("prose") : [];
-    const isPython = /\.(?:py|sls)$/.test(path) && formatOf(tree, path)?.language === "python";
-    if (!isPython) {
+    if (!isPython(path)) {
       const isUnread = within === "jinja" && files.has(path) && tree.index.isBroken(path);
       return spellsPath(mention) || isUnread ? as("text") : [];
     }
     // A module may take the parent in one place and the key in another, or make the key.
     const isKey = /["':]$/.test(before) && /^["':]/.test(after);
-    const isMaker = path.includes(`_${store}/`);
-    const mayHave = isMaker
-      ? key.every((part) => part === "*" || tree.read(path).includes(part))
-      : words.length > 0 && hasParents.test(tree.read(path));
-    return spellsPath(mention) || (isKey && mayHave) ? as("python") : [];
+    return spellsPath(mention) || (isKey && mayHave(path)) ? as("python") : [];
   });
 
   const isData = (datum: Datum): boolean => {
@@ -130,5 +134,12 @@ export function leftoversOf(
     )
     .map(({ at }) => at)
     .filter(isLeft);
-  return [...found, ...data.map(({ path, start, end }): Leftover => ({ path, start, end, kind: "data" }))];
+  const formula = store === "pillar" ? formulaFor(tree, key[0] ?? "") : undefined;
+  return [
+    ...(formula
+      ? [{ path: formula.path, start: formula.start, end: formula.end, kind: "formula" as const }]
+      : []),
+    ...found,
+    ...data.map(({ path, start, end }): Leftover => ({ path, start, end, kind: "data" })),
+  ];
 }

@@ -31,7 +31,9 @@ class Level {
 }
 
 export class ReachedKeys {
-  /** Whether some Jinja takes all of pillar, or a key of it that is wholly unknown. */
+  /** Whether some Jinja takes all of pillar. */
+  takesAll = false;
+  /** Whether some Jinja looks up a top-level key that is wholly unknown. */
   isOpen = false;
   readonly #top = new Level();
   /** The entries that Jinja reads where they are written, as a pillar file does in the data that it imports. */
@@ -56,6 +58,7 @@ export class ReachedKeys {
     if (parts.some((text) => saysSomething({ text })))
       return parts.reduce((level, part) => level.at(part), this.#top);
     this.isOpen = true;
+    this.takesAll ||= parts.length === 0;
     return undefined;
   }
 

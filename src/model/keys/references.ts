@@ -114,12 +114,11 @@ export class KeyReferences {
   #fit({ kind, parts }: KeyPath, rest?: number): Tie["fit"] {
     // In a path, a name after a list finds the entries of its items.
     const full = [...parts];
-    for (const at of this.#lists) if (/^[^\0\d]/.test(full[at] ?? "")) full.splice(at, 0, GAP);
-    const fits = (path: readonly string[]): Tie["fit"] =>
-      (rest === undefined ? path.length < this.#key.length : path.length + rest === this.#key.length)
-        ? fit(path, this.#key)
-        : "no";
-    return kind === this.#store ? best([parts, full].map(fits)) : "no";
+    for (const at of this.#lists)
+      if (at < full.length && full[at] === this.#key[at + 1]) full.splice(at, 0, GAP);
+    const isLong =
+      rest === undefined ? full.length < this.#key.length : full.length + rest === this.#key.length;
+    return kind === this.#store && isLong ? fit(full, this.#key) : "no";
   }
 
   #entry(entry: MapEntry, map: MapShape, at: Site, via: string): KeyReference[] {
@@ -178,14 +177,17 @@ export class KeyReferences {
         const own = this.#fit({ kind, parts: [...parts, this.#name] }, 0);
         // What Jinja prints at the start of a path may be several levels.
         const isOpen = kind === this.#store && parts[0] === GAP && parts.length === 1;
-        return own === "no" && isOpen ? "unknown" : own;
+        return own === "no" && isOpen && this.#key.length > 1 ? (level > 0 ? "maybe" : "unknown") : own;
       });
     const isOpaque = holders.some(({ kind }) => kind === "opaque");
+    // What is merged in unseen may have the old name.
+    if (isOpaque && fits.includes("yes")) this.unknown.push(at);
     const own = { at, via, step, spelling: spellingOf(path[level] as PartialString) };
     return {
       references: [own, ...this.#entriesIn(holders, at)],
       fit: best(isOpaque ? [...fits, "unknown"] : fits),
-      isShared: isOpaque || fits.some((each) => each !== "yes"),
+      isShared:
+        (isOpaque && holders.every(({ kind }) => kind === "opaque")) || fits.some((each) => each !== "yes"),
     };
   }
 

@@ -6,6 +6,7 @@ import { isSaltsKey } from "../../salt/own-keys.ts";
 import { isDocumentation } from "../../salt/paths.ts";
 import { PILLAR_EXAMPLE } from "../formats.ts";
 import { keysOf } from "../keys/holders.ts";
+import { formulaFor, hasOwnStates, outsideUses } from "../keys/outside.ts";
 import { type PillarEntry, pillarEntries } from "../keys/pillar-entries.ts";
 import { ReachedKeys } from "../keys/reached.ts";
 import { spellingOf } from "../keys/steps.ts";
@@ -26,7 +27,7 @@ export function unusedKeys(tree: SaltTree): Unused[] {
         .flatMap((key) => spellingOf(key)?.literal ?? [])
         .map((literal) => ({ ...each, own: each, literal })),
     );
-  const doubtOf = doubts(tree, reached.isOpen);
+  const doubtOf = doubts(tree, reached);
   // An alias or a macro may put one line under several keys.
   return [...groupBy(written, ({ literal }) => siteKey(literal)).values()].flatMap((copies): Unused[] => {
     const outermost = copies.find(({ parent }) => !parent || isUsed(parent));
@@ -44,57 +45,39 @@ export function unusedKeys(tree: SaltTree): Unused[] {
 
 const WORD = /\w[\w.-]*\w|\w/g;
 
+const KEY = /^[\s-]*["']?[\w.-]+["']?:(?=\s)/gm;
+
 /** Tells why a key that no look-up reaches may be read all the same. */
-function doubts(tree: SaltTree, isOpen: boolean): (parts: readonly string[]) => string | undefined {
+function doubts(tree: SaltTree, reached: ReachedKeys): (parts: readonly string[]) => string | undefined {
   const { index } = tree;
-  const outside = once(() =>
-    index.renders
-      .flatMap(({ uses }) => uses)
-      .filter(
-        (use) =>
-          !use.inPillar && (use.kind === "sls" || use.load) && isKnown(use.name) && !use.load?.isOptional,
-      )
-      .filter((use) => index.filesOf(use).certain.length === 0)
-      .map(({ name }) => name.text),
-  );
   /** For each word, a file that has it and may read pillar in a way that is not followed. */
   const words = once(() => {
     const found = new Map<string, string>();
-    const isData = (path: string): boolean => tree.roleOf(path) === "pillar" || PILLAR_EXAMPLE.test(path);
-    for (const path of tree.search(/pillar|\{[{%]/i, (each) => !isDocumentation(each) && !isData(each))) {
+    const isSearched = (path: string): boolean => !isDocumentation(path) && !PILLAR_EXAMPLE.test(path);
+    for (const path of tree.search(/\w/, isSearched)) {
+      const isPillar = tree.pillarRootOf(path) !== undefined;
       const text = searchableText(tree, path);
-      if (/pillar/i.test(text) || index.isRendered(path))
-        for (const word of text.match(WORD) ?? [])
-          for (const each of [word, ...word.split(".")])
-            if (!found.has(each) || path.endsWith(".py")) found.set(each, path);
+      if (!isPillar && !/pillar/i.test(text) && !(/\{[{%]/.test(text) && index.isRendered(path))) continue;
+      // One value of pillar may name another key.
+      for (const word of (isPillar ? text.replace(KEY, "") : text).match(WORD) ?? [])
+        for (const each of [word, ...word.split(".")])
+          if (!found.has(each) || path.endsWith(".py")) found.set(each, path);
     }
     return found;
   });
-  const folders = once(
-    () =>
-      new Set(
-        tree.paths.flatMap(
-          (path) =>
-            (tree.pillarRootOf(path) === undefined &&
-              path.endsWith(".sls") &&
-              tree.slsNameOf(path)?.split(".")[0]) ||
-            [],
-        ),
-      ),
-  );
 
   return (parts) => {
     const [top = "", name = ""] = [parts[0], parts.at(-1)];
+    const missing = formulaFor(tree, top) ?? (hasOwnStates(tree, top) ? undefined : outsideUses(tree)[0]);
+    if (missing) return `the tree uses \`${missing.name.text}\` from outside, which may read it`;
     const spelt = words().get(name.match(WORD)?.[0] ?? name);
     if (spelt) return `${spelt} has that name, and may read it in a way that is not followed`;
-    const python = words().get(top);
-    if (python?.endsWith(".py")) return `${python} may read all of \`${top}\``;
-    const missing =
-      outside().find((each) => each.split(/[./]/)[0] === top) ??
-      (folders().has(top) ? undefined : outside()[0]);
-    if (missing !== undefined) return `the tree uses \`${missing}\` from outside, which may read it`;
+    const reader = words().get(top);
+    if (reader?.endsWith(".py")) return `${reader} may read all of \`${top}\``;
     if (parts.length === 1 && (top.includes(".") || callsKnownModule(` ${top}.x:`)))
       return "it may be a setting for one of Salt's modules";
-    return isOpen ? "some Jinja takes all of pillar, or a key that it works out" : undefined;
+    if (reached.takesAll) return "some Jinja takes all of pillar";
+    const mayBeComputed = reached.isOpen && (parts.length === 1 || !reader);
+    return mayBeComputed ? "some Jinja works out the top-level key that it reads" : undefined;
   };
 }
