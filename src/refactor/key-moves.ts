@@ -2,7 +2,6 @@
 import { memoized } from "../base/maps.ts";
 import { methodCall } from "../jinja/access.ts";
 import type { Expression } from "../jinja/ast.ts";
-import { jinjaString } from "../jinja/quote.ts";
 import type { LookUp } from "../model/keys/accesses.ts";
 import { keyFlow } from "../model/keys/flow.ts";
 import { holdersOf, isPath, type Store } from "../model/keys/holders.ts";
@@ -98,10 +97,7 @@ export class LookUpMover {
     const source = this.#tree.read(at.path);
     const parents = to.slice(0, -1);
     const isLenient = this.#isLenient(last);
-    const quoted = (name: string): string =>
-      /"/.test(source.slice(node.start, node.end))
-        ? stringLike('"', { start: 0, end: 1 }, name)
-        : jinjaString(name);
+    const quoted = (name: string): string => stringLike(source, node, name);
     const write = (start: number, head: string, names: readonly string[], like: Expression): true => {
       const link = (name: string): string =>
         isLenient

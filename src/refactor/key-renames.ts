@@ -122,13 +122,15 @@ export class KeyEdits {
   }
 }
 
-/** Whether a name comes to its look-up through a variable, and something other than `references` reads it too. */
+/** Whether a name comes to its place through a variable, and something other than `references` reads it too. */
 export function isBorrowed(
   tree: SaltTree,
-  { at, spelling }: KeyReference,
+  { at, spelling, step }: KeyReference,
   references: readonly KeyReference[],
 ): boolean {
   const isIn = (outer: Site, inner: Site): boolean => outer.path === inner.path && holds(outer, inner);
-  if (!spelling || isIn(at, spelling.literal)) return false;
+  if (!spelling) return false;
+  const { path, end } = spelling.literal;
+  if (step ? isIn(at, spelling.literal) : /^\s*:/.test(tree.read(path).slice(end, end + 80))) return false;
   return isReadElsewhere(tree, spelling.literal, (place) => references.some((each) => isIn(each.at, place)));
 }

@@ -69,6 +69,10 @@ describe("reads", () => {
     ],
     ["a dead branch", { "pillar/q.sls": "app:\n{% if false %}\n  «port»: 1\n{% endif %}\n  a: 1\n" }],
     ["an example", { "pillar.example": "app:\n  «port»: 1\nother:\n  port: 1\n" }],
+    [
+      "the master's settings",
+      { "etc/salt/master": "nodegroups:\n  a: I@app:«port»:1\ndecrypt_pillar:\n  - app:«port»\n" },
+    ],
     ["an anchor", { "pillar/q.sls": "app: &a\n  «port»: 1\n" }],
     ["CRLF and a BOM", { "pillar/q.sls": "\ufeffapp:\r\n  '«port»': 1" }],
     [
@@ -161,6 +165,7 @@ describe("moves", () => {
     ["app:net:p", "pillar.app.port is defined", "pillar.app.get('net', {}).p is defined"],
     ["app:net:p", "'port' in pillar.app", "'p' in pillar.app.get('net', {})"],
     ["db:p", "salt['pillar.get']('app', {}).get('port')", "salt['pillar.get']('db', {}).get('p')"],
+    ["app:port:tcp", "pillar.app.get('port', 1)", "pillar.app.get('port', {}).get('tcp', 1)"],
     ["p", "pillar.app.port", "pillar.p"],
   ])("to %s: %s", async (to, before, after) => {
     const { text, said } = await apply("rename-key", filled(withPillar(prints(before)), "$1"), {
@@ -220,6 +225,7 @@ describe("doubt", () => {
     ["computed-key", prints("pillar.app[grains.id]")],
     ["computed-key", prints("salt['pillar.get'](grains.id ~ ':port')")],
     ["computed-key", `{% set k = 'port' %}\n${prints("k ~ pillar.app[k]")}`],
+    ["computed-key", `{% set k = 'port' %}\n${prints("k ~ pillar.get('app', {k: 1}).host")}`],
     ["computed-key", state("tgt: I@app:po*")],
     ["shared-key", `{% macro m(c) %}{{ c.port }}{% endmacro %}\n${prints("m(pillar.app) ~ m(pillar.db)")}`],
     ["shared-key", { "pillar/q.sls": "app: &a\n  port: 1\nweb: *a\n" }],
@@ -260,6 +266,13 @@ describe("doubt", () => {
       RENAME,
     );
     expect(said).toEqual(["warning unknown-references", "warning read-elsewhere"]);
+    expect(files["pillar/p.sls"]).toContain("listen");
+  });
+
+  test("a formula's dump for its tests gets a warning, and the change goes ahead", async () => {
+    const tree = filled(withPillar({ "salt/app/_mapdata/init.sls": prints("pillar.app | json") }), "$1");
+    const { files, said } = await apply("rename-key", tree, RENAME);
+    expect(said).toContain("warning map-dump");
     expect(files["pillar/p.sls"]).toContain("listen");
   });
 

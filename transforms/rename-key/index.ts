@@ -118,13 +118,11 @@ The change is unsafe, with a warning at each place, if:
     if (all.length === 0)
       draft.refuse(first.at, "unwritable-key", `no place that has \`${given.from}\` can be rewritten`);
     for (const at of written.failed) draft.doubt(at, "unwritable-key", byHand);
-    reportCollisions(context, draft, found, taken);
-    if (isMove) reportParents(context, draft, move, taken);
-    if (
-      !references.some(
-        (each) => each.via === store || (each.step && (definesKey(each) || each.via === "grains.present")),
-      )
-    )
+    // A key that goes under itself takes along all that could be in its way.
+    const isNesting = move.from.every((part, at) => part === move.to[at]);
+    if (!isNesting) reportCollisions(context, draft, found, taken);
+    if (isMove && !isNesting) reportParents(context, draft, move, taken);
+    if (!references.some(({ via }) => [store, "include", "grains.present"].includes(via)))
       context.warn(
         { path: "." },
         "defined-elsewhere",

@@ -92,8 +92,9 @@ export function reportCollisions(
   found: KeySearch,
   taken: KeySearch,
 ): void {
-  const name = keysOf(options).to.at(-1) ?? "";
-  const isRename = keysOf(options).from.slice(0, -1).join() === keysOf(options).to.slice(0, -1).join();
+  const { from, to } = keysOf(options);
+  const name = to.at(-1) ?? "";
+  const isRename = from.slice(0, -1).join() === to.slice(0, -1).join();
   const beside = found.references.filter(({ map }) => isRename && map?.entries.has(name));
   for (const { at, step } of taken.references.length > 0 ? taken.references : beside)
     draft.doubt(

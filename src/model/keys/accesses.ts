@@ -182,6 +182,7 @@ export class AccessReader {
     // The interpreter does not follow what these give.
     if (KEYED_BY_PATH.test(called) || /^(?:pillar\.keys|config\.merge)$/.test(called))
       for (const each of this.#found.splice(count)) this.#found.push({ ...each, takesAll: true } as LookUp);
+    if (/^(?:pillar|grains)\.ls$/.test(called)) this.use("keys", called, this.#node, storesOf(called));
     const given = argument(args, -1, "pillar");
     if (given && /^(?:state|saltutil)\./.test(called))
       this.use("merge", called, given, [...keyRoot("pillar"), ...this.#valueOf(given)]);

@@ -3,6 +3,7 @@ import { closure, groupBy, memoized } from "../../base/maps.ts";
 import type { Expression, Span, Tag, Template } from "../../jinja/ast.ts";
 import { holds } from "../../jinja/source.ts";
 import { walkNodes } from "../../jinja/walk.ts";
+import { daemonConfigs } from "../daemon-settings.ts";
 import { Modules } from "../modules.ts";
 import { type DataNode, dataTagsIn, loadNodes } from "../node.ts";
 import { perTree } from "../per-tree.ts";
@@ -88,6 +89,8 @@ class Tracer implements KeyFlow {
       !this.files.has(path) && !path.endsWith(".sls") && mayBeRendered(path);
     for (const path of tree.search(/\{[{%].*(?:pillar|grains|config\W+(?:get|option))/, isLeft))
       this.#trace(loads.renderer.of(path).entry);
+    for (const path of daemonConfigs(tree))
+      if (!this.files.has(path)) this.#trace(loads.renderer.of(path).entry);
     for (const print of this.#printed) if (!this.#contexts.isGiven(print.tag)) this.accesses.push(print);
   }
 

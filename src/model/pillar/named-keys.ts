@@ -59,6 +59,7 @@ export function namedPathsIn({ roots, states, entry }: Render): NamedPath[] {
         ...inCall(node),
         ...node.scalars.flatMap(inSlots),
         ...(node.name === "tgt" ? inTarget(node.scalars, siblingText(node, /^(?:tgt_type|expr_form)$/)) : []),
+        ...(node.name === "decrypt_pillar" ? named(scalarsUnder(node), node.name, "presence", ":") : []),
         ...(node.name === "nodegroups" ? inTarget(scalarsUnder(node), undefined) : []),
       ]),
     ...(entry.kind === "top" ? roots.flatMap(({ entries }) => entries) : []).flatMap((target) => {

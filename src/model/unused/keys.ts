@@ -45,7 +45,7 @@ export function unusedKeys(tree: SaltTree): Unused[] {
 
 const WORD = /\w[\w.-]*\w|\w/g;
 
-const KEY = /^[\s-]*["']?[\w.-]+["']?:(?=\s)/gm;
+const KEY_OR_URL = /^[ \t-]*["']?[\w.-]+["']?:(?=\s)|\bhttps?:\/\/[^\s{]*/gm;
 
 /** Tells why a key that no look-up reaches may be read all the same. */
 function doubts(tree: SaltTree, reached: ReachedKeys): (parts: readonly string[]) => string | undefined {
@@ -59,7 +59,7 @@ function doubts(tree: SaltTree, reached: ReachedKeys): (parts: readonly string[]
       const text = searchableText(tree, path);
       if (!isPillar && !/pillar/i.test(text) && !(/\{[{%]/.test(text) && index.isRendered(path))) continue;
       // One value of pillar may name another key.
-      for (const word of (isPillar ? text.replace(KEY, "") : text).match(WORD) ?? [])
+      for (const word of (isPillar ? text.replace(KEY_OR_URL, "") : text).match(WORD) ?? [])
         for (const each of [word, ...word.split(".")])
           if (!found.has(each) || path.endsWith(".py")) found.set(each, path);
     }
