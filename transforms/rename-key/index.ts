@@ -31,7 +31,7 @@ The change is unsafe, with a warning at each place, if:
 - a mapping that holds the key is printed whole, looped over, or given to a function;
 - Jinja may compute the key, or one look-up serves this key and another;
 - the new key is already defined or read;
-- Python or a script reads it, or the tree applies a formula of its name from outside;
+- Python or a script reads it, or the tree defines it for a formula from outside;
 - for a move, Jinja tests whether the old or the new parent is there or empty.`,
   example: {
     command: "salt-codemod apply rename-key --from app:port --to app:listen",

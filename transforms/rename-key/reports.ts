@@ -55,7 +55,7 @@ const LEFTOVERS: Record<Leftover["kind"], string> = {
 export function reportDoubts(
   context: Context,
   draft: Refactoring,
-  { doubts, leftovers, unknown }: KeySearch,
+  { references, doubts, leftovers, unknown }: KeySearch,
 ): void {
   const { tree, options } = context;
   for (const doubt of doubts.filter((each) => !isDump(each)))
@@ -69,9 +69,12 @@ export function reportDoubts(
   const noted = new Set<string>();
   for (const at of leftovers) {
     const message = LEFTOVERS[at.kind].replace("%", () => options.from);
-    if (at.kind !== "data" && at.kind !== "prose") draft.doubt(at, "possible-reference", message);
+    // A formula loses the key only if the tree's own pillar stops giving it.
+    const isAtRisk = at.kind === "formula" && references.some(({ via }) => via === "pillar");
+    if (at.kind === "python" || at.kind === "text" || isAtRisk)
+      draft.doubt(at, "possible-reference", message);
     else if (noted.has(at.path) || /changelog/i.test(at.path)) continue;
-    else context[at.kind === "data" ? "warn" : "info"](at, "mention-left", message);
+    else context[at.kind === "prose" ? "info" : "warn"](at, "mention-left", message);
     noted.add(at.path);
   }
   const places = [
