@@ -154,7 +154,7 @@ function summary({ outcome, profiles, changedFiles, changedLines }: Verification
     different: judged ? `${found}, ${unclaimed} not accounted for` : found,
     "nothing-verified": "Nothing was verified",
   }[outcome];
-  const files = `${changedFiles.compiled} of ${count(changedFiles.total, "changed file")}`;
-  const lines = `${changedLines.rendered} of ${count(changedLines.total, "changed line")}`;
+  const files = `${changedFiles.compiled.toLocaleString("en")} of ${count(changedFiles.total, "changed file")}`;
+  const lines = `${changedLines.rendered.toLocaleString("en")} of ${count(changedLines.total, "changed line")}`;
   return `${verdict}. Salt rendered ${lines}, in ${files}.`;
 }

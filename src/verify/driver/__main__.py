@@ -34,7 +34,9 @@ SPEAKERS = """
     salt.state salt.pillar salt.utils.templates salt.utils.yamlloader jinja2.runtime jinja2.parser
     jinja2.lexer jinja2.environment yaml.scanner yaml.parser yaml.constructor
 """.split()
-ABSENT_SLS = re.compile(r"^(?:Unknown include: Specified SLS \S+: |No matching sls found for ')([^\s']+)")
+ABSENT_SLS = re.compile(
+    r"^(?:(?:Unknown include: )?Specified SLS (?:\S+: )?|No matching sls found for ')([^\s']+)"
+)
 
 
 class AutoOrder(int):
