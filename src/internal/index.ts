@@ -84,6 +84,7 @@ export type { PrintedLines } from "../model/printed-lines.ts";
 export { type PythonUse, pythonUses } from "../model/python.ts";
 export type { Load, Render } from "../model/render.ts";
 export { requisitesOf } from "../model/requisites-of.ts";
+export { BEFORE_SLS } from "../model/sls-occurrences.ts";
 export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state-index.ts";
 export { linksOf } from "../model/state-links.ts";
 export { RedirectedRuns, type Stranded, unmetByInclude } from "../model/stranded.ts";

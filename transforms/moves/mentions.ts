@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import {
+  BEFORE_SLS,
   isDataValue,
   type Mention,
   mentionsOf,
@@ -8,10 +9,6 @@ import {
   surroundingsOf,
 } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
-
-/** Text that leads up to the name of an SLS in the state tree. */
-const BEFORE_SLS =
-  /(?:\bstate\.(?:apply|sls|show_\w*sls|sls_exists|orch\w*|(?:sls_id|id_exists)\W+[^\s,]+)|run_state_tests|\b(?:sls|mods|exclude)["']?\s*[:=])[\s"'[(,]*(?:mods=)?(?:[\w.-]+,\s*)*$/;
 
 const OPENS_SLS_LIST = ["state_top", "'*'", '"*"', "states", "include"];
 
