@@ -138,7 +138,7 @@ async function run(
     tell(renderVerification(report, false, styleFor(process.stderr, root)));
     print(suggestions);
   } else print(renderVerification(report, false, styleFor(process.stdout, root)));
-  const shortfall = shortfallOf(report, flags);
+  const shortfall = report.outcome !== "different" && shortfallOf(report, flags);
   if (shortfall) throw new UsageError(`${shortfall}. ${HOW_TO_REACH}`);
   process.exitCode ??= report.outcome === "same" ? EXIT.done : EXIT.changes;
 }
@@ -152,7 +152,7 @@ function shortfallOf(
 ): string | undefined {
   if (outcome === "nothing-verified") return "nothing was verified";
   return verifyStrict && notVerified.length > 0
-    ? "--strict was given, and not every changed line was verified"
+    ? "--strict was given, and not all of the change was verified"
     : undefined;
 }
 

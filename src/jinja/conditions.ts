@@ -9,8 +9,6 @@ export interface Test {
   /** On one line. A loop's is `for a in b`. */
   readonly text: string;
   readonly isLoop: boolean;
-  /** An offset in what is rendered if it holds. For a loop, that is if it takes a turn. */
-  readonly body: number;
 }
 
 export interface Condition {
@@ -34,15 +32,15 @@ export function conditionalsIn({ expressions }: Tag): Conditional[] {
   return found.sort((a, b) => a.test.start - b.test.start);
 }
 
-function inlineTest(source: string, tag: Tag, { test, consequent }: Conditional): Test {
-  return { expression: test, tag, text: oneLine(source, test), isLoop: false, body: consequent.start };
+function inlineTest(source: string, tag: Tag, { test }: Conditional): Test {
+  return { expression: test, tag, text: oneLine(source, test), isLoop: false };
 }
 
-function testsOfBlock(source: string, node: TemplateNode): Test[] {
+export function testsOfBlock(source: string, node: TemplateNode): Test[] {
   return ("arms" in node ? node.arms : []).flatMap(({ tag, test, target }) => {
     if (!tag || !test) return [];
     const text = (target ? `for ${oneLine(source, target)} in ` : "") + oneLine(source, test);
-    return { expression: test, tag, text, isLoop: target !== undefined, body: tag.start };
+    return { expression: test, tag, text, isLoop: target !== undefined };
   });
 }
 

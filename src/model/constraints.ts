@@ -195,6 +195,19 @@ export function constraintsOfTarget({ compound }: Target): Constraint[] {
   return forWords(compound ?? []);
 }
 
+/** For a minion that a target does not match. */
+export function constraintsAgainst(target: Target): Constraint[] {
+  return constraintsOfTarget(target)
+    .slice(0, 1)
+    .map((each) => ({ ...each, accepts: (value) => !each.accepts(value), examples: ["other"] }));
+}
+
+/** For the keys of pillar that a value is read from to be there. */
+export function constraintsOfPresence(value: Value): Constraint[] {
+  const keys = keysOf(value).filter(({ kind }) => kind === "pillar");
+  return keys.map((key) => ({ ...key, accepts: (each) => each !== undefined, examples: [SOMETHING] }));
+}
+
 /** For the first alternative of a compound target. What is negated is left to chance. */
 function forWords(words: readonly string[]): Constraint[] {
   const or = words.indexOf("or");

@@ -144,12 +144,15 @@ function details({ kind, state, name, before, after, diff = [] }: Difference, pa
   }
 }
 
-function summary({ outcome, profiles, changedFiles, changedLines }: Verification, judged: boolean): string {
+function summary(
+  { outcome, profiles, notVerified, changedFiles, changedLines }: Verification,
+  judged: boolean,
+): string {
   const differences = profiles.flatMap((profile) => profile.differences);
   const unclaimed = differences.filter(({ claimed }) => !claimed).length;
   const found = count(differences.length, "difference");
   const verdict = {
-    same: "No differences",
+    same: notVerified.length > 0 ? "No differences in what was verified" : "No differences",
     claimed: `${found}, all accounted for`,
     different: judged ? `${found}, ${unclaimed} not accounted for` : found,
     "nothing-verified": "Nothing was verified",

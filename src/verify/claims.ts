@@ -1,6 +1,6 @@
 import { addTo } from "../base/maps.ts";
 import { fnmatch } from "../salt/globs.ts";
-import { couldPrint, type Intent } from "../salt/intent.ts";
+import { couldPrint, type Intent, type Pattern } from "../salt/intent.ts";
 import type { Delivery } from "./run-driver.ts";
 import { slsName } from "./side.ts";
 import type { State } from "./states.ts";
@@ -12,6 +12,10 @@ function isCallOf(state: State, written: string): boolean {
   const parts = written.split(/\{[{%].*[%}]\}/s);
   return [state.function, state.declared, state.module].some((text) => couldPrint(parts, text));
 }
+
+/** YAML drops the space beside an expression that prints nothing. */
+const couldBeId = (id: Pattern, text: string): boolean =>
+  [text, `${text} `, ` ${text}`].some((each) => couldPrint(id, each));
 
 function concerns(intent: StateIntent, state: State): boolean {
   if (intent.kind === "arguments") return isCallOf(state, intent.function);
@@ -53,7 +57,7 @@ export class Claims {
       [
         ...(this.#literal.get(state.id) ?? []),
         ...(state.name === state.id ? [] : (this.#literal.get(state.name) ?? [])),
-        ...this.#templated.filter(({ id }) => couldPrint(id, state.id) || couldPrint(id, state.name)),
+        ...this.#templated.filter(({ id }) => [state.id, state.name].some((text) => couldBeId(id, text))),
       ].filter((intent) => concerns(intent, state));
     this.#known.set(state, found);
     return found;

@@ -54,7 +54,13 @@ export function* compareDeliveries(
     const failure = after && failureOf(after, before, renames);
     if (failure) yield { kind: "broken", name, after: failure, claimed: false };
     // A source that comes or goes shows in the state's arguments, unless it is one file of a folder.
-    if (failure || !old || !now || before?.digest === after?.digest || (!(before && after) && part === ""))
+    if (
+      failure ||
+      !old ||
+      !now ||
+      before?.digest === after?.digest ||
+      (!(before && after) && /^(?::|$)/.test(part))
+    )
       continue;
     const [was, is] = [before, after].map((each) => each?.digest && textOf(texts, each.digest));
     const claimed =

@@ -4,7 +4,9 @@ import type { JinjaOptions } from "../jinja/ast.ts";
 import { testsIn } from "../jinja/conditions.ts";
 import { within } from "../run/disk/root.ts";
 import type { Assumptions, Profile, ProfileData } from "../run/profile.ts";
+import { isMasterConfig } from "../salt/settings.ts";
 import { UsageError } from "../transform/diagnostic.ts";
+import { MASTER_SETTINGS } from "./coverage.ts";
 import { type Compilation, type Job, runDriver } from "./run-driver.ts";
 import type { Applicable, Side } from "./side.ts";
 
@@ -15,7 +17,7 @@ export interface Request
   readonly profile: Profile;
   readonly units: readonly Applicable[];
   /** The files whose lines are counted. */
-  readonly changed: readonly string[];
+  readonly watched: Iterable<string>;
   /** A file's path on this side, given its path after the change. */
   readonly pathOf: (path: string) => string;
 }
@@ -23,7 +25,7 @@ export interface Request
 /** Has Salt compile one side for one profile. */
 export function compile(
   side: Side,
-  { root, changed, pathOf, profile, ...request }: Request,
+  { root, watched, pathOf, profile, ...request }: Request,
 ): Promise<Compilation> {
   const { assume = {}, ...given } = profile;
   for (const key of ["grains", "pillar", "mocks", "config"] as const)
@@ -63,9 +65,11 @@ export function compile(
     fileRoots: rootsOf("state"),
     pillarRoots: rootsOf("pillar"),
     jinja: { jinja_env: jinjaEnv(templates), jinja_sls_env: jinjaEnv(sls) },
+    masterConfigs: side.tree.paths.filter(isMasterConfig).map((path) => join(side.folder, path)),
+    masterSettings: MASTER_SETTINGS,
     profile: given,
     watched: Object.fromEntries(
-      [...changed, ...assumed.keys()].map((path) => [path, watchOf(side, path, assumed.get(path))]),
+      [...watched, ...assumed.keys()].map((path) => [path, watchOf(side, path, assumed.get(path))]),
     ),
     assumedTargets: { state: targetsOf(false), pillar: targetsOf(true) },
   });

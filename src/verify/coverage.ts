@@ -3,20 +3,25 @@ import { conditionsAt, macroAt } from "../jinja/conditions.ts";
 import { locator } from "../jinja/source.ts";
 import { type Row, rowsIn } from "../model/rows.ts";
 import { isMasterConfig, masterSettings } from "../salt/settings.ts";
+import type { Goal } from "./affected.ts";
 import type { ChangedLine } from "./changes.ts";
 import type { Choice, Notes } from "./run-driver.ts";
 import type { Side } from "./side.ts";
 
-/** A part of a changed line that no render has reached. */
-export interface Gap {
-  readonly side: Side;
-  readonly path: string;
-  readonly start: number;
+/** A goal that no render has reached. */
+export interface Gap extends Goal {
   /** The rows of tables that it stands in, each with a table that passed it over at least once. */
   readonly rows: readonly { readonly row: Row; readonly choice: Choice; readonly isTaken: boolean }[];
 }
 
-/** The settings of a master config that the driver is given. */
+/** The settings that the driver reads from a master config itself. */
+export const MASTER_SETTINGS = [
+  "nodegroups",
+  "pillar_includes_override_sls",
+  "pillar_merge_lists",
+  "pillar_source_merging_strategy",
+];
+
 const USED_SETTINGS = [
   "jinja_env",
   "jinja_sls_env",
@@ -24,6 +29,7 @@ const USED_SETTINGS = [
   "jinja_lstrip_blocks",
   "file_roots",
   "pillar_roots",
+  ...MASTER_SETTINGS,
 ];
 
 /** Which parts of one side's files were rendered, by the renders that were compared. */
@@ -34,18 +40,18 @@ export class Coverage {
   readonly #passed = new Map<string, Set<number>>();
   readonly #choices = new Map<string, Map<string, Choice>>();
   readonly #failures = new Map<string, string>();
-  readonly #watched: ReadonlySet<string>;
+  readonly watched: ReadonlySet<string>;
   #isCompiled = false;
 
   constructor(side: Side, watched: Iterable<string>) {
     this.#side = side;
-    this.#watched = new Set(watched);
+    this.watched = new Set(watched);
   }
 
   add({ files, probes, choices }: Notes): void {
     const probed = new Map(probes);
     this.#isCompiled ||= files.length > 0;
-    for (const path of new Set(files.map(([, path]) => path).filter((path) => this.#watched.has(path)))) {
+    for (const path of new Set(files.map(([, path]) => path).filter((path) => this.watched.has(path)))) {
       const passed = probed.get(path);
       if (passed) this.#passed.set(path, new Set([...(this.#passed.get(path) ?? []), ...passed]));
       else this.#whole.add(path);
@@ -58,7 +64,7 @@ export class Coverage {
   /** Notes why Salt could not compile what reads these files, before the change. */
   addFailure(paths: readonly string[], reason: string): void {
     for (const path of paths)
-      if (this.#watched.has(path) && !this.#failures.has(path)) this.#failures.set(path, reason);
+      if (this.watched.has(path) && !this.#failures.has(path)) this.#failures.set(path, reason);
   }
 
   isRead(path: string): boolean {
@@ -76,25 +82,37 @@ export class Coverage {
   gapsIn(line: ChangedLine): Gap[] {
     const { side, path } = line;
     if (this.#isCompiled && this.#isUsedSetting(line)) return [];
-    return (side.probesOf(path)?.partsOf(line) ?? [line.start]).flatMap((start) => {
-      const rows = this.#rowsAt(path, start);
-      return this.isRendered(path, start) && rows.every(({ isTaken }) => isTaken)
-        ? []
-        : { side, path, start, rows };
-    });
+    return (side.probesOf(path)?.partsOf(line) ?? [line.start]).flatMap(
+      (start) => this.gapAt({ side, path, start }) ?? [],
+    );
+  }
+
+  gapAt(goal: Goal): Gap | undefined {
+    const { side, path, start, fails, misses } = goal;
+    const rows = this.#rowsAt(path, start);
+    const isMissed = ({ by, rows: [target], taken }: Choice): boolean =>
+      by === "top" && target === misses?.node.name && taken.length === 0;
+    const isReached = misses
+      ? [...(this.#choices.get(path)?.values() ?? [])].some(isMissed)
+      : fails
+        ? this.#passed.get(path)?.has(-(side.probesOf(path)?.at(start) ?? 0))
+        : this.isRendered(path, start) && rows.every(({ isTaken }) => isTaken);
+    return isReached ? undefined : { ...goal, rows };
   }
 
   /** Why a file was not read, or a part of it not rendered. */
-  reasonFor({ path, start, rows }: Pick<Gap, "path" | "start" | "rows">): string {
+  reasonFor({ path, start, rows, fails, misses }: Gap): string {
     const failure = this.#failures.get(path);
     if (!this.isRead(path))
       return (
         failure ??
-        (isMasterConfig(path) ? "Salt does not use this setting to compile" : "Salt reads it for no profile")
+        (isMasterConfig(path) ? "verify does not apply this setting" : "Salt reads it for no profile")
       );
     const template = this.#side.templateOf(path);
     if (!template) return "its Jinja cannot be followed";
     const also = failure ? `. Salt could not compile all that uses it: ${failure}` : "";
+    if (misses) return `it needs a minion that \`${misses.text}\` does not match${also}`;
+    if (fails) return `it needs a profile where \`${fails.text}\` is false${also}`;
     const macro = macroAt(template, start);
     if (macro && !this.isRendered(path, macro.start))
       return `no profile calls the macro \`${macro.name}\`${also}`;
@@ -106,7 +124,11 @@ export class Coverage {
     if (!hider) return (row === undefined ? "no render gets this far" : `no profile picks \`${row}\``) + also;
     const { test, holds } = hider;
     const outcome = test.isLoop ? (holds ? "takes a turn" : "is empty") : `is ${holds}`;
-    return `it needs a profile where \`${test.text}\` (line ${this.#locatorOf(path)(test.tag.start).line}) ${outcome}${also}`;
+    return `it needs a profile where \`${test.text}\` (line ${this.lineOf(path, test.tag.start)}) ${outcome}${also}`;
+  }
+
+  lineOf(path: string, offset: number): number {
+    return this.#locatorOf(path)(offset).line;
   }
 
   readonly #locatorOf = memoized((path: string) => locator(this.#side.text(path)));

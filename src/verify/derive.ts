@@ -1,7 +1,16 @@
 import { posix } from "node:path";
 import { groupBy, memoized } from "../base/maps.ts";
 import { testsIn } from "../jinja/conditions.ts";
-import { type Constraint, constraintsOf, constraintsOfTarget, matching } from "../model/constraints.ts";
+import { spanAt } from "../jinja/source.ts";
+import { walkExpression } from "../jinja/walk.ts";
+import {
+  type Constraint,
+  constraintsAgainst,
+  constraintsOf,
+  constraintsOfPresence,
+  constraintsOfTarget,
+  matching,
+} from "../model/constraints.ts";
 import { valuesIn } from "../model/observed.ts";
 import { type Route, Routes } from "../model/routes.ts";
 import type { Profile } from "../run/profile.ts";
@@ -82,12 +91,13 @@ export class Deriver {
     }
   }
 
-  #keyOf({ side, path, start, rows }: Gap): string {
+  #keyOf({ side, path, start, rows, fails, misses }: Gap): string {
     return JSON.stringify([
       side.folder,
       path,
       side.probesOf(path)?.at(start),
       rows.map(({ row }) => row.start),
+      fails?.text ?? misses?.text,
     ]);
   }
 
@@ -127,13 +137,15 @@ export class Deriver {
     const { tree } = gap.side;
     const startsInSalt = ({ paths }: Route): boolean =>
       paths.some((path) => path.endsWith(".sls")) || tree.index.isRendered(gap.path);
-    return found.filter(startsInSalt).map((route) => {
+    return found.filter(startsInSalt).map((toPlace) => {
+      const route = failing(toPlace, gap);
       const rows = gap.rows.flatMap(({ row, choice: { by, key } }) =>
         by === "top" ? [] : matching(by, key.split(":"), row.key),
       );
       const constraints = this.#blank.possibleOf([
         ...rows,
-        ...(solves ? this.#constraintsOf(route, gap.side) : []),
+        ...(gap.misses ? constraintsAgainst(gap.misses) : []),
+        ...(solves ? [...this.#constraintsOf(route, gap.side), ...this.#keysReadAt(gap)] : []),
       ]);
       const assumptions = assumes ? this.#assumptionsOf(route, gap.side) : [];
       const { profile } = this.#blank.with(constraints, assumptions) ?? this.#blank;
@@ -156,6 +168,20 @@ export class Deriver {
         ),
       ...(target ? constraintsOfTarget(target) : []),
     ];
+  }
+
+  /** In a file that does not compile, the keys that a tag reads are given, so that both sides read the same. */
+  #keysReadAt({ side, path, start }: Gap): Constraint[] {
+    const tag = this.#reach.coverageOf(side).isRead(path)
+      ? undefined
+      : spanAt(side.templateOf(path)?.tags ?? [], start);
+    const constraints: Constraint[] = [];
+    for (const root of tag?.kind === "output" ? tag.expressions : [])
+      walkExpression(
+        root,
+        (each) => void constraints.push(...constraintsOfPresence(this.#valuesOf(side)(path)(each))),
+      );
+    return constraints;
   }
 
   #assumptionsOf({ conditions, target }: Route, side: Side): Assumption[] {
@@ -201,4 +227,12 @@ export class Deriver {
       return new Set(template ? testsIn(template).map(({ text }) => text) : []);
     }),
   );
+}
+
+/** A route to a test or a target, made into one on which that fails. */
+function failing(route: Route, { path, fails, misses }: Gap): Route {
+  const { conditions, paths } = route;
+  if (!fails) return misses ? { conditions, paths } : route;
+  const others = conditions.filter((each) => each.test.expression !== fails.expression);
+  return { ...route, conditions: [...others, { path, test: fails, holds: false, witness: undefined }] };
 }

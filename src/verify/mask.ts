@@ -28,6 +28,10 @@ function spellings(text: string): string[] {
     text.replace(/\s+/g, " ").trim(),
     JSON.stringify(text).slice(1, -1),
     text.replaceAll("'", `'"'"'`),
+    // What is left of it once it is escaped or folded in any other way.
+    ...(text.match(/[\p{L}\p{N}]+/gu) ?? []).filter(
+      (word) => word.length > MIN_LENGTH + 1 || /\d/.test(word),
+    ),
     Buffer.from(text).toString("base64"),
   ].filter((spelling) => spelling.length >= MIN_LENGTH);
 }
@@ -104,7 +108,8 @@ export class Mask {
     if (kind === "sls" || kind === "function") return shown;
     if (kind === "broken") return { ...shown, after: this.message(String(after)) };
     const hide = (value: unknown): unknown => this.#value(value, kind === "pillar");
-    return { ...shown, before: hide(before), after: hide(after) };
+    const name = kind === "argument" ? { name: this.text(difference.name ?? "") } : {};
+    return { ...shown, ...name, before: hide(before), after: hide(after) };
   }
 
   #state(state: StateName): StateName {
@@ -114,7 +119,9 @@ export class Mask {
   #value(value: unknown, all: boolean): unknown {
     if (Array.isArray(value)) return value.map((item) => this.#value(item, all));
     if (isMapping(value))
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.#value(item, all)]));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [all ? key : this.text(key), this.#value(item, all)]),
+      );
     if (value === undefined) return value;
     if (all || (typeof value === "number" && this.#isSecret(String(value)))) return MASK;
     if (typeof value !== "string") return value;

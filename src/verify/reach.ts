@@ -1,4 +1,5 @@
 import { groupBy, memoized } from "../base/maps.ts";
+import { type Affected, affectedBy } from "./affected.ts";
 import { type ChangedFile, type ChangedLine, changedLines } from "./changes.ts";
 import { Coverage, type Gap } from "./coverage.ts";
 import type { NotVerified, Verification } from "./report.ts";
@@ -10,6 +11,7 @@ type Summary = Pick<Verification, "notVerified" | "changedFiles" | "changedLines
 export class Reach {
   readonly #sides: readonly [Side, Side];
   readonly #lines: ReadonlyMap<ChangedFile, readonly ChangedLine[]>;
+  readonly #affected: readonly Affected[];
   readonly #coverages: ReadonlyMap<Side, Coverage>;
 
   constructor(files: readonly ChangedFile[], before: Side, after: Side) {
@@ -24,22 +26,12 @@ export class Reach {
     this.#lines = new Map(
       files.filter((file) => !isIdle(file)).map((file) => [file, changedLines(file, before, after)]),
     );
-    this.#coverages = new Map([
-      [
-        before,
-        new Coverage(
-          before,
-          files.flatMap((file) => file.before ?? []),
-        ),
-      ],
-      [
-        after,
-        new Coverage(
-          after,
-          files.flatMap((file) => file.after ?? []),
-        ),
-      ],
-    ]);
+    this.#affected = affectedBy(this.#lines, this.#sides);
+    const watchedOn = (side: Side): string[] => [
+      ...files.flatMap((file) => (side === before ? file.before : file.after) ?? []),
+      ...this.#affected.flatMap((each) => (each.side === side ? each.path : [])),
+    ];
+    this.#coverages = new Map(this.#sides.map((side) => [side, new Coverage(side, watchedOn(side))]));
   }
 
   coverageOf(side: Side): Coverage {
@@ -48,9 +40,10 @@ export class Reach {
 
   /** What is left to reach. A file that has no changed line, such as a moved one, has only to be read. */
   gaps(): Gap[] {
-    return [...this.#lines].flatMap(([file, lines]) =>
+    const own = [...this.#lines].flatMap(([file, lines]) =>
       lines.length > 0 ? lines.flatMap((line) => this.#gapsIn(line)) : this.#unread(file),
     );
+    return [...own, ...this.#affected.flatMap((goal) => this.coverageOf(goal.side).gapAt(goal) ?? [])];
   }
 
   summary(isPlan: boolean): Summary {
@@ -68,9 +61,12 @@ export class Reach {
           )
         : this.#unread(file).map((gap) => ({ path: gap.path, reason: this.#reasonFor(gap) })),
     );
+    notVerified.push(...this.#otherPlaces(notVerified));
     const states = isPlan ? files.flatMap(([, own]) => this.#byCall(own)) : [];
     return {
-      notVerified: notVerified.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)),
+      notVerified: notVerified.sort(
+        (a, b) => Number(a.path > b.path) - Number(a.path < b.path) || (a.line ?? 0) - (b.line ?? 0),
+      ),
       changedLines: { rendered: lines.filter(isRendered).length, total: lines.length },
       changedFiles: { compiled: files.filter(isSeen).length, total: files.length },
       ...(isPlan && {
@@ -80,6 +76,26 @@ export class Reach {
         },
       }),
     };
+  }
+
+  /** The first affected place of each file that was not reached, unless the file is listed already. */
+  #otherPlaces(listed: readonly NotVerified[]): NotVerified[] {
+    const paths = new Set(listed.map(({ path }) => path));
+    return this.#affected.flatMap((goal) => {
+      const { side, path, start, cause } = goal;
+      const gap = paths.has(path) ? undefined : this.coverageOf(side).gapAt(goal);
+      if (!gap) return [];
+      paths.add(path);
+      const line = this.coverageOf(side).lineOf(path, start);
+      const isOld = side === this.#sides[0] && [...this.#lines.keys()].some(({ before }) => before === path);
+      return {
+        path,
+        line,
+        endLine: line,
+        ...(isOld && { removed: true }),
+        reason: `${cause}, and ${this.#reasonFor(gap)}`,
+      };
+    });
   }
 
   #gapsIn(line: ChangedLine): Gap[] {

@@ -43,6 +43,8 @@ export interface Result extends Notes {
   readonly pillar?: Data;
   /** The pillar as the plan's renames should leave it. */
   readonly expected?: Data;
+  /** The files of pillar that did not render. */
+  readonly failedFiles?: readonly string[];
   readonly chunks?: readonly Data[];
   /** What `require_in` and its kin name, and Salt did not find. */
   readonly missingTargets?: readonly string[];
@@ -73,6 +75,9 @@ export interface Job {
   readonly pillarRoots: Job["fileRoots"];
   /** Salt's `jinja_env` and `jinja_sls_env`. */
   readonly jinja: Data;
+  /** The files to read some more settings from, and their names. */
+  readonly masterConfigs: readonly string[];
+  readonly masterSettings: readonly string[];
   readonly profile: Profile;
   /** The files to put probes in: how many each should get, and the tests to assume, by their probes. */
   readonly watched: Readonly<Record<string, { readonly probes: number; readonly assumed: Data }>>;

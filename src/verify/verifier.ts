@@ -22,6 +22,8 @@ export interface Comparison {
 
 type Settings = Pick<Request, "root" | "python" | "trust" | "timeout" | "signal" | "texts">;
 
+const FEW_FILES = 10;
+
 const pathsIn = ({ files }: Notes): string[] => files.map(([, path]) => path);
 
 /** Compiles both sides for one profile after another, and keeps what they add up to. */
@@ -82,6 +84,11 @@ export class Verifier {
       }
     };
     note(old.pillar, now.pillar, undefined);
+    for (const [side, { pillar }] of [
+      [before, old],
+      [after, now],
+    ] as const)
+      this.reach.coverageOf(side).addFailure(pillar.failedFiles ?? [], reasonOf(pillar) ?? "");
     for (const [one, other] of pairs) note(one?.result, other?.result, one?.error);
     const noted = new Set<unknown>();
     const terms: Terms = {
@@ -113,8 +120,11 @@ export class Verifier {
 
   #namesFor(paths: ReadonlySet<string>): Set<string> {
     const { files, sides } = this.#comparison;
+    // Where few files changed, each profile is worth trying on them all.
+    const isWanted = (path: string | undefined): boolean =>
+      files.length <= FEW_FILES || paths.has(path ?? "");
     const changed = files.flatMap(({ before, after }) =>
-      paths.has(before ?? "") || paths.has(after ?? "") ? [before, after] : [],
+      isWanted(before) || isWanted(after) ? [before, after] : [],
     );
     const all = new Set([...paths, ...changed]);
     const isPillar = [...paths].some((path) =>
@@ -144,7 +154,7 @@ export class Verifier {
       ...this.#settings,
       profile,
       units: applicable,
-      changed: files.flatMap(({ before, after }) => (isBefore ? before : after) ?? []),
+      watched: this.reach.coverageOf(side).watched,
       pathOf: (path) => (isBefore && files.find(({ after }) => after === path)?.before) || path,
       profileMoves: isBefore
         ? moves.map((move) => ({ ...move, from: move.to, to: move.from })).reverse()

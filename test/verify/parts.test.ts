@@ -65,6 +65,13 @@ test("Mask hides pillar in the forms that templates print it", () => {
   expect([mask.text("42"), mask.text("1420"), mask.text("true")]).toEqual(["<pillar>", "1420", "true"]);
 });
 
+test("Mask hides a value that is escaped, cut short or used as a key", () => {
+  const mask = new Mask([{ a: "Zq9it's&secret", b: "Zq9before #after" }]);
+  expect(mask.text(`"Zq9it\\u0027s" 'Zq9it''s&secret' Zq9before`)).not.toMatch(/Zq9|secret/);
+  const difference = { kind: "argument", name: "Zq9before", after: { Zq9before: 1 } };
+  expect(JSON.stringify(mask.difference(difference))).not.toContain("Zq9");
+});
+
 test("Mask leaves the words of the state tree, but not a value that is only a part of one", () => {
   const mask = new Mask([{ a: "docker", b: "hunter", c: 8080 }], "docker_containers: hunter2 80801");
   expect(mask.text("docker_containers docker hunter 8080")).toBe(

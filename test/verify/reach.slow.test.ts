@@ -183,6 +183,64 @@ test("a changed test is tried for both of its values, and one that means the sam
   expect(report.notVerified).toEqual([]);
 });
 
+test("reaches what a change affects in other branches, and the other outcome of a test", async () => {
+  const onRedHat = (body) => under("if grains.os_family == 'RedHat'", body);
+  const cases = {
+    "salt/set.sls": [`{% set p = 1 %}\n${onRedHat(state("set", "{{ p }}"))}`, "set p", "set q"],
+    "salt/guard.sls": [under("if grains.os_family == 'Debian'", state("guard")), /\{%.*\n/g, ""],
+    "salt/filter.sls": [under("for n in [1]", state("filter")), "[1]", "[1] if grains.os == 'Debian'"],
+    "salt/space.sls": [`${onRedHat(state("space"))}${state("next")}`, "{% endif %}", "{%- endif -%}"],
+    "salt/defaults.yaml": ["port: 1\n", "port", "listen"],
+    "salt/top.sls": ["base:\n  'min*':\n    - plain\n", "min*", "*"],
+    "pillar/a.sls": ["a: 1\nb: 2\n", "a: 1\n", ""],
+  };
+  const files = {
+    ...Object.fromEntries(Object.entries(cases).map(([path, [before]]) => [path, before])),
+    "pillar/top.sls": "base: {'*': [a]}",
+    "salt/plain.sls": state("plain"),
+    "salt/gone.sls": "",
+    "salt/includes.sls": onRedHat("include: [gone]\n"),
+    "salt/data.sls": `{% import_yaml 'defaults.yaml' as d %}\n${onRedHat(state("data", "{{ d.port }}"))}`,
+    "salt/key.sls": onRedHat(state("key", "{{ pillar.a }}")),
+  };
+  const changes = Object.entries(cases).map(([path, [before, from, to]]) => [path, before.replace(from, to)]);
+  const report = await against(files, { ...Object.fromEntries(changes), "salt/gone.sls": null });
+  expect(lines(report)).toEqual([
+    "!added guard",
+    "!added plain",
+    ...["data", "includes", "key", "set", "space"].map((name) => `!broken ${name}`),
+    "!pillar a",
+    "!removed filter",
+  ]);
+});
+
+test("a read that means the same is no difference, though the tree lacks its key", async () => {
+  const report = await against(
+    { "salt/a.sls": state("a", "{{ pillar['zz'] }}") },
+    { "salt/a.sls": state("a", "{{ salt['pillar.get']('zz') }}") },
+  );
+  expect([report.outcome, report.notVerified]).toEqual(["same", []]);
+});
+
+test("applies how a master config merges pillar, and compares scripts and other served files", async () => {
+  const files = {
+    master: "pillar_merge_lists: false\n",
+    "pillar/top.sls": "base: {'*': [a, b]}",
+    "pillar/a.sls": "l: [1]",
+    "pillar/b.sls": "l: [2]",
+    "salt/a.sls":
+      "s:\n  cmd.script: [source: salt://s.j2, template: jinja, port: 5]\nr:\n  pkgrepo.managed: [key_url: salt://k]\n",
+    "salt/s.j2": "{{ port | default(80) }}\n",
+    "salt/k": "old\n",
+  };
+  const report = await against(files, {
+    master: "pillar_merge_lists: true\n",
+    "salt/s.j2": "80\n",
+    "salt/k": "new\n",
+  });
+  expect(lines(report)).toEqual(["!file r salt/k", "!file s salt/s.j2", "!pillar l"]);
+});
+
 test("counts a master config, and lists no file that did not change", async () => {
   const report = await changing(
     {
@@ -193,7 +251,7 @@ test("counts a master config, and lists no file that did not change", async () =
     },
     { derive: false },
   );
-  expect(ranges(report)).toEqual(["etc/salt/master:2-2 Salt does not use this setting to compile"]);
+  expect(ranges(report)).toEqual(["etc/salt/master:2-2 verify does not apply this setting"]);
   expect(report.changedFiles).toEqual({ compiled: 1, total: 2 });
 });
 

@@ -150,9 +150,9 @@ def compile_pillar(opts: Any, job: dict[str, Any], guard: Guard) -> dict[str, An
     compiler.pillar_override = minion.load(job, "pillar", render_file)
     pillar = dict(compiler.compile_pillar())
     errors = pillar.pop("_errors", [])
-    guard.notes.forget({name for error in errors for name in re.findall(r"SLS '([^']*)'", error)})
+    failed = guard.notes.forget({name for error in errors for name in re.findall(r"SLS '([^']*)'", error)})
     expected = {"expected": moved(pillar, job["plannedMoves"])} if job["plannedMoves"] else {}
-    return {"pillar": pillar, "errors": errors, **expected, **guard.notes.report()}
+    return {"pillar": pillar, "errors": errors, "failedFiles": failed, **expected, **guard.notes.report()}
 
 
 def results(job: dict[str, Any], opts: Any, guard: Guard) -> Iterator[dict[str, Any]]:

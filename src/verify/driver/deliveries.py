@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import hashlib
 import inspect
 import os
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import salt.state
+import salt.states.cmd
 import salt.states.file
 import salt.utils.files
 import salt.utils.templates
@@ -44,10 +46,11 @@ SOURCES: dict[str, tuple[list[str], str | None]] = {
     "cmd.wait_script": (["source", "name"], None),
     "debconf.set_file": (["source"], None),
 }
-KNOWN_ARGUMENTS = {
-    *inspect.signature(salt.states.file.managed).parameters,
-    *salt.state.STATE_INTERNAL_KEYWORDS,
-}
+
+
+@functools.cache
+def parameters_of(function: Any) -> set[str]:
+    return {*inspect.signature(function).parameters, *salt.state.STATE_INTERNAL_KEYWORDS}
 
 
 def deliveries_of(chunk: dict[str, Any], state: Any, roots: Roots) -> Iterator[Delivery]:
@@ -62,6 +65,12 @@ def deliveries_of(chunk: dict[str, Any], state: Any, roots: Roots) -> Iterator[D
         return
     name = "sources" if chunk.get("sources") and "sources" in arguments else None
     name = name or next((each for each in arguments if chunk.get(each)), "")
+    # Such as `key_url`, or the `sources` of a package.
+    for other in sorted(map(str, chunk.keys() - {name, "context", "defaults"})):
+        for index, url in enumerate(urls_in(chunk.get(other))):
+            location, named = salt.utils.url.parse(url)
+            if path := roots.served(location, named or environment):
+                yield Delivery(f":{other} {index}", path, None, None, {}, environment)
     for index, url in enumerate(urls_in(chunk.get(name))):
         location, named = salt.utils.url.parse(url)
         found = files_at(location, named or environment, chunk, state, roots)
@@ -93,7 +102,7 @@ def contents_of(chunk: dict[str, Any], opts: Any) -> str | None:
 
 def urls_in(value: Any) -> list[str]:
     items = value if isinstance(value, list) else [value]
-    urls = [next(iter(item), None) if isinstance(item, dict) else item for item in items]
+    urls = [url for item in items for url in ([*item, *item.values()] if isinstance(item, dict) else [item])]
     return [url for url in urls if isinstance(url, str) and url.startswith("salt://")]
 
 
@@ -116,13 +125,15 @@ def files_at(
 
 
 def variables_of(chunk: dict[str, Any], called: str, part: str, source: str) -> dict[str, Any]:
-    """What Salt itself gives a template, which includes every argument that file.managed does not know."""
+    """What Salt itself gives a template, which includes every argument that the function does not know."""
+    is_script = called in ("cmd.script", "cmd.wait_script")
+    known = parameters_of(salt.states.cmd.script if is_script else salt.states.file.managed)
+    unknown = {key: value for key, value in chunk.items() if key not in known and str(key)[:2] != "__"}
     if called not in ("file.managed", "file.recurse", "cron.file"):
-        return {}
-    unknown = {key: value for key, value in chunk.items() if key not in KNOWN_ARGUMENTS}
+        return unknown if is_script else {}
     mode = chunk.get("file_mode" if part else "mode")
     return {
-        **{key: value for key, value in unknown.items() if not str(key).startswith("__")},
+        **unknown,
         **{key: chunk.get(key) for key in ("user", "group", "attrs")},
         "name": os.path.join(str(chunk["name"]), part) if part else chunk["name"],
         "source": source,

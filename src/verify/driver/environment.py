@@ -95,8 +95,8 @@ class Environment(jinja2.sandbox.SandboxedEnvironment):
         self.guard.notes.probes.add((self.guard.sls, path, probe))
         return value
 
-    def choosing(self, path: str, probe: int, test: Any) -> Any:
-        return self.passing(path, probe if test else probe + 1, test)
+    def choosing(self, path: str, if_true: int, if_false: int, test: Any) -> Any:
+        return self.passing(path, if_true if test else if_false, test)
 
     def turns(self, items: Any, test: str, width: int) -> list[Any]:
         """What a loop runs over if it is assumed to run: its own items, or else one that is made up."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 from collections.abc import Callable
@@ -48,6 +49,15 @@ def read_yaml(path: str) -> Any:
         return salt.utils.yaml.safe_load(file) or {}
 
 
+def master_settings(job: dict[str, Any]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for path in job["masterConfigs"]:
+        # A file of that name may be a template, or a script.
+        with contextlib.suppress(ValueError, TypeError, salt.utils.yaml.YAMLError):
+            found.update(read_yaml(path))
+    return {name: found[name] for name in job["masterSettings"] if name in found}
+
+
 def default_grains(minion: str) -> dict[str, Any]:
     host, _, domain = minion.partition(".")
     return {
@@ -86,6 +96,7 @@ def options(job: dict[str, Any]) -> Any:
     path = os.path.join(job["home"], "minion")
     config = {
         **job["jinja"],
+        **master_settings(job),
         **settings,
         "id": minion,
         "root_dir": job["home"],

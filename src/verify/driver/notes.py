@@ -17,10 +17,12 @@ class Notes:
         self.choices: set[tuple[str, str, tuple[str, ...], tuple[str, ...]]] = set()
         self.stand_ins: Counter[str] = Counter()
 
-    def forget(self, failed: set[str]) -> None:
-        """Drops what these SLS files rendered, since Salt threw it away."""
+    def forget(self, failed: set[str]) -> list[str]:
+        """Drops what these SLS files rendered, as Salt did, and gives the files that they read."""
+        paths = sorted({path for sls, path in self.files if sls in failed})
         self.files = {each for each in self.files if each[0] not in failed}
         self.probes = {each for each in self.probes if each[0] not in failed}
+        return paths
 
     def report(self) -> dict[str, Any]:
         probes: dict[str, set[int]] = {}

@@ -1,7 +1,8 @@
 """Makes a template tell which of its parts run, and take the branches that a profile assumes.
 
 `../probes.ts` numbers the probes in the same way: 0 is the start, N follows the Nth statement tag, and after
-those come two for each `a if b else c`, in the order of their tests.
+those come two for each `a if b else c`, in the order of their tests. -N is passed when the test in the Nth
+tag fails.
 """
 
 from __future__ import annotations
@@ -57,19 +58,24 @@ class ProbingParser(Parser):
     def _passing(self, probe: int, value: nodes.Expr) -> Any:
         return call("passing", nodes.Const(self.path), nodes.Const(probe), value)
 
+    def _choosing(self, if_true: int, if_false: int, test: nodes.Expr) -> Any:
+        return call("choosing", nodes.Const(self.path), nodes.Const(if_true), nodes.Const(if_false), test)
+
     def instrument(self, assumed: dict[str, Any]) -> nodes.Template:
         """`assumed` has, under the probe that opens an arm or an operand, whether its test holds."""
         template = self.parse()
         blocks: list[Any] = list(template.find_all((nodes.If, nodes.For)))
         for block in blocks:
-            assumption = assumed.get(str(block.body[0].node.args[1].value))
-            if assumption:
+            probe = block.body[0].node.args[1].value
+            if assumption := assumed.get(str(probe)):
                 assume(block, **assumption)
+            if block.test:
+                block.test = self._choosing(0, -probe, block.test)
         places = {id(operand): place for place, operand in enumerate(self.operands)}
         for choice in sorted(template.find_all(nodes.CondExpr), key=lambda each: places[id(each.test)]):
             if assumption := assumed.get(str(self.count)):
                 assume(choice, **assumption)
-            choice.test = call("choosing", nodes.Const(self.path), nodes.Const(self.count), choice.test)
+            choice.test = self._choosing(self.count, self.count + 1, choice.test)
             self.count += 2
         return template.set_environment(self.environment)  # type: ignore[return-value]
 
