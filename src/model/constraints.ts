@@ -177,18 +177,30 @@ function membersOf(shape: Shape): unknown[] {
   return shape.kind === "list" ? shape.items.flatMap(literalsOf) : literalsOf([shape]);
 }
 
-/** A key whose value, or one of whose items, fits a glob. */
-export function matching(kind: Key["kind"], path: readonly string[], glob: string): Constraint {
-  const example = glob
+/** A key whose value, or one of whose items, fits one of some globs. */
+export function matching(
+  kind: Key["kind"],
+  path: readonly string[],
+  ...globs: readonly string[]
+): Constraint {
+  const fits = (value: unknown): boolean =>
+    globs.some((glob) => fnmatch(String(value).toLowerCase(), glob.toLowerCase()));
+  return {
+    kind,
+    path,
+    accepts: (value) => value !== undefined && [value].flat().some(fits),
+    examples: globs.map(exampleOf),
+  };
+}
+
+/** `web*` gives `web1`. */
+function exampleOf(glob: string): unknown {
+  const text = glob
     .replace(/\[!.*?\]/g, "_")
     .replace(/\[(.).*?\]/g, "$1")
     .replace(/^\*(?=\w)|(?<=\.)\*|\*(?=\W)|\?/g, "x")
     .replaceAll("*", "1");
-  const accepts = (value: unknown): boolean =>
-    value !== undefined &&
-    [value].flat().some((each) => fnmatch(String(each).toLowerCase(), glob.toLowerCase()));
-  const typed = /^(?:true|false)$/i.test(example) ? /^t/i.test(example) : example;
-  return { kind, path, accepts, examples: [typed] };
+  return /^(?:true|false)$/i.test(text) ? /^t/i.test(text) : /^[1-9]\d*$/.test(glob) ? Number(glob) : text;
 }
 
 export function constraintsOfTarget({ compound }: Target): Constraint[] {

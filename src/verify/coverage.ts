@@ -39,6 +39,7 @@ export class Coverage {
   readonly #whole = new Set<string>();
   readonly #passed = new Map<string, Set<number>>();
   readonly #choices = new Map<string, Map<string, Choice>>();
+  readonly #emptyTables = new Map<string, Map<string, Choice>>();
   readonly #failures = new Map<string, string>();
   readonly watched: ReadonlySet<string>;
   #isCompiled = false;
@@ -62,9 +63,19 @@ export class Coverage {
   }
 
   /** Notes why Salt could not compile what reads these files, before the change. */
-  addFailure(paths: readonly string[], reason: string): void {
-    for (const path of paths)
-      if (this.watched.has(path) && !this.#failures.has(path)) this.#failures.set(path, reason);
+  addFailure(paths: readonly string[], reason: string, choices: readonly Choice[] = []): void {
+    const empty = choices.filter(({ by, taken }) => by === "grains" && taken.length === 0);
+    for (const path of paths.filter((each) => this.watched.has(each))) {
+      if (!this.#failures.has(path)) this.#failures.set(path, reason);
+      const known = this.#emptyTables.get(path) ?? new Map<string, Choice>();
+      for (const choice of empty) known.set(JSON.stringify(choice), choice);
+      this.#emptyTables.set(path, known);
+    }
+  }
+
+  /** The tables that had no row for the minion in renders of a file that failed, as they were met. */
+  emptyTablesOf(path: string): Choice[] {
+    return [...(this.#emptyTables.get(path)?.values() ?? [])];
   }
 
   isRead(path: string): boolean {

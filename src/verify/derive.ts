@@ -98,6 +98,7 @@ export class Deriver {
       side.probesOf(path)?.at(start),
       rows.map(({ row }) => row.start),
       fails?.text ?? misses?.text,
+      this.#reach.coverageOf(side).emptyTablesOf(path).length,
     ]);
   }
 
@@ -137,26 +138,37 @@ export class Deriver {
     const { tree } = gap.side;
     const startsInSalt = ({ paths }: Route): boolean =>
       paths.some((path) => path.endsWith(".sls")) || tree.index.isRendered(gap.path);
-    return found.filter(startsInSalt).map((toPlace) => {
-      const route = failing(toPlace, gap);
-      const rows = gap.rows.flatMap(({ row, choice: { by, key } }) =>
-        by === "top" ? [] : matching(by, key.split(":"), row.key),
-      );
-      const constraints = this.#blank.possibleOf([
-        ...rows,
-        ...(gap.misses ? constraintsAgainst(gap.misses) : []),
-        ...(solves ? [...this.#constraintsOf(route, gap.side), ...this.#keysReadAt(gap)] : []),
-      ]);
-      const assumptions = assumes ? this.#assumptionsOf(route, gap.side) : [];
-      const { profile } = this.#blank.with(constraints, assumptions) ?? this.#blank;
-      return {
-        key: JSON.stringify([route.paths, profile]),
-        path: gap.path,
-        paths: route.paths,
-        constraints,
-        assumptions,
-      };
-    });
+    // A tree may not compile at all for a system that its tables lack.
+    const tables = this.#reach.coverageOf(gap.side).emptyTablesOf(gap.path);
+    const ways = [
+      [],
+      ...(tables.length > 0
+        ? [tables.map(({ key, rows }) => matching("grains", key.split(":"), ...rows))]
+        : []),
+    ];
+    return found.filter(startsInSalt).flatMap((toPlace) =>
+      ways.map((picks) => {
+        const route = failing(toPlace, gap);
+        const rows = gap.rows.flatMap(({ row, choice: { by, key } }) =>
+          by === "top" ? [] : matching(by, key.split(":"), row.key),
+        );
+        const constraints = this.#blank.possibleOf([
+          ...rows,
+          ...(gap.misses ? constraintsAgainst(gap.misses) : []),
+          ...(solves ? [...this.#constraintsOf(route, gap.side), ...this.#keysReadAt(gap)] : []),
+          ...picks,
+        ]);
+        const assumptions = assumes ? this.#assumptionsOf(route, gap.side) : [];
+        const { profile } = this.#blank.with(constraints, assumptions) ?? this.#blank;
+        return {
+          key: JSON.stringify([route.paths, profile]),
+          path: gap.path,
+          paths: route.paths,
+          constraints,
+          assumptions,
+        };
+      }),
+    );
   }
 
   #constraintsOf({ conditions, target }: Route, side: Side): Constraint[] {

@@ -78,7 +78,8 @@ export class Verifier {
       ] as const) {
         if (!notes) continue;
         for (const answer of notes.answers) answers.set(answer.join(" "), answer);
-        if (failure !== undefined) this.reach.coverageOf(side).addFailure(pathsIn(notes), failure);
+        if (failure !== undefined)
+          this.reach.coverageOf(side).addFailure(pathsIn(notes), failure, notes.choices);
         else this.reach.coverageOf(side).add(notes);
         for (const key of failure === undefined ? notes.standIns : []) standIns.add(key);
       }

@@ -159,7 +159,7 @@ class Guard:
                 rows = {row: [row] for row in lookup_dict}
                 taken = filter_by(rows, lookup, traverse, default=kwargs.get("default", "default")) or []
                 by = "grains" if "saltversioninfo" in traverse else "pillar"
-                self.note_choice(by, lookup, rows, [*taken, kwargs.get("base")])
+                self.note_choice(by, lookup, rows, [*taken, base] if (base := kwargs.get("base")) else taken)
             if isinstance(kwargs.get("merge"), Placeholder):
                 kwargs["merge"] = None
             return filter_by(lookup_dict, lookup, traverse, **kwargs)

@@ -56,6 +56,9 @@ class Placeholder(str):
     def __ge__(self, other: object) -> Any:
         return self._like(other) >= other
 
+    def __index__(self) -> int:
+        return 1
+
     def __add__(self, other: object) -> Any:
         return self._like(other) + other
 
