@@ -114,11 +114,15 @@ export class Coverage {
   /** Why a file was not read, or a part of it not rendered. */
   reasonFor({ path, start, rows, fails, misses }: Gap): string {
     const failure = this.#failures.get(path);
-    if (!this.isRead(path))
+    if (!this.isRead(path)) {
+      if (isMasterConfig(path)) return "verify does not apply this setting";
       return (
         failure ??
-        (isMasterConfig(path) ? "verify does not apply this setting" : "Salt reads it for no profile")
+        (this.#side.isUnderRoot(path)
+          ? "Salt reads it for no profile"
+          : "it is under no root. Name its root with --state-root or --pillar-root")
       );
+    }
     const template = this.#side.templateOf(path);
     if (!template) return "its Jinja cannot be followed";
     const also = failure ? `. Salt could not compile all that uses it: ${failure}` : "";

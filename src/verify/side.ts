@@ -118,6 +118,11 @@ export class Side {
     return [...found.values()];
   }
 
+  isUnderRoot(path: string): boolean {
+    const { state, pillar } = this.environments;
+    return [...state, ...pillar].some(({ roots }) => roots.some((root) => below(root, path) !== undefined));
+  }
+
   /** Whether any environment serves a file or a folder under this name. */
   readonly serves = memoized((location: string) =>
     this.environments.state.some(({ roots }) =>
@@ -127,11 +132,8 @@ export class Side {
 
   /** The files under a root, and the master configs, that differ. One that only changed its path counts as moved. */
   changedSince(before: Side): ChangedFile[] {
-    const roots = [this, before]
-      .flatMap(({ environments }) => Object.values(environments).flat())
-      .flatMap((each) => each.roots);
     const isUsed = (path: string): boolean =>
-      isMasterConfig(path) || roots.some((root) => below(root, path) !== undefined);
+      isMasterConfig(path) || path.endsWith(".sls") || this.isUnderRoot(path) || before.isUnderRoot(path);
     const paths = [
       ...new Set([...before.#files, ...this.#files].flatMap(([path, real]) => (isUsed(path) ? real : []))),
     ].sort();
