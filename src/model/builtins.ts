@@ -1,26 +1,29 @@
 import type { Mutator } from "../jinja/mutators.ts";
 import { GAP } from "../salt/globs.ts";
 import { listFrom, lookUp, mergeInto, turnsOver } from "./collections.ts";
+import { type Builtin, Invocation } from "./invocation.ts";
 import { loadNodes } from "./node.ts";
+import { knownText, split, words } from "./text.ts";
 import {
-  concat,
-  derivedText,
-  isKnown,
-  join,
-  knownText,
-  type PartialString,
-  slice,
-  split,
-  words,
-} from "./text.ts";
+  basename,
+  dirname,
+  fileJoin,
+  format,
+  joined,
+  known,
+  lower,
+  pathJoin,
+  percent,
+  replace,
+  trim,
+  upper,
+} from "./text-builtins.ts";
 import {
-  combine,
   constant,
   keyRoot,
   listOf,
   mapOf,
   onlyText,
-  type PillarLookup,
   type Shape,
   textsOf,
   truthOf,
@@ -29,44 +32,7 @@ import {
   withPillar,
 } from "./value.ts";
 
-/** A call of a filter, a method or a function. A filter's operand, or a method's object, is the first argument. */
-export class Invocation {
-  readonly positional: readonly Value[];
-  readonly keywords: ReadonlyMap<string, Value>;
-  readonly pillar: PillarLookup;
-
-  constructor(positional: readonly Value[], keywords: ReadonlyMap<string, Value>, pillar: PillarLookup) {
-    this.positional = positional;
-    this.keywords = keywords;
-    this.pillar = pillar;
-  }
-
-  get subject(): Value {
-    return this.positional[0] ?? [];
-  }
-
-  at(position: number, keyword = ""): Value | undefined {
-    return this.positional[position] ?? this.keywords.get(keyword);
-  }
-
-  /** Applies a text operation to each combination of the arguments. Absent if it fails on any. */
-  onTexts(
-    operation: (texts: PartialString[]) => Shape | undefined,
-    values = this.positional,
-  ): Value | undefined {
-    const results =
-      this.keywords.size > 0
-        ? [undefined]
-        : combine(
-            values.map((value) => textsOf(value, this.pillar)),
-            operation,
-          );
-    return results.every((result) => result !== undefined) ? results : undefined;
-  }
-}
-
-/** Absent where the result cannot be told. */
-export type Builtin = (call: Invocation) => Value | undefined;
+export { type Builtin, Invocation, percent };
 
 const isPresent = ({ kind }: Shape): boolean => kind !== "undefined";
 const isVersionGrain = (shape: Shape): boolean =>
@@ -87,56 +53,6 @@ function byPath(root: Value, call: Invocation, position: number, delimiterAt: nu
   return orElse(union(...found), call.at(position + 1, "default") ?? missing);
 }
 
-/** Puts values in the places of a format's `marker`. Any `other` directive makes the result unknown. */
-function fill(
-  [format, ...values]: PartialString[],
-  marker: string,
-  other: RegExp,
-): PartialString | undefined {
-  const pieces = format && isKnown(format) ? split(format, marker) : [];
-  if (pieces.length !== values.length + 1 || pieces.some(({ text }) => other.test(text))) return undefined;
-  return concat(pieces.flatMap((piece, index) => [piece, values[index] ?? knownText("")]));
-}
-
-export const percent: Builtin = (call) => {
-  const [list, other] = call.at(1) ?? [];
-  const values = list?.kind === "list" && !other ? list.items : call.positional.slice(1);
-  return call.onTexts((texts) => fill(texts, "%s", /%/), [call.subject, ...values]);
-};
-
-function joined(call: Invocation, list: Value, separator: Value): Value | undefined {
-  const results = list.map((shape) =>
-    shape.kind === "list" && shape.isExact
-      ? call.onTexts(([between, ...items]) => between && join(items, between), [separator, ...shape.items])
-      : undefined,
-  );
-  return results.every((result) => result !== undefined) ? union(...results) : undefined;
-}
-
-const replace: Builtin = (call) =>
-  call.onTexts(([text, from, to, count]) =>
-    text && to && from?.text && isKnown(text) && isKnown(from) && !count
-      ? join(split(text, from.text), to)
-      : undefined,
-  );
-
-const known =
-  (operation: (text: PartialString, ...args: string[]) => Shape | undefined): Builtin =>
-  (call) =>
-    call.onTexts(([text, ...args]) =>
-      text && [text, ...args].every(isKnown) ? operation(text, ...args.map((each) => each.text)) : undefined,
-    );
-
-const trim: Builtin = (call) =>
-  call.onTexts(([text, characters]) =>
-    text && !characters
-      ? slice(text, text.text.length - text.text.trimStart().length, text.text.trimEnd().length)
-      : undefined,
-  );
-const recased = (change: (text: string) => string): Builtin =>
-  known((text) => (change(text.text) === text.text ? text : derivedText(text, change(text.text))));
-const lower = recased((text) => text.toLowerCase());
-const upper = recased((text) => text.toUpperCase());
 const same: Builtin = ({ subject }) => subject;
 /** The same items, in an order or a number that is not worked out. */
 const shuffled: Builtin = ({ subject, pillar }) => [
@@ -203,6 +119,7 @@ export const FILTERS = new Map<string, Builtin>([
     load_json: loaded,
     load_yaml: loaded,
     lower,
+    path_join: pathJoin,
     replace,
     traverse: (call) => byPath(call.subject, call, 1, 3, constant(null)),
     trim,
@@ -248,7 +165,7 @@ export const METHODS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ...Object.entries(MUTATING),
   ...Object.entries<Builtin>({
     copy,
-    format: (call) => call.onTexts((texts) => fill(texts, "{}", /[{}]/)),
+    format,
     get: (call) =>
       orElse(
         union(...textsOf(call.at(1) ?? [], call.pillar).map((key) => lookUp(call.subject, key))),
@@ -313,7 +230,9 @@ export const FUNCTIONS = new Map<string, Builtin>(
     "config.option": configGet,
     "defaults.deepcopy": copy,
     "defaults.merge": mergeInPlace,
-    "file.dirname": known((path) => slice(path, 0, Math.max(path.text.lastIndexOf("/"), 0))),
+    "file.basename": basename,
+    "file.dirname": dirname,
+    "file.join": fileJoin,
     "grains.filter_by": filterBy,
     "grains.get": (call) => byPath(keyRoot("grains"), call, 0, 2, EMPTY),
     "match.filter_by": filterBy,

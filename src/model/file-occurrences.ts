@@ -1,10 +1,13 @@
 import type { Answer } from "./answer.ts";
+import { builtFrom } from "./built-paths.ts";
+import { loadsInContents } from "./contents.ts";
 import { couldName } from "./named-files.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { perTree } from "./per-tree.ts";
 import { isKnown, saysSomething } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
+import { occurrenceAt } from "./written-uses.ts";
 
 /** The references that spell out some words of a file's path, and leave the rest to Jinja or to Salt. */
 const partlyKnownUses = perTree((tree) =>
@@ -12,7 +15,7 @@ const partlyKnownUses = perTree((tree) =>
     uses.filter(
       ({ kind, name, via, named }) =>
         kind === "file" &&
-        saysSomething(name) &&
+        (saysSomething(name) || builtFrom(name)) &&
         (!isKnown(name) || via === "reactor" || via === "prefix" || named === "upward"),
     ),
   ),
@@ -24,7 +27,11 @@ export function occurrencesOfFile(tree: SaltTree, path: string): Answer<Occurren
   const location = tree.locationOf(path);
   const inPillar = tree.pillarRootOf(path) !== undefined;
   const fitting = partlyKnownUses(tree).filter(
-    (use) => location !== undefined && use.inPillar === inPillar && couldName(use, location),
+    (use) =>
+      location !== undefined &&
+      use.inPillar === inPillar &&
+      couldName(use, location) &&
+      (saysSomething(use.name) || builtFrom(use.name)?.(location)),
   );
   const seen = new Set<string>();
   const distinct = (uses: readonly Use[]): Occurrence[] =>
@@ -38,7 +45,12 @@ export function occurrencesOfFile(tree: SaltTree, path: string): Answer<Occurren
   const isListing = ({ via }: Use): boolean => via === "prefix";
   return {
     certain: [...own, ...distinct(certain.filter((use) => !isListing(use)))],
-    possible: distinct([...certain.filter(isListing), ...possible, ...fitting]),
+    possible: [
+      ...distinct([...certain.filter(isListing), ...possible, ...fitting]),
+      ...loadsInContents(tree).flatMap(({ at, files }) =>
+        files.includes(path) ? occurrenceAt(at, "use", "contents") : [],
+      ),
+    ],
     complete,
   };
 }

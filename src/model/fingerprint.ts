@@ -58,11 +58,26 @@ export function fingerprint(value: Value, depth = 0): string {
 }
 
 /** These tell only what kind of thing their operand is, or how large. */
-const BLIND =
+export const BLIND =
   /^(?:is (?:(?:un)?defined|none|mapping|string|iterable|sequence|number)|not|loop|\|length|\|count)$/;
 
 /** Makes a test of whether a value depends on a literal, however deep that lies in it. */
 export function dependsOn(literal: Literal, pillar: PillarLookup): (value: Value) => boolean {
+  return holdsShape(
+    (shape) =>
+      shape.kind === "text" &&
+      shape.pieces.some(
+        (piece) => piece.literal?.start === literal.start && piece.literal.path === literal.path,
+      ),
+    pillar,
+  );
+}
+
+/** Makes a test of whether a value depends on a shape that `accept` takes. */
+export function holdsShape(
+  accept: (shape: Shape) => boolean,
+  pillar: PillarLookup,
+): (value: Value) => boolean {
   const clean = new Set<Shape>();
   const cleanKeys = new Set<string>();
   return (value) => {
@@ -70,13 +85,7 @@ export function dependsOn(literal: Literal, pillar: PillarLookup): (value: Value
     const keys = new Set<string>();
     for (const shape of shapes) {
       if (clean.has(shape) || (shape.kind === "unknown" && BLIND.test(shape.operation))) continue;
-      if (
-        shape.kind === "text" &&
-        shape.pieces.some(
-          (piece) => piece.literal?.start === literal.start && piece.literal.path === literal.path,
-        )
-      )
-        return true;
+      if (accept(shape)) return true;
       const key = shape.kind === "pillar" ? labelOf(shape) : undefined;
       const held =
         key === undefined || cleanKeys.has(key) || keys.has(key) ? [] : withPillar([shape], pillar);

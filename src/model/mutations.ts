@@ -1,10 +1,12 @@
 // The tags of a file that may change a list or a mapping in place, so that later ones read something else.
+
 import { methodCall } from "../jinja/access.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
 import { MUTATORS } from "../jinja/mutators.ts";
 import type { Bindings } from "../jinja/scopes.ts";
 import { holds } from "../jinja/source.ts";
 import { namesIn, tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
+import { changedArgument, MERGES_INTO } from "../salt/changed-arguments.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
 import type { SaltTree } from "./tree.ts";
@@ -19,8 +21,6 @@ export interface Mutation {
 }
 
 const MUTATING_FILTER = /^(?:set|append|extend|update)_dict_key_value$/;
-/** These change their first argument. */
-const MERGES_INTO = /^(?:defaults\.(?:merge|update)|slsutil\.update)$/;
 /** The methods of a `cycler`. */
 const ADVANCES = /^(?:next|reset)$/;
 /** The functions of Salt that only look something up or work it out. Any other may be called for what it does. */
@@ -47,8 +47,15 @@ export const actsOutside = (tag: Tag): boolean =>
     return !LOOKS_UP.test(called) && !MERGES_INTO.test(called);
   });
 
-/** Whether a `set`, or a block that is captured, may be there for more than its value. It reads no macro to tell. */
-export function mayHaveEffect(root: TemplateNode, bindings: Bindings): boolean {
+/**
+ * Whether a `set`, or a block that is captured, may be there for more than its value. It reads no macro to tell.
+ * `isShared` tells whether anything else could see a merge into a variable.
+ */
+export function mayHaveEffect(
+  root: TemplateNode,
+  bindings: Bindings,
+  isShared?: (variable: Variable) => boolean,
+): boolean {
   const callsMacro = (part: Expression): boolean => {
     if (part.type !== "Call" || saltFunctionOf(part) !== undefined) return false;
     const { callee } = part;
@@ -61,7 +68,10 @@ export function mayHaveEffect(root: TemplateNode, bindings: Bindings): boolean {
     found ||=
       node.type === "Include" ||
       tagsOf(node).some(
-        (tag) => actsOutside(tag) || somePart(tag, callsMacro) || changedBy(node, tag, new Map()).length > 0,
+        (tag) =>
+          actsOutside(tag) ||
+          somePart(tag, callsMacro) ||
+          changedBy(node, tag, new Map(), isShared).length > 0,
       );
   });
   return found;
@@ -158,19 +168,35 @@ function macroEffects(own: SaltDocument, files: readonly SaltDocument[]): Map<st
   return effects;
 }
 
-function changedBy(node: TemplateNode, tag: Tag, macros: ReadonlyMap<string, MacroEffect>): Variable[] {
+/** The variables whose mappings a merge into an expression may reach. */
+function mappingsIn(root: Expression): Name[] {
+  if (root.type === "Dict") return root.pairs.flatMap(({ value }) => mappingsIn(value));
+  const isNew = root.type === "List" || (root.type === "Binary" && !/^(?:and|or)$/.test(root.operator));
+  return isNew || (root.type === "Call" && saltFunctionOf(root) === "defaults.deepcopy")
+    ? []
+    : holdersIn(root);
+}
+
+function changesOperand({ name, args: [method] }: Extract<Expression, { type: "Filter" }>): boolean {
+  if (name !== "method_call") return MUTATING_FILTER.test(name);
+  return method?.value.type !== "Literal" || MUTATORS.has(String(method.value.value));
+}
+
+function changedBy(
+  node: TemplateNode,
+  tag: Tag,
+  macros: ReadonlyMap<string, MacroEffect>,
+  isShared = (_: Variable) => true,
+): Variable[] {
   const changed: Variable[] =
     node.type === "Set" && node.target.type === "Attribute" ? holdersIn(node.target) : [];
   for (const root of tag.expressions) {
     walkExpression(root, (part) => {
-      if (part.type === "Filter" && part.operand && MUTATING_FILTER.test(part.name))
+      if (part.type === "Filter" && part.operand && changesOperand(part))
         changed.push(...holdersIn(part.operand));
       if (part.type !== "Call") return;
-      const [first] = MERGES_INTO.test(saltFunctionOf(part) ?? "") ? part.args : [];
-      const isCopied = part.args.some(
-        ({ keyword, value }) => keyword === "in_place" && value.type === "Literal" && !value.value,
-      );
-      if (first && !isCopied) changed.push(...holdersIn(first.value));
+      const argument = changedArgument(part);
+      if (argument) changed.push(...mappingsIn(argument).filter(isShared));
       const macro = "name" in part.callee ? macros.get(part.callee.name) : undefined;
       if (macro?.changesArguments) changed.push(...part.args.flatMap(({ value }) => holdersIn(value)));
       changed.push(...(macro?.outer ?? []));

@@ -1,5 +1,6 @@
 import { addTo, groupBy } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
+import { builtFrom } from "../model/built-paths.ts";
 import { isMadeFrom } from "../model/fingerprint.ts";
 import type { Mention } from "../model/mentions.ts";
 import type { NameValue } from "../model/name-value.ts";
@@ -42,9 +43,17 @@ export class Refactoring {
     this.#edits.push(made);
   }
 
-  /** @internal Adds the edits that make references say their new values. Gives the places that cannot be made to. */
-  repoint(tree: SaltTree, rewrites: readonly ReferenceRewrite[]): readonly NameValue[] {
-    const { edits, pillarValues, failed } = rewriteReferences(tree, rewrites);
+  /**
+   * @internal Adds the edits that make references say their new values. Gives the places that cannot be made to.
+   * `onFixed` is told of each that no longer follows a loop's variable or a macro's parameter.
+   */
+  repoint(
+    tree: SaltTree,
+    rewrites: readonly ReferenceRewrite[],
+    onFixed?: (at: NameValue) => void,
+  ): readonly NameValue[] {
+    const { edits, pillarValues, failed, fixed } = rewriteReferences(tree, rewrites);
+    for (const at of fixed) onFixed?.(at);
     for (const made of edits) this.add(made);
     const values = pillarValues.flatMap((at) =>
       pillarKeysOver(tree, at).map((key) => ({ at, key: key.join(":") })),
@@ -72,7 +81,11 @@ export class Refactoring {
 
   /** @internal Weighs a reference that Jinja could make into `name`: a doubt if some of its words fit, or else only unknown. */
   weigh(use: Use, name: string): void {
-    if (saysSomething(use.name) || isMadeFrom(use.name, name))
+    if (
+      saysSomething(use.name) ||
+      isMadeFrom(use.name, name) ||
+      (use.kind === "file" && builtFrom(use.name)?.(name))
+    )
       this.doubt(use, "templated-reference", couldGive(use, name));
     else if (!this.#reporter.isIgnored?.(use)) this.#unknown.set(siteKey(use), use);
   }

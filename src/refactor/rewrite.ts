@@ -24,6 +24,8 @@ export interface Rewriting {
   readonly pillarValues: readonly Literal[];
   /** One for each place that cannot be made to say what is wanted in every render. */
   readonly failed: readonly NameValue[];
+  /** Those where text is written in the place of a loop's variable or a macro's parameter. */
+  readonly fixed: readonly NameValue[];
 }
 
 export const isWithin = (inner: Site, outer: Site): boolean =>
@@ -85,6 +87,7 @@ class Rewriter {
       copies.some((each) => !this.#isRight(each) || isUnwritable(each)),
     );
     const failed: NameValue[] = [];
+    const fixed: NameValue[] = [];
     const writtenOut: Site[] = [];
     // A URL in a `set` comes first, and then serves all that print it.
     for (const copies of wrong.sort(
@@ -101,6 +104,7 @@ class Rewriter {
         : writeOut(this.#tree, copies, (span) => this.#isRewritten({ path: at.path, ...span }));
       if (!made) failed.push(at);
       else if (edits.push(made.edit)) writtenOut.push(made.site);
+      if (made?.dropsParameter) fixed.push(at);
     }
     // A state may take a name from pillar as it is, as `files_switch` does. That is still a value of pillar.
     const isReference = (literal: Literal): boolean =>
@@ -113,7 +117,7 @@ class Rewriter {
         !unwritable.has(siteKey(literal)) &&
         !isReference(literal),
     );
-    return { edits, replaced: [...replaced, ...writtenOut], pillarValues, failed };
+    return { edits, replaced: [...replaced, ...writtenOut], pillarValues, failed, fixed };
   }
 
   /** Finds one literal whose new text makes this copy right, and no other wrong. */

@@ -1,6 +1,8 @@
-import { groupBy } from "../base/maps.ts";
-import type { Span } from "../jinja/ast.ts";
+import { closure, groupBy } from "../base/maps.ts";
+import type { Expression, Span } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
+import type { Binding } from "../jinja/scopes.ts";
+import { namesAt } from "../model/mutations.ts";
 import type { NamePart, NameValue } from "../model/name-value.ts";
 import { type Site, sourceFileOf } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
@@ -27,7 +29,7 @@ export function writeOut(
   tree: SaltTree,
   copies: readonly ReferenceRewrite[],
   isRewritten: (span: Span) => boolean,
-): { edit: Edit; site: Site } | undefined {
+): { edit: Edit; site: Site; dropsParameter: boolean } | undefined {
   const wholes = [...groupBy(copies, ({ whole }) => whole).values()].map(wantedOf);
   const { at } = copies[0] as ReferenceRewrite;
   const { parts } = at;
@@ -59,9 +61,27 @@ export function writeOut(
     const made = definition
       ? edit.replaceExpression(document, definition, stringLike(document.source, definition, head))
       : written(document, at, head, rest);
-    return made && { edit: made, site: definition ? { path: at.path, ...definition } : at };
+    return (
+      made && {
+        edit: made,
+        site: definition ? { path: at.path, ...definition } : at,
+        dropsParameter: readsParameter(document, parts.slice(0, kept)),
+      }
+    );
   }
   return undefined;
+}
+
+/** Whether some parts read a loop's variable or a macro's parameter, directly or through a `set`. */
+function readsParameter(document: SaltDocument, parts: readonly NamePart[]): boolean {
+  const bindingsIn = (expressions: readonly Expression[]): Binding[] =>
+    namesAt(expressions).flatMap(({ name, start }) => document.bindings.at(name, start).bindings);
+  const own = bindingsIn(
+    parts.flatMap(({ code }) => (code ? JinjaCode.of(document).expressionsIn(code) : [])),
+  );
+  return [...closure(own, ({ value }) => bindingsIn(value ? [value] : []))].some(
+    ({ node, scope }) => node.type === "For" || (scope.node === node && scope.tag !== "with"),
+  );
 }
 
 function wantedOf(names: readonly ReferenceRewrite[]): Wanted {

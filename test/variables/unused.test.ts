@@ -97,3 +97,46 @@ test("tells the variable at a position, and the occurrences of a name", () => {
     "salt/a.sls:37 definition",
   ]);
 });
+
+const TABLE = "{% set t = {'default': {'a': 1} } %}";
+const doubtsIn = (files) =>
+  unusedVariables(modelOf(files)).map(({ name, doubt }) => name + (doubt ? "?" : ""));
+
+test.each([
+  ["salt['grains.filter_by'](t, merge=pillar.x)", "x?"],
+  ["salt.pillar.filter_by(t, 'role', pillar.x)", "x?"],
+  ["salt['grains.filter_by'](merge=pillar.x, lookup_dict=t)", "x?"],
+  ["salt['grains.filter_by']({'default': t}, merge=pillar.x)", "x?"],
+  ["salt['defaults.merge'](src=pillar.x, dest=t)", "x?"],
+  ["salt['slsutil.update'](t, pillar.x)", "x?"],
+  ["salt['slsutil.merge'](t, pillar.x, strategy='overwrite')", "x?"],
+  ["t | set_dict_key_value('a:b', 1)", "x?"],
+  ["t | method_call('update', pillar.x)", "x?"],
+  ["salt['grains.filter_by'](t)", "x"],
+  ["salt['grains.filter_by']({'default': {'a': t ~ ''} }, merge=t)", "x"],
+  ["salt['defaults.merge'](t, pillar.x, in_place=False)", "x"],
+  ["salt['slsutil.merge'](t, pillar.x)", "x"],
+])("tells whether %s changes a table that is read", (code, expected) => {
+  expect(doubtsIn({ "a.sls": `${TABLE}{% set x = ${code} %}\n${show("{{ t }}")}` })).toEqual([expected]);
+});
+
+test("a merge into a table counts only if something else can see it", () => {
+  const merge = (name) => `{% set x = salt['grains.filter_by'](${name}, merge=pillar.x) %}\n`;
+  expect(doubtsIn({ "a.sls": TABLE + merge("t") })).toEqual(["x"]);
+  expect(doubtsIn({ "a.sls": `${TABLE}{% set u = t %}${merge("u")}${show("{{ t }}")}` })).toEqual(["x?"]);
+  expect(
+    doubtsIn({ "m.jinja": TABLE + merge("t"), "a.sls": `{% from 'm.jinja' import t %}\n${show("{{ t }}")}` }),
+  ).toEqual(["x?"]);
+});
+
+test.each([
+  ["    - template: jinja\n", "a?", 1],
+  ["", "a", 0],
+])("an import in `contents` counts where it is rendered again: %j", (template, expected, possible) => {
+  const files = {
+    "m.jinja": "{% set a = 1 %}{% set b = 1 %}",
+    "a.sls": `{% from 'm.jinja' import b %}\n/{{ b }}:\n  file.managed:\n${template}    - contents: "{% raw %}{% from 'm.jinja' import a %}{{ a }}{% endraw %}"\n`,
+  };
+  expect(doubtsIn(files)).toEqual([expected]);
+  expect(occurrencesOfVariable(modelOf(files), "a").possible).toHaveLength(possible);
+});

@@ -4,10 +4,13 @@ import {
   isWithin,
   type Refactoring,
   type Relocation,
+  type SaltTree,
   type Site,
   type State,
   siteKey,
   type TransformContext,
+  type UrlChange,
+  UrlReaders,
 } from "salt-codemod/internal";
 
 /** The states whose ID a move changes, and that go on managing the same thing. Each is beside what it becomes. */
@@ -59,9 +62,34 @@ export function reportChangedValues(
   for (const [first, ...more] of groupBy(changed, ({ read }) => read.path).values()) {
     if (!first) continue;
     const { read, entry } = first;
-    const code = tree.read(read.path).slice(read.start, read.end).replace(/\s+/g, " ").slice(0, 80);
+    const code = codeAt(tree, read);
     const others = more.length > 0 ? `, and ${more.length} more in this file` : "";
     const message = `\`${code}\` gives something else after the move, since it depends on where ${entry} is. Check what is built from it${others}`;
     draft.doubt(read, "location-changes", message);
   }
+}
+
+const codeAt = (tree: SaltTree, { path, start, end }: Site): string =>
+  tree.read(path).slice(start, end).replace(/\s+/g, " ").slice(0, 80);
+
+/** Reports what else is made of the URLs that change. One that is printed whole is meant to follow, so it is no doubt. */
+export function reportReadUrls(
+  changes: readonly UrlChange[],
+  { tree, warn }: Pick<TransformContext, "tree" | "warn">,
+  draft: Refactoring,
+): void {
+  const { derived, printed } = new UrlReaders(tree, changes);
+  for (const read of derived)
+    draft.doubt(
+      read,
+      "url-read",
+      `\`${codeAt(tree, read)}\` is worked out from a URL that the move changes. Check what it gives afterwards`,
+    );
+  for (const [at] of groupBy(printed, siteKey).values())
+    if (at)
+      warn(
+        at,
+        "url-printed",
+        "this puts a URL that the move changes into a file, so the file changes on minions and what watches it runs",
+      );
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import {
   daemonSettings,
+  loadsInContents,
   type Refactoring,
   type SaltTree,
   type State,
@@ -42,6 +43,16 @@ export function reportHazards(move: Move, tree: SaltTree, draft: Refactoring): v
         "outside-tree",
         "`master_tops` assigns states from outside the tree. Check what it gives",
       );
+  const paths = new Set([...move.files.keys()].map((location) => move.pathOf(location)));
+  for (const { at, files } of loadsInContents(tree)) {
+    const loaded = files.find((each) => paths.has(each));
+    if (loaded !== undefined)
+      draft.doubt(
+        at,
+        "possible-reference",
+        `this text is rendered again, and then may load ${loaded}. Change it by hand`,
+      );
+  }
 
   const [placed] = [...move.files].find((both) => both.some((each) => FOUND_BY_PLACE.test(each))) ?? [];
   if (placed !== undefined && move.names.length === 0 && !move.isPillar)

@@ -25,10 +25,14 @@ The change is unsafe, with a warning at the place, if:
 - a file leaves or joins a folder that \`file.recurse\` delivers, or is renamed in it;
 - \`files_switch\`, \`defaults.get\`, \`slsutil.findup\` or a listing of the file server would find other files;
 - something other than a reference is built from the file's \`tpldir\`;
+- Jinja also tests a URL that changes, takes it apart, or makes a longer one of it;
+- a file comes to have the name of an include with \`ignore missing\`;
+- a reference has to be written out in the place of a loop's variable or a macro's parameter;
+- \`contents\` or \`contents_pillar\` loads the file when Salt renders it as a template;
 - Salt finds the file by its place, as in \`_modules\`, or \`archive.extracted\` goes by its name;
 - Jinja, Python or a script may refer to the old path in a way that cannot be followed.
 
-A template that prints \`source\`, its own URL, gets a warning, since its output changes.`,
+A template that prints \`source\`, its own URL, gets a warning, since its output changes. So does a URL that changes in \`contents\` or the like, or in a value that a template prints.`,
   example: {
     command: "salt-codemod apply move-file --from web/site.conf --to web/files/site.conf",
     before: "/etc/nginx/site.conf:\n  file.managed:\n    - source: salt://{{ tpldir }}/site.conf\n",
@@ -36,7 +40,8 @@ A template that prints \`source\`, its own URL, gets a warning, since its output
   },
   limits: [
     "It refuses to replace a file.",
-    "A path in a script, in Python or in the text that a template prints is reported, and not edited.",
+    "A path in a script, in Python or outside the tags of a template is reported, and not edited.",
+    "A part of a URL, such as its basename, makes the move unsafe even where that part stays the same.",
     "Where several switches of `files_switch` have a file of one name, renaming one of them is unsafe. A switch is taken to be one folder deep.",
     "It cannot see references outside the tree, nor the files with which a formula's users override its own.",
   ],

@@ -16,7 +16,7 @@ References built from \`tpldir\`, \`slspath\`, variables, macro arguments, map f
 value, and mean the same file afterwards.
 
 The change is unsafe if a glob would match differently, if the move changes a path, a pillar key or anything else that is
-built from \`sls\` or \`tpldir\`, or if Jinja, Python or a script may refer to the old name in a way that cannot be
+built from \`sls\`, \`tpldir\` or a URL that changes, or if Jinja, Python or a script may refer to the old name in a way that cannot be
 followed. Each such place gets a warning. An ID that is built from them may change, if its state has a \`name\`.`,
   example: {
     command: "salt-codemod apply move-sls --from web.ssl --to web.tls",

@@ -1,6 +1,7 @@
 import {
   edit,
   type Intent,
+  type NameValue,
   Refactoring,
   Relocation,
   type SaltTree,
@@ -8,7 +9,7 @@ import {
   type TransformContext,
   UsageError,
 } from "salt-codemod/internal";
-import { intentsOfIds, reportChangedValues } from "./changed-values.ts";
+import { intentsOfIds, reportChangedValues, reportReadUrls } from "./changed-values.ts";
 import { reportHazards, reportPrintedSources } from "./hazards.ts";
 import { reportMentions } from "./mentions.ts";
 import { Move, type Request } from "./move.ts";
@@ -56,13 +57,20 @@ export function planMove(request: Request, context: Context): boolean {
   const relocations = tree.index.renders.map((render) => new Relocation(tree, render, move.locate));
   const references = new MovedReferences(move, tree, draft);
   for (const relocation of relocations) references.add(relocation);
-  for (const at of draft.repoint(tree, references.rewrites))
+  const reportFixed = (at: NameValue): void =>
+    draft.doubt(
+      at,
+      "written-out",
+      `\`${at.source}\` is written out, and so no longer follows its loop or macro. Another item or call would get this same name`,
+    );
+  for (const at of draft.repoint(tree, references.rewrites, reportFixed))
     draft.doubt(
       at,
       "templated-reference",
       `\`${at.source}\` must change, but is built in a way that cannot be rewritten. Change it by hand`,
     );
   reportChangedValues(relocations, context, draft);
+  reportReadUrls(references.changes, context, draft);
   reportMentions(move, tree, draft);
   if (move.names.length === 0) reportShortPaths(move, tree, draft);
   const [first = ""] = move.files.keys();

@@ -15,11 +15,13 @@ import {
   relocatedRewrite,
   type SaltTree,
   slsNameAt,
+  type UrlChange,
   type Use,
 } from "salt-codemod/internal";
 import { followSwitch } from "./files-switch.ts";
 import type { Move } from "./move.ts";
 import {
+  arrivalAt,
   followFile,
   followListing,
   followPrefix,
@@ -34,6 +36,8 @@ import {
 /** Works out what each reference must say after a move, of its own file or of others. */
 export class MovedReferences {
   readonly rewrites: ReferenceRewrite[] = [];
+  /** The references that are to give another name than they do. */
+  readonly changes: UrlChange[] = [];
   readonly #move: Move;
   readonly #tree: SaltTree;
   readonly #refactoring: Refactoring;
@@ -50,8 +54,11 @@ export class MovedReferences {
       if (use.kind === "state") continue;
       // Wrong indentation runs the items of a list together. The search for the old name must see those.
       if (!use.name.text.includes(" - ")) this.#cover(use);
-      if (moved) this.rewrites.push(relocatedRewrite(use, moved, this.#newValueOf(use, moved)));
-      else
+      if (moved) {
+        const newValue = this.#newValueOf(use, moved);
+        this.rewrites.push(relocatedRewrite(use, moved, newValue));
+        if (newValue !== use.name.text) this.changes.push({ use, newValue });
+      } else
         refactoring.doubt(
           use,
           "location-changes",
@@ -106,14 +113,27 @@ export class MovedReferences {
     if (use.folders) return followSwitch(move, this.#tree, use, moved);
     if (use.named === "upward" || (use.named === "defaults" && !move.isFolder))
       return followSearch(move, use);
-    if (via === "load")
-      return isRelativeLoad(name.text) ? this.#followRelativeLoad(use, moved) : followFile(move, value);
+    if (via === "load") {
+      const outcome = isRelativeLoad(name.text)
+        ? this.#followRelativeLoad(use, moved)
+        : followFile(move, value);
+      const arrival = arrivalAt(move, use, outcome.value);
+      return arrival === undefined
+        ? outcome
+        : {
+            ...outcome,
+            doubt: [
+              "matches-change",
+              `it would come to load \`${arrival}\`, which it passes over as missing today`,
+            ],
+          };
+    }
     if (via === "reactor") return { value: [this.#deployed(name.text)] };
     if (use.named === "sls prefix" && !move.hasSls) return { value };
     if (via === "prefix")
       return name.text ? followPrefix(move, value) : followListing(move, this.#tree.read(use.path));
     const location = patternOf({ text: locationOfUrl(name.text) });
-    const outcome = followUrl(move, location, use);
+    const outcome = followUrl(move, this.#tree, location, use);
     if (outcome.value.join() === location.join()) return { ...outcome, value };
     const [lead = "", trail = ""] = [/^(?:\.\/)*/, /\/*$/].map((edge) => edge.exec(name.text)?.[0]);
     return { ...outcome, value: (lead + outcome.value.join(GAP) + trail).split(GAP) };

@@ -5,8 +5,11 @@ import {
   couldPrint,
   GAP,
   isGlob,
+  isOnlyBase,
+  isRelativeLoad,
   type Pattern,
   patternOf,
+  type SaltTree,
   saysSomething,
   type Use,
 } from "salt-codemod/internal";
@@ -48,11 +51,21 @@ export function followFile(move: Move, pattern: Pattern): Outcome {
   return { value: pattern, couldGive: [...move.files.keys()].find(isPossible) };
 }
 
+/** A file that comes to have a name which an include passes over today, as with `ignore missing`. */
+export function arrivalAt(move: Move, { name, load }: Use, newValue: Pattern): string | undefined {
+  if (!load?.isOptional || !saysSomething(name)) return undefined;
+  const fits = (text: string, location: string): boolean =>
+    (isRelativeLoad(text) ? load.bases.map((base) => posix.join(base, text)) : [text]).some((each) =>
+      couldPrint(patternOf({ text: each }), location),
+    );
+  return [...move.files].find(([from, to]) => fits(newValue.join(GAP), to) && !fits(name.text, from))?.[1];
+}
+
 export const RECURSE_CHANGES =
   "the files in that folder change, and so does what `file.recurse` puts on minions";
 
 /** The path of a `salt://` URL. */
-export function followUrl(move: Move, pattern: Pattern, use: Use): Outcome {
+export function followUrl(move: Move, tree: SaltTree, pattern: Pattern, use: Use): Outcome {
   if (use.owner?.function === "file.recurse") return followFolder(move, pattern, use);
   const outcome = followFile(move, pattern);
   const [head] = pattern;
@@ -63,7 +76,8 @@ export function followUrl(move: Move, pattern: Pattern, use: Use): Outcome {
   const isAbove =
     use.via === "url" &&
     pattern.length === 1 &&
-    [...move.files].flat().some((each) => each.startsWith(`${head}/`));
+    [...move.files].flat().some((each) => each.startsWith(`${head}/`)) &&
+    !isOnlyBase(tree, use);
   return isAbove
     ? {
         ...outcome,

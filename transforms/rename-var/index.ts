@@ -25,7 +25,7 @@ export default defineTransform({
 
 Where several variables have the name, the paths that you give choose the one that is defined in them. \`--at\` chooses the one on a line, and \`--all\` takes every one in the paths. Its uses are renamed anywhere in the tree.
 
-The change is unsafe where the name may be used in a way that cannot be followed: by an included file or a template that is not in the tree, through \`**\`, through a whole import that is handed on, or by a \`context\` that Jinja prints. Each such place gets a warning.`,
+The change is unsafe where the name may be used in a way that cannot be followed: by an included file or a template that is not in the tree, through \`**\`, through a whole import that is handed on, by an import in \`contents\` that Salt renders again, or by a \`context\` that Jinja prints. Each such place gets a warning.`,
   example: {
     command: "salt-codemod apply rename-var --from p --to package",
     before:

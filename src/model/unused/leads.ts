@@ -1,7 +1,10 @@
 // The files that one file's references lead to.
+
 import { addTo, groupBy, memoized, once } from "../../base/maps.ts";
 import { couldMatch, GAP, isGlob } from "../../salt/globs.ts";
 import { couldPrint } from "../../salt/intent.ts";
+import { builtFrom } from "../built-paths.ts";
+import { loadsInContents } from "../contents.ts";
 import { isReadableSls } from "../entries.ts";
 import { fetchesIn } from "../fetches.ts";
 import { isRelativeLoad, locationOfUrl } from "../location.ts";
@@ -54,6 +57,9 @@ export class ReferenceLeads {
         files: [file],
         doubt: isExact ? undefined : COMPUTED,
       })),
+      ...loadsInContents(this.#tree).flatMap(({ at, files, entry }) =>
+        entry === path ? { at, files, doubt: "is rendered again, and then may load it" } : [],
+      ),
     ];
   }
 
@@ -74,7 +80,12 @@ export class ReferenceLeads {
     const { index } = this.#tree;
     const { kind, via, name, inPillar, load } = use;
     // Roles from the grains or from external pillar are common, so these may well name anything.
-    if (isWhollyUnknown(use) && via !== "top" && via !== "include") return [];
+    if (isWhollyUnknown(use) && via !== "top" && via !== "include") {
+      const fits = kind === "file" ? builtFrom(name) : undefined;
+      return fits
+        ? [this.#served(inPillar).flatMap(({ path, sls, location }) => (!sls && fits(location) ? path : []))]
+        : [];
+    }
     if (kind === "sls") {
       const names = applies(use) ? index.slsNames.namesOf(use) : [];
       return names

@@ -1,5 +1,5 @@
 import { locator } from "../../jinja/source.ts";
-import { mayHaveEffect } from "../mutations.ts";
+import { mayHaveEffect, namesAt } from "../mutations.ts";
 import type { SaltTree } from "../tree.ts";
 import { unseenReaders } from "../variables/doubts.ts";
 import { jinjaFiles } from "../variables/files.ts";
@@ -42,11 +42,34 @@ function doubtAbout(tree: SaltTree, word: BoundWord, hasTop: boolean): string | 
   if (reader) return `${reader.path}:${locator(tree.read(reader.path))(reader.start).line}: ${reader.reason}`;
   if (giversIn(tree).isCopied(path)) return "a state copies its file as it is";
   const bindings = files.byPath.get(path)?.bindings;
-  if (via !== "macro" && bindings && mayHaveEffect(binding.node, bindings))
+  if (
+    via !== "macro" &&
+    bindings &&
+    mayHaveEffect(binding.node, bindings, (read) => !isOnlyRead(tree, { ...read, path }))
+  )
     return "it may be set for the sake of what its call does";
   const isLibrary = !path.endsWith(".sls") && giversIn(tree).ofTemplate(path).length === 0;
   if (!isLibrary || !isExported(word)) return undefined;
   if (files.loadersOf(path).length === 0)
     return "nothing in the tree loads its file, so another tree may import it";
   return hasTop ? undefined : "a tree with no top file is a formula, whose users may import it";
+}
+
+/** Whether a name is the one read of data that its own file writes out or loads, so that no other name holds that. */
+function isOnlyRead(
+  tree: SaltTree,
+  { name, path, start }: Pick<BoundWord, "name" | "path" | "start">,
+): boolean {
+  const held = jinjaFiles(tree).byPath.get(path)?.bindings.at(name, start);
+  const namesakes = namesakesIn(tree)(name);
+  const isPrivate = (word: BoundWord): boolean =>
+    (word.binding.value ? namesAt([word.binding.value]).length === 0 : /^(?:import|load)_/.test(word.via)) &&
+    namesakes.usesOf(word).every((use) => use.path === path && use.start === start) &&
+    unseenReaders(tree, word).length === 0;
+  return (
+    held?.isCertain === true &&
+    held.bindings.every((binding) =>
+      namesakes.words.some((word) => word.kind === "bound" && word.binding === binding && isPrivate(word)),
+    )
+  );
 }

@@ -1,8 +1,10 @@
 // Where a variable may be read, or given, in a way that the model cannot follow.
+
 import { addTo, memoized } from "../../base/maps.ts";
-import { spanAt } from "../../jinja/source.ts";
+import { holds, spanAt } from "../../jinja/source.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
+import { loadsInContents } from "../contents.ts";
 import { REACTOR_NAMES } from "../entries.ts";
 import { perTree } from "../per-tree.ts";
 import type { Site } from "../text.ts";
@@ -76,6 +78,12 @@ function unseenTemplates(tree: SaltTree, key: KeyWord): VariableDoubt[] {
       ...inFiles(templates.filter((path) => broken.includes(path))).map((at) =>
         doubtAt(at, "this template is given it, and Jinja rejects it"),
       ),
+      ...loadsInContents(tree)
+        .filter(
+          ({ at, files }) =>
+            contents.some((node) => node.path === at.path && holds(node, at)) && inFiles(files).length > 0,
+        )
+        .map(({ at }) => doubtAt(at, "this text is rendered again, and then loads a file that may read it")),
       ...contents
         .filter((node) =>
           node
@@ -135,6 +143,9 @@ function unseenImporters(tree: SaltTree, { name, path }: BoundWord): VariableDou
       .flatMap(modulesOf)
       .flatMap(asked)
       .map((at) => doubtAt(at, `this uses all that ${path} exports`)),
+    ...loadsInContents(tree)
+      .filter((load) => load.files.includes(path) && siteOfWord("", load.text, name).length > 0)
+      .map(({ at }) => doubtAt(at, "this text is rendered again, and then may import it")),
     ...files.broken.flatMap((other) => {
       const text = searchableText(tree, other);
       return (importsIn(tree)(other).some(mayBeFile) ? siteOfWord(other, text, name) : []).map((at) =>
