@@ -53,14 +53,14 @@ export {
 export type { TreeIndex } from "../model/index.ts";
 export { couldHold, holdsOnly, printedItemsLike } from "../model/items.ts";
 export { joinedTextsIn } from "../model/joined-texts.ts";
-export { KEYED_BY_PATH } from "../model/keys/accesses.ts";
 export { contributionsTo, printerOfKey } from "../model/keys/contributions.ts";
 export { type Datum, isAlwaysThere, lineOf } from "../model/keys/datum.ts";
 export { entryAt } from "../model/keys/entry-at.ts";
 export type { Store } from "../model/keys/holders.ts";
 export type { Leftover } from "../model/keys/leftovers.ts";
 export { lookUpOf } from "../model/keys/look-ups.ts";
-export { definesKey, type KeySearch, searchKey } from "../model/keys/occurrences.ts";
+export { definesKey, isKeyDefined, type KeySearch, searchKey } from "../model/keys/occurrences.ts";
+export { KEYED_BY_PATH } from "../model/keys/operations.ts";
 export { parentUses } from "../model/keys/parents.ts";
 export { pillarSettersOf } from "../model/keys/printed.ts";
 export { keyReaders } from "../model/keys/readers.ts";

@@ -34,8 +34,16 @@ export class Invocation {
   readonly positional: readonly Value[];
   readonly keywords: ReadonlyMap<string, Value>;
   readonly pillar: PillarLookup;
+  /** A keyword as it is written. */
+  readonly spell: (keyword: string) => PartialString;
 
-  constructor(positional: readonly Value[], keywords: ReadonlyMap<string, Value>, pillar: PillarLookup) {
+  constructor(
+    positional: readonly Value[],
+    keywords: ReadonlyMap<string, Value>,
+    pillar: PillarLookup,
+    spell: Invocation["spell"] = knownText,
+  ) {
+    this.spell = spell;
     this.positional = positional;
     this.keywords = keywords;
     this.pillar = pillar;
@@ -216,9 +224,9 @@ const changing =
     mergeInto(call.subject, change(call));
     return constant(null);
   };
-const keywordMap = ({ keywords }: Invocation, merged: readonly Value[]): Value => [
+const keywordMap = ({ keywords, spell }: Invocation, merged: readonly Value[]): Value => [
   mapOf(
-    [...keywords].map(([name, value]) => ({ key: [knownText(name)], value })),
+    [...keywords].map(([name, value]) => ({ key: [spell(name)], value })),
     [...merged],
   ),
 ];

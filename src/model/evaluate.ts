@@ -17,8 +17,8 @@ import { decidersOf } from "./deciders.ts";
 import { switchLookupsOf } from "./files-switch.ts";
 import type { Frame, Macro } from "./frame.ts";
 import { NameValue } from "./name-value.ts";
-import type { Read, Trace } from "./render.ts";
-import { concat, isKnown, knownText } from "./text.ts";
+import type { Read, Trace, Variant } from "./render.ts";
+import { bareText, concat, isKnown, knownText, type PartialString } from "./text.ts";
 import {
   combine,
   constant,
@@ -46,6 +46,7 @@ export interface Host {
   readonly isLiveOnly: boolean;
   /** Told the value of every expression. */
   readonly observe: ((expression: Expression, value: Value, frame: Frame) => void) | undefined;
+  readonly resultOf: Variant["resultOf"];
   callMacro(macro: Macro, call: Invocation, frame: Frame): Value;
 }
 
@@ -73,7 +74,8 @@ export class Evaluator {
       return name.texts;
     }
     this.#depth++;
-    const value = this.#compute(expression, frame);
+    const computed = this.#compute(expression, frame);
+    const value = this.#host.resultOf?.(expression, frame) ?? computed;
     this.#depth--;
     if (this.#captured?.has(expression)) this.#captured.set(expression, value);
     this.#host.observe?.(expression, value, frame);
@@ -215,7 +217,9 @@ export class Evaluator {
       if (keyword || spread) keywords.set(keyword ?? spread, value);
       else positional.push(value);
     }
-    return new Invocation(positional, keywords, this.#host.pillar);
+    const spell = (name: string): PartialString =>
+      bareText(name, frame.file.path, args.find(({ keyword }) => keyword === name)?.start);
+    return new Invocation(positional, keywords, this.#host.pillar, spell);
   }
 
   /** `printed` is the operand of a block's first filter. */

@@ -41,6 +41,7 @@ export class Interpreter implements Host {
   trace = new Trace();
   readonly pillar: PillarLookup;
   readonly observe: Variant["observe"];
+  readonly resultOf: Variant["resultOf"];
   readonly isLiveOnly: boolean;
   readonly #entry: Entry;
   readonly #sources: Sources;
@@ -57,13 +58,14 @@ export class Interpreter implements Host {
   constructor(
     entry: Entry,
     sources: Sources,
-    { moved, observe, modules, imported, isLiveOnly = false }: Variant = {},
+    { moved, observe, resultOf, modules, imported, isLiveOnly = false }: Variant = {},
   ) {
     this.isLiveOnly = isLiveOnly;
     this.#entry = entry;
     this.#sources = sources;
     this.#sharesImports = modules !== undefined || (!moved && !observe && !isLiveOnly);
     this.observe = observe;
+    this.resultOf = resultOf;
     this.#imported = imported ?? ((_path, _name, value) => value);
     this.pillar = sources.pillar;
     this.#loader = new Loader(entry.path, sources, moved, this.#running, this.trace.free);

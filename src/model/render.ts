@@ -120,6 +120,8 @@ export interface Variant {
   /** Dead branches change no list or mapping, so values are only what a real render could make of them. */
   readonly isLiveOnly?: boolean;
   readonly observe?: (expression: Expression, value: Value, frame: Frame) => void;
+  /** Replaces the value of an expression, once `observe` has seen its parts. */
+  readonly resultOf?: (expression: Expression, frame: Frame) => Value | undefined;
   /** The imports that renders with the same `observe` share, by root and settings. It sees each of them run once. */
   readonly modules?: (key: string) => Modules;
   /** No key of pillar is known, so that each value keeps the path that it was read from. */

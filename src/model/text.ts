@@ -127,3 +127,10 @@ export const saysSomething = ({ text }: Pick<PartialString, "text">): boolean =>
 export const patternOf = ({ text }: Pick<PartialString, "text">): Pattern => text.split(/\0+/);
 
 export const siteKey = ({ path, start }: Pick<Site, "path" | "start">): string => `${path}:${start}`;
+
+/** A name that Jinja's code has without quotes: an attribute or a keyword. */
+export const bareText = (text: string, path: string, start: number | undefined): PartialString =>
+  knownText(
+    text,
+    start === undefined ? undefined : { path, start, end: start + text.length, syntax: "jinja", text },
+  );

@@ -4,14 +4,25 @@ import { yamlString } from "../edit/quote.ts";
 import { portableYaml } from "../edit/relocate.ts";
 import { entrySnippet } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
+import { holds, spansOver } from "../jinja/source.ts";
+import { namesIn } from "../jinja/walk.ts";
 import { type Datum, lineOf, nodesOf } from "../model/keys/datum.ts";
 import { entryAt } from "../model/keys/entry-at.ts";
+import { mutationsIn } from "../model/mutations.ts";
 import type { Literal } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
+import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import { addEntry, removeEntries } from "./key-edits.ts";
 import type { KeyMove } from "./key-moves.ts";
 import { stringLike } from "./spelling.ts";
+
+/** The value of such a block scalar depends on what follows its last line. */
+const KEEPS_NEWLINE = /(?:^|\s)[|>]\d?\s*(?:#.*)?$/m;
+const KEEPS_BLANK_LINES = /(?:^|\s)[|>]\d?\+\d?\s*$/m;
+/** An anchor or an alias. */
+const LINK = /[&*][\w-]+/g;
+const BRANCH_TAG = /^(?:if|elif|else|endif|for|endfor)$/;
 
 /** The value of an entry, as YAML at column 0. */
 function valueText(node: YamlNode): string | undefined {
@@ -68,6 +79,11 @@ export class EntryMover {
     }
     // Two branches that each made the new parent could both be printed.
     if (contextOf(holder) !== contextOf(entry)) return undefined;
+    // A new parent would hide one that `<<` brings, or clash with one that Jinja prints.
+    if (holder.merged?.includes(rest[0] ?? "") || (holder.hasHoles && rest.length > 1)) return undefined;
+    const { source } = root.document;
+    const endsLine = source.endsWith("\n");
+    if (KEEPS_BLANK_LINES.test(value) || (!endsLine && KEEPS_NEWLINE.test(source))) return undefined;
     const [outermost] = nodesOf(line);
     const isAlone = line.slice(0, -1).every((each) => each.children().length === 1 && !each.hasHoles);
     if (
@@ -93,9 +109,38 @@ export class EntryMover {
         edit.replaceExpression(document, written.value, code),
       ];
     }
+    if (written.syntax === "yaml" && this.#dependsOnPlace(root.document, written.node, holder))
+      return undefined;
     return [
       ...removeEntries(spot, [entry], holder === entry.parent),
       addEntry({ ...spot, holder }, rest, value),
     ];
+  }
+
+  /** Whether an entry could mean something else at the end of `holder`, or change what the lines between mean. */
+  #dependsOnPlace(document: SaltDocument, node: YamlNode, { written }: Datum): boolean {
+    const goal =
+      written.syntax === "yaml" ? written.node : written.syntax === "top" ? written.body : written.value;
+    const way = {
+      start: holds(goal, node) ? node.start : Math.min(goal.start, node.start),
+      end: Math.max(goal.end, node.end),
+    };
+    const { source, template } = document;
+    const between = source.slice(way.start, node.start) + source.slice(node.end, way.end);
+    const links = new Set(between.match(LINK));
+    const crossesLink = (node.source.match(LINK) ?? []).some(
+      (link) => links.has(`&${link.slice(1)}`) || (link.startsWith("&") && links.has(`*${link.slice(1)}`)),
+    );
+    const readsNames = spansOver(template.tags, node).some(
+      ({ expressions }) => expressions.flatMap(namesIn).length > 0,
+    );
+    return (
+      crossesLink ||
+      (readsNames &&
+        (spansOver(template.tags, way).some(
+          ({ kind, name }) => kind === "statement" && !BRANCH_TAG.test(name),
+        ) ||
+          mutationsIn(this.#tree, document).some(({ tag }) => holds(way, tag))))
+    );
   }
 }

@@ -1,15 +1,18 @@
 // Rewrites a look-up for a key that goes to another parent or depth.
-import { memoized } from "../base/maps.ts";
+
 import { methodCall } from "../jinja/access.ts";
 import type { Expression } from "../jinja/ast.ts";
+import { spanAt } from "../jinja/source.ts";
 import type { LookUp } from "../model/keys/accesses.ts";
+import { isAlias } from "../model/keys/aliases.ts";
 import { keyFlow } from "../model/keys/flow.ts";
-import { holdersOf, isPath, type Store } from "../model/keys/holders.ts";
+import type { Store } from "../model/keys/holders.ts";
+import { listedBy } from "../model/keys/operations.ts";
 import { type Step, spellingOf } from "../model/keys/steps.ts";
 import { siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { JinjaCode } from "../salt/jinja-code.ts";
-import { attributeCode, type KeyEdits } from "./key-renames.ts";
+import { attributeCode, expressionsAt, type KeyEdits } from "./key-renames.ts";
 import { stringLike } from "./spelling.ts";
 
 /** `a:b:c` to `a:d` keeps `a`, and has `b:c` and `d`. */
@@ -39,7 +42,6 @@ export class LookUpMover {
   readonly #move: KeyMove;
   readonly #edits: KeyEdits;
   readonly #lookUps = new Map<string, LookUp>();
-  readonly #code = memoized((path: string) => JinjaCode.of(this.#tree.document(path)));
 
   constructor(tree: SaltTree, move: KeyMove, edits: KeyEdits) {
     this.#tree = tree;
@@ -52,11 +54,13 @@ export class LookUpMover {
   /** Returns false if the look-up cannot be rewritten. */
   move({ lookUp, level }: Step): boolean {
     const { from, to } = this.#move;
+    // A filter's `attribute` may be missing from an item, but a parent on its way may not.
+    if (lookUp.node?.type === "Filter" && lookUp.via !== "traverse" && to.length > 1) return false;
     if (lookUp.delimiter)
       return level + 1 >= from.length && this.#respell(lookUp, level + 1 - from.length, level + 1, to);
     const { at, node } = lookUp;
     const object = objectOf(node);
-    if (!node || !object || /^(?:pillar|grains|config)\./.test(lookUp.via)) return false;
+    if (!node || !object || listedBy(object) || /^(?:pillar|grains|config)\./.test(lookUp.via)) return false;
     const key =
       node.type === "Item"
         ? node.key
@@ -86,7 +90,9 @@ export class LookUpMover {
     if (!first || spellings.some((each) => each?.literal !== first.literal)) return false;
     if (!first.literal.text.startsWith(old, first.offset) || parts.some((part) => part.includes(delimiter)))
       return false;
-    this.#edits.respell(first, old.length, parts.join(delimiter));
+    // A slot goes on with dots after its call.
+    const between = first.literal.text[first.offset - 1] === "." ? "." : delimiter;
+    this.#edits.respell(first, old.length, parts.join(between));
     return true;
   }
 
@@ -132,23 +138,33 @@ export class LookUpMover {
     if (left === 0)
       return /^(?:Name|Attribute|Item|Call|Group)$/.test(base.type) && write(base.end, "", parents, like);
     // A variable holds the old parent. If that is pillar and nothing more, the key can be read from the top.
-    const isBare = holdersOf(last.object).every(
-      (each) => isPath(each) || (each.kind === "map" && each.entries.size === 0),
+    return (
+      isAlias(this.#tree, at.path, object) &&
+      !kept.includes("*") &&
+      write(object.start, store, [...kept, ...parents], node)
     );
-    return isBare && !kept.includes("*") && write(object.start, store, [...kept, ...parents], node);
   }
 
   /** Whether a look-up goes on when the key is missing, so that it must when a new parent is. */
   #isLenient({ at, node }: LookUp): boolean {
     if (node?.type !== "Attribute" && node?.type !== "Item") return true;
-    const code = this.#code(at.path);
-    const tag = this.#tree
-      .document(at.path)
-      .template.tags.find(({ start, end }) => start <= node.start && node.end <= end);
-    const own = tag?.expressions
-      .flatMap((root) => code.expressionsIn(root))
-      .find(({ start, end }) => start === node.start && end === node.end);
-    const parent = own && code.parentOf(own);
-    return parent?.type === "Test" || (parent?.type === "Filter" && /^d(?:efault)?$/.test(parent.name));
+    const document = this.#tree.document(at.path);
+    const code = JinjaCode.of(document);
+    const mayBeUndefined = (own: Expression): boolean => {
+      const parent = code.parentOf(own);
+      if (!parent)
+        return /^(?:set|with|do|macro|call)$/.test(spanAt(document.template.tags, own.start)?.name ?? "");
+      if (parent.type === "Filter") return parent.operand !== own || /^d(?:efault)?$/.test(parent.name);
+      if (parent.type === "Call") return parent.callee !== own;
+      const isResult =
+        parent.type === "Group" ||
+        (parent.type === "Conditional" && parent.test !== own) ||
+        (parent.type === "Binary" && /^(?:and|or)$/.test(parent.operator) && parent.right === own);
+      return isResult ? mayBeUndefined(parent) : /^(?:Test|List|Tuple|Dict)$/.test(parent.type);
+    };
+    const own = expressionsAt(document, node.start).find(
+      ({ start, end }) => start === node.start && end === node.end,
+    );
+    return own !== undefined && mayBeUndefined(own);
   }
 }

@@ -5,20 +5,30 @@ import { replaceText } from "../edit/replace.ts";
 import { applySplices, type Splice } from "../edit/splice.ts";
 import type { Expression, Span } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
-import { holds } from "../jinja/source.ts";
-import { DICT_METHODS } from "../model/keys/accesses.ts";
+import { holds, spanAt } from "../jinja/source.ts";
+import { DICT_METHODS } from "../model/keys/operations.ts";
 import type { KeyReference } from "../model/keys/references.ts";
 import { type Spelling, spellingKey } from "../model/keys/steps.ts";
 import { isReadElsewhere } from "../model/readers.ts";
 import type { Literal, Site } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
+import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, editAt } from "../salt/edit.ts";
+import { JinjaCode } from "../salt/jinja-code.ts";
 import { LiteralEdits } from "./literal-edits.ts";
 import { overwritten, scalarAt, stringLike } from "./spelling.ts";
 
 /** `.name`, or `['name']` where Jinja would not take the first for a key. */
 export const attributeCode = (name: string): string =>
   /^[a-z_]\w*$/i.test(name) && !DICT_METHODS.has(name) ? `.${name}` : `[${jinjaString(name)}]`;
+
+/** Every expression of the tag that holds an offset. */
+export function expressionsAt(document: SaltDocument, offset: number): Expression[] {
+  const code = JinjaCode.of(document);
+  return (
+    spanAt(document.template.tags, offset)?.expressions.flatMap((root) => code.expressionsIn(root)) ?? []
+  );
+}
 
 /** The edits of one rename, as they are gathered. */
 export class KeyEdits {
@@ -50,7 +60,22 @@ export class KeyEdits {
     if (!spelling || (delimiter && to.includes(delimiter)) || (via === "target" && /[\s*?[]/.test(to)))
       return false;
     if (node?.type === "Attribute") this.#renameAttribute(at.path, node, to);
+    else if (!step && this.#isKeyword(spelling.literal)) return this.#renameKeyword(spelling.literal, to);
     else this.respell(spelling, from.length, to);
+    return true;
+  }
+
+  #isKeyword({ path, start, syntax }: Literal): boolean {
+    return syntax === "jinja" && !/["']/.test(this.#tree.read(path).charAt(start));
+  }
+
+  #renameKeyword({ path, start, end }: Literal, to: string): boolean {
+    const call = expressionsAt(this.#tree.document(path), start).find(
+      (each) =>
+        each.type === "Call" && each.args.some((argument) => argument.start === start && argument.keyword),
+    );
+    if (!call || !/^[a-z_]\w*$/i.test(to)) return false;
+    this.splice(path, call, { start, end, text: to });
     return true;
   }
 
@@ -131,6 +156,7 @@ export function isBorrowed(
   const isIn = (outer: Site, inner: Site): boolean => outer.path === inner.path && holds(outer, inner);
   if (!spelling) return false;
   const { path, end } = spelling.literal;
-  if (step ? isIn(at, spelling.literal) : /^\s*:/.test(tree.read(path).slice(end, end + 80))) return false;
+  if (step ? isIn(at, spelling.literal) : /^\s*(?::|=(?!=))/.test(tree.read(path).slice(end, end + 80)))
+    return false;
   return isReadElsewhere(tree, spelling.literal, (place) => references.some((each) => isIn(each.at, place)));
 }

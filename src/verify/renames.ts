@@ -142,20 +142,20 @@ export class Renames {
           this.#moved(locationIn(word), locationIn(other)) ||
           this.#file(locationIn(word)) === posix.join(".", locationIn(other))
         );
-      if (this.#isRenamedKey(word, other)) return true;
+      if (this.#isRenamedKey(word, other, before.includes("__slot__:"))) return true;
       return namesStates && (this.id(word) === other || this.#moved(word, other));
     };
     return old.length === now.length && old.every((word, index) => sameWord(word, now[index]));
   }
 
-  /** Whether two words spell a key in its old and its new way: in a path, a target, or the name of a stand-in. */
-  #isRenamedKey(before: string, after: string): boolean {
+  /** Whether two words spell a key in its old and its new way: in a path, a target, a slot, or the name of a stand-in. */
+  #isRenamedKey(before: string, after: string, inSlot: boolean): boolean {
     const { from, to } = this.#names;
     if (to.size === 0) return false;
     if (before.includes("placeholder") && after.includes("placeholder")) return true;
     const rest = (word: string): string =>
       word
-        .split(/[:@]/)
+        .split(inSlot ? /[:.]/ : /[:@]/)
         .filter((part) => !from.has(part) && !to.has(part))
         .join(":");
     return rest(before) === rest(after);

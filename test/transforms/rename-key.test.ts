@@ -5,6 +5,8 @@ const TOP = { "pillar/top.sls": "base:\n  '*': [p]\n" };
 const PILLAR = { ...TOP, "pillar/p.sls": "app:\n  «port»: hunter2\n  host: h\ndb:\n  port: 5432\n" };
 const RENAME = { from: "app:port", to: "app:listen" };
 const prints = (code) => state(`v: {{ ${code} }}`);
+const LOOKUP_MAP =
+  "{% set app = salt['pillar.get']('app', salt['pillar.get']('app:lookup', {}), merge=True) %}\n";
 const filled = (tree, word) =>
   Object.fromEntries(Object.entries(tree).map(([path, text]) => [path, text.replace(/«(.*?)»/g, word)]));
 const withPillar = (given) => ({
@@ -30,6 +32,9 @@ describe("reads", () => {
     "pillar['app']['«port»'] ~ pillar.db.port",
     'pillar.app.«port» ~ pillar.get("app", {}).get("«port»", "port")',
     "'«port»' in pillar.app",
+    "'«port»' in pillar.app.keys() | list and '«port»' in salt['pillar.keys']('app')",
+    "salt['slsutil.merge'](dict(«port»=1), pillar.app).host",
+    "pillar.app.update(«port»=1) or pillar.app.update({'«port»': 1})",
     "opts['pillar'].app.«port»",
     "pillar | traverse('app/«port»', 1, '/')",
     "salt['pillar.get']('app:«port»', salt.pillar.get('db:port'))",
@@ -157,7 +162,84 @@ describe("reads", () => {
   });
 });
 
+describe("data that reaches the key", () => {
+  test.each([
+    {
+      "salt/app/defaults.yaml": "«port»: 1\n",
+      "salt/a.sls": prints(
+        "salt['defaults.get']('app:«port»') ~ salt['pillar.get']('app', salt['defaults.get']('app'), merge=True).«port»",
+      ),
+    },
+    {
+      "salt/d.yaml": "«port»: 1\n",
+      "salt/a.sls": prints(
+        "salt['pillar.get']('app', salt['slsutil.renderer']('salt://d.yaml'), merge=True).«port»",
+      ),
+    },
+    {
+      "pillar/p.sls": "include:\n  - q:\n      defaults:\n        c: {«port»: 5}\n",
+      "pillar/q.sls": "app: {{ c | json }}\n",
+    },
+    {
+      "salt/a.sls": managed(
+        "t",
+        "template: jinja",
+        "context:\n        c:\n          {{ pillar.app | yaml(False) | indent(10) }}",
+      ),
+      "salt/t": "{{ c.get('«port»') }}",
+    },
+  ])("%j", (given) => renames(given));
+
+  test("a filter's attribute", () =>
+    renames(
+      {
+        "pillar/p.sls": "users:\n  al:\n    «uid»: 1\n",
+        "salt/a.sls": prints("pillar.users.values() | sort(attribute='x,«uid»') | sum(attribute='«uid»')"),
+      },
+      { from: "users:*:uid", to: "users:*:id" },
+    ));
+
+  test("a twin under `lookup` that nothing defines is named in a warning", async () => {
+    const { text, said, diagnostics } = await apply(
+      "rename-key",
+      filled(withPillar(LOOKUP_MAP + prints("app.port")), "$1"),
+      RENAME,
+    );
+    expect([text, said]).toEqual([LOOKUP_MAP + prints("app.listen"), ["warning twin-key"]]);
+    expect(diagnostics[0].message).toContain("`app:lookup:port`");
+  });
+
+  const GRAIN = { from: "role", to: "tier", grain: true };
+  test("a grain that a module sets", async () => {
+    const sls = (name) => `s:\n  module.run:\n    - grains.setval:\n      - key: ${name}\n      - val: x\n`;
+    expect((await apply("rename-key", sls("role"), GRAIN)).text).toBe(sls("tier"));
+  });
+
+  test("a grain in the text of the grains file is a doubt", async () => {
+    const sls = `${prints("grains.role")}/etc/salt/grains:\n  file.managed:\n    - contents: |\n        role: web\n`;
+    const { text, said } = await apply("rename-key", sls, GRAIN);
+    expect(said).toContain("warning possible-reference");
+    expect(text).toBe(sls);
+  });
+});
+
 describe("moves", () => {
+  const MAP = { "salt/map.jinja": "{% set app = salt['pillar.get']('app', {}) %}\n" };
+  test.each([
+    ["db:p", "{% from 'map.jinja' import app %}{{ «app.get('port')|pillar.get('db', {}).get('p')» }}"],
+    ["app:net:p", "{% set s = pillar.app.«port|get('net', {}).p» %}{{ s | default(1) }}"],
+    ["app:net:p", "{{ (pillar.app.«port|get('net', {}).p» if grains.x else 1) | default(1) }}"],
+    ["app:net:p", "__slot__:salt:pillar.get(app).«port|net.p»"],
+  ])("to %s: %s", async (to, code) => {
+    const [before, after] = ["$1", "$2"].map((side) => state(`v: ${code.replace(/«(.*)\|(.*)»/, side)}`));
+    const { text, said } = await apply(
+      "rename-key",
+      filled(withPillar({ ...MAP, "salt/a.sls": before }), "$1"),
+      { ...RENAME, to },
+    );
+    expect([text, said]).toEqual([after, []]);
+  });
+
   test.each([
     ["db:app_port", "salt['pillar.get']('app:port', 1)", "salt['pillar.get']('db:app_port', 1)"],
     ["db:p", "pillar.app.port ~ pillar['app']['port']", "pillar.db.p ~ pillar['db']['p']"],
@@ -187,6 +269,10 @@ describe("moves", () => {
   test.each([
     ["app:\n  a: 1\n  port:\n    - x\n", "app:\n  a: 1\nnew:\n  p:\n    - x\n"],
     ["app:\r\n  a: 1\r\n  port: x", "app:\r\n  a: 1\r\nnew:\r\n  p: x"],
+    [
+      "{% set v = 1 %}\napp:\n  port: {{ v }}\n  a: 1\n",
+      "{% set v = 1 %}\napp:\n  a: 1\nnew:\n  p: {{ v }}\n",
+    ],
     ["app:\n  port: x\n", "app: {}\nnew:\n  p: x\n"],
     ["app:\n  port: |\n    x\n     y\n  a: 1\n", "app:\n  a: 1\nnew:\n  p: |\n    x\n     y\n"],
   ])("the entry leaves %j", async (before, after) => {
@@ -196,6 +282,14 @@ describe("moves", () => {
       { ...RENAME, to: "new:p" },
     );
     expect(files["pillar/p.sls"]).toBe(after);
+  });
+
+  test("an empty mapping may be the new parent", async () => {
+    const tree = filled(
+      withPillar({ "pillar/q.sls": "db: {}\n", "salt/a.sls": prints("pillar.app.port") }),
+      "$1",
+    );
+    expect((await apply("rename-key", tree, { ...RENAME, to: "db:p" })).said).toEqual([]);
   });
 
   test("a default goes deeper with it", async () => {
@@ -229,7 +323,60 @@ describe("doubt", () => {
     ["computed-key", state("tgt: I@app:po*")],
     ["shared-key", `{% macro m(c) %}{{ c.port }}{% endmacro %}\n${prints("m(pillar.app) ~ m(pillar.db)")}`],
     ["shared-key", { "pillar/q.sls": "app: &a\n  port: 1\nweb: *a\n" }],
-    ["unwritable-key", prints("salt['slsutil.merge'](dict(port=1), pillar.app).host")],
+    ["unwritable-key", prints("salt['slsutil.merge'](dict(port=1), pillar.app).host"), "app:a-b"],
+    ["whole-parent", `{% set g = pillar.app.get %}\n${prints("g('port')")}`],
+    ["whole-parent", prints("pillar.app == pillar.db")],
+    [
+      "whole-parent",
+      {
+        "salt/a.sls": managed(
+          "t",
+          "template: jinja",
+          "context:\n        {{ pillar.app | yaml(False) | indent(8) }}",
+        ),
+        "salt/t": "{{ port }}",
+      },
+    ],
+    [
+      "possible-reference",
+      {
+        "salt/a.sls": managed("t", "template: jinja"),
+        "salt/t": "{% extends 'base' %}{% set c = pillar.app %}",
+        "salt/base": "{{ c.get('port') }}",
+      },
+    ],
+    [
+      "shared-key",
+      { "salt/a.sls": LOOKUP_MAP + prints("app.port"), "pillar/q.sls": "app:\n  lookup:\n    port: 1\n" },
+    ],
+    [
+      "shared-key",
+      { "salt/a.sls": LOOKUP_MAP + prints("app.port"), "pillar/q.sls": "app:\n  lookup:\n    listen: 1\n" },
+    ],
+    ...[
+      `{% set a = {} %}{% if grains.x %}{% set a = pillar.app %}{% endif %}\n${prints("a.get('port')")}`,
+      `{% macro m(c) %}{{ c.get('port') }}{% endmacro %}\n${prints("m({}) ~ m(pillar.app)")}`,
+      `{% set a = pillar.app.copy() %}{% do a.update({'port': 2}) %}\n${prints("a.port")}`,
+      prints("'port' in pillar.app.keys()"),
+      ...[
+        "db:\n  a: 1\n{% set v = 5 %}\napp:\n  port: {{ v }}\n",
+        "{% set v = 1 %}\napp:\n  port: {{ v }}\n{% set v = 5 %}\ndb:\n  a: 1\n",
+        "db:\n  a: 1\napp:\n  h: &h 4\n  port: *h\n",
+        "app:\n  port:\n    a: &h 4\n  h: *h\ndb:\n  a: 1\n",
+        "b: &b\n  n: {a: 1}\napp:\n  port: 1\ndb:\n  <<: *b\n",
+        "db:\n  a: 1\napp:\n  port: |\n    y",
+      ].map((text) => ({ "pillar/p.sls": text, "salt/a.sls": prints("pillar.app.port") })),
+    ].map((given) => ["unwritable-key", given, "db:n:port"]),
+    ["unwritable-key", prints("[pillar.app] | selectattr('port', 'defined') | list | length"), "app:n:port"],
+    ["parent-changes", { "pillar/q.sls": "new:\n" }, "new:port"],
+    [
+      "parent-changes",
+      {
+        "pillar/q.sls": "app:\n  net:\n    a: 1\n",
+        "salt/a.sls": `{% set a = {'port': 1} %}{% do a.update(pillar.app) %}\n${prints("a.port")}`,
+      },
+      "app:net:port",
+    ],
     ["keyed-result", prints("salt['pillar.item']('app:port')")],
     ["key-collision", { "pillar/q.sls": "app:\n  listen: 1\n" }],
     ["key-collision", prints("pillar.app.get('listen')")],

@@ -97,6 +97,17 @@ test.each([
   expect(renames.sameValue(before, after, module)).toBe(explained);
 });
 
+test.each([
+  ["__slot__:salt:pillar.get(app).port", "__slot__:salt:pillar.get(app).listen", true],
+  ["__slot__:salt:pillar.get(app).port", "__slot__:salt:pillar.get(app).host", false],
+  ["example.port", "example.listen", false],
+])("a renamed key explains %s becoming %s: %s", (before, after, explained) => {
+  const renames = new Renames([
+    { kind: "rename-key", from: ["app", "port"], to: ["app", "listen"], grain: false },
+  ]);
+  expect(renames.sameValue(before, after, "file")).toBe(explained);
+});
+
 describe("chooseProfiles", () => {
   const listed = [{ name: "web", minion: "web1" }, { minion: "db1" }];
 

@@ -15,7 +15,7 @@ import {
   UsageError,
 } from "salt-codemod/internal";
 import { checkOptions, keysOf, options } from "./options.ts";
-import { reportCollisions, reportDoubts, reportParents } from "./reports.ts";
+import { reportCollisions, reportDoubts, reportParents, reportTwins } from "./reports.ts";
 
 export default defineTransform({
   name: "rename-key",
@@ -30,9 +30,12 @@ The change is unsafe, with a warning at each place, if:
 
 - a mapping that holds the key is printed whole, looped over, or given to a function;
 - Jinja may compute the key, or one look-up serves this key and another;
+- Jinja looks its name up in a value that cannot be followed, and that is named like its parent;
 - the new key is already defined or read;
 - Python or a script reads it, or the tree defines it for a formula from outside;
-- for a move, Jinja tests whether the old or the new parent is there or empty.`,
+- for a move, Jinja tests whether the old or the new parent is there or empty, or pillar gives one a value other than a mapping.
+
+Its messages quote no source lines, since those may hold secrets.`,
   example: {
     command: "salt-codemod apply rename-key --from app:port --to app:listen",
     before:
@@ -43,9 +46,11 @@ The change is unsafe, with a warning at each place, if:
   limits: [
     "It refuses keys that Salt itself reads, such as `schedule` and `mine_functions`, and the grains that Salt sets.",
     "It always works on the whole tree, and edits no Python, scripts or documentation.",
-    "Look-ups in a value of unknown origin, or by a wholly unknown name, get one warning for the run. The change goes ahead.",
+    "Other look-ups in a value of unknown origin, or by a wholly unknown name, get one warning for the run. The change goes ahead.",
     "The dump that a formula's `_mapdata` state writes for its tests gets a warning, and does not make the change unsafe.",
-    "A move keeps each entry in its file. An entry that holds Jinja blocks, or a default that is merged in below the levels that change, must be moved by hand.",
+    "Where a map merges `app:lookup` with `app`, one look-up reads the key under both. If the tree defines only one, the other gets a warning.",
+    "A move keeps each entry in its file. An entry must be moved by hand if it holds Jinja blocks, would pass a `set` or an anchor that it may depend on, or is a default that is merged in below the levels that change.",
+    "A move rewrites a read through a variable only if that is always the old parent, and one in a filter such as `selectattr` only if the key gets no new parent.",
     "`*` may stand only in the levels that stay as they are.",
   ],
   options,
@@ -118,6 +123,7 @@ The change is unsafe, with a warning at each place, if:
     if (all.length === 0)
       draft.refuse(first.at, "unwritable-key", `no place that has \`${given.from}\` can be rewritten`);
     for (const at of written.failed) draft.doubt(at, "unwritable-key", byHand);
+    reportTwins(context, draft, found, isMove);
     // A key that goes under itself takes along all that could be in its way.
     const isNesting = move.from.every((part, at) => part === move.to[at]);
     if (!isNesting) reportCollisions(context, draft, found, taken);

@@ -1,5 +1,6 @@
 import {
   describePlace,
+  isKeyDefined,
   type KeyDoubt,
   type KeyMove,
   type KeySearch,
@@ -21,6 +22,11 @@ function explain({ cause, via }: KeyDoubt, key: string): [code: string, message:
     return [
       "computed-key",
       `this may be \`${key}\`, by a name that is worked out when Salt runs. Check what it gives`,
+    ];
+  if (cause === "untraced")
+    return [
+      "possible-reference",
+      `this may be \`${key}\`, in a value that could not be followed, and was left. If it is, change it by hand`,
     ];
   if (cause === "shared")
     return [
@@ -86,6 +92,33 @@ export function reportDoubts(
       { path: "." },
       "unknown-references",
       `a key or a mapping comes from outside the tree's Jinja in these places. If that is \`${options.from}\`, change it there: ${places.slice(0, LISTED).join(", ")}${more}`,
+    );
+}
+
+/** A twin that the tree does not define needs only a warning. */
+export function reportTwins(
+  context: Context,
+  draft: Refactoring,
+  { twins }: KeySearch,
+  isMove: boolean,
+): void {
+  const { tree, options } = context;
+  const [first] = twins;
+  if (!first) return;
+  const renamed = first.key.with(-1, keysOf(options).to.at(-1) ?? "");
+  const [old, now] = [first.key, renamed].map((key) => key.join(options.delimiter ?? ":"));
+  if (isMove || isKeyDefined(tree, first.key) || isKeyDefined(tree, renamed))
+    for (const { at } of twins)
+      draft.doubt(
+        at,
+        "shared-key",
+        `this is \`${options.from}\`, and \`${old}\` too, which would then be missed. Check it`,
+      );
+  else
+    context.warn(
+      first.at,
+      "twin-key",
+      `this reads \`${old}\` too, which the tree does not define. If other pillar does, rename it there to \`${now}\``,
     );
 }
 

@@ -5,8 +5,18 @@ import { childrenOf } from "../../jinja/walk.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 import { lookUp } from "../collections.ts";
 import { compoundPaths, targetPaths } from "../pillar/key-paths.ts";
-import { knownText, type PartialString, type Site, split } from "../text.ts";
-import { keyRoot, onlyText, textsOf, unknown, type Value } from "../value.ts";
+import { bareText, knownText, type PartialString, type Site, split } from "../text.ts";
+import { keyRoot, mapOf, onlyText, type Shape, textsOf, union, unknown, type Value } from "../value.ts";
+import {
+  DICT_METHODS,
+  FOLLOWED,
+  KEYED_BY_PATH,
+  listedBy,
+  MERGES,
+  PATH_FUNCTIONS,
+  READS_KEYS,
+  TESTS,
+} from "./operations.ts";
 
 /** A path of keys that is looked up in a value. */
 export interface LookUp {
@@ -38,34 +48,6 @@ export interface MappingUse {
 
 export type Access = LookUp | MappingUse;
 
-/** `a.items` is a method of Python's, whatever keys `a` has. */
-export const DICT_METHODS = new Set(
-  "clear copy fromkeys get items keys pop popitem setdefault update values".split(" "),
-);
-
-/** The functions that take a path: where it and its delimiter stand among the arguments. */
-const PATH_FUNCTIONS: readonly (readonly [RegExp, key: number, keyword: string, delimiter?: number])[] = [
-  [/^pillar\.(?:get|fetch)$/, 0, "key", 4],
-  [/^(?:config|grains)\.(?:get|fetch)$/, 0, "key", 2],
-  [/^pillar\.keys$/, 0, "key", 1],
-  [/^pillar\.filter_by$/, 1, "pillar", 9],
-  [/^grains\.filter_by$/, 1, "grain", 9],
-  [/^grains\.(?:has_value|equals|set|append|remove|delkey|delval|get_or_set_hash)$/, 0, "key", 9],
-  [/^(?:pillar\.raw|config\.(?:option|merge)|grains\.setval)$/, 0, "key"],
-];
-/** These give a mapping whose keys are the paths as they are written. */
-export const KEYED_BY_PATH = /^(?:pillar\.(?:items?|data|obfuscate)|grains\.item)$/;
-const MERGES =
-  /^(?:\|d|\|default|\|traverse|\.get|\.update|\.setdefault|dict|odict|\w+\.(?:get|fetch|filter_by|merge|merge_all|update))$/;
-/** The interpreter keeps track of what these are given. */
-const FOLLOWED =
-  /^(?:\|(?:json|tojson|yaml\w*|string|safe|indent|trim|load_yaml|load_json|first|last)|\.(?:values|itervalues|copy|append|extend|insert|pop)|namespace|defaults\.deepcopy)$/;
-const READS_KEYS =
-  /^(?:\|(?:items|dictsort|list|sort|unique|reverse|select|reject|selectattr|rejectattr|join)|\.(?:items|iteritems|keys|iterkeys|join))$/;
-/** These ask how much a value holds, or fail on a mapping. */
-const TESTS =
-  /^(?:\|(?:length|count|bool|to_bool|int|float|is_list|is_iter)|\.(?:r?split|splitlines|[lr]?strip|startswith|endswith|lower|upper|replace))$/;
-
 export const storesOf = (called: string): Value =>
   called.startsWith("config.")
     ? [...keyRoot("pillar"), ...keyRoot("grains")]
@@ -73,6 +55,9 @@ export const storesOf = (called: string): Value =>
 
 const argument = (args: readonly CallArgument[], position: number, keyword: string): Expression | undefined =>
   args.find((each, index) => (each.keyword ? each.keyword === keyword : index === position))?.value;
+
+const mayHaveKeys = (shape: Shape): boolean =>
+  shape.kind === "pillar" || (shape.kind === "map" && shape.entries.size + shape.merged.length > 0);
 
 /** Gathers the accesses of one expression, just after it has been evaluated. */
 export class AccessReader {
@@ -90,10 +75,11 @@ export class AccessReader {
 
   read(): void {
     const node = this.#node;
-    if (node.type === "Attribute" && !DICT_METHODS.has(node.name)) {
-      const { name: text, end } = node;
-      const literal = { path: this.#path, start: end - text.length, end, syntax: "jinja", text } as const;
-      this.#add("attribute", this.#valueOf(node.object), [knownText(text, literal)]);
+    if (node.type === "Attribute") {
+      const { name, object, end } = node;
+      // A method that is not called on the spot may be called with anything.
+      if (DICT_METHODS.has(name)) this.use("whole", `.${name}`, object);
+      else this.#add("attribute", this.#valueOf(object), [bareText(name, this.#path, end - name.length)]);
     } else if (node.type === "Item" && node.key.type !== "Slice")
       this.#lookUp("subscript", this.#valueOf(node.object), node.key);
     else if (node.type === "Compare") this.#compare(node);
@@ -142,14 +128,30 @@ export class AccessReader {
 
   #compare({ left, comparisons }: Extract<Expression, { type: "Compare" }>): void {
     for (const { operator, right } of comparisons) {
-      if (operator.endsWith("in")) this.#lookUp("in", this.#valueOf(right), left);
+      if (operator.endsWith("in")) this.#lookUp("in", this.#searched(right), left);
       else
         for (const [side, other] of [
           [left, right],
           [right, left],
         ] as const)
-          this.use(other.type === "Dict" && other.pairs.length > 0 ? "whole" : "test", operator, side);
+          this.use(this.#valueOf(other).some(mayHaveKeys) ? "whole" : "test", operator, side);
     }
+  }
+
+  /** What `in` looks in. It asks a list of a mapping's keys for one name, and so does not read them all. */
+  #searched(list: Expression): Value {
+    const inner = listedBy(list);
+    const last = this.#found.at(-1);
+    if (!inner || last?.at.path !== this.#path) return this.#valueOf(list);
+    if (last.kind === "look-up" && last.node === list) {
+      if (this.#texts(inner).length > 1) return this.#valueOf(list);
+      this.#found.splice(-1, 1, { ...last, takesAll: false });
+      return last.path.reduce(lookUp, last.object);
+    }
+    if (last.kind !== "keys" || last.at.start !== inner.start || last.at.end !== inner.end)
+      return this.#valueOf(list);
+    this.#found.pop();
+    return this.#searched(inner);
   }
 
   #call(node: Extract<Expression, { type: "Call" }>): void {
@@ -183,9 +185,10 @@ export class AccessReader {
     if (KEYED_BY_PATH.test(called) || /^(?:pillar\.keys|config\.merge)$/.test(called))
       for (const each of this.#found.splice(count)) this.#found.push({ ...each, takesAll: true } as LookUp);
     if (/^(?:pillar|grains)\.ls$/.test(called)) this.use("keys", called, this.#node, storesOf(called));
-    const given = argument(args, -1, "pillar");
-    if (given && /^(?:state|saltutil)\./.test(called))
-      this.use("merge", called, given, [...keyRoot("pillar"), ...this.#valueOf(given)]);
+    const setsGrains = called === "grains.setvals";
+    const given = setsGrains ? argument(args, 0, "grains") : argument(args, -1, "pillar");
+    if (given && (setsGrains || /^(?:state|saltutil)\./.test(called)))
+      this.use("merge", called, given, [...storesOf(called), ...this.#valueOf(given)]);
     else if (position === undefined || MERGES.test(called)) this.#operation(called, undefined, args);
   }
 
@@ -207,6 +210,12 @@ export class AccessReader {
     }
   }
 
+  /** The mapping that an argument of `update` stands for. */
+  #given({ keyword, start, value }: CallArgument): Value {
+    const own = this.#valueOf(value);
+    return keyword ? [mapOf([{ key: [bareText(keyword, this.#path, start)], value: own }])] : own;
+  }
+
   /** A `|filter`, a `.method` or a function. */
   #operation(name: string, subject: Expression | undefined, args: readonly CallArgument[]): void {
     const object = subject ? this.#valueOf(subject) : [];
@@ -215,15 +224,22 @@ export class AccessReader {
     else if (name === "|traverse")
       this.#lookUp("traverse", object, argument(args, 0, "key"), this.#delimiter(args, 2));
     const attribute = argument(args, /attr$|^\|groupby$/.test(name) ? 0 : -1, "attribute");
-    if (attribute)
-      this.#lookUp(name.slice(1), name === "|attr" ? object : unknown("key", object), attribute, ".");
+    const holder = name === "|attr" ? object : unknown("key", object);
+    const paths = this.#texts(attribute)
+      .flatMap((text) => (name === "|sort" ? split(text, ",") : text))
+      .map((text) => split(text, "."));
+    for (const path of paths) this.#add(name.slice(1), holder, path, ".");
+    const picked = union(...paths.map((path) => path.reduce(lookUp, holder)));
+    if (subject && /^\|(?:select|reject)attr$/.test(name) && args.length === 1)
+      this.use("test", name, subject, picked);
+    if (subject && /^\|d(?:efault)?$/.test(name) && argument(args, 1, "boolean"))
+      this.use("test", name, subject);
 
-    if (name === ".update" && subject) this.use("merge", name, subject);
+    if (name === ".update" && subject)
+      this.use("merge", name, subject, union(object, ...args.map((each) => this.#given(each))));
     else if (MERGES.test(name)) this.use("merge", name, this.#node);
     else if (FOLLOWED.test(name) || name === ".has_key") return;
-    else if (subject && attribute && name === "|map")
-      for (const { text } of this.#texts(attribute))
-        this.use("whole", name, subject, lookUp(unknown("key", object), knownText(text.split(".")[0] ?? "")));
+    else if (subject && attribute && /^\|(?:map|sum)$/.test(name)) this.use("whole", name, subject, picked);
     else if (subject && READS_KEYS.test(name)) this.use("keys", name, subject);
     else if (subject && TESTS.test(name)) this.use("test", name, subject);
     else

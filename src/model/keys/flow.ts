@@ -1,5 +1,5 @@
 // Every access to a key in a tree, from one more render of it with pillar unknown.
-import { closure, groupBy, memoized } from "../../base/maps.ts";
+import { addTo, closure, groupBy, memoized } from "../../base/maps.ts";
 import type { Expression, Span, Tag, Template } from "../../jinja/ast.ts";
 import { holds } from "../../jinja/source.ts";
 import { walkNodes } from "../../jinja/walk.ts";
@@ -7,6 +7,7 @@ import { daemonConfigs } from "../daemon-settings.ts";
 import { Modules } from "../modules.ts";
 import { type DataNode, dataTagsIn, loadNodes } from "../node.ts";
 import { perTree } from "../per-tree.ts";
+import { includeDefaults } from "../pillar/includes.ts";
 import { pillarSources } from "../pillar/key-entries.ts";
 import { namedPathsIn } from "../pillar/named-keys.ts";
 import { NEVER_RENDERED } from "../pillar/reads.ts";
@@ -16,6 +17,7 @@ import { type Site, siteKey, split } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { keyRoot, type Value } from "../value.ts";
 import { type Access, AccessReader, type MappingUse } from "./accesses.ts";
+import { DataCalls } from "./data-calls.ts";
 import { type Holder, holdersOf, isPath } from "./holders.ts";
 
 /** Data that Salt merges into pillar. */
@@ -32,6 +34,8 @@ export interface KeyFlow {
   readonly data: readonly PillarData[];
   /** The files that took part. */
   readonly files: ReadonlySet<string>;
+  /** All that `set` gives the variables of each name, in any file. */
+  readonly variables: ReadonlyMap<string, readonly Value[]>;
 }
 
 type Print = MappingUse & { readonly tag: string; readonly isText: boolean };
@@ -50,7 +54,9 @@ class Tracer implements KeyFlow {
   readonly accesses: Access[] = [];
   readonly data: PillarData[] = [];
   readonly files = new Set<string>();
+  readonly variables = new Map<string, Value[]>();
   readonly #tree: SaltTree;
+  readonly #calls: DataCalls;
   readonly #contexts: TemplateContexts;
   readonly #values = new Map<Expression, Value>();
   readonly #tags = memoized(tagsIn);
@@ -62,6 +68,7 @@ class Tracer implements KeyFlow {
   constructor(tree: SaltTree) {
     this.#tree = tree;
     this.#contexts = new TemplateContexts(tree);
+    this.#calls = new DataCalls(tree, this.#valueOf, (lookUp) => this.accesses.push(lookUp));
     const { renders, loads } = tree.index;
     // States go first, since they give the templates their variables.
     const sources = groupBy(pillarSources(tree), ({ render }) => render);
@@ -69,7 +76,10 @@ class Tracer implements KeyFlow {
       ...renders.filter(({ path }) => path.endsWith(".sls")),
       ...sources.keys(),
     ])) {
-      const own = this.#trace(render.entry);
+      const own = this.#trace(
+        render.entry,
+        sources.has(render) ? includeDefaults(tree, render.path) : undefined,
+      );
       this.#contexts.add(render, own);
       for (const { under } of sources.get(render) ?? []) this.#addPillar(own, under);
     }
@@ -91,7 +101,16 @@ class Tracer implements KeyFlow {
       this.#trace(loads.renderer.of(path).entry);
     for (const path of daemonConfigs(tree))
       if (!this.files.has(path)) this.#trace(loads.renderer.of(path).entry);
-    for (const print of this.#printed) if (!this.#contexts.isGiven(print.tag)) this.accesses.push(print);
+    for (const print of this.#printed) {
+      if (!this.#contexts.isGiven(print.tag)) this.accesses.push(print);
+      // As in `#sortPrints`, a written mapping on lines of its own has lost the places of its keys.
+      else if (this.#contexts.isLines(print.tag))
+        this.accesses.push({
+          ...print,
+          kind: "keys",
+          value: print.value.filter(({ kind }) => kind === "map"),
+        });
+    }
   }
 
   readonly #valueOf = (part: Expression): Value => this.#values.get(part) ?? [];
@@ -99,13 +118,16 @@ class Tracer implements KeyFlow {
   readonly #variant: Variant = {
     isPillarUnknown: true,
     modules: memoized(() => new Modules()),
+    resultOf: (node, { file }) => this.#calls.resultOf(node, file.path),
     observe: (node, value, { file: { path, template } }) => {
       this.#values.set(node, value);
       const reader = new AccessReader(node, path, this.#valueOf, this.accesses);
       reader.read();
       const { tagOf, texts } = this.#tags(template);
       const tag = tagOf.get(node);
-      if (tag?.name === "for" && node === tag.expressions[1]) reader.use("keys", "for", node);
+      const target = tag?.name === "set" ? tag.expressions[0] : undefined;
+      if (target?.type === "Name") addTo(this.variables, target.name, value);
+      else if (tag?.name === "for") reader.use(node === tag.expressions[1] ? "keys" : "test", "for", node);
       else if (tag?.name === "if" || tag?.name === "elif") reader.use("test", tag.name, node);
       else if (tag?.kind === "output" && value.some(({ kind }) => kind !== "text" && kind !== "yaml"))
         this.#prints.push({

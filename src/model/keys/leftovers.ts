@@ -19,6 +19,9 @@ const YAML = /\.(?:sls|ya?ml|example)$/;
 const EXAMPLE = /(?:^|\/)pillar[^/]*\.example(?:\.ya?ml)?$/;
 const GRAINS_FILE = /(?:^|\/)grains$/;
 const MINION_CONFIG = /(?:^|\/)minion(?:\.conf|\.d\/[^/]+\.conf)?$/;
+/** States that write a mapping of grains, and those that give one grain a value, which may be a mapping. */
+const WRITES_GRAINS = /\bsalt\/grains\b|\bgrains\.setvals\b|^\s*grains:\s*$/m;
+const SETS_GRAIN = /\bgrains\.(?:present|set|setval)\b/;
 
 function referencesTo(data: readonly Datum[], via: string): KeyReference[] {
   return data.flatMap(({ written }) => {
@@ -98,6 +101,11 @@ export function leftoversOf(
       ? !/(?:^|\/)tests?\//.test(path)
       : path.endsWith(".sls") && formatOf(tree, path)?.language === "python",
   );
+  const setsGrains = memoized((path: string) =>
+    [path, ...tree.index.fetchesOf(path).map(({ state }) => state.path)].some(
+      (each) => WRITES_GRAINS.test(tree.read(each)) || (key.length > 1 && SETS_GRAIN.test(tree.read(each))),
+    ),
+  );
   const { files } = keyFlow(tree);
 
   const mentions = mentionsOf(tree, [name]).filter(isLeft);
@@ -107,7 +115,12 @@ export function leftoversOf(
     if (within === "prose") return spellsPath(mention) ? as("prose") : [];
     if (!isPython(path)) {
       const isUnread = within === "jinja" && files.has(path) && tree.index.isBroken(path);
-      return spellsPath(mention) || isUnread ? as("text") : [];
+      const isSet =
+        store === "grains" &&
+        /(?:^|[-{,])\s*["']?$/.test(before) &&
+        /^["']?:/.test(after) &&
+        setsGrains(path);
+      return spellsPath(mention) || isUnread || isSet ? as("text") : [];
     }
     // A module may take the parent in one place and the key in another, or make the key.
     const isKey = /["':]$/.test(before) && /^["':]/.test(after);

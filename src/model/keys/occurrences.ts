@@ -1,16 +1,22 @@
+import { memoized } from "../../base/maps.ts";
 import type { Answer } from "../answer.ts";
+import { formatOf } from "../formats.ts";
 import type { Occurrence } from "../occurrences.ts";
 import { type Site, siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
-import type { Store } from "./holders.ts";
+import { keyFlow } from "./flow.ts";
+import { fit, type Store } from "./holders.ts";
 import { type Leftover, leftoversOf, writtenDefinitions } from "./leftovers.ts";
-import { type KeyDoubt, type KeyReference, KeyReferences } from "./references.ts";
+import { spelledLookUps } from "./look-ups.ts";
+import { pillarEntries } from "./pillar-entries.ts";
+import { type KeyDoubt, type KeyReference, KeyReferences, type Twin } from "./references.ts";
 import { spellingKey } from "./steps.ts";
 
 export interface KeySearch {
   readonly references: readonly KeyReference[];
   readonly doubts: readonly KeyDoubt[];
   readonly leftovers: readonly Leftover[];
+  readonly twins: readonly Twin[];
   /** Places of which too little is known to tell whether they have the key. */
   readonly unknown: readonly Site[];
 }
@@ -18,21 +24,49 @@ export interface KeySearch {
 const distinct = <T>(some: readonly T[], identify: (each: T) => string): T[] =>
   [...new Map(some.toReversed().map((each) => [identify(each), each])).values()].reverse();
 
+/** The look-ups of `name` that the trace did not place, in something that is named as the key's parent is elsewhere. */
+function untraced(
+  tree: SaltTree,
+  parent: string,
+  name: string,
+  traced: KeyReferences,
+  known: readonly Site[],
+): KeyDoubt[] {
+  const placed = new Set(known.map(siteKey));
+  const { variables, files } = keyFlow(tree);
+  const mayHold = memoized(
+    (object: string) => object === parent || traced.isIn([...new Set(variables.get(object)?.flat())]),
+  );
+  return spelledLookUps(tree, name)
+    .filter(({ at, object }) => object !== undefined && !placed.has(siteKey(at)) && mayHold(object))
+    .filter(({ at }) => files.has(at.path) || formatOf(tree, at.path)?.jinja)
+    .map(({ at }) => ({ at, via: "look-up", cause: "untraced" }));
+}
+
+/** Whether the tree's pillar, or an example of it, has a key. */
+export const isKeyDefined = (tree: SaltTree, key: readonly string[]): boolean =>
+  pillarEntries(tree).entries.some(
+    ({ parts }) => parts.length === key.length && /yes|maybe/.test(fit(parts, key)),
+  ) || writtenDefinitions(tree, "pillar", key).length > 0;
+
 /** All that a tree has of a key, in which `*` may stand for a level. A rename rewrites the `references`. */
 export function searchKey(tree: SaltTree, store: Store, key: readonly string[]): KeySearch {
-  const { certain, doubts, unknown, others } = new KeyReferences(tree, store, key);
+  const traced = new KeyReferences(tree, store, key);
+  const { certain, doubts, unknown, others, twins } = traced;
   const spelt = new Set(certain.flatMap(({ spelling }) => (spelling ? spellingKey(spelling) : [])));
   const written = writtenDefinitions(tree, store, key).filter(
     ({ spelling }) => spelling && !spelt.has(spellingKey(spelling)),
   );
   const references = [...certain, ...written];
   const known = [...references, ...others].map(({ at, spelling }) => spelling?.literal ?? at);
+  doubts.push(...untraced(tree, key.at(-2) ?? store, key.at(-1) ?? "", traced, known));
   return {
     references,
+    twins,
     doubts: distinct(doubts, ({ at }) => siteKey(at)),
     leftovers: leftoversOf(tree, store, key, [
       ...known,
-      ...doubts.flatMap(({ at, cause }) => (cause === "computed" ? at : [])),
+      ...doubts.flatMap(({ at, cause }) => (cause === "computed" || cause === "untraced" ? at : [])),
     ]),
     unknown: distinct(unknown, siteKey),
   };

@@ -1,8 +1,11 @@
 // Which keys of pillar the tree's look-ups and loops reach.
+
+import { groupBy, once } from "../../base/maps.ts";
 import { GAP } from "../../salt/globs.ts";
 import { saysSomething } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import type { MapEntry } from "../value.ts";
+import type { MappingUse } from "./accesses.ts";
 import { keyFlow } from "./flow.ts";
 import { below, couldBe, entriesOf, type Holder, holdersOf, isPath, keysOf, within } from "./holders.ts";
 import { spellingKey, spellingOf, stepsOf } from "./steps.ts";
@@ -38,10 +41,13 @@ export class ReachedKeys {
   readonly #top = new Level();
   /** The entries that Jinja reads where they are written, as a pillar file does in the data that it imports. */
   readonly #spellings = new Set<string>();
+  readonly #tested = new Map<string, readonly string[]>();
+  readonly #testedByLength = once(() => groupBy(this.#tested.values(), ({ length }) => length));
 
   constructor(tree: SaltTree) {
     for (const access of keyFlow(tree).accesses) {
       if (access.kind === "keys") this.#note(holdersOf(access.value), GAP);
+      else if (access.kind === "test") this.#noteTest(access);
       else if (access.kind === "whole") this.#noteAll(holdersOf(access.value));
       else if (access.kind === "look-up" && !access.isDefinition) {
         const steps = stepsOf(access, () => true);
@@ -68,6 +74,23 @@ export class ReachedKeys {
       for (const entry of holder.kind === "map" ? entriesOf(holder, name) : [])
         for (const each of spellingsOf(entry)) this.#spellings.add(each);
     }
+  }
+
+  #noteTest({ via, value }: MappingUse): void {
+    const holders = holdersOf(value);
+    if (/^\|(?:length|count)$/.test(via)) this.#note(holders, GAP);
+    else if (!/^(?:is |\.|\|is_)/.test(via))
+      for (const each of holders)
+        if (isPath(each) && each.kind === "pillar") this.#tested.set(each.parts.join("\n"), each.parts);
+  }
+
+  /** Whether some Jinja may ask if the mapping at a path is empty. */
+  isTested(path: readonly string[]): boolean {
+    return (this.#testedByLength().get(path.length) ?? []).some(
+      (parts) =>
+        parts.some((text) => saysSomething({ text })) &&
+        parts.every((part, at) => couldBe(part, path[at] ?? "")),
+    );
   }
 
   #noteAll(holders: readonly Holder[]): void {

@@ -4,7 +4,7 @@ import { addTo, closure } from "../../base/maps.ts";
 import { GAP } from "../../salt/globs.ts";
 import { type PartialString, type Site, saysSomething, siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
-import type { MapEntry, MapShape } from "../value.ts";
+import type { MapEntry, MapShape, Value } from "../value.ts";
 import type { LookUp, MappingUse } from "./accesses.ts";
 import { keyFlow } from "./flow.ts";
 import {
@@ -34,12 +34,13 @@ export interface KeyReference {
 
 /**
  * `computed`: Jinja or a glob may make the key here. `shared`: the same text stands for another key too.
+ * `untraced`: it is looked up in what could not be followed, and may be its parent.
  * `keys` and `whole`: the name is read along with all the others of its mapping.
  */
 export interface KeyDoubt {
   readonly at: Site;
   readonly via: string;
-  readonly cause: "computed" | "shared" | "keys" | "whole";
+  readonly cause: "computed" | "shared" | "untraced" | "keys" | "whole";
 }
 
 /** References that can only be renamed together. */
@@ -48,6 +49,13 @@ interface Tie {
   readonly fit: ReturnType<typeof fit>;
   /** It is also about something other than the key. */
   readonly isShared: boolean;
+  readonly twins?: readonly (readonly string[])[];
+}
+
+/** A look-up that finds the key and, as the map of a formula merges `app:lookup` with `app`, its twin too. */
+export interface Twin {
+  readonly at: Site;
+  readonly key: readonly string[];
 }
 
 const FITS = ["yes", "maybe", "unknown", "no"] as const;
@@ -61,6 +69,7 @@ export class KeyReferences {
   readonly unknown: Site[] = [];
   /** The look-ups of the same name that are of other keys. */
   readonly others: KeyReference[] = [];
+  readonly twins: Twin[] = [];
   readonly #tree: SaltTree;
   readonly #store: Store;
   readonly #name: string;
@@ -166,11 +175,21 @@ export class KeyReferences {
       });
   }
 
+  /** The key with `lookup` as its second level, or without it, if a path is the parent of that. */
+  #twinAt({ kind, parts }: KeyPath): string[] | undefined {
+    const key = this.#key;
+    if (kind !== "pillar" || this.#store !== kind || key.length < 2) return undefined;
+    const twin = key[1] === "lookup" ? key.toSpliced(1, 1) : key.toSpliced(1, 0, "lookup");
+    return parts.length === twin.length - 1 && fit([...parts, this.#name], twin) === "yes" ? twin : undefined;
+  }
+
   #tieOf(step: Step): Tie {
     const { lookUp, level, holders } = step;
     const { at, via, path } = lookUp;
+    const twins = holders.filter(isPath).flatMap((each) => (this.#twinAt(each) ? [each] : []));
     const fits = holders
       .filter(isPath)
+      .filter((each) => !twins.includes(each))
       // `config.get` tries both pillar and the grains.
       .filter(({ kind }) => kind === this.#store || !via.startsWith("config."))
       .map(({ kind, parts }) => {
@@ -185,6 +204,7 @@ export class KeyReferences {
     const own = { at, via, step, spelling: spellingOf(path[level] as PartialString) };
     return {
       references: [own, ...this.#entriesIn(holders, at)],
+      twins: twins.map((each) => this.#twinAt(each) ?? []),
       fit: best(isOpaque ? [...fits, "unknown"] : fits),
       isShared:
         (isOpaque && holders.every(({ kind }) => kind === "opaque")) || fits.some((each) => each !== "yes"),
@@ -210,7 +230,10 @@ export class KeyReferences {
       const [first] = tie.references;
       if (!first) continue;
       if (reached.has(tie)) {
-        if (tie.isShared) this.doubts.push({ ...first, cause: "shared" });
+        // A look-up of the twin alone would lose it.
+        if (tie.isShared || (tie.twins?.length && tie.fit !== "yes"))
+          this.doubts.push({ ...first, cause: "shared" });
+        else for (const key of tie.twins ?? []) this.twins.push({ at: first.at, key });
         for (const each of tie.references) {
           const identity = `${each.spelling && spellingKey(each.spelling)} ${siteKey(each.at)} ${each.at.end}`;
           if (!seen.has(identity) && seen.add(identity)) this.certain.push(each);
@@ -219,6 +242,11 @@ export class KeyReferences {
       else if (tie.fit === "unknown") this.unknown.push(first.at);
       else this.others.push(first);
     }
+  }
+
+  /** Whether a value may be a mapping that has the key. */
+  isIn(value: Value): boolean {
+    return this.#holds(holdersOf(value)) === "yes";
   }
 
   /** Whether one of these has the key, as its own or with `isDeep` further down. */

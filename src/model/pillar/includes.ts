@@ -1,6 +1,9 @@
+import { lookUp } from "../collections.ts";
 import { isReadableSls } from "../entries.ts";
+import { knownText } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import type { Use } from "../uses.ts";
+import type { Value } from "../value.ts";
 
 /** The items of a pillar file's `include`, those that its macros and fragments print too. */
 export function includesOf(tree: SaltTree, path: string): Use[] {
@@ -12,6 +15,15 @@ export function includesOf(tree: SaltTree, path: string): Use[] {
 export function nestingKeysOf({ node }: Use): string[] {
   const scalars = node?.kind === "entry" ? node.get("key").flatMap((key) => key.scalars) : [];
   return scalars.flatMap(({ texts }) => texts.map(({ text }) => text));
+}
+
+/** The variables that includes give a pillar file, as `- db: {defaults: {port: 1}}` does. */
+export function includeDefaults({ index }: SaltTree, path: string): (name: string) => Value {
+  const { certain, possible } = index.loadersOf(path);
+  const given = [...certain, ...possible]
+    .flatMap(({ via, node }) => (via === "include" && node?.kind === "entry" ? node.get("defaults") : []))
+    .flatMap((defaults) => defaults.load());
+  return (name) => lookUp(given, knownText(name)).filter(({ kind }) => kind !== "undefined");
 }
 
 /** The includes that put a whole pillar file under a key. */

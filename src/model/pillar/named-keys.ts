@@ -22,6 +22,8 @@ const MAY_NAME_KEY = /pillar|config\.|[IJ]\S?@/;
 const KEY_ARGUMENT = /^\w+_pillar$|^pillar_(?:key|name|path)s?$|^contents_grains$/;
 const READER =
   /^(?:(?:pillar|grains)\.(?:get|fetch|items?|data|raw|keys|obfuscate)|config\.(?:get|option|merge))$/;
+const GRAIN_FUNCTION =
+  /^grains\.(?:has_value|equals|set|setval|append|remove|delkey|delval|get_or_set_hash)$/;
 const SLOT = /__slot__:salt:([\w.]+)\(([^)]*)\)((?:\.[^\s.~]+)*)/dg;
 const CHECKS = {
   present: "presence",
@@ -125,7 +127,7 @@ function inCall(node: DataNode): NamedPath[] {
   const called = [
     node.name ?? "",
     ...node.scalars.flatMap(({ texts }) => texts.map(({ text }) => text)),
-  ].find((text) => READER.test(text));
+  ].find((text) => READER.test(text) || GRAIN_FUNCTION.test(text));
   const holder = called === node.name ? node : holderOf(node);
   if (!called || !holder) return [];
   const delimiter = argumentOf(holder, /^delimiter$/)?.known || ":";

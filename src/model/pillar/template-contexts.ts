@@ -32,6 +32,7 @@ export class TemplateContexts {
   readonly #contexts = new Map<string, DataNode[]>();
   /** For each tag that prints a context or one of its variables: whether a template of the tree always gets it. */
   readonly #tags = new Map<string, boolean>();
+  readonly #lines = new Set<string>();
 
   constructor(tree: SaltTree) {
     this.#tree = tree;
@@ -92,7 +93,17 @@ export class TemplateContexts {
           part.args("contents").length + part.args("contents_pillar").length > 0 ||
           (part.args("source").length > 0 && this.#sourcesOf(part).length === 0);
         const isRendered = files.flat().length > 0 && !takers.flat().some(isUnseen);
-        for (const tag of dataTagsIn([node]))
+        // Lines right under `context` would be the variables themselves.
+        const holes = [
+          ...closure(
+            node.nested.flatMap(({ nested }) => nested),
+            ({ nested }) => nested,
+          ),
+        ]
+          .filter(({ kind }) => kind === "hole")
+          .map(siteKey);
+        for (const tag of holes) this.#lines.add(tag);
+        for (const tag of [...dataTagsIn([node]), ...holes])
           this.#tags.set(tag, this.#tags.get(tag) !== false && isRendered);
       }
     }
@@ -106,6 +117,11 @@ export class TemplateContexts {
   /** Whether all that a tag, by `siteKey`, prints goes to templates, as their variables. */
   isGiven(tag: string): boolean {
     return this.#tags.get(tag) ?? false;
+  }
+
+  /** Whether such a tag prints lines of its own, and not a value after a key. */
+  isLines(tag: string): boolean {
+    return this.#lines.has(tag);
   }
 
   /** The variables of a template, from these renders and from the tree's others. */

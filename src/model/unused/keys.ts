@@ -20,8 +20,17 @@ export function unusedKeys(tree: SaltTree): Unused[] {
   const isUsed = memoized(
     ({ parts, entry }: PillarEntry) => isSaltsKey("pillar", parts) || reached.has(parts, entry),
   );
-  const written = pillarEntries(tree)
-    .entries.filter(({ source }) => source.isFile)
+  const { entries } = pillarEntries(tree);
+  // The first mapping of a value has the entries that are under no condition.
+  const keptFilled = new Set(
+    entries
+      .filter((each) => each.parent && each.map === each.parent.entry.value[0] && isUsed(each))
+      .map(({ parent }) => parent),
+  );
+  const mayEmptyTested = ({ parent }: PillarEntry): boolean =>
+    parent !== undefined && !keptFilled.has(parent) && reached.isTested(parent.parts);
+  const written = entries
+    .filter(({ source }) => source.isFile)
     .flatMap((each) =>
       keysOf(each.entry)
         .flatMap((key) => spellingOf(key)?.literal ?? [])
@@ -37,7 +46,9 @@ export function unusedKeys(tree: SaltTree): Unused[] {
       parts,
     } = outermost;
     if (text !== parts.at(-1) || !isKnown({ text })) return [];
-    const doubt = doubtOf(parts);
+    const doubt =
+      doubtOf(parts) ??
+      (copies.some(mayEmptyTested) ? "some Jinja tests whether its parent is empty" : undefined);
     const name = parts.map((part) => (part.includes(GAP) ? "*" : part)).join(":");
     return [{ kind: "key", name, path, start, end, ...(doubt && { doubt }) }];
   });
