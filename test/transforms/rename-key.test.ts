@@ -188,6 +188,18 @@ describe("data that reaches the key", () => {
       ),
       "salt/t": "{{ c.get('«port»') }}",
     },
+    {
+      "salt/a.sls":
+        "s:\n  file.managed:\n    - names:\n      - /t:\n        - source: salt://t\n        - template: jinja\n",
+      "salt/t": "{{ pillar.app.«port» }}",
+    },
+    {
+      "salt/app/libtofs.jinja":
+        "{% macro files_switch(source_files) %}{{ salt['my.urls'](source_files) }}{% endmacro %}",
+      "salt/app/init.sls":
+        "{% from 'app/libtofs.jinja' import files_switch %}\n/t:\n  file.managed:\n    - source:\n      {{ files_switch(['t']) }}\n    - template: jinja\n    - context:\n        c: {{ pillar.app | json }}\n",
+      "salt/app/files/default/t": "{{ c.«port» }}",
+    },
   ])("%j", (given) => renames(given));
 
   test("a filter's attribute", () =>

@@ -1,4 +1,5 @@
 import { addTo, closure, groupBy, memoized } from "../../base/maps.ts";
+import { holds } from "../../jinja/source.ts";
 import { lookUp } from "../collections.ts";
 import { type Fetch, fetchesIn } from "../fetches.ts";
 import { type DataNode, dataTagsIn } from "../node.ts";
@@ -64,19 +65,35 @@ export class TemplateContexts {
   /** The files that a state's `source` names, be it its own or one that it has by `use`. */
   #sourcesOf(state: State): string[] {
     const givers = state.alwaysHas("source") || state.inExtend ? [state] : this.#giversOf(state);
-    return givers.flatMap((giver) =>
-      this.#fetchesIn(giver.render).flatMap((fetch) =>
+    return givers.flatMap((giver) => [
+      ...this.#fetchesIn(giver.render).flatMap((fetch) =>
         fetch.state === giver && this.mayRender(fetch) ? fetch.path : [],
       ),
-    );
+      ...this.#switchedBy(giver),
+    ]);
   }
+
+  /** The templates that a call of `files_switch` in a state's `source` may pick. */
+  #switchedBy(state: State): string[] {
+    if (!state.args("template").some(({ scalars }) => scalars.some((each) => each.canBe("jinja")))) return [];
+    const sources = state.args("source").flatMap((source) => source.descendants());
+    return this.#switchesIn(state.render)
+      .filter(({ at }) => sources.some((source) => source.path === at.path && holds(source, at)))
+      .flatMap((use) => {
+        const { certain, possible } = this.#tree.index.filesOf(use);
+        return [...certain, ...possible];
+      });
+  }
+
+  readonly #switchesIn = memoized(({ uses }: Render) => uses.filter(({ via }) => via === "files_switch"));
 
   readonly #fetchesIn = memoized((render: Render) => fetchesIn(render, this.#tree));
 
-  /** Whether a source may be rendered by Jinja. Its `template` may come from another state. */
+  /** Whether a source may be rendered by Jinja. Its `template` may come from another state, or an item of `names`. */
   mayRender({ isJinja, state }: Fetch): boolean {
     return (
       isJinja !== false ||
+      state.args("names").some((names) => names.descendants().some(({ name }) => name === "template")) ||
       this.#giversOf(state).some((giver) => giver !== state && giver.args("template").length > 0)
     );
   }
