@@ -397,6 +397,7 @@ describe("doubt", () => {
       { "salt/_modules/m.py": "def f():\n    a = __pillar__['app']\n    return a['port']\n" },
     ],
     ["possible-reference", { "bin/run.sh": "salt-call pillar.get app:port\n" }],
+    ["possible-reference", prints("salt['pillar.get']('app', 'port: 1' | load_yaml, merge=True).port")],
     ["possible-reference", "include: [app.server]\n"],
     ["computed-key", state("contents_pillar: '{{ grains.id }}:port'")],
     ["parent-changes", prints("1 if pillar.new is defined else 2"), "new:port"],

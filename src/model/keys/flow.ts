@@ -36,6 +36,8 @@ export interface KeyFlow {
   readonly files: ReadonlySet<string>;
   /** All that `set` gives the variables of each name, in any file. */
   readonly variables: ReadonlyMap<string, readonly Value[]>;
+  /** The strings that Jinja loads as YAML or JSON. Their keys are not followed. */
+  readonly parsed: readonly Site[];
 }
 
 type Print = MappingUse & { readonly tag: string; readonly isText: boolean };
@@ -55,6 +57,7 @@ class Tracer implements KeyFlow {
   readonly data: PillarData[] = [];
   readonly files = new Set<string>();
   readonly variables = new Map<string, Value[]>();
+  readonly parsed: Site[] = [];
   readonly #tree: SaltTree;
   readonly #calls: DataCalls;
   readonly #contexts: TemplateContexts;
@@ -123,6 +126,10 @@ class Tracer implements KeyFlow {
       this.#values.set(node, value);
       const reader = new AccessReader(node, path, this.#valueOf, this.accesses);
       reader.read();
+      if (node.type === "Filter" && node.operand && /^load_(?:yaml|json)$/.test(node.name))
+        for (const shape of this.#valueOf(node.operand))
+          if (shape.kind === "text")
+            this.parsed.push(...shape.pieces.flatMap(({ literal }) => literal ?? []));
       const { tagOf, texts } = this.#tags(template);
       const tag = tagOf.get(node);
       const target = tag?.name === "set" ? tag.expressions[0] : undefined;

@@ -1,5 +1,6 @@
 // Where a key is written and no render shows it: in examples, dead branches, Python, scripts and documentation.
 import { addTo, memoized } from "../../base/maps.ts";
+import { holds } from "../../jinja/source.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { prefilter } from "../../salt/prefilter.ts";
 import { formatOf } from "../formats.ts";
@@ -106,7 +107,7 @@ export function leftoversOf(
       (each) => WRITES_GRAINS.test(tree.read(each)) || (key.length > 1 && SETS_GRAIN.test(tree.read(each))),
     ),
   );
-  const { files } = keyFlow(tree);
+  const { files, parsed } = keyFlow(tree);
 
   const mentions = mentionsOf(tree, [name]).filter(isLeft);
   const found = mentions.flatMap((mention): Leftover[] => {
@@ -120,7 +121,9 @@ export function leftoversOf(
         /(?:^|[-{,])\s*["']?$/.test(before) &&
         /^["']?:/.test(after) &&
         setsGrains(path);
-      return spellsPath(mention) || isUnread || isSet ? as("text") : [];
+      const isParsed =
+        /^\\?["']?:/.test(after) && parsed.some((text) => text.path === path && holds(text, mention));
+      return spellsPath(mention) || isUnread || isSet || isParsed ? as("text") : [];
     }
     // A module may take the parent in one place and the key in another, or make the key.
     const isKey = /["':]$/.test(before) && /^["':]/.test(after);
