@@ -32,8 +32,6 @@ import {
   withPillar,
 } from "./value.ts";
 
-export { type Builtin, Invocation, percent };
-
 const isPresent = ({ kind }: Shape): boolean => kind !== "undefined";
 const isVersionGrain = (shape: Shape): boolean =>
   shape.kind === "grains" && /^saltversion(?:info)?$/.test(shape.path.join(":"));
@@ -133,9 +131,9 @@ const changing =
     mergeInto(call.subject, change(call));
     return constant(null);
   };
-const keywordMap = ({ keywords }: Invocation, merged: readonly Value[]): Value => [
+const keywordMap = ({ keywords, spell }: Invocation, merged: readonly Value[]): Value => [
   mapOf(
-    [...keywords].map(([name, value]) => ({ key: [knownText(name)], value })),
+    [...keywords].map(([name, value]) => ({ key: [spell(name)], value })),
     [...merged],
   ),
 ];

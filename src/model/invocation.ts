@@ -1,4 +1,4 @@
-import type { PartialString } from "./text.ts";
+import { knownText, type PartialString } from "./text.ts";
 import { combine, type PillarLookup, type Shape, textsOf, type Value } from "./value.ts";
 
 /** A call of a filter, a method or a function. A filter's operand, or a method's object, is the first argument. */
@@ -6,8 +6,16 @@ export class Invocation {
   readonly positional: readonly Value[];
   readonly keywords: ReadonlyMap<string, Value>;
   readonly pillar: PillarLookup;
+  /** A keyword as it is written. */
+  readonly spell: (keyword: string) => PartialString;
 
-  constructor(positional: readonly Value[], keywords: ReadonlyMap<string, Value>, pillar: PillarLookup) {
+  constructor(
+    positional: readonly Value[],
+    keywords: ReadonlyMap<string, Value>,
+    pillar: PillarLookup,
+    spell: Invocation["spell"] = knownText,
+  ) {
+    this.spell = spell;
     this.positional = positional;
     this.keywords = keywords;
     this.pillar = pillar;

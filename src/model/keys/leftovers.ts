@@ -1,5 +1,6 @@
 // Where a key is written and no render shows it: in examples, dead branches, Python, scripts and documentation.
 import { addTo, memoized } from "../../base/maps.ts";
+import { holds } from "../../jinja/source.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { prefilter } from "../../salt/prefilter.ts";
 import { formatOf } from "../formats.ts";
@@ -19,6 +20,9 @@ const YAML = /\.(?:sls|ya?ml|example)$/;
 const EXAMPLE = /(?:^|\/)pillar[^/]*\.example(?:\.ya?ml)?$/;
 const GRAINS_FILE = /(?:^|\/)grains$/;
 const MINION_CONFIG = /(?:^|\/)minion(?:\.conf|\.d\/[^/]+\.conf)?$/;
+/** States that write a mapping of grains, and those that give one grain a value, which may be a mapping. */
+const WRITES_GRAINS = /\bsalt\/grains\b|\bgrains\.setvals\b|^\s*grains:\s*$/m;
+const SETS_GRAIN = /\bgrains\.(?:present|set|setval)\b/;
 
 function referencesTo(data: readonly Datum[], via: string): KeyReference[] {
   return data.flatMap(({ written }) => {
@@ -98,7 +102,12 @@ export function leftoversOf(
       ? !/(?:^|\/)tests?\//.test(path)
       : path.endsWith(".sls") && formatOf(tree, path)?.language === "python",
   );
-  const { files } = keyFlow(tree);
+  const setsGrains = memoized((path: string) =>
+    [path, ...tree.index.fetchesOf(path).map(({ state }) => state.path)].some(
+      (each) => WRITES_GRAINS.test(tree.read(each)) || (key.length > 1 && SETS_GRAIN.test(tree.read(each))),
+    ),
+  );
+  const { files, parsed } = keyFlow(tree);
 
   const mentions = mentionsOf(tree, [name]).filter(isLeft);
   const found = mentions.flatMap((mention): Leftover[] => {
@@ -107,7 +116,14 @@ export function leftoversOf(
     if (within === "prose") return spellsPath(mention) ? as("prose") : [];
     if (!isPython(path)) {
       const isUnread = within === "jinja" && files.has(path) && tree.index.isBroken(path);
-      return spellsPath(mention) || isUnread ? as("text") : [];
+      const isSet =
+        store === "grains" &&
+        /(?:^|[-{,])\s*["']?$/.test(before) &&
+        /^["']?:/.test(after) &&
+        setsGrains(path);
+      const isParsed =
+        /^\\?["']?:/.test(after) && parsed.some((text) => text.path === path && holds(text, mention));
+      return spellsPath(mention) || isUnread || isSet || isParsed ? as("text") : [];
     }
     // A module may take the parent in one place and the key in another, or make the key.
     const isKey = /["':]$/.test(before) && /^["':]/.test(after);

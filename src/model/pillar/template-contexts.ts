@@ -1,4 +1,5 @@
 import { addTo, closure, groupBy, memoized } from "../../base/maps.ts";
+import { holds } from "../../jinja/source.ts";
 import { lookUp } from "../collections.ts";
 import { type Fetch, fetchesIn } from "../fetches.ts";
 import { type DataNode, dataTagsIn } from "../node.ts";
@@ -32,6 +33,7 @@ export class TemplateContexts {
   readonly #contexts = new Map<string, DataNode[]>();
   /** For each tag that prints a context or one of its variables: whether a template of the tree always gets it. */
   readonly #tags = new Map<string, boolean>();
+  readonly #lines = new Set<string>();
 
   constructor(tree: SaltTree) {
     this.#tree = tree;
@@ -63,19 +65,35 @@ export class TemplateContexts {
   /** The files that a state's `source` names, be it its own or one that it has by `use`. */
   #sourcesOf(state: State): string[] {
     const givers = state.alwaysHas("source") || state.inExtend ? [state] : this.#giversOf(state);
-    return givers.flatMap((giver) =>
-      this.#fetchesIn(giver.render).flatMap((fetch) =>
+    return givers.flatMap((giver) => [
+      ...this.#fetchesIn(giver.render).flatMap((fetch) =>
         fetch.state === giver && this.mayRender(fetch) ? fetch.path : [],
       ),
-    );
+      ...this.#switchedBy(giver),
+    ]);
   }
+
+  /** The templates that a call of `files_switch` in a state's `source` may pick. */
+  #switchedBy(state: State): string[] {
+    if (!state.args("template").some(({ scalars }) => scalars.some((each) => each.canBe("jinja")))) return [];
+    const sources = state.args("source").flatMap((source) => source.descendants());
+    return this.#switchesIn(state.render)
+      .filter(({ at }) => sources.some((source) => source.path === at.path && holds(source, at)))
+      .flatMap((use) => {
+        const { certain, possible } = this.#tree.index.filesOf(use);
+        return [...certain, ...possible];
+      });
+  }
+
+  readonly #switchesIn = memoized(({ uses }: Render) => uses.filter(({ via }) => via === "files_switch"));
 
   readonly #fetchesIn = memoized((render: Render) => fetchesIn(render, this.#tree));
 
-  /** Whether a source may be rendered by Jinja. Its `template` may come from another state. */
+  /** Whether a source may be rendered by Jinja. Its `template` may come from another state, or an item of `names`. */
   mayRender({ isJinja, state }: Fetch): boolean {
     return (
       isJinja !== false ||
+      state.args("names").some((names) => names.descendants().some(({ name }) => name === "template")) ||
       this.#giversOf(state).some((giver) => giver !== state && giver.args("template").length > 0)
     );
   }
@@ -92,7 +110,17 @@ export class TemplateContexts {
           part.args("contents").length + part.args("contents_pillar").length > 0 ||
           (part.args("source").length > 0 && this.#sourcesOf(part).length === 0);
         const isRendered = files.flat().length > 0 && !takers.flat().some(isUnseen);
-        for (const tag of dataTagsIn([node]))
+        // Lines right under `context` would be the variables themselves.
+        const holes = [
+          ...closure(
+            node.nested.flatMap(({ nested }) => nested),
+            ({ nested }) => nested,
+          ),
+        ]
+          .filter(({ kind }) => kind === "hole")
+          .map(siteKey);
+        for (const tag of holes) this.#lines.add(tag);
+        for (const tag of [...dataTagsIn([node]), ...holes])
           this.#tags.set(tag, this.#tags.get(tag) !== false && isRendered);
       }
     }
@@ -106,6 +134,11 @@ export class TemplateContexts {
   /** Whether all that a tag, by `siteKey`, prints goes to templates, as their variables. */
   isGiven(tag: string): boolean {
     return this.#tags.get(tag) ?? false;
+  }
+
+  /** Whether such a tag prints lines of its own, and not a value after a key. */
+  isLines(tag: string): boolean {
+    return this.#lines.has(tag);
   }
 
   /** The variables of a template, from these renders and from the tree's others. */
