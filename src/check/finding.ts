@@ -23,6 +23,8 @@ export interface Finding {
   /** For a reference, how it refers: a requisite's keyword, say. */
   readonly via?: string;
   readonly fix?: Fix | undefined;
+  /** Whether a rule found it that asks only about single renders. */
+  readonly isLocal?: boolean;
 }
 
 /** The one way to mend a finding, in the finding's file. */

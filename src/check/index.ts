@@ -36,17 +36,12 @@ const LOCAL_RULES = [
   checkArguments,
 ];
 
-const RULES: readonly ((checker: Checker) => void)[] = [
-  ...LOCAL_RULES,
-  checkJson,
-  checkFiles,
-  checkRequisites,
-  checkConflicts,
-  checkCycles,
-];
+const TREE_RULES = [checkJson, checkFiles, checkRequisites, checkConflicts, checkCycles];
 
-/** A minion may get other pillar than the tree's, so nothing is held to that. */
-const forAnyMinion = perTree((tree) => tree.forChecking());
+function localFindings(checker: Checker): Finding[] {
+  for (const rule of LOCAL_RULES) rule(checker);
+  return checker.findings.map((finding) => ({ ...finding, isLocal: true }));
+}
 
 const allFindings = perTree((tree) => {
   const known = new Map<string, readonly Finding[]>();
@@ -54,10 +49,12 @@ const allFindings = perTree((tree) => {
     const key = JSON.stringify([settings.salt, settings.external]);
     const earlier = known.get(key);
     if (earlier) return earlier;
-    const checker = new Checker(forAnyMinion(tree), settings);
-    for (const rule of RULES) rule(checker);
-    known.set(key, checker.findings.sort(byPlace));
-    return checker.findings;
+    const checker = new Checker(tree.forChecking(), settings);
+    const local = localFindings(checker);
+    for (const rule of TREE_RULES) rule(checker);
+    const findings = [...local, ...checker.findings.slice(local.length)].sort(byPlace);
+    known.set(key, findings);
+    return findings;
   };
 });
 
@@ -67,21 +64,36 @@ export function findMistakes(
   settings: CheckSettings,
   accept: (finding: Finding) => boolean,
 ): Finding[] {
-  const ignoresIn = memoized((path: string) => ignoreComments(searchableText(tree, path)));
-  const counts = (finding: Finding): boolean => {
-    const { code, at } = finding;
-    return (
-      isChosen(code, settings) &&
-      accept(finding) &&
-      !ignoresIn(at.path)(at.start, ["check", code]) &&
-      !isGuarded(tree, finding)
-    );
-  };
+  const counts = (finding: Finding): boolean => accept(finding) && isReported(finding);
+  const isReported = reportedIn(tree, settings);
   const breaches = (settings.rules ?? []).flatMap((rule) =>
     isChosen(rule.name, settings) ? breachesOf(tree, rule) : [],
   );
   return distinct(tree, [...allFindings(tree)(settings), ...breaches].filter(counts).sort(byPlace));
 }
+
+function reportedIn(tree: SaltTree, settings: CheckSettings): (finding: Finding) => boolean {
+  const ignoresIn = memoized((path: string) => ignoreComments(searchableText(tree, path)));
+  return (finding) => {
+    const { code, at } = finding;
+    return (
+      isChosen(code, settings) && !ignoresIn(at.path)(at.start, ["check", code]) && !isGuarded(tree, finding)
+    );
+  };
+}
+
+/** As `findMistakes`, for one file and the local rules alone. Of a file that many load, it tries only a few renders. */
+export function findMistakesIn(tree: SaltTree, path: string): Finding[] {
+  const own = tree.forChecking();
+  const { index } = own;
+  const isTemplate = !path.endsWith(".sls") && index.loads.isTemplate(path);
+  const renders = [...(isTemplate ? [index.loads.renderer.of(path)] : []), ...index.rendersOf(path)];
+  const checker = new Checker(own, tree.checkSettings, renders.slice(0, MOST_RENDERS));
+  const found = localFindings(checker).filter(({ at }) => at.path === path);
+  return distinct(tree, found.filter(reportedIn(tree, tree.checkSettings)).sort(byPlace));
+}
+
+const MOST_RENDERS = 3;
 
 const REJECTIONS: ReadonlySet<string> = new Set<Code>([
   "yaml-syntax",
@@ -92,7 +104,7 @@ const REJECTIONS: ReadonlySet<string> = new Set<Code>([
 
 /** The errors in one SLS that make Salt reject it whole, though its Jinja renders. It spares rendering the rest of the tree. */
 export function findRejections(tree: SaltTree, path: string): Finding[] {
-  const own = forAnyMinion(tree);
+  const own = tree.forChecking();
   const checker = new Checker(own, {}, own.index.rendersOf(path));
   checkYaml(checker);
   checkShapes(checker);
@@ -104,7 +116,7 @@ export function findRejections(tree: SaltTree, path: string): Finding[] {
 
 /** The findings of the local rules in the renders that some files take part in, and in the templates of those. */
 export function findMistakesNear(tree: SaltTree, paths: readonly string[]): Finding[] {
-  const own = forAnyMinion(tree);
+  const own = tree.forChecking();
   const { index } = own;
   const near = paths.flatMap((path) =>
     path.endsWith(".sls") ? index.rendersOf(path) : index.rendersWith(path),
@@ -115,8 +127,12 @@ export function findMistakesNear(tree: SaltTree, paths: readonly string[]): Find
       !path.endsWith(".sls") && index.loads.isTemplate(path) ? index.loads.renderer.of(path) : [],
     );
   const checker = new Checker(own, tree.checkSettings, [...new Set([...near, ...templates])]);
-  for (const rule of LOCAL_RULES) rule(checker);
-  return distinct(tree, checker.findings.filter((finding) => !isGuarded(tree, finding)).sort(byPlace));
+  return distinct(
+    tree,
+    localFindings(checker)
+      .filter((finding) => !isGuarded(tree, finding))
+      .sort(byPlace),
+  );
 }
 
 /** One finding for each place and code, and one for each name from outside. */

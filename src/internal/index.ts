@@ -94,6 +94,7 @@ export * from "../refactor/argument-scalars.ts";
 export { withComment } from "../refactor/comments.ts";
 export { conditionProblem, isUnderCondition } from "../refactor/conditions.ts";
 export { excerptOf } from "../refactor/excerpt.ts";
+export { editForFix } from "../refactor/fixes.ts";
 export { formatLayout } from "../refactor/format/layout.ts";
 export { requoteTag, spaceTag } from "../refactor/format/tags.ts";
 export { addHeader, headerLines } from "../refactor/header.ts";

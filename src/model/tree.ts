@@ -10,11 +10,11 @@ import type { CodePattern } from "../salt/patterns/pattern.ts";
 import type { Release } from "../salt/releases.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import { type JinjaSettings, jinjaSettingsOf, withHeader } from "../salt/settings.ts";
+import { EarlierRenders } from "./earlier-renders.ts";
 import { FileServer } from "./file-server.ts";
 import { TreeIndex } from "./index.ts";
 import { locationsOf, slsNameAt } from "./location.ts";
 import { RecentDocuments } from "./recent-documents.ts";
-import type { Render } from "./render.ts";
 import { type Role, Roles } from "./roles.ts";
 import { Roots } from "./roots.ts";
 import { keyOf, Summaries } from "./summaries.ts";
@@ -74,7 +74,8 @@ export class SaltTree implements Files {
   #index: TreeIndex | undefined;
   readonly #settings: TreeSettings;
   readonly #summaries: Summaries;
-  #unchanged: (path: string) => Render | undefined = () => undefined;
+  #earlier = new EarlierRenders();
+  #checking: SaltTree | undefined;
   #rootLists: { state: string[]; pillar: string[] } | undefined;
 
   /** `earlier` is a snapshot of the same tree, whose work on unchanged files is not done again. */
@@ -100,7 +101,7 @@ export class SaltTree implements Files {
 
   /** What the tree means: its states, what refers to them, and who loads each file. */
   get index(): TreeIndex {
-    this.#index ??= new TreeIndex(this, this.#summaries, (path) => this.#unchanged(path));
+    this.#index ??= new TreeIndex(this, this.#summaries, (path) => this.#earlier.of(path));
     return this.#index;
   }
 
@@ -108,15 +109,15 @@ export class SaltTree implements Files {
   updated(files: Files, changed: ReadonlySet<string>): SaltTree {
     const next = new SaltTree(files, this.#settings, this);
     next.#roots = this.#roots;
-    const isSameLayout = [...changed].every((path) => this.has(path) && next.has(path));
-    const isSamePillar = [...changed].every((path) => this.pillarRootOf(path) === undefined);
+    next.isForChecking = this.isForChecking;
+    const isSameLayout = [...changed].every((path) => this.has(path) === next.has(path));
+    const isSamePillar =
+      this.isForChecking ||
+      [...changed].every((path) => !this.has(path) || this.pillarRootOf(path) === undefined);
     const isSameJinja = JSON.stringify(this.jinja) === JSON.stringify(next.jinja);
-    if (!isSameLayout || !isSamePillar || !isSameJinja) return next;
-    next.#unchanged = (path) => {
-      // A template's render depends on the states that give it its context.
-      const render = path.endsWith(".sls") ? this.index.loads.renderer.done(path) : undefined;
-      return render && [...render.trace.files].every((file) => !changed.has(file)) ? render : undefined;
-    };
+    if (!isSameLayout || !isSameJinja) return next;
+    next.#checking = this.#checking?.updated(files, changed);
+    if (isSamePillar) next.#earlier = this.#earlier.followedBy(this.index.loads.renderer.done, changed);
     return next;
   }
 
@@ -125,10 +126,11 @@ export class SaltTree implements Files {
    * It does not render the files and macros that nothing uses.
    */
   forChecking(): SaltTree {
-    const next = new SaltTree(this.#files, { ...this.#settings, jinja: this.jinja }, this);
-    next.#roots = this.#roots;
-    next.isForChecking = true;
-    return next;
+    if (this.#checking) return this.#checking;
+    this.#checking = new SaltTree(this.#files, { ...this.#settings, jinja: this.jinja }, this);
+    this.#checking.#roots = this.#roots;
+    this.#checking.isForChecking = true;
+    return this.#checking;
   }
 
   /** The real path of a file, through any links, if the tree has it. */

@@ -1,19 +1,12 @@
-// The questions that `uses`, `unused` and `graph` put to the model, with their answers as lines of files.
-import { posix } from "node:path";
 import { SourceError } from "../jinja/source.ts";
-import type { Answer } from "../model/answer.ts";
-import { occurrencesOfFile } from "../model/file-occurrences.ts";
 import { type Graph, includeGraph, requisiteGraph } from "../model/graph.ts";
-import { occurrencesOfId } from "../model/id-occurrences.ts";
-import { occurrencesOfKey } from "../model/keys/occurrences.ts";
-import { locationOfUrl } from "../model/location.ts";
 import type { Occurrence } from "../model/occurrences.ts";
-import { filesOfSls, occurrencesOfSls } from "../model/sls-occurrences.ts";
+import { filesOfSls } from "../model/sls-occurrences.ts";
+import { filesNamed, occurrencesOf, type Subject } from "../model/subjects.ts";
 import { siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { isWholeFile, unusedIn } from "../model/unused/index.ts";
 import type { Unused, UnusedKind } from "../model/unused/unused.ts";
-import { occurrencesOfVariable } from "../model/variables/occurrences.ts";
 import { searchableText } from "../salt/files.ts";
 import { type Diagnostic, type Severity, UsageError } from "../transform/diagnostic.ts";
 import type { Note } from "../transform/transform.ts";
@@ -21,11 +14,6 @@ import { unusedNotes } from "../transform/unused.ts";
 import { Overlay } from "./overlay.ts";
 import { diagnosticOf, distinct, requireSaltFiles, treeOf } from "./planner.ts";
 import type { SurveySettings } from "./survey.ts";
-
-export interface Subject {
-  readonly kind: "id" | "sls" | "pillar-sls" | "key" | "grain" | "file" | "var";
-  readonly name: string;
-}
 
 interface Located {
   readonly path: string;
@@ -54,6 +42,10 @@ export class Inquiry {
   }
 
   uses(subject: Subject): { occurrences: FoundOccurrence[]; complete: boolean; diagnostics: Diagnostic[] } {
+    if (subject.kind === "file" && filesNamed(this.#tree, subject.name).length === 0)
+      throw new UsageError(
+        `found no file ${subject.name}. Name one file as in salt://, or by its path from ${this.#tree.root}`,
+      );
     const { certain, possible, complete } = occurrencesOf(this.#tree, subject);
     const byPlace = new Map<string, FoundOccurrence>();
     for (const [all, isCertain] of [
@@ -138,29 +130,4 @@ export class Inquiry {
   #diagnostics(transform: string, notes: readonly Note[]): Diagnostic[] {
     return distinct(notes.map((note) => diagnosticOf({ ...note, transform }, this.#overlay)));
   }
-}
-
-function occurrencesOf(tree: SaltTree, { kind, name }: Subject): Answer<Occurrence> {
-  if (kind === "id") return occurrencesOfId(tree, name);
-  if (kind === "sls" || kind === "pillar-sls") return occurrencesOfSls(tree, name, kind === "pillar-sls");
-  if (kind === "var") return occurrencesOfVariable(tree, name);
-  if (kind !== "file") return occurrencesOfKey(tree, kind === "key" ? "pillar" : "grains", name.split(":"));
-  const answers = filesNamed(tree, name).map((path) => occurrencesOfFile(tree, path));
-  return {
-    certain: answers.flatMap(({ certain }) => certain),
-    possible: answers.flatMap(({ possible }) => possible),
-    complete: answers.every(({ complete }) => complete),
-  };
-}
-
-/** The file that each root serves under a name, or else the one with that path in the tree. */
-function filesNamed(tree: SaltTree, name: string): string[] {
-  const location = locationOfUrl(name.replace(/^salt:/, ""));
-  for (const roots of [tree.stateRoots, tree.pillarRoots, ["."]]) {
-    const files = roots.flatMap((root) => tree.find(posix.join(root, location)) ?? []);
-    if (files.length > 0) return [...new Set(files)];
-  }
-  throw new UsageError(
-    `found no file ${name}. Name one file as in salt://, or by its path from ${tree.root}`,
-  );
 }

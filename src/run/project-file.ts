@@ -19,7 +19,7 @@ export interface ProjectFile extends TreeSettings {
   readonly options: readonly Setting[];
 }
 
-const NAME = ".salt-codemod.yaml";
+export const PROJECT_FILE = ".salt-codemod.yaml";
 const KEYS = [
   "version",
   "state_roots",
@@ -39,9 +39,9 @@ const OTHER_JINJA = ["trim_blocks", "lstrip_blocks", "newline_sequence", "keep_t
 
 /** Reads the project file at the top of a tree. A tree without one has no settings. It runs no code. */
 export function readProjectFile(root: string): ProjectFile {
-  const file = join(root, NAME);
+  const file = join(root, PROJECT_FILE);
   const entries = lstatSync(file, { throwIfNoEntry: false })
-    ? readSettings(file, NAME, "the project file").entries(KEYS)
+    ? readSettings(file, PROJECT_FILE, "the project file").entries(KEYS)
     : new Map<string, Setting>();
   const items = (key: string): Setting[] | undefined => entries.get(key)?.items();
   const globs = (key: string): string[] =>

@@ -1,0 +1,67 @@
+// What is being typed. The line is not YAML or Jinja yet, so this goes by its text and by indentation.
+import { isRequisiteKeyword } from "../salt/requisites.ts";
+
+export type Wanted =
+  | { readonly kind: "state-function" | "module-function" | "sls" | "file" }
+  | { readonly kind: "argument"; readonly function: string }
+  /** Without a module, it is to be typed too. */
+  | { readonly kind: "target"; readonly module: string | undefined }
+  | { readonly kind: "key"; readonly parents: readonly string[] };
+
+export interface Cursor {
+  readonly wanted: Wanted;
+  /** Where the text starts that a completion takes the place of. */
+  readonly start: number;
+}
+
+const KEY_PATH =
+  /(?:(?:pillar|config)\.(?:get|fetch|item)(?:['"]\])?\(\s*['"]|_pillar:\s+['"]?|\bI@)([^'"\s]*)$/;
+const KEY_CHAIN = /(?<![\w.'"])pillar((?:\.\w+|\[['"][^'"]*['"]\])*)(?:\.|\[['"])([\w-]*)$/;
+
+/** The keys that a line is under, nearest first. */
+function keysAbove(lines: readonly string[], own: string): string[] {
+  const keys: string[] = [];
+  // A list may stand at the indentation of its key.
+  const depthOf = (line: string): number => line.search(/\S|$/) + (/^\s*-/.test(line) ? 0.5 : 0);
+  let depth = depthOf(own);
+  for (const line of lines.toReversed()) {
+    if (/^\s*(?:#|\{[%#]|$)/.test(line) || depthOf(line) >= depth) continue;
+    depth = depthOf(line);
+    keys.push(/^\s*(?:- +)?(.*?):(?:\s|$)/.exec(line)?.[1] ?? "");
+    if (depth === 0) break;
+  }
+  return keys;
+}
+
+export function cursorAt(source: string, offset: number, isTop: boolean): Cursor | undefined {
+  const lines = source.slice(0, offset).split(/\r?\n/);
+  const line = lines.pop() ?? "";
+  const after = (typed: string | undefined, wanted: Wanted): Cursor => ({
+    wanted,
+    start: offset - (typed?.length ?? 0),
+  });
+
+  const path = KEY_PATH.exec(line)?.[1]?.split(":");
+  if (path) return after(path.pop(), { kind: "key", parents: path });
+  const chain = KEY_CHAIN.exec(line);
+  if (chain)
+    return after(chain[2], { kind: "key", parents: chain[1]?.match(/(?<=\.)\w+|(?<=\[['"])[^'"]*/g) ?? [] });
+  const file = /(?:salt:\/\/|\{%[-+]?\s*(?:from|import\w*|include|extends)\s+['"])([^'"\s]*)$/.exec(line);
+  if (file) return after(file[1], { kind: "file" });
+  const called = /\bsalt(?:\[['"]|\.)([\w.]*)$/.exec(line);
+  if (called && /\{[{%]/.test(line)) return after(called[1], { kind: "module-function" });
+
+  const keys = keysAbove(lines, line);
+  const [parent = ""] = keys;
+  const item = /^\s*- +(?:(\w+): +)?([^\s:]*)$/.exec(line);
+  if (!item) {
+    const typed = /^ +([\w.]*)$/.exec(line)?.[1];
+    const isUnderId = keys.length === (keys.at(-1) === "extend" ? 2 : 1) && !/^(?:in|ex)clude$/.test(parent);
+    return typed !== undefined && isUnderId && !isTop ? after(typed, { kind: "state-function" }) : undefined;
+  }
+  const [, key, typed] = item;
+  if (key === "sls" || (!key && (isTop ? keys.length === 2 : parent === "include")))
+    return after(typed, { kind: "sls" });
+  if (isRequisiteKeyword(parent)) return after(typed, { kind: "target", module: key });
+  return !key && /^\w+\.\w+$/.test(parent) ? after(typed, { kind: "argument", function: parent }) : undefined;
+}
