@@ -144,17 +144,20 @@ function details({ kind, state, name, before, after, diff = [] }: Difference, pa
   }
 }
 
-function summary({ outcome, profiles, changedFiles, changedLines }: Verification, judged: boolean): string {
+function summary(
+  { outcome, profiles, notVerified, changedFiles, changedLines }: Verification,
+  judged: boolean,
+): string {
   const differences = profiles.flatMap((profile) => profile.differences);
   const unclaimed = differences.filter(({ claimed }) => !claimed).length;
   const found = count(differences.length, "difference");
   const verdict = {
-    same: "No differences",
+    same: notVerified.length > 0 ? "No differences in what was verified" : "No differences",
     claimed: `${found}, all accounted for`,
     different: judged ? `${found}, ${unclaimed} not accounted for` : found,
     "nothing-verified": "Nothing was verified",
   }[outcome];
-  const files = `${changedFiles.compiled} of ${count(changedFiles.total, "changed file")}`;
-  const lines = `${changedLines.rendered} of ${count(changedLines.total, "changed line")}`;
+  const files = `${changedFiles.compiled.toLocaleString("en")} of ${count(changedFiles.total, "changed file")}`;
+  const lines = `${changedLines.rendered.toLocaleString("en")} of ${count(changedLines.total, "changed line")}`;
   return `${verdict}. Salt rendered ${lines}, in ${files}.`;
 }
