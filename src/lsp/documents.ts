@@ -25,6 +25,8 @@ export interface File {
 export class Documents {
   readonly open = new TextDocuments(TextDocument);
   readonly workspaces = new Map<string, Workspace>();
+  /** The editor's folders. Outside a git repository, each stands for the working folder of a command. */
+  folders: readonly string[] = [];
   /** An editor knows an open file only by the URI that it gave, which may go through a link. */
   readonly #uris = new Map<string, string>();
 
@@ -39,7 +41,11 @@ export class Documents {
       .filter((each) => within(each, real) !== undefined)
       .sort()
       .at(-1);
-    const root = mayAdd ? findRoot(existing === file ? dirname(file) : existing, ["."]) : known;
+    const root = mayAdd
+      ? findRoot(this.folders.find((each) => within(each, file) !== undefined) ?? dirname(existing), [
+          existing,
+        ])
+      : known;
     const path = root && within(root, real);
     if (!root || !path) return undefined;
     const workspace = this.workspaces.get(root) ?? new Workspace(root);

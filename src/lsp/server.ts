@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import {
   CodeActionKind,
   createConnection,
@@ -27,7 +28,12 @@ export function serve(version: string): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new Documents();
   const diagnostics = new Diagnostics(connection, documents);
-  connection.onInitialize(({ capabilities }) => {
+  connection.onInitialize(({ capabilities, workspaceFolders, rootUri }) => {
+    const uris = workspaceFolders?.map(({ uri }) => uri) ?? [rootUri ?? ""];
+    documents.folders = [
+      ...uris.filter((uri) => uri.startsWith("file:")).map((uri) => fileURLToPath(uri)),
+      process.cwd(),
+    ];
     watchDisk(connection, capabilities, documents, (workspace) => diagnostics.treeChanged(workspace));
     return { capabilities: CAPABILITIES, serverInfo: { name: "salt-codemod", version } };
   });

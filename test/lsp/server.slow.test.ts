@@ -75,7 +75,7 @@ test("reports as you type, in the files that an edit affects too, and offers the
   expect(await editor.open(web)).toEqual([]);
   const typed = await editor.type(web, FILES[web].replace("nginx", "server").replace("managed", "manged"));
   expect(codes(typed)).toEqual(["5 unknown-function"]);
-  expect(codes(await editor.diagnostics(SITE))).toEqual([expect.stringMatching(/^9 .*requisite/)]);
+  expect(codes(await editor.diagnostics(SITE))).toEqual(["9 missing-state"]);
 
   const [action] = await editor.ask("codeAction", web, {
     range: typed[0].range,
