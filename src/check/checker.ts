@@ -6,8 +6,8 @@ import type { Render } from "../model/render.ts";
 import type { CheckSettings, SaltTree } from "../model/tree.ts";
 import { searchableText } from "../salt/files.ts";
 import { fnmatch } from "../salt/globs.ts";
-import { RELEASES, type Release } from "../salt/releases.ts";
-import { Vocabulary } from "../salt/vocabulary.ts";
+import type { Release } from "../salt/releases.ts";
+import { type Vocabulary, vocabularyOf } from "../salt/vocabulary.ts";
 import type { Finding, Place } from "./finding.ts";
 
 /** What a rule is given to ask the model with, and to answer. */
@@ -25,7 +25,7 @@ export class Checker {
   constructor(tree: SaltTree, { salt, external = [] }: CheckSettings, renders = tree.index.renders) {
     this.tree = tree;
     this.index = tree.index;
-    this.salt = new Vocabulary(salt ? [salt] : RELEASES);
+    this.salt = vocabularyOf(salt);
     this.#external = external;
     this.renders = renders
       .filter((render) => isRenderedBySalt(tree, render))

@@ -4,9 +4,9 @@ import type { SaltTree } from "../model/tree.ts";
 import { GAP } from "../salt/globs.ts";
 import { REQUISITE_KEYWORDS } from "../salt/requisites.ts";
 import { GLOBAL_ARGUMENTS } from "../salt/signature.ts";
-import type { Loader } from "../salt/vocabulary.ts";
+import { type Loader, vocabularyOf } from "../salt/vocabulary.ts";
 import type { Wanted } from "./cursor.ts";
-import { signatureOf, vocabularyOf } from "./signatures.ts";
+import { signatureOf } from "./signatures.ts";
 
 /** The names that could be typed in a file, the likeliest first. */
 export function completionsOf(tree: SaltTree, path: string, wanted: Wanted): string[] {
@@ -65,6 +65,6 @@ function functionsOf(tree: SaltTree, loader: Loader): string[] {
   const own = customModules(tree).filter((module) => module.loader === loader);
   return [
     ...own.flatMap(({ name, functions }) => [...functions.keys()].map((each) => `${name}.${each}`)),
-    ...vocabularyOf(tree).functions(loader),
+    ...vocabularyOf(tree.checkSettings.salt).functions(loader),
   ];
 }

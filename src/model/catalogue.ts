@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { addTo } from "../base/maps.ts";
 import { couldPrint, type Pattern } from "../salt/intent.ts";
 import { foldersOf, isUnder } from "../salt/paths.ts";
-import { perTree } from "./per-tree.ts";
+import { perLayout } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 
-const catalogueOf = perTree((tree) => {
+const catalogueOf = perLayout((tree) => {
   /** Files and folders, by the last part of their path. */
   const byName = new Map<string, string[]>();
   const contents = new Map<string, string[]>();

@@ -1,6 +1,6 @@
 import { searchableText } from "../salt/files.ts";
 import { parseSignature, type Signature } from "../salt/signature.ts";
-import { perTree } from "./per-tree.ts";
+import { perText, perTree } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 
 const MODULE_FILE = /(?:^|\/)_([a-z]+)\/(\w+)(?:\/__init__)?\.py$/;
@@ -23,30 +23,31 @@ interface CustomModule {
 }
 
 export const customModules = perTree((tree): CustomModule[] =>
-  tree.paths.flatMap((path) => {
-    const [, loader, file] = (path.endsWith(".py") && MODULE_FILE.exec(path)) || [];
-    if (!loader || !file) return [];
-    const source = searchableText(tree, path).replace(/^\ufeff|\r/g, "");
-    const functions = new Map(
-      [...source.matchAll(FUNCTION)].map(({ 1: decorator, 2: name = "", index, 0: head }) => [
-        name,
-        decorator ? undefined : signatureAt(source, index + head.length),
-      ]),
-    );
-    const mayDefine = (name: string): boolean =>
-      MAKES_FUNCTIONS.test(source) ||
-      [...source.matchAll(OTHER_NAMES)].some(([line]) => line.split(/\W+/).includes(name));
-    const virtual = [...source.matchAll(VIRTUAL_NAME)].map(([, name = ""]) => name);
-    const aliases = /^__virtual_aliases__\s*=\s*[[(]([^\])]*)/m.exec(source)?.[1]?.match(/\w+/g) ?? [];
-    return [...new Set([file, ...virtual, ...aliases])].map((name) => ({
-      loader,
-      name,
-      path,
-      functions,
-      mayDefine,
-    }));
-  }),
+  tree.paths.flatMap((path) => (path.endsWith(".py") && MODULE_FILE.test(path) ? modulesIn(tree, path) : [])),
 );
+
+const modulesIn = perText((text, path): CustomModule[] => {
+  const [, loader = "", file = ""] = MODULE_FILE.exec(path) ?? [];
+  const source = text.replace(/^\ufeff|\r/g, "");
+  const functions = new Map(
+    [...source.matchAll(FUNCTION)].map(({ 1: decorator, 2: name = "", index, 0: head }) => [
+      name,
+      decorator ? undefined : signatureAt(source, index + head.length),
+    ]),
+  );
+  const mayDefine = (name: string): boolean =>
+    MAKES_FUNCTIONS.test(source) ||
+    [...source.matchAll(OTHER_NAMES)].some(([line]) => line.split(/\W+/).includes(name));
+  const virtual = [...source.matchAll(VIRTUAL_NAME)].map(([, name = ""]) => name);
+  const aliases = /^__virtual_aliases__\s*=\s*[[(]([^\])]*)/m.exec(source)?.[1]?.match(/\w+/g) ?? [];
+  return [...new Set([file, ...virtual, ...aliases])].map((name) => ({
+    loader,
+    name,
+    path,
+    functions,
+    mayDefine,
+  }));
+});
 
 /** Reads the parameters that start at an offset, up to the bracket that closes them. */
 function signatureAt(source: string, start: number): Signature | undefined {

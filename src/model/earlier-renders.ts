@@ -2,7 +2,7 @@ import type { Render } from "./render.ts";
 
 type Renders = ReadonlyMap<string, Render>;
 
-/** The renders of a tree's earlier snapshots that still hold. It keeps none of those snapshots alive. */
+/** The renders of a tree's earlier snapshots whose files are unchanged. It keeps none of those snapshots alive. */
 export class EarlierRenders {
   readonly #older: Renders;
   readonly #last: Renders;
@@ -19,8 +19,7 @@ export class EarlierRenders {
   }
 
   of(path: string): Render | undefined {
-    // A template's render depends on the states that give it its context.
-    const render = path.endsWith(".sls") ? (this.#last.get(path) ?? this.#older.get(path)) : undefined;
+    const render = this.#last.get(path) ?? this.#older.get(path);
     return render && [...render.trace.files].every((file) => !this.#changed.has(file)) ? render : undefined;
   }
 

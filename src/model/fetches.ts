@@ -2,6 +2,7 @@ import { covers } from "../document/logic.ts";
 import { filesMeantBy } from "./catalogue.ts";
 import { locationOfUrl } from "./location.ts";
 import type { DataNode } from "./node.ts";
+import { perLayout } from "./per-tree.ts";
 import type { Render } from "./render.ts";
 import type { State } from "./states.ts";
 import { isKnown, patternOf } from "./text.ts";
@@ -23,7 +24,15 @@ export interface Fetch {
 
 const PICKING = ["include_pat", "exclude_pat", "maxdepth"];
 
-export function fetchesIn(render: Render, tree: SaltTree): Fetch[] {
+const knownIn = perLayout(() => new WeakMap<Render, readonly Fetch[]>());
+
+export function fetchesIn(render: Render, tree: SaltTree): readonly Fetch[] {
+  const fetches = knownIn(tree).get(render) ?? findFetches(render, tree);
+  knownIn(tree).set(render, fetches);
+  return fetches;
+}
+
+function findFetches(render: Render, tree: SaltTree): Fetch[] {
   const resolved = new Set<State>();
   const served = new Set<State>();
   const fetches: Fetch[] = [];

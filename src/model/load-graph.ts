@@ -1,15 +1,14 @@
 import { addTo, memoized, once } from "../base/maps.ts";
 import { searchableText } from "../salt/files.ts";
-import { lookUp } from "./collections.ts";
 import { isReadableSls, otherReferringFiles } from "./entries.ts";
 import { type Fetch, fetchesIn } from "./fetches.ts";
+import type { DataNode } from "./node.ts";
 import { Prefilters } from "./prefilters.ts";
 import type { Render } from "./render.ts";
 import { Renderer } from "./renderer.ts";
 import type { Summaries } from "./summaries.ts";
-import { knownText, siteKey } from "./text.ts";
+import { siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
-import { union, type Value } from "./value.ts";
 
 const JINJA_EXTENSION = /\.(?:jinja2?|j2)$/;
 
@@ -34,7 +33,15 @@ export class LoadGraph {
     this.#tree = tree;
     this.#isApplied = isApplied;
     this.prefilters = new Prefilters(tree);
-    this.renderer = new Renderer(tree, summaries, (template, name) => this.#given(template, name), unchanged);
+    this.renderer = new Renderer(
+      tree,
+      summaries,
+      (template) => this.#contextsOf(template),
+      (path) => {
+        const render = unchanged(path);
+        return render && this.#isGivenSame(render) ? render : undefined;
+      },
+    );
   }
 
   /** Renders each SLS that is in one of these groups, or that could load a file in one. */
@@ -103,22 +110,18 @@ export class LoadGraph {
     return this.fetchesOf(path).some(({ isJinja, isGuess }) => isJinja && !(isGuess && this.isCopied(path)));
   }
 
-  /** What the states that render a template give it under a name, by `context` or `defaults`. */
-  #given(template: string, name: string): Value {
-    if (template.endsWith(".sls")) return [];
-    return union(
-      ...this.#contextsOf(template).map((context) =>
-        lookUp(context, knownText(name)).filter(({ kind }) => kind !== "undefined"),
-      ),
-    );
-  }
-
-  readonly #contextsOf = memoized((template: string): Value[] =>
-    this.fetchesOf(template)
+  /** The `context` and `defaults` of the states that render a template. */
+  readonly #contextsOf = memoized((template: string): DataNode[] =>
+    (template.endsWith(".sls") ? [] : this.fetchesOf(template))
       .filter(({ isJinja }) => isJinja !== false)
-      .flatMap(({ state }) => [...state.args("context"), ...state.args("defaults")])
-      .map((argument) => argument.load()),
+      .flatMap(({ state }) => [...state.args("context"), ...state.args("defaults")]),
   );
+
+  /** A template's render holds only while the same nodes give it its context. */
+  #isGivenSame({ path, contexts }: Render): boolean {
+    const now = contexts && this.#contextsOf(path);
+    return contexts?.length === now?.length && (contexts ?? []).every((node, index) => node === now?.[index]);
+  }
 
   #isWhole = false;
 

@@ -1,6 +1,6 @@
 import { addTo, once } from "../base/maps.ts";
-import { searchableText } from "../salt/files.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
+import { perText } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 
 const TAG = /\{%[-+]?\s*(\w+)((?:[^%]|%(?!\}))*)/g;
@@ -14,6 +14,33 @@ const NAMES_FILE = /(?<=[/"'])[\w.@+-]+(?![\w.@+/-])/g;
 /** A source that names a folder, or whose last part Jinja prints. */
 const OPEN_SOURCE = /\brecurse\b|(?:salt:\/\/|source:).*\}\}[^\s/]*[ \t]*\r?$/m;
 const SLS_IN_DATA = /(?<!- source:\s*["']?)salt:\/\/(?:\S*\/)?([\w.@+-]+\.sls)\b/g;
+
+/** The ends of the files' names in each tag. For a load whose name Jinja builds, `computedAs` is the extension that it spells. */
+const namesInTags = perText((source) =>
+  [...source.matchAll(TAG)].flatMap(([, tag = "", code = ""]) => {
+    const isLoad = LOADS.test(tag);
+    const ends = [...code.matchAll(STRING)].flatMap(
+      ([, , text = ""]) =>
+        (FILE_NAME.exec(text) ?? (isLoad ? BARE_NAME.exec(text) : null))?.[1]?.replace(/^(?:\.\.?\/)+/, "") ??
+        [],
+    );
+    const isSpelt =
+      ends.length > 0 && /^\s*\(?\s*["'][^"']*["']\s*\)?\s*(?:[a-z]|[-+]?$)|\/[\w.@+-]+\.\w+["']/.test(code);
+    const computedAs = isLoad && !isSpelt ? (/(\.[\w.]+)["']/.exec(code)?.[1] ?? "") : undefined;
+    return isLoad || ends.length > 0 ? { tag, ends, computedAs } : [];
+  }),
+);
+
+const namesInSources = perText((text) => {
+  const isOpen = OPEN_SOURCE.test(text);
+  const hasNames = !isOpen && (text.includes("salt://") || text.includes("source"));
+  return {
+    isOpen,
+    isOpenToSls: isOpen && /\brecurse\b|\.sls\b/.test(text),
+    inUrls: text.includes(".sls") ? [...text.matchAll(SLS_IN_DATA)].map(([, name = ""]) => name) : [],
+    names: hasNames ? [...new Set(text.match(NAMES_FILE))] : [],
+  };
+});
 
 /**
  * Finds, by their text alone, the files that could load or fetch a file. It finds too many, and never too few: only
@@ -77,15 +104,7 @@ export class Prefilters {
       else addTo(others, path.slice(path.lastIndexOf("/") + 1), path);
     }
     for (const path of files) {
-      for (const [, tag = "", code = ""] of searchableText(this.#tree, path).matchAll(TAG)) {
-        if (!/["']/.test(code) && !LOADS.test(tag)) continue;
-        const ends = [...code.matchAll(STRING)].flatMap(
-          ([, , text = ""]) =>
-            (FILE_NAME.exec(text) ?? (LOADS.test(tag) ? BARE_NAME.exec(text) : null))?.[1]?.replace(
-              /^(?:\.\.?\/)+/,
-              "",
-            ) ?? [],
-        );
+      for (const { tag, ends, computedAs } of namesInTags(this.#tree, path)) {
         for (const end of ends) {
           const name = end.slice(end.lastIndexOf("/") + 1);
           if (!named.has(name)) for (const other of others.get(name) ?? []) files.add(other);
@@ -93,10 +112,7 @@ export class Prefilters {
           if (LOADS.test(tag)) file(byEnd, end, path, tag);
           else held.add(name);
         }
-        const isSpelt =
-          /^\s*\(?\s*["'][^"']*["']\s*\)?\s*(?:[a-z]|[-+]?$)|\/[\w.@+-]+\.\w+["']/.test(code) &&
-          ends.length > 0;
-        if (LOADS.test(tag) && !isSpelt) file(computed, /(\.[\w.]+)["']/.exec(code)?.[1] ?? "", path, tag);
+        if (computedAs !== undefined) file(computed, computedAs, path, tag);
       }
     }
     return { byEnd, computed, held, files, importing };
@@ -109,14 +125,11 @@ export class Prefilters {
     const openToSls: string[] = [];
     const slsInUrls = new Set<string>();
     for (const path of this.#loads().files) {
-      const text = searchableText(this.#tree, path);
-      const isOpen = OPEN_SOURCE.test(text);
-      if (isOpen && /\brecurse\b|\.sls\b/.test(text)) openToSls.push(path);
-      for (const [, name = ""] of text.includes(".sls") ? text.matchAll(SLS_IN_DATA) : [])
-        slsInUrls.add(name);
+      const { isOpen, isOpenToSls, inUrls, names } = namesInSources(this.#tree, path);
       if (isOpen) open.push(path);
-      else if (text.includes("salt://") || text.includes("source"))
-        for (const name of new Set(text.match(NAMES_FILE))) addTo(byName, name, path);
+      if (isOpenToSls) openToSls.push(path);
+      for (const name of inUrls) slsInUrls.add(name);
+      for (const name of names) addTo(byName, name, path);
     }
     return { byName, open, openToSls, slsInUrls };
   });

@@ -137,6 +137,8 @@ export class Render {
   readonly entry: Entry;
   readonly roots: readonly DataNode[];
   readonly trace: Trace;
+  /** For a template that read from its `context` or `defaults`: those, of every state that renders it. */
+  contexts: readonly DataNode[] | undefined;
   #states: State[] | undefined;
   #uses: Use[] | undefined;
 

@@ -6,6 +6,7 @@ import { SourceError } from "../jinja/source.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { searchableText } from "../salt/files.ts";
 import { filesMeantBy } from "./catalogue.ts";
+import { lookUp } from "./collections.ts";
 import { entryAt, globalsOf } from "./entries.ts";
 import { Interpreter } from "./interpreter.ts";
 import { isRelativeLoad } from "./location.ts";
@@ -15,7 +16,7 @@ import { type Entry, Render, Trace, type Variant } from "./render.ts";
 import type { Sources } from "./sources.ts";
 import type { Summaries } from "./summaries.ts";
 import { keyOf } from "./summaries.ts";
-import { isKnown, patternOf } from "./text.ts";
+import { isKnown, knownText, patternOf } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import { type PillarLookup, union, type Value } from "./value.ts";
 
@@ -26,22 +27,22 @@ const MOST_GUESSES = 16;
 export class Renderer {
   readonly #tree: SaltTree;
   readonly #summaries: Summaries;
-  readonly #given: (template: string, name: string) => Value;
+  readonly #contextsOf: (template: string) => readonly DataNode[];
   readonly #renders = new Map<string, Render>();
   /** For each file, the renders of others that have loaded it so far. */
   readonly #loaders = new Map<string, Render[]>();
   readonly #unchanged: (path: string) => Render | undefined;
 
-  /** `given` has a template's `context`. `unchanged` has the renders of an earlier snapshot that still hold. */
+  /** `contextsOf` has a template's `context` and `defaults`. `unchanged` has the renders of an earlier snapshot that still hold. */
   constructor(
     tree: SaltTree,
     summaries: Summaries,
-    given: (template: string, name: string) => Value,
+    contextsOf: (template: string) => readonly DataNode[],
     unchanged: (path: string) => Render | undefined,
   ) {
     this.#tree = tree;
     this.#summaries = summaries;
-    this.#given = given;
+    this.#contextsOf = contextsOf;
     this.#unchanged = unchanged;
   }
 
@@ -49,7 +50,11 @@ export class Renderer {
   of(path: string): Render {
     let render = this.#renders.get(path);
     if (render) return render;
-    render = this.#unchanged(path) ?? this.render(entryAt(this.#tree, path));
+    render = this.#unchanged(path);
+    if (!render) {
+      render = this.render(entryAt(this.#tree, path));
+      render.contexts = this.#contexts.get(path)?.nodes;
+    }
     this.#renders.set(path, render);
     for (const file of render.trace.files) if (file !== path) addTo(this.#loaders, file, render);
     return render;
@@ -74,6 +79,24 @@ export class Renderer {
       trace.blindSpots.push({ path: entry.path, start: 0, end: 0 });
       return new Render(entry, [], trace);
     }
+  }
+
+  /** Those that renders have asked for. */
+  readonly #contexts = new Map<string, { nodes: readonly DataNode[]; values: readonly Value[] }>();
+
+  /** What the states that render a template give it under a name. */
+  #given(template: string, name: string): Value {
+    let contexts = this.#contexts.get(template);
+    if (!contexts) {
+      const nodes = this.#contextsOf(template);
+      contexts = { nodes, values: nodes.map((node) => node.load()) };
+      this.#contexts.set(template, contexts);
+    }
+    return union(
+      ...contexts.values.map((context) =>
+        lookUp(context, knownText(name)).filter(({ kind }) => kind !== "undefined"),
+      ),
+    );
   }
 
   /** Renders share imports if they have the same root and settings. */

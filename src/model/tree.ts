@@ -62,6 +62,8 @@ export class SaltTree implements Files {
   readonly fileServer = new FileServer(this);
   /** @internal See `forChecking`. */
   isForChecking = false;
+  /** @internal The same object in the snapshots that have the same paths and roots. */
+  layout: object = {};
   readonly #files: Files;
   #roots: Roots;
   readonly #texts = new Map<string, string>();
@@ -116,6 +118,7 @@ export class SaltTree implements Files {
       [...changed].every((path) => !this.has(path) || this.pillarRootOf(path) === undefined);
     const isSameJinja = JSON.stringify(this.jinja) === JSON.stringify(next.jinja);
     if (!isSameLayout || !isSameJinja) return next;
+    next.layout = this.layout;
     next.#checking = this.#checking?.updated(files, changed);
     if (isSamePillar) next.#earlier = this.#earlier.followedBy(this.index.loads.renderer.done, changed);
     return next;
@@ -129,6 +132,7 @@ export class SaltTree implements Files {
     if (this.#checking) return this.#checking;
     this.#checking = new SaltTree(this.#files, { ...this.#settings, jinja: this.jinja }, this);
     this.#checking.#roots = this.#roots;
+    this.#checking.layout = this.layout;
     this.#checking.isForChecking = true;
     return this.#checking;
   }

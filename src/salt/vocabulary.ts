@@ -89,3 +89,6 @@ export class Vocabulary {
 
   readonly jinja = memoized((kind: "filters" | "tests") => new Set(this.#words("jinja", kind)));
 }
+
+/** That of one release, or else of them all. */
+export const vocabularyOf = memoized((release: Release | undefined) => new Vocabulary(release && [release]));

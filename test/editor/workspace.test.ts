@@ -28,7 +28,7 @@ function edited(text, others, random) {
 function meaningOf(workspace) {
   const problems = [...problemsInTree(workspace)].sort().filter(([, findings]) => findings.length > 0);
   const { index } = workspace.tree;
-  const renders = index.renders.map(({ path, states, uses }) => ({
+  const renders = index.renders.map(({ path, states, uses, reads }) => ({
     path,
     states: states.map(({ id, function: called, start }) => [
       id?.texts.map(({ text }) => text),
@@ -36,6 +36,7 @@ function meaningOf(workspace) {
       start,
     ]),
     uses: uses.map((use) => [use.via, use.name.text, use.start, index.filesOf(use).certain]),
+    reads: reads.map(({ value }) => value.map((shape) => shape.text ?? shape.kind)),
   }));
   return JSON.parse(
     JSON.stringify({
