@@ -1,19 +1,12 @@
 import {
   defineTransform,
-  type Edit,
-  edit,
-  type Fix,
+  editForFix,
   findMistakes,
-  indentUnder,
   isChosen,
   NO_LIMITS,
   problemWithCodes,
-  quoted,
   RELEASES,
-  respelt,
   rewritesOf,
-  type SaltDocument,
-  scalarAt,
   siteKey,
   UsageError,
   visitMatches,
@@ -70,7 +63,7 @@ export default defineTransform({
       });
     }
     for (const { at, fix } of findings.filter(({ code, at }) => !mended.has(`${code} ${siteKey(at)}`))) {
-      const made = fix && tree.tryDocument(at.path, (document) => editFor(fix, document));
+      const made = fix && tree.tryDocument(at.path, (document) => editForFix(fix, document));
       if (made) change(fix.description, made, { unsafe: fix.unsafe });
       else left++;
     }
@@ -78,19 +71,3 @@ export default defineTransform({
     if (left > 0) info({ path: "." }, "no-fix", message);
   },
 });
-
-function editFor(fix: Fix, document: SaltDocument): Edit | undefined {
-  if (fix.kind === "expression") return edit.replaceExpression(document, fix.span, fix.code);
-  const { node, scalar } = scalarAt(document, fix.start) ?? {};
-  if (!node || !scalar) return undefined;
-  switch (fix.kind) {
-    case "text":
-      return respelt(node, scalar, fix.from, fix.to);
-    case "quote":
-      return quoted(node, scalar);
-    case "empty-list":
-      return edit.setValue(node, "[]");
-    case "indent":
-      return indentUnder(node);
-  }
-}

@@ -1,8 +1,9 @@
+import type { Subject } from "../model/subjects.ts";
 import { UNUSED_KINDS } from "../model/unused/unused.ts";
 import { renderDot, renderMermaid } from "../report/graph.ts";
 import { renderOccurrences, renderUnused } from "../report/outline.ts";
 import { count, printableJson } from "../report/words.ts";
-import { Inquiry, type Subject } from "../run/inquiry.ts";
+import { Inquiry } from "../run/inquiry.ts";
 import type { FileStore } from "../run/store.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { kindsFrom } from "../transform/unused.ts";

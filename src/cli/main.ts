@@ -10,6 +10,7 @@ import { registerFind } from "./find.ts";
 import { registerGraph } from "./graph.ts";
 import { registerInspect } from "./inspect.ts";
 import { registerList } from "./list.ts";
+import { registerLsp } from "./lsp.ts";
 import { registerSearch } from "./search.ts";
 import { registerUndo } from "./undo.ts";
 import { registerUnused } from "./unused.ts";
@@ -58,6 +59,7 @@ for (const register of [
   registerGraph,
   registerInspect,
   registerVerify,
+  registerLsp,
   registerAuthoring,
 ]) {
   register(program);

@@ -117,6 +117,7 @@ export { withComment } from "../refactor/comments.ts";
 export { conditionProblem, isUnderCondition } from "../refactor/conditions.ts";
 export { EntryMover } from "../refactor/entry-moves.ts";
 export { excerptOf } from "../refactor/excerpt.ts";
+export { editForFix } from "../refactor/fixes.ts";
 export { formatLayout } from "../refactor/format/layout.ts";
 export { requoteTag, spaceTag } from "../refactor/format/tags.ts";
 export { addHeader, headerLines } from "../refactor/header.ts";
