@@ -1,7 +1,7 @@
 import type { Mutator } from "../jinja/mutators.ts";
 import { GAP } from "../salt/globs.ts";
 import { listFrom, lookUp, mergeInto, turnsOver } from "./collections.ts";
-import { type Builtin, Invocation } from "./invocation.ts";
+import type { Builtin, Invocation } from "./invocation.ts";
 import { loadNodes } from "./node.ts";
 import { knownText, split, words } from "./text.ts";
 import {

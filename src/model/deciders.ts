@@ -1,4 +1,4 @@
-import type { Invocation } from "./builtins.ts";
+import type { Invocation } from "./invocation.ts";
 import { textsOf, type Value } from "./value.ts";
 
 type Deciders = (call: Invocation) => readonly Value[];

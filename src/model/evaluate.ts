@@ -2,23 +2,16 @@ import type { CallArgument, Expression } from "../jinja/ast.ts";
 import { operandsOf } from "../jinja/pieces.ts";
 import { ungrouped } from "../jinja/walk.ts";
 import { listsAll, parametersOf } from "../salt/invocations.ts";
-import {
-  type Builtin,
-  FILTERS,
-  FUNCTIONS,
-  GLOBALS,
-  Invocation,
-  METHODS,
-  OTHER_GLOBALS,
-  percent,
-} from "./builtins.ts";
+import { FILTERS, FUNCTIONS, GLOBALS, METHODS, OTHER_GLOBALS } from "./builtins.ts";
 import { lookUp } from "./collections.ts";
 import { decidersOf } from "./deciders.ts";
 import { switchLookupsOf } from "./files-switch.ts";
 import type { Frame, Macro } from "./frame.ts";
+import { type Builtin, Invocation } from "./invocation.ts";
 import { NameValue } from "./name-value.ts";
 import type { Read, Trace, Variant } from "./render.ts";
 import { bareText, concat, isKnown, knownText, type PartialString } from "./text.ts";
+import { percent } from "./text-builtins.ts";
 import {
   combine,
   constant,

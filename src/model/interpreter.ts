@@ -1,11 +1,11 @@
 import { type Context, type Fork, isInline } from "../document/context.ts";
 import type { Branch, Expression, Scope, Span, Statement, TemplateNode } from "../jinja/ast.ts";
 import { ungrouped, walkNodes } from "../jinja/walk.ts";
-import { Invocation } from "./builtins.ts";
 import { lookUp, mergeInto, type Turn, turnsOver } from "./collections.ts";
 import { Evaluator, type Host } from "./evaluate.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { type Frame, type Macro, Variables } from "./frame.ts";
+import { Invocation } from "./invocation.ts";
 import { Loader } from "./loader.ts";
 import { Copier, exportsOf, type Module, signatureOf } from "./modules.ts";
 import { type DataNode, loadNodes } from "./node.ts";

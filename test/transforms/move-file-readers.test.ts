@@ -128,7 +128,7 @@ test.each([
   ["{% for f in ['/f.conf'] %}", "{% endfor %}"],
   ["{% for n in ['f.conf'] %}{% set f = '/' ~ n %}", "{% endfor %}"],
   ["{% macro m(f) %}", "{% endmacro %}\n{{ m('/f.conf') }}"],
-])("doubts writing out what %s gives", async (open, close) => {
+])("warns of writing out what %s gives", async (open, close) => {
   const { said } = await move(`${open}\n${managed("name: {{ f }}", "source: salt://w{{ f }}")}${close}\n`);
-  expect(said.sort()).toEqual(unsafe("written-out"));
+  expect(said).toEqual(["warning written-out"]);
 });

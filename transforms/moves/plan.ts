@@ -58,7 +58,7 @@ export function planMove(request: Request, context: Context): boolean {
   const references = new MovedReferences(move, tree, draft);
   for (const relocation of relocations) references.add(relocation);
   const reportFixed = (at: NameValue): void =>
-    draft.doubt(
+    context.warn(
       at,
       "written-out",
       `\`${at.source}\` is written out, and so no longer follows its loop or macro. Another item or call would get this same name`,
