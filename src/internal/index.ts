@@ -72,7 +72,7 @@ export { isSaltSource } from "../model/layout-freedom.ts";
 export { absoluteInclude, isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../model/location.ts";
 export { mutationsIn, reachesPast } from "../model/mutations.ts";
 export type { NameValue } from "../model/name-value.ts";
-export { couldName, filesInFolders } from "../model/named-files.ts";
+export { couldLocate, filesInFolders } from "../model/named-files.ts";
 export { dataLoadsIn } from "../model/pillar/data-loads.ts";
 export { includesUnderKeys } from "../model/pillar/includes.ts";
 export { entriesAt, otherKeyOf, pillarSources } from "../model/pillar/key-entries.ts";

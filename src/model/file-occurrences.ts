@@ -1,7 +1,7 @@
 import type { Answer } from "./answer.ts";
 import { builtFrom } from "./built-paths.ts";
 import { loadsInContents } from "./contents.ts";
-import { couldName } from "./named-files.ts";
+import { couldLocate } from "./named-files.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { perTree } from "./per-tree.ts";
 import { isKnown, saysSomething } from "./text.ts";
@@ -30,7 +30,7 @@ export function occurrencesOfFile(tree: SaltTree, path: string): Answer<Occurren
     (use) =>
       location !== undefined &&
       use.inPillar === inPillar &&
-      couldName(use, location) &&
+      couldLocate(use, location) &&
       (saysSomething(use.name) || builtFrom(use.name)?.(location)),
   );
   const seen = new Set<string>();

@@ -18,7 +18,7 @@ export function filesNamedBy(tree: SaltTree, use: Use): Answer<string> {
       : { certain: [], possible: paths, complete: false };
   const served = (...locations: string[]): string | undefined =>
     tree.fileServer.served(render.path, locations, inPillar, environment);
-  const fits = (path: string): boolean => couldName(use, tree.locationOf(path) ?? path);
+  const fits = (path: string): boolean => couldLocate(use, tree.locationOf(path) ?? path);
   if (load) return answer(load.files);
   if (folders) return answer(filesInFolders(tree, use).filter(fits));
   if (named === "upward") return answer(tree.paths.filter(fits), false);
@@ -40,7 +40,7 @@ export const defaultsFilesIn = (folder: string): string[] =>
   ["yaml", "json"].map((extension) => posix.join(folder, `defaults.${extension}`));
 
 /** Whether a reference could mean the file at a location, whatever Jinja prints in its gaps. */
-export function couldName({ name, owner, via, named, folders }: Use, location: string): boolean {
+export function couldLocate({ name, owner, via, named, folders }: Use, location: string): boolean {
   if (folders) {
     const place = switchPlaceOf(folders, location);
     return place !== undefined && switchFinds(name.text, place);

@@ -1,9 +1,10 @@
 // A changed line can be rendered and still break what is not: the other outcome of a test, or a reader in another branch.
 import { groupBy } from "../base/maps.ts";
+import { namePath } from "../jinja/access.ts";
 import type { Span, Template } from "../jinja/ast.ts";
 import { type Test, testsOfBlock } from "../jinja/conditions.ts";
 import { spansOver } from "../jinja/source.ts";
-import { tagsOf, walkNodes } from "../jinja/walk.ts";
+import { tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
 import { occurrencesOfKey } from "../model/keys/occurrences.ts";
 import { pillarEntries } from "../model/keys/pillar-entries.ts";
 import { readTop } from "../model/pillar/top-targets.ts";
@@ -27,6 +28,8 @@ export interface Goal {
 export interface Affected extends Goal {
   /** A clause on what the change has to do with it. */
   readonly cause: string;
+  /** The keys that a new block tests for, and that the tree read before the change. */
+  readonly guards?: readonly string[];
 }
 
 /** Past so many changed names in one file, it is being rewritten, and its readers are not sought one by one. */
@@ -46,7 +49,13 @@ export function affectedBy(
       const template = side.templateOf(path);
       return template
         ? [
-            ...outcomes(side, path, template, some),
+            ...outcomes(
+              side,
+              path,
+              template,
+              some,
+              (key) => side === after && isRead(before, file.before, key),
+            ),
             ...targets(side, path, some),
             ...readers(side, path, template, some),
           ]
@@ -71,7 +80,13 @@ function loadersOf(side: Side, old: string): Affected[] {
 }
 
 /** Each arm of a block that has a changed tag, and each of its tests failing. */
-function outcomes(side: Side, path: string, template: Template, lines: readonly ChangedLine[]): Affected[] {
+function outcomes(
+  side: Side,
+  path: string,
+  template: Template,
+  lines: readonly ChangedLine[],
+  wasRead: (key: string) => boolean,
+): Affected[] {
   const touched = new Set(lines.flatMap((line) => spansOver(template.tags, line)));
   const found: Affected[] = [];
   const cause = "a tag of this block changed";
@@ -88,12 +103,42 @@ function outcomes(side: Side, path: string, template: Template, lines: readonly 
             text: template.source.slice(filter.start, filter.end),
           }
         : test;
-      found.push({ side, path, start: tag.start, cause });
-      if (!fails.isLoop) found.push({ side, path, start: tag.start, fails, cause });
+      // A minion that lacks a key which was read all along did not compile before, so it need not be made up.
+      const guards = tagsOf(node).every((each) => touched.has(each))
+        ? keysTestedBy(test).filter(wasRead)
+        : [];
+      found.push({ side, path, start: tag.start, cause, guards });
+      if (!fails.isLoop && guards.length === 0) found.push({ side, path, start: tag.start, fails, cause });
     }
   });
   return found;
 }
+
+/** The `b` of each `a.b is defined`. */
+function keysTestedBy({ expression }: Test): string[] {
+  const keys: string[] = [];
+  walkExpression(expression, (each) => {
+    if (each.type === "Test" && each.name === "defined")
+      keys.push(...(namePath(each.operand)?.slice(-1) ?? []));
+  });
+  return keys;
+}
+
+/** The tags that spell a key, in a file and in those that are rendered with it. */
+function tagsWith(side: Side, path: string, key: string): Pick<Goal, "path" | "start">[] {
+  const near = new Set(side.tree.index.rendersWith(path).flatMap(({ trace }) => [...trace.files]));
+  return [...near].flatMap((each) => {
+    const { source = "", tags = [] } = side.templateOf(each) ?? {};
+    return tags
+      .filter(
+        ({ kind, start, end }) => kind !== "comment" && prefilter.word(key).test(source.slice(start, end)),
+      )
+      .map(({ start }) => ({ path: each, start }));
+  });
+}
+
+const isRead = (side: Side, path: string | undefined, key: string): boolean =>
+  path !== undefined && tagsWith(side, path, key).length > 0;
 
 function targets(side: Side, path: string, lines: readonly ChangedLine[]): Affected[] {
   if (side.tree.roleOf(path) !== "top") return [];
@@ -169,19 +214,10 @@ function readers(side: Side, path: string, template: Template, lines: readonly C
       .filter((row) => lines.some((line) => isOnLine(template, row, line)))
       .map(({ key }) => key),
   );
-  const near = new Set(tree.index.rendersWith(path).flatMap(({ trace }) => [...trace.files]));
-  const tagsWith = (key: string): Affected[] =>
-    [...near].flatMap((each) => {
-      const { source = "", tags: all = [] } = side.templateOf(each) ?? {};
-      const found = all.filter(
-        ({ kind, start, end }) => kind !== "comment" && prefilter.word(key).test(source.slice(start, end)),
-      );
-      return reading(
-        key,
-        found.map(({ start }) => ({ path: each, start })),
-      );
-    });
-  return [...variables, ...[...keys].slice(0, MOST_NAMES).flatMap(tagsWith)];
+  return [
+    ...variables,
+    ...[...keys].slice(0, MOST_NAMES).flatMap((key) => reading(key, tagsWith(side, path, key))),
+  ];
 }
 
 /** Whether a span starts on the line that a changed part is in. */

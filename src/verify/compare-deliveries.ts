@@ -11,6 +11,8 @@ import type { State } from "./states.ts";
 export interface Terms {
   readonly claims: Claims;
   readonly renames: Renames;
+  /** The keys that the tree read before, and that the change tests for. */
+  readonly guardedKeys: ReadonlySet<string>;
   /** The folder that holds each delivered text under its digest. */
   readonly texts: string;
   /** Told of each delivery, with its counterpart if it has one. */
@@ -24,11 +26,15 @@ export interface Terms {
 export function failureOf(
   after: Pick<Delivery, "errors" | "standIns">,
   before: Pick<Delivery, "standIns"> | undefined,
-  renames: Renames,
+  { renames, guardedKeys }: Pick<Terms, "renames" | "guardedKeys">,
 ): string | undefined {
+  // A stand-in is not there for `is defined`, so with one for a guarded key the sides are not alike.
+  const isAlike = before && !before.standIns.some((key) => guardedKeys.has(key));
   const fresh =
-    before && after.standIns.find((key) => !before.standIns.includes(key) && !renames.isNewName(key));
-  return reasonOf(after) ?? (fresh && `it needs \`${fresh}\`, which is missing`);
+    before &&
+    isAlike &&
+    after.standIns.find((key) => !before.standIns.includes(key) && !renames.isNewName(key));
+  return reasonOf(after) ?? (fresh ? `it needs \`${fresh}\`, which is missing` : undefined);
 }
 
 /** How the files that a state puts on the minion differ. `isExplained` if the state's own edit may change them. */
@@ -36,8 +42,9 @@ export function* compareDeliveries(
   old: State | undefined,
   now: State | undefined,
   isExplained: boolean,
-  { claims, renames, texts, onDelivery }: Terms,
+  terms: Terms,
 ): Generator<Omit<Finding, "state">> {
+  const { claims, renames, texts, onDelivery } = terms;
   const [had, has] = [old?.deliveries ?? [], now?.deliveries ?? []];
   const partOf = ({ part }: Delivery): string => part;
   const forward = pairUp(had, has, [[partOf, partOf]]);
@@ -51,7 +58,7 @@ export function* compareDeliveries(
     const { path, part } = (after ?? before) as Delivery;
     const name = path ?? "contents";
     if (before && reasonOf(before)) continue;
-    const failure = after && failureOf(after, before, renames);
+    const failure = after && failureOf(after, before, terms);
     if (failure) yield { kind: "broken", name, after: failure, claimed: false };
     // A source that comes or goes shows in the state's arguments, unless it is one file of a folder.
     if (

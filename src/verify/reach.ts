@@ -34,6 +34,11 @@ export class Reach {
     this.#coverages = new Map(this.#sides.map((side) => [side, new Coverage(side, watchedOn(side))]));
   }
 
+  /** The keys that the tree read before, and that the change tests for. */
+  get guardedKeys(): Set<string> {
+    return new Set(this.#affected.flatMap(({ guards = [] }) => guards));
+  }
+
   coverageOf(side: Side): Coverage {
     return this.#coverages.get(side) as Coverage;
   }

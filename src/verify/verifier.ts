@@ -64,9 +64,13 @@ export class Verifier {
       this.#compile(before, profile, names),
       this.#compile(after, profile, names),
     ]);
-    const pairs = pairUnits(old.units, now.units, this.#renames).map(
+    const [renames, { guardedKeys }] = [this.#renames, this.reach];
+    const pairs = pairUnits(old.units, now.units, renames).map(
       ([one, other]) =>
-        [one, other && { ...other, error: failureOf(other.result, one?.result, this.#renames) }] as const,
+        [
+          one,
+          other && { ...other, error: failureOf(other.result, one?.result, { renames, guardedKeys }) },
+        ] as const,
     );
     const pillarError = reasonOf(old.pillar);
     const standIns = new Set<string>();
@@ -94,7 +98,8 @@ export class Verifier {
     const noted = new Set<unknown>();
     const terms: Terms = {
       claims: this.#claims,
-      renames: this.#renames,
+      renames,
+      guardedKeys,
       texts: this.#settings.texts,
       onDelivery(one, other) {
         if (!noted.has(one) || !noted.has(other)) note(one, other, one && reasonOf(one));

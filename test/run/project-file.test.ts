@@ -33,7 +33,7 @@ test.each([FULL, `\ufeff${FULL.trim().replaceAll("\n", "\r\n")}`])("reads every 
 
 test("leaves everything to discovery when it is absent or empty", () => {
   for (const { root, ...project } of [readProjectFile(scratch()), read("# nothing yet\n")])
-    expect(project).toEqual({ exclude: [], profiles: [], options: [] });
+    expect(project).toEqual({ exclude: [], entryPoints: [], profiles: [], options: [] });
 });
 
 test.each([

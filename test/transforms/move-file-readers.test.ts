@@ -132,3 +132,13 @@ test.each([
   const { said } = await move(`${open}\n${managed("name: {{ f }}", "source: salt://w{{ f }}")}${close}\n`);
   expect(said).toEqual(["warning written-out"]);
 });
+
+test.each([
+  [[], ["warning copied-file"]],
+  [["template: jinja"], []],
+])("follows an include in a file that is delivered with %j", async (args, expected) => {
+  const { said } = await move(
+    `${managed("source: salt://t.conf", ...args)}--- t.conf\n{% include 'w/f.conf' %}\n`,
+  );
+  expect(said).toEqual(expected);
+});

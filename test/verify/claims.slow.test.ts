@@ -120,7 +120,7 @@ describe.each(RELEASES)("on Salt %s", (release) => {
       "sls mover",
     ]);
     expect(report.outcome).toBe("claimed");
-    expect(report.changedStates).toEqual({ compiled: 7, total: 8 });
+    expect(report.changedStates).toEqual({ compiled: 11, total: 12 });
   });
 
   test("refuses what they do not claim", async () => {

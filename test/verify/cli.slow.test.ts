@@ -49,6 +49,19 @@ web.ssl: web_crt (x509.certificate_managed)
   expect(read("salt/web/ssl.sls")).toContain("onlyif");
 });
 
+test.each([
+  ["is not in the tree", CERTIFICATE],
+  ["is not in the tree, under a test", `{% if salt['cmd.run']('id') == 'a' %}\n${CERTIFICATE}{% endif %}\n`],
+])("passes cert-ca-gate where the server's pillar %s", (_, certificate) => {
+  const { run } = treeWithSalt({
+    "salt/ca/map.jinja": "{% set CA = salt['pillar.get']('ca', {}) %}\n",
+    "salt/web/ssl.sls": certificate,
+  });
+  const { status, stderr } = run(["apply", "cert-ca-gate", "--peer-configured", "--verify", "--strict"]);
+  expect(stderr).toContain("all accounted for");
+  expect(status).toBe(0);
+});
+
 test("a dry run keeps the patch alone on standard output, and renders for the given minion", () => {
   const { run } = treeWithSalt({
     "salt/a.sls": `{% if pillar.wanted %}\n${state("{{ grains.id }}")}{% endif %}\n`,

@@ -216,8 +216,8 @@ test("reaches what a change affects in other branches, and the other outcome of 
 
 test("finds a system that the tables of a tree have", async () => {
   const table =
-    "salt['grains.filter_by'](salt['grains.filter_by']({'CentOS': {8: 1}}, grain='os'), grain='osmajorrelease')";
-  const report = await changing({ "salt/a.sls": `{% set a = ${table} %}\n${state("a")}` });
+    "salt['grains.filter_by'](salt['grains.filter_by']({'CentOS': {8: 'x'}}, grain='os'), grain='osmajorrelease')";
+  const report = await changing({ "salt/a.sls": `{% set a = ${table}.upper() %}\n${state("a")}` });
   expect(report.profiles[1].derived.grains).toMatchObject({ os: "CentOS", osmajorrelease: 8 });
   expect(lines(report)).toEqual(["!argument a v"]);
 });

@@ -3,6 +3,7 @@ import {
   daemonSettings,
   loadsInContents,
   type Refactoring,
+  type ReferenceRewrite,
   type SaltTree,
   type State,
   type TransformContext,
@@ -114,4 +115,18 @@ export function reportPrintedSources(
     "source-printed",
     `this template reads \`source\`, its own URL, so the file changes on minions and what watches it runs${others}`,
   );
+}
+
+/** A file that is copied as it is takes its Jinja tags along, so an edit to one shows on minions. */
+export function reportCopiedFiles(
+  rewrites: readonly ReferenceRewrite[],
+  { tree: { index }, warn }: Pick<TransformContext, "tree" | "warn">,
+): void {
+  for (const at of new Map(rewrites.map(({ at }) => [at.path, at])).values())
+    if (index.isCopied(at.path))
+      warn(
+        at,
+        "copied-file",
+        "a state copies this file as it is, so it changes on minions and what watches it runs",
+      );
 }

@@ -31,7 +31,7 @@ The change is unsafe, with a warning at the place, if:
 - Salt finds the file by its place, as in \`_modules\`, or \`archive.extracted\` goes by its name;
 - Jinja, Python or a script may refer to the old path in a way that cannot be followed.
 
-A template that prints \`source\`, its own URL, gets a warning, since its output changes. So does a URL that changes in \`contents\` or the like, or in a value that a template prints, and a reference that has to be written out in the place of a loop's variable or a macro's parameter.`,
+A template that prints \`source\`, its own URL, gets a warning, since its output changes. So does a URL that changes in \`contents\` or the like, in a value that a template prints or in a file that is copied as it is, and a reference that has to be written out in the place of a loop's variable or a macro's parameter.`,
   example: {
     command: "salt-codemod apply move-file --from web/site.conf --to web/files/site.conf",
     before: "/etc/nginx/site.conf:\n  file.managed:\n    - source: salt://{{ tpldir }}/site.conf\n",

@@ -10,7 +10,7 @@ import {
   UsageError,
 } from "salt-codemod/internal";
 import { intentsOfIds, reportChangedValues, reportReadUrls } from "./changed-values.ts";
-import { reportHazards, reportPrintedSources } from "./hazards.ts";
+import { reportCopiedFiles, reportHazards, reportPrintedSources } from "./hazards.ts";
 import { reportMentions } from "./mentions.ts";
 import { Move, type Request } from "./move.ts";
 import { MovedReferences } from "./references.ts";
@@ -69,6 +69,7 @@ export function planMove(request: Request, context: Context): boolean {
       "templated-reference",
       `\`${at.source}\` must change, but is built in a way that cannot be rewritten. Change it by hand`,
     );
+  reportCopiedFiles(references.rewrites, context);
   reportChangedValues(relocations, context, draft);
   reportReadUrls(references.changes, context, draft);
   reportMentions(move, tree, draft);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import {
+  couldLocate,
   couldMatch,
-  couldName,
   couldPrint,
   GAP,
   isGlob,
@@ -117,7 +117,7 @@ export function followSearch(move: Move, use: Use): Outcome {
 
 /** A location that a file leaves or takes, and that a reference could mean. */
 function touchedBy(move: Move, use: Use): string | undefined {
-  return [...move.files.keys(), ...move.files.values()].find((location) => couldName(use, location));
+  return [...move.files.keys(), ...move.files.values()].find((location) => couldLocate(use, location));
 }
 
 /** The start of the paths that `cp.list_master` and its kin list. */
