@@ -1,4 +1,5 @@
 // Moves an entry of a mapping to another parent or depth, in the file that has it.
+import { memoized } from "../base/maps.ts";
 import type { YamlNode } from "../document/node.ts";
 import { yamlString } from "../edit/quote.ts";
 import { portableYaml } from "../edit/relocate.ts";
@@ -8,8 +9,9 @@ import { holds, spansOver } from "../jinja/source.ts";
 import { namesIn } from "../jinja/walk.ts";
 import { type Datum, lineOf, nodesOf } from "../model/keys/datum.ts";
 import { entryAt } from "../model/keys/entry-at.ts";
+import { KeyReferences } from "../model/keys/references.ts";
 import { mutationsIn } from "../model/mutations.ts";
-import type { Literal } from "../model/text.ts";
+import { type Literal, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
@@ -58,6 +60,10 @@ export class EntryMover {
     const line = lineOf(entry).slice(-from.length);
     let holder = line[0]?.parent;
     if (!holder || line.map(({ label }) => label).join("\n") !== from.join("\n")) return undefined;
+    // A parent may be a namesake, as in a data file of which pillar takes one part.
+    const isParent = ({ start }: Datum, level: number): boolean =>
+      this.#parentsAt(level).has(siteKey({ path: key.path, start }));
+    if (!line.slice(0, -1).every(isParent)) return undefined;
     const { root } = spot;
     const { written } = entry;
     const value =
@@ -116,6 +122,13 @@ export class EntryMover {
       addEntry({ ...spot, holder }, rest, value),
     ];
   }
+
+  /** Where each of the parents that change is written. */
+  readonly #parentsAt = memoized((level: number): ReadonlySet<string> => {
+    const { store, kept, from } = this.#move;
+    const { certain } = new KeyReferences(this.#tree, store, [...kept, ...from.slice(0, level + 1)]);
+    return new Set(certain.flatMap(({ spelling }) => (spelling ? siteKey(spelling.literal) : [])));
+  });
 
   /** Whether an entry could mean something else at the end of `holder`, or change what the lines between mean. */
   #dependsOnPlace(document: SaltDocument, node: YamlNode, { written }: Datum): boolean {

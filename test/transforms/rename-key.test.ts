@@ -406,6 +406,11 @@ describe("doubt", () => {
       `{% set a = salt['pillar.get']('app', {'port': 1}) %}\n${prints("a.port")}`,
       "new:port",
     ],
+    ...["app: {{ d.app | json }}", "other:\n  a: 1\napp: {{ d['app'] | yaml }}"].map((line) => [
+      "unwritable-key",
+      { "pillar/p.sls": `{% import_yaml 'd.yaml' as d %}\n${line}\n`, "pillar/d.yaml": "app:\n  port: 1\n" },
+      "new:port",
+    ]),
   ])("%s: %j", async (code, given, to = RENAME.to) => {
     const before = filled(withPillar(given), "$1");
     const { files, said, diagnostics } = await apply("rename-key", before, { ...RENAME, to });
