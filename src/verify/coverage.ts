@@ -120,7 +120,7 @@ export class Coverage {
         failure ??
         (this.#side.isUnderRoot(path)
           ? "Salt reads it for no profile"
-          : "it is under no root. Name its root with --state-root or --pillar-root")
+          : "it is under no root, so Salt compiles nothing from it. If it should, name its root with --state-root or --pillar-root")
       );
     }
     const template = this.#side.templateOf(path);
