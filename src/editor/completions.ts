@@ -1,5 +1,7 @@
+import { yamlString } from "../edit/quote.ts";
 import { customModules } from "../model/custom-modules.ts";
 import { pillarEntries } from "../model/keys/pillar-entries.ts";
+import { hasPillarValue } from "../model/subjects.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { GAP } from "../salt/globs.ts";
 import { REQUISITE_KEYWORDS } from "../salt/requisites.ts";
@@ -38,21 +40,22 @@ function namesFor(tree: SaltTree, path: string, wanted: Wanted): readonly string
       const states = index.renders.flatMap((render) => render.states).filter(({ inExtend }) => !inExtend);
       return [...states.filter(({ render }) => near.has(render.path)), ...states].flatMap(
         ({ id, module }) => {
-          if (id?.known === undefined || module === undefined) return [];
+          if (id?.known === undefined || module === undefined || hasPillarValue(tree, id)) return [];
           return wanted.module === undefined
-            ? `${module}: ${id.known}`
+            ? `${module}: ${yamlString(id.known)}`
             : [module, "id"].includes(wanted.module)
-              ? id.known
+              ? yamlString(id.known)
               : [];
         },
       );
     }
     case "key": {
-      const { parents } = wanted;
+      const { parents, isAttribute } = wanted;
       return pillarEntries(tree).entries.flatMap(({ parts }) => {
         const [name = GAP, deeper] = parts.slice(parents.length);
         return deeper === undefined &&
           !name.includes(GAP) &&
+          (!isAttribute || /^[a-z_]\w*$/i.test(name)) &&
           parents.every((part, index) => part === parts[index])
           ? name
           : [];

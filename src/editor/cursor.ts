@@ -6,7 +6,7 @@ export type Wanted =
   | { readonly kind: "argument"; readonly function: string }
   /** Without a module, it is to be typed too. */
   | { readonly kind: "target"; readonly module: string | undefined }
-  | { readonly kind: "key"; readonly parents: readonly string[] };
+  | { readonly kind: "key"; readonly parents: readonly string[]; readonly isAttribute?: boolean };
 
 export interface Cursor {
   readonly wanted: Wanted;
@@ -45,7 +45,11 @@ export function cursorAt(source: string, offset: number, isTop: boolean): Cursor
   if (path) return after(path.pop(), { kind: "key", parents: path });
   const chain = KEY_CHAIN.exec(line);
   if (chain)
-    return after(chain[2], { kind: "key", parents: chain[1]?.match(/(?<=\.)\w+|(?<=\[['"])[^'"]*/g) ?? [] });
+    return after(chain[2], {
+      kind: "key",
+      parents: chain[1]?.match(/(?<=\.)\w+|(?<=\[['"])[^'"]*/g) ?? [],
+      isAttribute: /\.[\w-]*$/.test(line),
+    });
   const file = /(?:salt:\/\/|\{%[-+]?\s*(?:from|import\w*|include|extends)\s+['"])([^'"\s]*)$/.exec(line);
   if (file) return after(file[1], { kind: "file" });
   const called = /\bsalt(?:\[['"]|\.)([\w.]*)$/.exec(line);

@@ -37,7 +37,8 @@ export function hoverAt(tree: SaltTree, path: string, offset: number): string | 
   }
   const subject = subjectAt(tree, path, offset);
   if (!subject) return undefined;
-  const { kind, name, definitions } = subject;
+  const { kind, definitions } = subject;
+  const name = subject.isFromPillar ? source.slice(subject.start, subject.end) : subject.name;
   const [first] = definitions;
   const macro =
     first && kind === "var" && tree.tryDocument(first.path, ({ template }) => macroAt(template, first.start));

@@ -14,7 +14,9 @@ export function problemsInTree(workspace: Workspace): Map<string, Finding[]> {
     tree.checkSettings,
     ({ at }) => store.protection(at.path) === undefined,
   );
-  const byPath = groupBy(withCrowdsJoined(findings, tree.checkSettings.select), ({ at }) => at.path);
+  const isPending = pendingIn(workspace, tree);
+  const kept = findings.filter((finding) => !isPending(finding));
+  const byPath = groupBy(withCrowdsJoined(kept, tree.checkSettings.select), ({ at }) => at.path);
   for (const path of workspace.openPaths)
     byPath.set(path, withBrokenTags(workspace, tree, path, byPath.get(path) ?? []));
   return byPath;
@@ -24,7 +26,30 @@ export function problemsInTree(workspace: Workspace): Map<string, Finding[]> {
 export function problemsInFile(workspace: Workspace, path: string): Finding[] {
   const { tree, settings } = workspace;
   const findings = settings.store.protection(path) === undefined ? findMistakesIn(tree, path) : [];
-  return withBrokenTags(workspace, tree, path, withCrowdsJoined(findings, tree.checkSettings.select));
+  const isPending = pendingIn(workspace, tree);
+  const kept = findings.filter((finding) => !isPending(finding));
+  return withBrokenTags(workspace, tree, path, withCrowdsJoined(kept, tree.checkSettings.select));
+}
+
+const UNDEFINED = new Set(["undefined-name", "missing-export", "missing-state"]);
+
+/** Tells the findings that finishing a half-typed tag may well mend. */
+function pendingIn(workspace: Workspace, _tree: SaltTree): (finding: Finding) => boolean {
+  const tags = workspace.openPaths.flatMap((path) =>
+    workspace.brokenTagsIn(path).map(({ start, end }) => {
+      const source = workspace.store.read(path);
+      const text = source.slice(source.lastIndexOf("\n", start) + 1, end);
+      return { path, isStatement: source.startsWith("{%", start), words: new Set(text.match(/[\w-]+/g)) };
+    }),
+  );
+  return ({ code, at, message }) =>
+    tags.some(({ path, isStatement, words }) => {
+      // The tag may be to part two branches.
+      if (code.startsWith("duplicate-")) return isStatement && path === at.path;
+      // What its line was to define is not defined yet.
+      const names = UNDEFINED.has(code) ? (message.match(/[\w-]+(?=`)/g) ?? []) : [];
+      return names.some((name) => words.has(name));
+    });
 }
 
 /** A half-typed tag is reported in the place of all else in its state. */
@@ -39,12 +64,6 @@ function withBrokenTags(
   const sectionAt = (offset: number): number | undefined =>
     tree.tryDocument(path, (document) => document.sectionAt(offset)?.start);
   const spoilt = new Set(broken.map(({ start }) => sectionAt(start)));
-  // What the tag was to define is not defined yet.
-  const source = workspace.store.read(path);
-  const words = new Set(broken.flatMap(({ start, end }) => source.slice(start, end).match(/\w+/g) ?? []));
-  const isDue = ({ code, at }: Finding): boolean =>
-    spoilt.has(sectionAt(at.start)) ||
-    (code === "undefined-name" && words.has(/^\w*/.exec(source.slice(at.start))?.[0] ?? ""));
   return [
     ...broken.map(
       ({ start, error }): Finding => ({
@@ -55,6 +74,6 @@ function withBrokenTags(
         isLocal: true,
       }),
     ),
-    ...findings.filter((finding) => !isDue(finding)),
+    ...findings.filter(({ at }) => !spoilt.has(sectionAt(at.start))),
   ];
 }

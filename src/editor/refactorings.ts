@@ -6,6 +6,8 @@ import { editForFix } from "../refactor/fixes.ts";
 import { loadSteps } from "../run/load/index.ts";
 import type { Plan } from "../run/plan.ts";
 import { planRun, type Step } from "../run/planner.ts";
+import type { FileStore } from "../run/store.ts";
+import { isUnder } from "../salt/paths.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { defineTransform } from "../transform/transform.ts";
 import type { Workspace } from "./workspace.ts";
@@ -13,16 +15,39 @@ import type { Workspace } from "./workspace.ts";
 const MOST_REASONS = 5;
 
 /** Throws a `UsageError`, with the reasons, if any of it is refused or unsafe. `paths` are as on the command line. */
-async function plan(workspace: Workspace, steps: readonly Step[], paths?: readonly string[]): Promise<Plan> {
+async function plan(
+  workspace: Workspace,
+  steps: readonly Step[],
+  paths?: readonly string[],
+  overrides: Partial<FileStore> = {},
+): Promise<Plan> {
   const { store, settings } = workspace;
   const isTarget = (path: string): boolean => paths?.includes(path) ?? true;
-  const made = await planRun({ ...settings, store: { ...store, isTarget }, steps });
+  const made = await planRun({ ...settings, store: { ...store, isTarget, ...overrides }, steps });
   if (made.diagnostics.every(({ severity }) => severity !== "error")) return made;
   const reasons = made.diagnostics
     .filter(({ severity }) => severity !== "info")
     .map(({ path, line, message }) => `${path}:${line}: ${message}`);
   const more = reasons.length > MOST_REASONS ? [`There are ${reasons.length - MOST_REASONS} more.`] : [];
   throw new UsageError([...reasons.slice(0, MOST_REASONS), ...more].join("\n"));
+}
+
+function refuseHalfTyped(workspace: Workspace, paths: readonly string[]): void {
+  for (const path of paths)
+    for (const { start } of workspace.brokenTagsIn(path))
+      throw new UsageError(
+        `${path}:${locator(workspace.store.read(path))(start).line}: finish this tag first`,
+      );
+}
+
+/** An edit is made of offsets, so one that reaches other files needs them just as the editor has them. */
+function refuseUnknownTexts(workspace: Workspace): void {
+  const unseen = workspace.unseenEdits;
+  if (unseen.length > 0)
+    throw new UsageError(
+      `save ${unseen.join(", ")} first, since the last rename has not reached the disk there. If you took that back, save all the same`,
+    );
+  refuseHalfTyped(workspace, workspace.openPaths);
 }
 
 /** With the options that the project file gives it. */
@@ -44,6 +69,8 @@ export async function planRename(
   to: string,
 ): Promise<Plan> {
   const { kind, name: from, start, definitions } = subject;
+  refuseUnknownTexts(workspace);
+  if (subject.isFromPillar) throw new UsageError("this ID is made from a value in pillar. Change it there");
   const paths = definitions.map((each) => each.path);
   const run = async (transform: string, options: object, among?: readonly string[]): Promise<Plan> =>
     plan(workspace, await stepsOf(workspace, transform, { from, to, ...options }), among);
@@ -93,10 +120,19 @@ export async function planMoves(
     steps.push(...(await stepsOf(workspace, "move-file", options)));
     paths.push(...files);
   }
-  return plan(workspace, steps, paths);
+  if (steps.length > 0) refuseUnknownTexts(workspace);
+  // The editor moves ignored files too.
+  const isMoved = (path: string): boolean =>
+    moves.flat().some((each) => each === path || isUnder(each, path));
+  const { store } = workspace;
+  return plan(workspace, steps, paths, {
+    unlisted: store.unlisted?.filter((path) => !isMoved(path)),
+    protection: (path) => (isMoved(path) ? undefined : store.protection(path)),
+  });
 }
 
 export async function planFormat(workspace: Workspace, path: string): Promise<Plan> {
+  refuseHalfTyped(workspace, [path]);
   return plan(workspace, await stepsOf(workspace, "format"), [path]);
 }
 

@@ -2,9 +2,11 @@ import { type Recovery, recover } from "../jinja/recover.ts";
 import { SaltTree } from "../model/tree.ts";
 import { openWithProjectFile } from "../run/disk/project.ts";
 import { Stamps } from "../run/disk/stamps.ts";
+import type { Plan } from "../run/plan.ts";
 import { treeOf } from "../run/planner.ts";
 import { PROJECT_FILE } from "../run/project-file.ts";
 import type { FileStore } from "../run/store.ts";
+import { searchableText } from "../salt/files.ts";
 import { foldersOf, looksLikeJinja } from "../salt/paths.ts";
 import { renderersOf } from "../salt/renderers.ts";
 
@@ -17,6 +19,8 @@ export class Workspace {
   /** What was read from disk, so that a snapshot does not change under its readers. */
   #disk = new Map<string, string>();
   readonly #stamps: Stamps;
+  /** The files with no buffer that the editor was asked to edit, each with the text that it had. */
+  readonly #awaited = new Map<string, string>();
   #settings: Settings | undefined;
   #tree: SaltTree | undefined;
   #changed = new Set<string>();
@@ -45,6 +49,7 @@ export class Workspace {
         recovery: this.#isJinja(path, text) ? recover(text) : { text, broken: [] },
       });
     this.#changed.add(path);
+    this.#awaited.delete(path);
   }
 
   /** Takes in what has changed on disk. */
@@ -59,9 +64,26 @@ export class Workspace {
     this.#isStale ||= changed.has(PROJECT_FILE);
   }
 
-  /** For an editor that does not tell: what has changed since this was last asked. */
-  changedOnDisk(): string[] {
-    return this.#stamps.changed();
+  /** Takes in what has changed on disk, without being told of it. False if nothing has. */
+  poll(): boolean {
+    const paths = this.#stamps.changed();
+    for (const path of paths) this.#awaited.delete(path);
+    if (paths.length > 0) this.reread(paths);
+    return paths.length > 0;
+  }
+
+  /** Notes that the editor is to make a plan's edits. */
+  awaitEdits({ files }: Plan): void {
+    for (const { path, from = path, splices } of files)
+      if (splices.length > 0 && !this.#buffers.has(from)) this.#awaited.set(path, this.store.read(from));
+  }
+
+  /** The files whose edits have not shown up. An editor may hold them in buffers that it does not share. */
+  get unseenEdits(): string[] {
+    const { store } = this;
+    return [...this.#awaited].flatMap(([path, text]) =>
+      store.paths.includes(path) && searchableText(store, path) === text ? path : [],
+    );
   }
 
   get openPaths(): string[] {

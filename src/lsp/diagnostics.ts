@@ -21,7 +21,7 @@ export class Diagnostics {
   readonly #connection: Connection;
   readonly #documents: Documents;
   readonly #shown = new Map<Workspace, Map<string, readonly Shown[]>>();
-  readonly #timers = new Map<unknown, NodeJS.Timeout>();
+  readonly #timers = new Map<unknown, { readonly timer: NodeJS.Timeout; readonly run: () => void }>();
   #lastFailure = "";
 
   constructor(connection: Connection, documents: Documents) {
@@ -67,8 +67,9 @@ export class Diagnostics {
     });
   }
 
-  /** Those that are shown on some lines. */
+  /** Those that are shown on some lines of the file as it is now. */
   on({ workspace, path }: File, { start, end }: Range): readonly Shown[] {
+    this.#timers.get(`${workspace.root}/${path}`)?.run();
     const shown = this.#shown.get(workspace)?.get(path) ?? [];
     return shown.filter(
       ({ diagnostic: { range } }) => range.start.line <= end.line && start.line <= range.end.line,
@@ -76,7 +77,12 @@ export class Diagnostics {
   }
 
   #later(key: unknown, milliseconds: number, work: () => void): void {
-    const guarded = (): void => {
+    const cancel = (): void => {
+      clearTimeout(this.#timers.get(key)?.timer);
+      this.#timers.delete(key);
+    };
+    const run = (): void => {
+      cancel();
       try {
         work();
         this.#lastFailure = "";
@@ -87,8 +93,8 @@ export class Diagnostics {
         this.#lastFailure = message;
       }
     };
-    clearTimeout(this.#timers.get(key));
-    this.#timers.set(key, setTimeout(guarded, milliseconds));
+    cancel();
+    this.#timers.set(key, { timer: setTimeout(run, milliseconds), run });
   }
 
   #placed(file: File, findings: readonly Finding[]): Shown[] {
@@ -121,6 +127,8 @@ export class Diagnostics {
     this.#shown.set(file.workspace, files.set(file.path, shown));
     if (!diagnostics || (!isAwaited && JSON.stringify(old) === JSON.stringify(diagnostics))) return;
     const uri = this.#documents.uriOf(file);
+    // Of several trees that hold a file, its own speaks for it.
+    if (this.#documents.fileOf(uri)?.workspace !== file.workspace) return;
     const version = this.#documents.open.get(uri)?.version;
     void this.#connection.sendDiagnostics({ uri, diagnostics, ...(version !== undefined && { version }) });
   }

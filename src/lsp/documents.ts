@@ -21,6 +21,16 @@ export interface File {
   readonly path: string;
 }
 
+function nearestExisting(file: string): string {
+  return existsSync(file) ? file : nearestExisting(dirname(file));
+}
+
+/** With no links in it. The file need not exist. */
+function realPathOf(file: string): string {
+  const existing = nearestExisting(file);
+  return join(realPaths("/", [existing])[0] as string, relative(existing, file));
+}
+
 /** Turns the protocol's URIs and positions into the paths and offsets of trees, and back. */
 export class Documents {
   readonly open = new TextDocuments(TextDocument);
@@ -32,26 +42,58 @@ export class Documents {
 
   /** Each file belongs to the tree that the command line would find for it. */
   fileOf(uri: string, mayAdd = false): File | undefined {
-    if (!uri.startsWith("file:")) return undefined;
-    const file = fileURLToPath(uri);
-    let existing = file;
-    while (!existsSync(existing)) existing = dirname(existing);
-    const real = join(realPaths("/", [existing])[0] as string, relative(existing, file));
-    const known = [...this.workspaces.keys()]
-      .filter((each) => within(each, real) !== undefined)
-      .sort()
-      .at(-1);
-    const root = mayAdd
-      ? findRoot(this.folders.find((each) => within(each, file) !== undefined) ?? dirname(existing), [
-          existing,
-        ])
-      : known;
-    const path = root && within(root, real);
-    if (!root || !path) return undefined;
-    const workspace = this.workspaces.get(root) ?? new Workspace(root);
+    if (mayAdd && uri.startsWith("file:")) this.#addTreeOf(fileURLToPath(uri));
+    return this.filesOf(uri).at(-1);
+  }
+
+  /** A file of a nested repository is in the trees around that too. The innermost comes last. */
+  filesOf(uri: string): File[] {
+    if (!uri.startsWith("file:")) return [];
+    const real = realPathOf(fileURLToPath(uri));
+    return [...this.workspaces.values()]
+      .sort((a, b) => a.root.length - b.root.length)
+      .flatMap((workspace) => {
+        const path = within(workspace.root, real);
+        return path ? { workspace, path } : [];
+      });
+  }
+
+  /** Gives the trees the text of a document that was opened or changed. */
+  share(document: TextDocument): File[] {
+    if (!this.fileOf(document.uri, true)) return [];
+    this.#uris.set(realPathOf(fileURLToPath(document.uri)), document.uri);
+    const files = this.filesOf(document.uri);
+    for (const { workspace, path } of files) workspace.setBuffer(path, document.getText());
+    return files;
+  }
+
+  /** Puts the disk in the place of a closed document, or else another that is open through a link. */
+  forget({ uri }: TextDocument): File[] {
+    const files = this.filesOf(uri);
+    if (files.length === 0) return [];
+    const real = realPathOf(fileURLToPath(uri));
+    this.#uris.delete(real);
+    for (const { workspace, path } of files) {
+      workspace.setBuffer(path, undefined);
+      workspace.reread([path]);
+    }
+    for (const other of this.open.all())
+      if (other.uri !== uri && other.uri.startsWith("file:") && realPathOf(fileURLToPath(other.uri)) === real)
+        this.share(other);
+    return files;
+  }
+
+  #addTreeOf(file: string): void {
+    const existing = nearestExisting(file);
+    const folder = this.folders.find((each) => within(each, file) !== undefined);
+    const root = findRoot(folder ?? dirname(existing), [existing]);
+    if (this.workspaces.has(root)) return;
+    const workspace = new Workspace(root);
     this.workspaces.set(root, workspace);
-    if (mayAdd) this.#uris.set(real, uri);
-    return { workspace, path };
+    for (const [real, uri] of this.#uris) {
+      const path = within(root, real);
+      if (path) workspace.setBuffer(path, this.open.get(uri)?.getText());
+    }
   }
 
   uriOf({ workspace, path }: File): string {

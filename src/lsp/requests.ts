@@ -4,6 +4,7 @@ import {
   type Connection,
   type DocumentSymbol,
   LSPErrorCodes,
+  type RenameParams,
   ResponseError,
   SymbolKind,
   type TextDocumentPositionParams,
@@ -82,17 +83,27 @@ export function answerRequests(connection: Connection, documents: Documents, dia
     ),
   );
   connection.onPrepareRename(
-    onSubject((subject, file) => ({
-      range: documents.rangesIn(file)(subject),
-      placeholder:
-        subject.kind === "key" || subject.kind === "grain" ? subject.name.replace(/.*:/, "") : subject.name,
-    })),
+    onSubject((subject, file) => {
+      const { kind, name, isFromPillar } = subject;
+      const range = documents.rangesIn(file)(subject);
+      if (isFromPillar) return range;
+      return { range, placeholder: kind === "key" || kind === "grain" ? name.replace(/.*:/, "") : name };
+    }),
   );
-  connection.onRenameRequest(
-    onSubject(async (subject, { workspace, path }, { newName }) =>
-      documents.editOf(workspace, await planRename(workspace, path, subject, newName)),
-    ),
-  );
+  // An edit must fit the disk as it is now, which the editor may not have told of yet.
+  const pollDisk = (): void => {
+    for (const workspace of documents.workspaces.values())
+      if (workspace.poll()) diagnostics.treeChanged(workspace);
+  };
+  const rename = onSubject(async (subject, { workspace, path }, { newName }: RenameParams) => {
+    const plan = await planRename(workspace, path, subject, newName);
+    workspace.awaitEdits(plan);
+    return documents.editOf(workspace, plan);
+  });
+  connection.onRenameRequest((params) => {
+    pollDisk();
+    return rename(params);
+  });
   connection.onHover(
     inFile(({ workspace, path }, params) => {
       const value = hoverAt(workspace.tree, path, offsetOf(params));
@@ -156,20 +167,20 @@ export function answerRequests(connection: Connection, documents: Documents, dia
   );
   // The editor moves the files whatever the answer, so a refusal has to be told by a message.
   connection.workspace.onWillRenameFiles(async ({ files }) => {
+    pollDisk();
     const moves = files.flatMap(({ oldUri, newUri }) => {
-      const [from, to] = [oldUri, newUri].map((uri) => documents.fileOf(uri));
+      const [from, to] = [oldUri, newUri].map((uri) => documents.fileOf(uri, uri === oldUri));
       return from && to?.workspace === from.workspace ? { ...from, to: to.path } : [];
     });
     try {
-      const edits = [...groupBy(moves, ({ workspace }) => workspace)].map(async ([workspace, own]) =>
-        documents.textEditsOf(
+      const edits = [...groupBy(moves, ({ workspace }) => workspace)].map(async ([workspace, own]) => {
+        const plan = await planMoves(
           workspace,
-          await planMoves(
-            workspace,
-            own.map(({ path, to }) => [path, to]),
-          ),
-        ),
-      );
+          own.map(({ path, to }) => [path, to]),
+        );
+        workspace.awaitEdits(plan);
+        return documents.textEditsOf(workspace, plan);
+      });
       return { documentChanges: (await Promise.all(edits)).flat() };
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;

@@ -38,15 +38,10 @@ export function serve(version: string): void {
     return { capabilities: CAPABILITIES, serverInfo: { name: "salt-codemod", version } };
   });
   documents.open.onDidChangeContent(({ document }) => {
-    const file = documents.fileOf(document.uri, true);
-    file?.workspace.setBuffer(file.path, document.getText());
-    if (file) diagnostics.fileChanged(file);
+    for (const file of documents.share(document)) diagnostics.fileChanged(file);
   });
   documents.open.onDidClose(({ document }) => {
-    const file = documents.fileOf(document.uri);
-    file?.workspace.setBuffer(file.path, undefined);
-    file?.workspace.reread([file.path]);
-    if (file) diagnostics.treeChanged(file.workspace);
+    for (const { workspace } of documents.forget(document)) diagnostics.treeChanged(workspace);
   });
   answerRequests(connection, documents, diagnostics);
   documents.open.listen(connection);

@@ -16,20 +16,14 @@ export function watchDisk(
   documents: Documents,
   onChange: (workspace: Workspace) => void,
 ): void {
-  const notice = (workspace: Workspace, paths: readonly string[]): void => {
-    if (paths.length === 0) return;
-    workspace.reread(paths);
-    onChange(workspace);
-  };
   connection.onDidChangeWatchedFiles(({ changes }) => {
     const files = changes
-      .flatMap(({ uri }) => documents.fileOf(uri) ?? [])
+      .flatMap(({ uri }) => documents.filesOf(uri))
       .filter(({ path }) => !path.startsWith(".git/"));
-    for (const [workspace, own] of groupBy(files, (file) => file.workspace))
-      notice(
-        workspace,
-        own.map(({ path }) => path),
-      );
+    for (const [workspace, own] of groupBy(files, (file) => file.workspace)) {
+      workspace.reread(own.map(({ path }) => path));
+      onChange(workspace);
+    }
   });
   if (abilities?.didChangeWatchedFiles?.dynamicRegistration)
     connection.onInitialized(
@@ -40,6 +34,6 @@ export function watchDisk(
     );
   else
     setInterval(() => {
-      for (const workspace of documents.workspaces.values()) notice(workspace, workspace.changedOnDisk());
+      for (const workspace of documents.workspaces.values()) if (workspace.poll()) onChange(workspace);
     }, POLL_MS).unref();
 }

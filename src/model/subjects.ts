@@ -8,9 +8,10 @@ import { occurrencesOfId } from "./id-occurrences.ts";
 import { occurrencesOfKey } from "./keys/occurrences.ts";
 import { pillarEntries } from "./keys/pillar-entries.ts";
 import { locationOfUrl } from "./location.ts";
+import type { NameValue } from "./name-value.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { occurrencesOfSls } from "./sls-occurrences.ts";
-import type { Site } from "./text.ts";
+import { type Site, sourceFileOf } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import { occurrencesOfVariable } from "./variables/occurrences.ts";
 import { variableAt } from "./variables/symbols.ts";
@@ -25,6 +26,8 @@ export interface Subject {
 export interface WrittenSubject extends Subject, Span {
   /** Those that this place means, where several have the name. */
   readonly definitions: readonly Site[];
+  /** Its name has a value from pillar in it, and is not to be shown. */
+  readonly isFromPillar?: boolean;
   /** Absent where they are all those of its name. */
   readonly occurrences?: readonly Occurrence[];
 }
@@ -50,6 +53,16 @@ export function filesNamed(tree: SaltTree, name: string): string[] {
   );
   return [...new Set(found.find((files) => files.length > 0))];
 }
+
+export const hasPillarValue = (tree: SaltTree, { texts }: NameValue): boolean =>
+  texts.some(({ pieces }) =>
+    pieces
+      .map(sourceFileOf)
+      .some(
+        (path) =>
+          path !== undefined && (tree.pillarRootOf(path) !== undefined || tree.roleOf(path) === "pillar"),
+      ),
+  );
 
 const touches = (site: Site, path: string, offset: number): boolean =>
   site.path === path && site.start <= offset && offset <= site.end;
@@ -121,7 +134,8 @@ function referenceAt(tree: SaltTree, path: string, offset: number): WrittenSubje
       const states = index.definitionsOf(use).certain;
       const definitions = states.flatMap(({ id }) => id ?? []);
       const name = states.find(({ id }) => id?.known === use.name.text)?.id?.known ?? states[0]?.id?.known;
-      if (name !== undefined) return { kind: "id", name, start, end, definitions };
+      const isFromPillar = definitions.some((id) => hasPillarValue(tree, id));
+      if (name !== undefined) return { kind: "id", name, start, end, definitions, isFromPillar };
       continue;
     }
     const files = index.filesOf(use).certain;
@@ -144,5 +158,12 @@ function idAt(tree: SaltTree, path: string, offset: number): WrittenSubject | un
   const id = states.find((state) => state.id?.known !== undefined && touches(state.id, path, offset))?.id;
   if (id?.known === undefined) return undefined;
   const start = Math.max(id.start, searchableText(tree, path).indexOf(id.source, id.start));
-  return { kind: "id", name: id.known, start, end: start + id.source.length, definitions: [id] };
+  return {
+    kind: "id",
+    name: id.known,
+    start,
+    end: start + id.source.length,
+    definitions: [id],
+    isFromPillar: hasPillarValue(tree, id),
+  };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -120,8 +120,11 @@ test("finds definitions and references, after text that is not ASCII too", async
 test("renames each kind of name, and refuses what is unsafe with the reason", async () => {
   const editor = await start();
   await editor.open(SITE);
-  const renamed = async (marked, newName) =>
-    editor.applied(await editor.at("rename", SITE, marked, { newName }));
+  const renamed = async (marked, newName) => {
+    // Saving tells the server that the last rename was not made.
+    writeFiles(editor.root, FILES);
+    return editor.applied(await editor.at("rename", SITE, marked, { newName }));
+  };
   expect(await renamed("{{ gre|et", "hello")).toEqual({
     ...replaced(SITE, "greet", "hello"),
     ...replaced("salt/lib.jinja", "greet", "hello"),
@@ -194,4 +197,116 @@ test.each([
     expect.stringMatching(/^9 /),
   ]);
   expect(codes(await editor.diagnostics("salt/new.sls"))).toEqual(["1 yaml-syntax"]);
+});
+
+const WATCHING = { workspace: { didChangeWatchedFiles: { dynamicRegistration: true } } };
+const ONE = "one:\n  test.nop\n";
+const NEEDS = "include: [a]\ntwo:\n  test.nop:\n    - require:\n      - test: one\n";
+const PAIR = { "salt/top.sls": "base:\n  '*': [a, b]\n", "salt/a.sls": ONE, "salt/b.sls": NEEDS };
+const renameOne = (editor) => editor.at("rename", "salt/a.sls", "o|ne", { newName: "uno" });
+/** The line of each edit to a file. */
+const linesIn = ({ documentChanges }, uri) =>
+  documentChanges.flatMap(({ textDocument, edits }) =>
+    textDocument.uri === uri ? edits.map(({ range }) => range.start.line + 1) : [],
+  );
+
+test("renames by the disk as it is now, and not while an earlier edit is unseen", async () => {
+  const editor = await start(PAIR, WATCHING);
+  await editor.open("salt/a.sls");
+  expect(linesIn(await renameOne(editor), editor.uri("salt/b.sls"))).toEqual([5]);
+  await expect(renameOne(editor)).rejects.toThrow("save salt/b.sls first");
+  writeFiles(editor.root, { "salt/b.sls": `# New\n${NEEDS}` });
+  expect(linesIn(await renameOne(editor), editor.uri("salt/b.sls"))).toEqual([6]);
+});
+
+test("sees a buffer of a nested repository from the tree around it", async () => {
+  const inner = "formula/b.sls";
+  const editor = await start({
+    ".git/HEAD": "",
+    ".salt-codemod.yaml": "version: 1\nstate_roots: [salt, formula]\n",
+    "formula/.git/HEAD": "",
+    "salt/a.sls": ONE,
+    [inner]: NEEDS,
+  });
+  await editor.open(inner, `# New\n${NEEDS}`);
+  await editor.open("salt/a.sls");
+  expect(linesIn(await renameOne(editor), editor.uri(inner))).toEqual([6]);
+});
+
+test("keeps a buffer when a link to its file is closed", async () => {
+  const editor = await start(PAIR);
+  symlinkSync("b.sls", join(editor.root, "salt/c.sls"));
+  await editor.open("salt/a.sls");
+  await editor.open("salt/b.sls", `# New\n${NEEDS}`);
+  await editor.open("salt/c.sls");
+  editor.connection.sendNotification("textDocument/didClose", {
+    textDocument: { uri: editor.uri("salt/c.sls") },
+  });
+  expect(linesIn(await renameOne(editor), editor.uri("salt/b.sls"))).toEqual([6]);
+});
+
+test("offers fixes for the text as it is, straight after an edit", async () => {
+  const editor = await start(PAIR);
+  const text = (above) => `one:\n  test.nop:\n${above}    - t: 12:30:45\n`;
+  await editor.open("salt/a.sls", text(""));
+  editor.type("salt/a.sls", text("    - u: true\n"));
+  const range = { start: { line: 0, character: 0 }, end: { line: 9, character: 0 } };
+  const [{ edit }] = await editor.ask("codeAction", "salt/a.sls", { range, context: { diagnostics: [] } });
+  expect(editor.applied(edit)["salt/a.sls"]).toMatch(/u: true\n {4}- t: ['"]12:30:45['"]/);
+});
+
+test("follows a folder that moves before any file is open, and that holds an ignored file", async () => {
+  const editor = await start({
+    ...FILES,
+    ".git/HEAD": "",
+    ".gitignore": ".DS_Store\n",
+    "salt/web/.DS_Store": "",
+  });
+  const files = [{ oldUri: editor.uri("salt/web"), newUri: editor.uri("salt/http") }];
+  const edit = await editor.connection.sendRequest("workspace/willRenameFiles", { files });
+  expect(editor.applied(edit)).toMatchObject(replaced("salt/top.sls", "web", "http"));
+});
+
+test("never shows an ID that pillar prints, and completes only what is valid in place", async () => {
+  const secret = "{{ pillar.web.token }}:\n  test.nop\n\n'yes':\n  test.nop\n";
+  const editor = await start({
+    ...FILES,
+    "pillar/web.sls": `${FILES["pillar/web.sls"]}  a-b: 1\n`,
+    [SITE]: secret,
+  });
+  await editor.open(SITE);
+  expect((await editor.at("hover", SITE, "{|{")).contents.value).toMatch(
+    /^State \{\{ pillar.web.token \}\},/,
+  );
+  expect(await editor.at("prepareRename", SITE, "{|{")).not.toHaveProperty("placeholder");
+  await expect(editor.at("rename", SITE, "{|{", { newName: "a" })).rejects.toThrow(/^this ID is made from/);
+  const labelsAfter = async (typed) => {
+    await editor.type(SITE, secret + typed);
+    return (await editor.at("completion", SITE, `${typed}|`)).map(({ label }) => label);
+  };
+  expect(await labelsAfter("b:\n  cmd.run:\n    - require:\n      - test: ")).toEqual([
+    expect.stringMatching(/^['"]yes['"]$/),
+  ]);
+  expect(await labelsAfter("# {{ pillar.web.")).toEqual(["port", "token"]);
+});
+
+test("polls a folder that is empty", async () => {
+  const editor = await start({ ...PAIR, "salt/b.sls": "b:\n  file.managed:\n    - source: salt://x/y/z\n" });
+  mkdirSync(join(editor.root, "salt/x/y"), { recursive: true });
+  await editor.open("salt/b.sls");
+  await editor.diagnostics("salt/b.sls", (all) => all.length > 0);
+  writeFiles(editor.root, { "salt/x/y/z": "" });
+  expect(await editor.diagnostics("salt/b.sls", (all) => all.length === 0)).toEqual([]);
+});
+
+test("blames nothing else on a half-typed tag, and names it when it refuses", async () => {
+  const importer = `{% from 'm.jinja' import m %}\n${NEEDS}three:\n  test.npo\n`;
+  const editor = await start({ ...PAIR, "salt/m.jinja": "", "salt/b.sls": importer });
+  const branches = "{% if grains.a %}\nx: test.nop\n{% els\nx: test.nop\n{% endif %}\n";
+  await editor.open("salt/m.jinja", "{% set m = {'a': 1,, } %}\n");
+  await editor.open("salt/a.sls", "one{{ :\n  test.nop\n");
+  expect(codes(await editor.open("salt/c.sls", branches))).toEqual(["3 jinja-syntax"]);
+  expect(codes(await editor.diagnostics("salt/b.sls"))).toEqual(["8 unknown-function"]);
+  await editor.type("salt/a.sls", ONE);
+  await expect(renameOne(editor)).rejects.toThrow("salt/m.jinja:1: finish this tag first");
 });
