@@ -184,3 +184,17 @@ test("a regular expression that runs away is stopped", { timeout: 60_000 }, asyn
     /was stopped .* on salt\/a.sls/,
   );
 });
+
+test.each([
+  ["{% from 'l.jinja' import f %}", "f(**d)", ["error unsafe"]],
+  ["{% from 'l.jinja' import f as g %}", "g(**d)", ["error unsafe"]],
+  ["{% import 'l.jinja' as l %}", "l.f(**d)", ["error unsafe"]],
+  ["{% from 'l.jinja' import f %}", "f() ~ dict(**d) | length", []],
+])("a key that is spelt as a macro's parameter: %s %s", async (head, call, expected) => {
+  const tree = {
+    "salt/l.jinja": "{% macro f(old=1) %}{{ old }}{% endmacro %}\n",
+    [MAIN]: `${head}\n{% set d = {'old': 2} %}\n${state(`v: {{ ${call} }}`)}`,
+  };
+  const { said, text } = await replace(tree, "old", "new");
+  expect([said, text.includes("'new'")]).toEqual([expected, expected.length === 0]);
+});

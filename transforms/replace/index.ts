@@ -68,7 +68,7 @@ export default defineTransform({
   },
   limits: [
     "It does not rename files, anchors or Jinja's variables. A change that would leave a reference dangling is withheld.",
-    "It does not see text that Python's adjacent strings split, or that a mapping's keys are a macro's parameters, as in `f(**{...})`.",
+    "It does not see text that Python's adjacent strings split.",
     "It does not know the language of a template or a copied file, so the new text is not escaped for that.",
   ],
   options,

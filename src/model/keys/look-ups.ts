@@ -1,7 +1,8 @@
 import { methodCall, namePath } from "../../jinja/access.ts";
 import type { Expression } from "../../jinja/ast.ts";
-import { walkExpression } from "../../jinja/walk.ts";
+import { walkExpression, walkNodes } from "../../jinja/walk.ts";
 import { prefilter } from "../../salt/prefilter.ts";
+import { perTree } from "../per-tree.ts";
 import type { Site } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 
@@ -90,5 +91,39 @@ export function lookUpOf(tree: SaltTree, key: string, isChanged: (at: Place) => 
       });
     if (start !== undefined && tree.index.isRendered(path)) return { path, start };
   }
-  return undefined;
+  return spreadParameter(tree, key);
+}
+
+/** The names that are called with `**`, and those that an import gives such a name. */
+const spreadCallees = perTree((tree): ReadonlySet<string | undefined> => {
+  const names = new Set<string | undefined>();
+  for (const path of tree.search(/[(,]\s*\*\*/, () => true)) {
+    const template = tree.tryDocument(path, (document) => document.template);
+    for (const root of template?.tags.flatMap(({ expressions }) => expressions) ?? [])
+      walkExpression(root, (node) => {
+        if (node.type === "Call" && node.args.some(({ spread }) => spread === "**"))
+          names.add(lastName(node.callee));
+      });
+    walkNodes(template?.body ?? [], (node) => {
+      if (node.type === "Import")
+        for (const { imported, local } of node.bindings) if (names.has(local)) names.add(imported);
+    });
+  }
+  return names;
+});
+
+/** A macro that may get a key as a parameter, through `f(**mapping)`. */
+function spreadParameter(tree: SaltTree, key: string): Place | undefined {
+  let place: Place | undefined;
+  for (const path of tree.search(prefilter.all(prefilter.word(key), /\bmacro\b/), () => true))
+    walkNodes(tree.tryDocument(path, ({ template }) => template.body) ?? [], (node) => {
+      if (
+        node.type === "Scope" &&
+        node.name &&
+        node.parameters.includes(key) &&
+        spreadCallees(tree).has(node.name)
+      )
+        place ??= { path, start: node.start };
+    });
+  return place;
 }
