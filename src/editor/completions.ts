@@ -1,4 +1,5 @@
 import { yamlString } from "../edit/quote.ts";
+import { isPlainName } from "../jinja/quote.ts";
 import { customModules } from "../model/custom-modules.ts";
 import { pillarEntries } from "../model/keys/pillar-entries.ts";
 import { hasPillarValue } from "../model/subjects.ts";
@@ -55,7 +56,7 @@ function namesFor(tree: SaltTree, path: string, wanted: Wanted): readonly string
         const [name = GAP, deeper] = parts.slice(parents.length);
         return deeper === undefined &&
           !name.includes(GAP) &&
-          (!isAttribute || /^[a-z_]\w*$/i.test(name)) &&
+          (!isAttribute || isPlainName(name)) &&
           parents.every((part, index) => part === parts[index])
           ? name
           : [];

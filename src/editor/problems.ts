@@ -14,8 +14,7 @@ export function problemsInTree(workspace: Workspace): Map<string, Finding[]> {
     tree.checkSettings,
     ({ at }) => store.protection(at.path) === undefined,
   );
-  const isPending = pendingIn(workspace, tree);
-  const kept = findings.filter((finding) => !isPending(finding));
+  const kept = withoutPending(workspace, findings);
   const byPath = groupBy(withCrowdsJoined(kept, tree.checkSettings.select), ({ at }) => at.path);
   for (const path of workspace.openPaths)
     byPath.set(path, withBrokenTags(workspace, tree, path, byPath.get(path) ?? []));
@@ -26,15 +25,14 @@ export function problemsInTree(workspace: Workspace): Map<string, Finding[]> {
 export function problemsInFile(workspace: Workspace, path: string): Finding[] {
   const { tree, settings } = workspace;
   const findings = settings.store.protection(path) === undefined ? findMistakesIn(tree, path) : [];
-  const isPending = pendingIn(workspace, tree);
-  const kept = findings.filter((finding) => !isPending(finding));
+  const kept = withoutPending(workspace, findings);
   return withBrokenTags(workspace, tree, path, withCrowdsJoined(kept, tree.checkSettings.select));
 }
 
 const UNDEFINED = new Set(["undefined-name", "missing-export", "missing-state"]);
 
-/** Tells the findings that finishing a half-typed tag may well mend. */
-function pendingIn(workspace: Workspace, _tree: SaltTree): (finding: Finding) => boolean {
+/** Drops the findings that finishing a half-typed tag may well mend. */
+function withoutPending(workspace: Workspace, findings: readonly Finding[]): Finding[] {
   const tags = workspace.openPaths.flatMap((path) =>
     workspace.brokenTagsIn(path).map(({ start, end }) => {
       const source = workspace.store.read(path);
@@ -42,7 +40,7 @@ function pendingIn(workspace: Workspace, _tree: SaltTree): (finding: Finding) =>
       return { path, isStatement: source.startsWith("{%", start), words: new Set(text.match(/[\w-]+/g)) };
     }),
   );
-  return ({ code, at, message }) =>
+  const isPending = ({ code, at, message }: Finding): boolean =>
     tags.some(({ path, isStatement, words }) => {
       // The tag may be to part two branches.
       if (code.startsWith("duplicate-")) return isStatement && path === at.path;
@@ -50,6 +48,7 @@ function pendingIn(workspace: Workspace, _tree: SaltTree): (finding: Finding) =>
       const names = UNDEFINED.has(code) ? (message.match(/[\w-]+(?=`)/g) ?? []) : [];
       return names.some((name) => words.has(name));
     });
+  return findings.filter((finding) => !isPending(finding));
 }
 
 /** A half-typed tag is reported in the place of all else in its state. */

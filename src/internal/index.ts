@@ -28,6 +28,7 @@ export { applySplices } from "../edit/splice.ts";
 export { type Piece, sourceOf, withBracesEscaped } from "../edit/write-scalar.ts";
 export { MUTATORS } from "../jinja/mutators.ts";
 export { parseExpression, parseTemplate } from "../jinja/parse.ts";
+export { isPlainName } from "../jinja/quote.ts";
 export { Bindings, namesBoundBy } from "../jinja/scopes.ts";
 export { firstEndingAfter, holds, locator, SourceError, spanAt, spansOver } from "../jinja/source.ts";
 export { bodiesOf, namesIn } from "../jinja/walk.ts";
@@ -93,6 +94,7 @@ export { isDataValue } from "../model/surroundings.ts";
 export { variablesOnlyFrom } from "../model/template-variables.ts";
 export {
   isKnown,
+  isWithin,
   knownText,
   type PartialString,
   patternOf,
@@ -131,7 +133,7 @@ export { isAccidentalComment } from "../refactor/layout.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
 export { Relocation, readsOwnFolder, relocatedRewrite } from "../refactor/relocation.ts";
 export { callAt, itemFinder } from "../refactor/requisite-items.ts";
-export { isWithin, type ReferenceRewrite } from "../refactor/rewrite.ts";
+export type { ReferenceRewrite } from "../refactor/rewrite.ts";
 export { quoted, respelt, scalarAt } from "../refactor/spelling.ts";
 export { eraseExactly, withoutNames } from "../refactor/unbind.ts";
 export { aliasesOf, unaliased } from "../salt/anchors.ts";

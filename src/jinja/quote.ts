@@ -9,3 +9,6 @@ export function jinjaString(text: string): string {
   );
   return quote + escaped.replaceAll(quote, `\\${quote}`) + quote;
 }
+
+/** Whether a name needs no quotes, as an attribute or a keyword. */
+export const isPlainName = (name: string): boolean => /^[a-z_]\w*$/i.test(name);

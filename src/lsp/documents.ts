@@ -48,21 +48,17 @@ export class Documents {
 
   /** A file of a nested repository is in the trees around that too. The innermost comes last. */
   filesOf(uri: string): File[] {
-    if (!uri.startsWith("file:")) return [];
-    const real = realPathOf(fileURLToPath(uri));
-    return [...this.workspaces.values()]
-      .sort((a, b) => a.root.length - b.root.length)
-      .flatMap((workspace) => {
-        const path = within(workspace.root, real);
-        return path ? { workspace, path } : [];
-      });
+    return uri.startsWith("file:") ? this.#filesAt(realPathOf(fileURLToPath(uri))) : [];
   }
 
   /** Gives the trees the text of a document that was opened or changed. */
   share(document: TextDocument): File[] {
-    if (!this.fileOf(document.uri, true)) return [];
-    this.#uris.set(realPathOf(fileURLToPath(document.uri)), document.uri);
-    const files = this.filesOf(document.uri);
+    if (!document.uri.startsWith("file:")) return [];
+    const file = fileURLToPath(document.uri);
+    this.#addTreeOf(file);
+    const real = realPathOf(file);
+    const files = this.#filesAt(real);
+    if (files.length > 0) this.#uris.set(real, document.uri);
     for (const { workspace, path } of files) workspace.setBuffer(path, document.getText());
     return files;
   }
@@ -81,6 +77,20 @@ export class Documents {
       if (other.uri !== uri && other.uri.startsWith("file:") && realPathOf(fileURLToPath(other.uri)) === real)
         this.share(other);
     return files;
+  }
+
+  /** Has each tree take in what has changed on disk. Gives those in which something has. */
+  poll(): Workspace[] {
+    return [...this.workspaces.values()].filter((workspace) => workspace.poll());
+  }
+
+  #filesAt(real: string): File[] {
+    return [...this.workspaces.values()]
+      .sort((a, b) => a.root.length - b.root.length)
+      .flatMap((workspace) => {
+        const path = within(workspace.root, real);
+        return path ? { workspace, path } : [];
+      });
   }
 
   #addTreeOf(file: string): void {

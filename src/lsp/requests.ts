@@ -92,8 +92,7 @@ export function answerRequests(connection: Connection, documents: Documents, dia
   );
   // An edit must fit the disk as it is now, which the editor may not have told of yet.
   const pollDisk = (): void => {
-    for (const workspace of documents.workspaces.values())
-      if (workspace.poll()) diagnostics.treeChanged(workspace);
+    for (const workspace of documents.poll()) diagnostics.treeChanged(workspace);
   };
   const rename = onSubject(async (subject, { workspace, path }, { newName }: RenameParams) => {
     const plan = await planRename(workspace, path, subject, newName);

@@ -34,6 +34,6 @@ export function watchDisk(
     );
   else
     setInterval(() => {
-      for (const workspace of documents.workspaces.values()) if (workspace.poll()) onChange(workspace);
+      for (const workspace of documents.poll()) onChange(workspace);
     }, POLL_MS).unref();
 }

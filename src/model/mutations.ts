@@ -1,5 +1,4 @@
 // The tags of a file that may change a list or a mapping in place, so that later ones read something else.
-
 import { methodCall } from "../jinja/access.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
 import { MUTATORS } from "../jinja/mutators.ts";

@@ -1,4 +1,5 @@
 import type { Span } from "../jinja/ast.ts";
+import { holds } from "../jinja/source.ts";
 import { GAP } from "../salt/globs.ts";
 import type { Pattern } from "../salt/intent.ts";
 import type { Shape } from "./value.ts";
@@ -127,6 +128,9 @@ export const saysSomething = ({ text }: Pick<PartialString, "text">): boolean =>
 export const patternOf = ({ text }: Pick<PartialString, "text">): Pattern => text.split(/\0+/);
 
 export const siteKey = ({ path, start }: Pick<Site, "path" | "start">): string => `${path}:${start}`;
+
+export const isWithin = (inner: Site, outer: Site): boolean =>
+  inner.path === outer.path && holds(outer, inner);
 
 /** A name that Jinja's code has without quotes: an attribute or a keyword. */
 export const bareText = (text: string, path: string, start: number | undefined): PartialString =>

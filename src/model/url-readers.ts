@@ -1,13 +1,13 @@
 // What Jinja does with a `salt://` URL that it holds as a value, other than hand it on.
 import { addTo } from "../base/maps.ts";
-import { holds, spanAt } from "../jinja/source.ts";
+import { spanAt } from "../jinja/source.ts";
 import { walkExpression } from "../jinja/walk.ts";
 import { searchableText } from "../salt/files.ts";
 import { contentsIn } from "./contents.ts";
 import { BLIND, holdsShape } from "./fingerprint.ts";
 import { isReadElsewhere } from "./readers.ts";
 import type { Read, Render } from "./render.ts";
-import { type Literal, type PartialString, type Site, siteKey } from "./text.ts";
+import { isWithin, type Literal, type PartialString, type Site, siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 import { onlyText, type Shape, type Value, withPillar } from "./value.ts";
@@ -37,8 +37,6 @@ const TESTS = new Map<string, (left: string, right: string) => boolean>([
   ...["==", "!="].map((name) => [name, (a: string, b: string) => a === b] as const),
 ]);
 
-const covers = (outer: Site, inner: Site): boolean => outer.path === inner.path && holds(outer, inner);
-
 const liveReadsIn = (renders: readonly Render[]): Read[] =>
   [...new Set(renders.flatMap(({ trace }) => trace.parts))].flatMap(({ reads }) =>
     reads.filter(({ isDead }) => !isDead),
@@ -56,7 +54,7 @@ export class UrlReaders {
       const { use } = change;
       addTo(this.#references, use.path, use);
       for (const { literal, offset: from = 0, text } of use.via === "url" ? use.name.pieces : [])
-        if (literal && covers(use, literal))
+        if (literal && isWithin(literal, use))
           addTo(this.#spellings, siteKey(literal), { ...change, from, to: from + text.length });
     }
   }
@@ -76,7 +74,7 @@ export class UrlReaders {
           derives(read.value) || (read.use === "decide" && texts.some((text) => this.#decides(read, text)))
         );
       // What a reference that follows the URL is to give is worked out on its own.
-      if (this.#references.get(read.path)?.some((use) => covers(use, read))) return false;
+      if (this.#references.get(read.path)?.some((use) => isWithin(read, use))) return false;
       const after = (): string =>
         /^\s*-?\}\}(.*)/.exec(this.#tree.read(read.path).slice(read.end, read.end + 80))?.[1] ?? "";
       return derives(read.value) || texts.some((text) => this.#isAltered(text, after()));
@@ -177,7 +175,7 @@ export class UrlReaders {
 /** Whether the URL of a folder serves only as the start of other references, as in `{{ base }}/a.conf`. */
 export function isOnlyBase(tree: SaltTree, base: Use): boolean {
   const literal = base.whole.pieces[0]?.literal;
-  if (!literal || !covers(base, literal)) return false;
+  if (!literal || !isWithin(literal, base)) return false;
   const isOwn = (other: Literal | undefined): boolean =>
     other !== undefined && siteKey(other) === siteKey(literal);
   const renders =
@@ -185,7 +183,7 @@ export function isOnlyBase(tree: SaltTree, base: Use): boolean {
   const built = renders.flatMap(({ uses }) =>
     uses.filter(
       (use) =>
-        use.kind === "file" && !covers(base, use) && use.whole.pieces.some((piece) => isOwn(piece.literal)),
+        use.kind === "file" && !isWithin(use, base) && use.whole.pieces.some((piece) => isOwn(piece.literal)),
     ),
   );
   // A call whose result is not used leaves no read.
@@ -194,6 +192,6 @@ export function isOnlyBase(tree: SaltTree, base: Use): boolean {
   return (
     built.length > 0 &&
     ![...new Set(renders.flatMap(({ trace }) => [...trace.files]))].some(copiesFolder) &&
-    !isReadElsewhere(tree, literal, (place) => [base, ...built].some((use) => covers(use, place)))
+    !isReadElsewhere(tree, literal, (place) => [base, ...built].some((use) => isWithin(place, use)))
   );
 }

@@ -1,5 +1,4 @@
 // Rewrites a look-up for a key that goes to another parent or depth.
-
 import { methodCall } from "../jinja/access.ts";
 import type { Expression } from "../jinja/ast.ts";
 import { spanAt } from "../jinja/source.ts";

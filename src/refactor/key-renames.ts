@@ -4,13 +4,13 @@ import { yamlString } from "../edit/quote.ts";
 import { replaceText } from "../edit/replace.ts";
 import { applySplices, type Splice } from "../edit/splice.ts";
 import type { Expression, Span } from "../jinja/ast.ts";
-import { jinjaString } from "../jinja/quote.ts";
+import { isPlainName, jinjaString } from "../jinja/quote.ts";
 import { holds, spanAt } from "../jinja/source.ts";
 import { DICT_METHODS } from "../model/keys/operations.ts";
 import type { KeyReference } from "../model/keys/references.ts";
 import { type Spelling, spellingKey } from "../model/keys/steps.ts";
 import { isReadElsewhere } from "../model/readers.ts";
-import type { Literal, Site } from "../model/text.ts";
+import { isWithin, type Literal } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, editAt } from "../salt/edit.ts";
@@ -20,7 +20,7 @@ import { overwritten, scalarAt, stringLike } from "./spelling.ts";
 
 /** `.name`, or `['name']` where Jinja would not take the first for a key. */
 export const attributeCode = (name: string): string =>
-  /^[a-z_]\w*$/i.test(name) && !DICT_METHODS.has(name) ? `.${name}` : `[${jinjaString(name)}]`;
+  isPlainName(name) && !DICT_METHODS.has(name) ? `.${name}` : `[${jinjaString(name)}]`;
 
 /** Every expression of the tag that holds an offset. */
 export function expressionsAt(document: SaltDocument, offset: number): Expression[] {
@@ -74,7 +74,7 @@ export class KeyEdits {
       (each) =>
         each.type === "Call" && each.args.some((argument) => argument.start === start && argument.keyword),
     );
-    if (!call || !/^[a-z_]\w*$/i.test(to)) return false;
+    if (!call || !isPlainName(to)) return false;
     this.splice(path, call, { start, end, text: to });
     return true;
   }
@@ -153,10 +153,11 @@ export function isBorrowed(
   { at, spelling, step }: KeyReference,
   references: readonly KeyReference[],
 ): boolean {
-  const isIn = (outer: Site, inner: Site): boolean => outer.path === inner.path && holds(outer, inner);
   if (!spelling) return false;
   const { path, end } = spelling.literal;
-  if (step ? isIn(at, spelling.literal) : /^\s*(?::|=(?!=))/.test(tree.read(path).slice(end, end + 80)))
+  if (step ? isWithin(spelling.literal, at) : /^\s*(?::|=(?!=))/.test(tree.read(path).slice(end, end + 80)))
     return false;
-  return isReadElsewhere(tree, spelling.literal, (place) => references.some((each) => isIn(each.at, place)));
+  return isReadElsewhere(tree, spelling.literal, (place) =>
+    references.some((each) => isWithin(place, each.at)),
+  );
 }

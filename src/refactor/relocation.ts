@@ -1,12 +1,12 @@
 import { groupBy } from "../base/maps.ts";
 import { fingerprint } from "../model/fingerprint.ts";
 import type { Read, Render, Variant } from "../model/render.ts";
-import { siteKey, slice } from "../model/text.ts";
+import { isWithin, siteKey, slice } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import { onlyText } from "../model/value.ts";
 import { searchableText } from "../salt/files.ts";
-import { isWithin, type ReferenceRewrite } from "./rewrite.ts";
+import type { ReferenceRewrite } from "./rewrite.ts";
 
 /** Text that a file's own location, or its loader's, has a say in. */
 const READS_LOCATION =

@@ -1,7 +1,7 @@
 import { addTo, groupBy } from "../base/maps.ts";
 import type { NameValue } from "../model/name-value.ts";
 import { isReadElsewhere } from "../model/readers.ts";
-import { type Literal, type Site, siteKey } from "../model/text.ts";
+import { isWithin, type Literal, type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { Use } from "../model/uses.ts";
 import type { Edit } from "../salt/edit.ts";
@@ -27,9 +27,6 @@ export interface Rewriting {
   /** Those where text is written in the place of a loop's variable or a macro's parameter. */
   readonly fixed: readonly NameValue[];
 }
-
-export const isWithin = (inner: Site, outer: Site): boolean =>
-  inner.path === outer.path && outer.start <= inner.start && inner.end <= outer.end;
 
 /**
  * Makes references say their new values. It edits the literal text that they are built from: in the reference or,

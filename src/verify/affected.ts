@@ -127,12 +127,11 @@ function keysTestedBy({ expression }: Test): string[] {
 /** The tags that spell a key, in a file and in those that are rendered with it. */
 function tagsWith(side: Side, path: string, key: string): Pick<Goal, "path" | "start">[] {
   const near = new Set(side.tree.index.rendersWith(path).flatMap(({ trace }) => [...trace.files]));
+  const word = prefilter.word(key);
   return [...near].flatMap((each) => {
     const { source = "", tags = [] } = side.templateOf(each) ?? {};
     return tags
-      .filter(
-        ({ kind, start, end }) => kind !== "comment" && prefilter.word(key).test(source.slice(start, end)),
-      )
+      .filter(({ kind, start, end }) => kind !== "comment" && word.test(source.slice(start, end)))
       .map(({ start }) => ({ path: each, start }));
   });
 }

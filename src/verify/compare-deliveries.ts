@@ -29,12 +29,9 @@ export function failureOf(
   { renames, guardedKeys }: Pick<Terms, "renames" | "guardedKeys">,
 ): string | undefined {
   // A stand-in is not there for `is defined`, so with one for a guarded key the sides are not alike.
-  const isAlike = before && !before.standIns.some((key) => guardedKeys.has(key));
-  const fresh =
-    before &&
-    isAlike &&
-    after.standIns.find((key) => !before.standIns.includes(key) && !renames.isNewName(key));
-  return reasonOf(after) ?? (fresh ? `it needs \`${fresh}\`, which is missing` : undefined);
+  if (!before || before.standIns.some((key) => guardedKeys.has(key))) return reasonOf(after);
+  const fresh = after.standIns.find((key) => !before.standIns.includes(key) && !renames.isNewName(key));
+  return reasonOf(after) ?? (fresh && `it needs \`${fresh}\`, which is missing`);
 }
 
 /** How the files that a state puts on the minion differ. `isExplained` if the state's own edit may change them. */

@@ -9,6 +9,8 @@ type Summary = Pick<Verification, "notVerified" | "changedFiles" | "changedLines
 
 /** How much of a change Salt rendered, over all profiles. */
 export class Reach {
+  /** The keys that the tree read before, and that the change tests for. */
+  readonly guardedKeys: ReadonlySet<string>;
   readonly #sides: readonly [Side, Side];
   readonly #lines: ReadonlyMap<ChangedFile, readonly ChangedLine[]>;
   readonly #affected: readonly Affected[];
@@ -27,16 +29,12 @@ export class Reach {
       files.filter((file) => !isIdle(file)).map((file) => [file, changedLines(file, before, after)]),
     );
     this.#affected = affectedBy(this.#lines, this.#sides);
+    this.guardedKeys = new Set(this.#affected.flatMap(({ guards = [] }) => guards));
     const watchedOn = (side: Side): string[] => [
       ...files.flatMap((file) => (side === before ? file.before : file.after) ?? []),
       ...this.#affected.flatMap((each) => (each.side === side ? each.path : [])),
     ];
     this.#coverages = new Map(this.#sides.map((side) => [side, new Coverage(side, watchedOn(side))]));
-  }
-
-  /** The keys that the tree read before, and that the change tests for. */
-  get guardedKeys(): Set<string> {
-    return new Set(this.#affected.flatMap(({ guards = [] }) => guards));
   }
 
   coverageOf(side: Side): Coverage {

@@ -5,6 +5,7 @@ import {
   type Edit,
   type Expression,
   edit,
+  isPlainName,
   jinjaString,
   MUTATORS,
   methodCall,
@@ -38,7 +39,7 @@ export function probeFor(server: Argument, document: SaltDocument, context: Cont
 /** `CA` and `server` in `CA.server` or `CA['server']`. */
 function lookupIn(expression: Expression | undefined): { variable: string; key: string } | undefined {
   const [variable, key = "", more] = (expression && namePath(expression)) ?? [];
-  return variable && more === undefined && /^[a-z_]\w*$/i.test(key) ? { variable, key } : undefined;
+  return variable && more === undefined && isPlainName(key) ? { variable, key } : undefined;
 }
 
 /** For each run, the server that each map file's one `reachable_cmd` probes. */

@@ -3,6 +3,7 @@ import { memoized } from "../../base/maps.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 import { lookUp } from "../collections.ts";
+import { defaultsFilesIn } from "../named-files.ts";
 import { loadNodes } from "../node.ts";
 import { split } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
@@ -45,10 +46,7 @@ export class DataCalls {
     if (text?.kind !== "text" || other) return undefined;
     if (via !== "defaults.get") return this.#load(path, DATA_URL.exec(text.text)?.slice(1) ?? []);
     const [folder, ...keys] = split(text, ":");
-    const object = this.#load(
-      path,
-      ["yaml", "json"].map((extension) => `${folder?.text}/defaults.${extension}`),
-    );
+    const object = this.#load(path, defaultsFilesIn(folder?.text ?? ""));
     if (!object) return undefined;
     const at = { path, start: node.start, end: node.end };
     this.#found({ kind: "look-up", at, via, object, path: keys, delimiter: ":", node });

@@ -1,12 +1,12 @@
 // Where a key is written and no render shows it: in examples, dead branches, Python, scripts and documentation.
 import { addTo, memoized } from "../../base/maps.ts";
-import { holds } from "../../jinja/source.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { prefilter } from "../../salt/prefilter.ts";
 import { formatOf } from "../formats.ts";
 import { type Mention, mentionsOf } from "../mentions.ts";
 import { summarizeScalar } from "../summary.ts";
 import type { Site } from "../text.ts";
+import { isWithin } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { type Datum, lineOf, topDatum } from "./datum.ts";
 import { keyFlow } from "./flow.ts";
@@ -121,8 +121,7 @@ export function leftoversOf(
         /(?:^|[-{,])\s*["']?$/.test(before) &&
         /^["']?:/.test(after) &&
         setsGrains(path);
-      const isParsed =
-        /^\\?["']?:/.test(after) && parsed.some((text) => text.path === path && holds(text, mention));
+      const isParsed = /^\\?["']?:/.test(after) && parsed.some((text) => isWithin(mention, text));
       return spellsPath(mention) || isUnread || isSet || isParsed ? as("text") : [];
     }
     // A module may take the parent in one place and the key in another, or make the key.

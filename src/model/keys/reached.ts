@@ -1,5 +1,4 @@
 // Which keys of pillar the tree's look-ups and loops reach.
-
 import { groupBy, once } from "../../base/maps.ts";
 import { GAP } from "../../salt/globs.ts";
 import { saysSomething } from "../text.ts";

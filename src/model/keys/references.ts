@@ -186,10 +186,10 @@ export class KeyReferences {
   #tieOf(step: Step): Tie {
     const { lookUp, level, holders } = step;
     const { at, via, path } = lookUp;
-    const twins = holders.filter(isPath).flatMap((each) => (this.#twinAt(each) ? [each] : []));
-    const fits = holders
-      .filter(isPath)
-      .filter((each) => !twins.includes(each))
+    const paths = holders.filter(isPath);
+    const twins = paths.map((each) => this.#twinAt(each));
+    const fits = paths
+      .filter((_, index) => !twins[index])
       // `config.get` tries both pillar and the grains.
       .filter(({ kind }) => kind === this.#store || !via.startsWith("config."))
       .map(({ kind, parts }) => {
@@ -204,7 +204,7 @@ export class KeyReferences {
     const own = { at, via, step, spelling: spellingOf(path[level] as PartialString) };
     return {
       references: [own, ...this.#entriesIn(holders, at)],
-      twins: twins.map((each) => this.#twinAt(each) ?? []),
+      twins: twins.filter((each) => each !== undefined),
       fit: best(isOpaque ? [...fits, "unknown"] : fits),
       isShared:
         (isOpaque && holders.every(({ kind }) => kind === "opaque")) || fits.some((each) => each !== "yes"),

@@ -1,12 +1,11 @@
 import { addTo, closure, groupBy, memoized } from "../../base/maps.ts";
-import { holds } from "../../jinja/source.ts";
 import { lookUp } from "../collections.ts";
 import { type Fetch, fetchesIn } from "../fetches.ts";
 import { type DataNode, dataTagsIn } from "../node.ts";
 import type { Render } from "../render.ts";
 import { linksOf } from "../state-links.ts";
 import type { State } from "../states.ts";
-import { knownText, siteKey } from "../text.ts";
+import { isWithin, knownText, siteKey } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { union, type Value } from "../value.ts";
 
@@ -78,7 +77,7 @@ export class TemplateContexts {
     if (!state.args("template").some(({ scalars }) => scalars.some((each) => each.canBe("jinja")))) return [];
     const sources = state.args("source").flatMap((source) => source.descendants());
     return this.#switchesIn(state.render)
-      .filter(({ at }) => sources.some((source) => source.path === at.path && holds(source, at)))
+      .filter(({ at }) => sources.some((source) => isWithin(at, source)))
       .flatMap((use) => {
         const { certain, possible } = this.#tree.index.filesOf(use);
         return [...certain, ...possible];

@@ -1,5 +1,4 @@
 // The files that one file's references lead to.
-
 import { addTo, groupBy, memoized, once } from "../../base/maps.ts";
 import { couldMatch, GAP, isGlob } from "../../salt/globs.ts";
 import { couldPrint } from "../../salt/intent.ts";

@@ -1,13 +1,12 @@
 // Where a variable may be read, or given, in a way that the model cannot follow.
-
 import { addTo, memoized } from "../../base/maps.ts";
-import { holds, spanAt } from "../../jinja/source.ts";
+import { spanAt } from "../../jinja/source.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
 import { loadsInContents } from "../contents.ts";
 import { REACTOR_NAMES } from "../entries.ts";
 import { perTree } from "../per-tree.ts";
-import type { Site } from "../text.ts";
+import { isWithin, type Site } from "../text.ts";
 import type { SaltTree } from "../tree.ts";
 import { jinjaFiles, type LoadTag, runsAt } from "./files.ts";
 import { giversIn } from "./givers.ts";
@@ -79,10 +78,7 @@ function unseenTemplates(tree: SaltTree, key: KeyWord): VariableDoubt[] {
         doubtAt(at, "this template is given it, and Jinja rejects it"),
       ),
       ...loadsInContents(tree)
-        .filter(
-          ({ at, files }) =>
-            contents.some((node) => node.path === at.path && holds(node, at)) && inFiles(files).length > 0,
-        )
+        .filter(({ at, files }) => contents.some((node) => isWithin(at, node)) && inFiles(files).length > 0)
         .map(({ at }) => doubtAt(at, "this text is rendered again, and then loads a file that may read it")),
       ...contents
         .filter((node) =>

@@ -12,9 +12,9 @@ export class Stamps {
   }
 
   watch(paths: readonly string[]): void {
-    for (const path of new Set(paths.flatMap((each) => [each, ...foldersOf(each)])))
-      if (!this.#stamps.has(path)) this.#stamps.set(path, this.#stampOf(path));
-    for (const folder of new Set(paths.flatMap(foldersOf))) this.#watchEmptyFolders(folder);
+    const folders = new Set(paths.flatMap(foldersOf));
+    for (const path of [...paths, ...folders]) this.#stamp(path);
+    for (const folder of folders) this.#watchEmptyFolders(folder, folders);
   }
 
   /** Those that changed since they were watched, or since this was last asked. */
@@ -27,13 +27,17 @@ export class Stamps {
   }
 
   /** No listed file leads to these, and a file may come into one. */
-  #watchEmptyFolders(folder: string): void {
+  #watchEmptyFolders(folder: string, listed: ReadonlySet<string>): void {
     for (const entry of this.#entriesOf(folder).filter((each) => each.isDirectory())) {
       const path = posix.join(folder, entry.name);
-      if (!this.#entriesOf(path).every((each) => each.isDirectory())) continue;
-      if (!this.#stamps.has(path)) this.#stamps.set(path, this.#stampOf(path));
-      this.#watchEmptyFolders(path);
+      if (listed.has(path) || !this.#entriesOf(path).every((each) => each.isDirectory())) continue;
+      this.#stamp(path);
+      this.#watchEmptyFolders(path, listed);
     }
+  }
+
+  #stamp(path: string): void {
+    if (!this.#stamps.has(path)) this.#stamps.set(path, this.#stampOf(path));
   }
 
   #entriesOf(folder: string): Dirent[] {
