@@ -140,7 +140,7 @@ export { aliasesOf, unaliased } from "../salt/anchors.ts";
 export { default as extensions } from "../salt/data/extensions.json" with { type: "json" };
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };
 export { default as signatures } from "../salt/data/signatures.json" with { type: "json" };
-export { editAt } from "../salt/edit.ts";
+export { editAt, intendingFile } from "../salt/edit.ts";
 export { GAP, overlap, widenGlob } from "../salt/globs.ts";
 export { isSaltsKey } from "../salt/own-keys.ts";
 export { foldersOf, isUnder } from "../salt/paths.ts";

@@ -17,7 +17,7 @@ import { type Datum, nodesOf } from "../model/keys/datum.ts";
 import { pillarKeyOf } from "../model/keys/readers.ts";
 import type { Root } from "../model/keys/roots.ts";
 import type { Spot } from "../model/keys/search.ts";
-import { type Edit, edit, insertion } from "../salt/edit.ts";
+import { type Edit, edit, insertion, intendingFile } from "../salt/edit.ts";
 import { JinjaCode } from "../salt/jinja-code.ts";
 import { valueAsJinja } from "../salt/yaml-as-jinja.ts";
 
@@ -148,7 +148,7 @@ export function removeEntries({ root, holder }: Spot, entries: readonly Datum[],
 export function intendingKey({ root, holder }: Spot, name: string, made: Edit): Edit {
   if (root.call) return root.call.intending(made, ...(root.above ?? []));
   const pillar = pillarKeyOf(root, holder);
-  if (!pillar) return edit.intending(made, { kind: "file", path: made.path });
+  if (!pillar) return intendingFile(made);
   const key = pillar.isWhole && name !== "*" ? [...pillar.key, name] : pillar.key;
   return edit.intending(made, { kind: "pillar", key: key.join(":") });
 }

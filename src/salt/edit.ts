@@ -198,3 +198,6 @@ export const edit = {
     intents: [...(made.intents ?? []), ...intents],
   }),
 };
+
+/** For an edit to a config or a data file: a state may deliver it or load it, and `--verify` is to expect that. */
+export const intendingFile = (made: Edit): Edit => edit.intending(made, { kind: "file", path: made.path });

@@ -1,11 +1,11 @@
 import { defineTransform, edit } from "salt-codemod/transform";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { planRun } from "../../src/run/planner.ts";
 import { verifyPlan } from "../../src/verify/verify.ts";
 import { state, tree } from "../cli/support.ts";
 import { saltBin } from "../support/python.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
-import { lines, optionsFor, RELEASES } from "./support.ts";
+import { lines, optionsFor, RELEASES, sls } from "./support.ts";
 
 function treeWithSalt(files, release = "3008") {
   const made = tree(files);
@@ -60,6 +60,36 @@ test.each([
   const { status, stderr } = run(["apply", "cert-ca-gate", "--peer-configured", "--verify", "--strict"]);
   expect(stderr).toContain("all accounted for");
   expect(status).toBe(0);
+});
+
+describe.each([
+  ["copies", []],
+  ["renders", ["template: jinja"]],
+])("where a state %s one of Salt's own files", (_, more) => {
+  test.each([
+    ["cert-ca-gate", "master", "peer:\n  .*:\n    - x509.sign_remote_certificate\n", []],
+    ["jinja-environment-settings", "master", "jinja_trim_blocks: True\n", []],
+    ["use-superseded", "minion", "use_superseded:\n  - module.run\n  - other\n", []],
+    ["ssh-isolate-pillar", "roster", "web1: 192.0.2.10\n", ["--roster", "salt/conf/roster"]],
+    [
+      "expr-form-in-reactors",
+      "sync.sls",
+      "sync:\n  local.test.ping:\n    - tgt: a\n    - expr_form: list\n",
+      [],
+    ],
+  ])("the edit that %s makes to it is accounted for", (transform, name, text, options) => {
+    const { run, read } = treeWithSalt({
+      "salt/ca/map.jinja": "{% set CA = {'server': 'ca1'} %}\n",
+      "salt/web/ssl.sls": CERTIFICATE,
+      "salt/deliver.sls": sls([`/etc/salt/${name}`, "file.managed", `source: salt://conf/${name}`, ...more]),
+      [`salt/conf/${name}`]: text,
+    });
+    const { status, stderr } = run(["apply", transform, ...options, "--verify"]);
+    expect(stderr).toContain(`from salt/conf/${name}:`);
+    expect(stderr).toContain("all accounted for");
+    expect(status).toBe(0);
+    expect(read(`salt/conf/${name}`)).not.toBe(text);
+  });
 });
 
 test("a dry run keeps the patch alone on standard output, and renders for the given minion", () => {

@@ -2,6 +2,7 @@ import {
   canCoexist,
   covers,
   edit,
+  intendingFile,
   prefilter,
   type TransformContext,
   type YamlNode,
@@ -179,7 +180,7 @@ export function allowPing(
     if (!first) continue;
     const message = `${whoMayPing(granted, servers, pingTarget)}. Get this config onto the master and restart the master before you deploy the states. Until then, gated certificates are not renewed, and no run fails`;
     const key = `peer in ${path}`;
-    change("permit test.ping to the minions that may sign", edits, {
+    change("permit test.ping to the minions that may sign", edits.map(intendingFile), {
       key,
       supporting: !gatesExist,
       notes: [{ at: first, severity: "warning", code: "restart-master", message }],

@@ -5,6 +5,7 @@ import {
   covers,
   type Edit,
   edit,
+  intendingFile,
   isTrue,
   mergedMappings,
   portableEntries,
@@ -44,7 +45,7 @@ export function isolate(host: YamlNode, setup: Setup, context: TransformContext)
   }
   const { scalar } = host;
   const isOpaque = scalar?.style === "plain" && scalar.expression;
-  context.change(`isolate the pillar of ${id}`, edits, {
+  context.change(`isolate the pillar of ${id}`, edits.map(intendingFile), {
     unsafe: isOpaque ? `${scalar.source} is taken for an address, but could print a mapping` : undefined,
     // Hosts that share a mapping through an alias need the edit only once.
     key: `${host.path}:${edits.map(({ start }) => start)}`,

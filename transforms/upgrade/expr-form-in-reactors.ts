@@ -1,4 +1,4 @@
-import { defineTransform, prefilter } from "salt-codemod/internal";
+import { defineTransform, intendingFile, prefilter } from "salt-codemod/internal";
 import { retarget } from "./targeting.ts";
 
 const MENTION = prefilter.key("expr_form");
@@ -24,7 +24,7 @@ export default defineTransform({
     if (context.tree.roleOf(document.path) === "other") return;
     for (const id of document.outline.bodies.flatMap((body) => document.roots(body, MENTION))) {
       for (const reaction of id.entries.filter(({ key }) => REACTION.test(key?.text ?? "")))
-        retarget(reaction, `${reaction.key?.text} of ${id.key?.text}`, context);
+        retarget(reaction, `${reaction.key?.text} of ${id.key?.text}`, context, intendingFile);
     }
   },
 });

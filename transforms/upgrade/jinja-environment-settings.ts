@@ -3,6 +3,7 @@ import {
   defineTransform,
   type Edit,
   edit,
+  intendingFile,
   type YamlNode,
   yamlEntry,
 } from "salt-codemod/internal";
@@ -38,7 +39,10 @@ export default defineTransform({
         environments.every(({ scalars, holes }) => scalars.length + holes.length === 0);
       if (!isTarget(path)) continue;
       if (isPlain)
-        change("move the Jinja settings into jinja_env and jinja_sls_env", moved(own, environments));
+        change(
+          "move the Jinja settings into jinja_env and jinja_sls_env",
+          moved(own, environments).map(intendingFile),
+        );
       else {
         for (const setting of own)
           warn(

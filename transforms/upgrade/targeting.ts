@@ -17,7 +17,7 @@ export function retarget(
   list: YamlNode,
   label: string,
   { change, refuse }: Pick<TransformContext, "change" | "refuse">,
-  mark = (made: Edit): Edit => made,
+  mark: (made: Edit) => Edit,
 ): void {
   const holders = [list, ...list.items];
   for (const holder of holders) {

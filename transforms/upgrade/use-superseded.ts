@@ -1,4 +1,4 @@
-import { daemonSettings, defineTransform, edit } from "salt-codemod/internal";
+import { daemonSettings, defineTransform, edit, intendingFile } from "salt-codemod/internal";
 
 export default defineTransform({
   name: "use-superseded",
@@ -27,7 +27,7 @@ export default defineTransform({
         continue;
       }
       const removed = items.length === setting.children.length ? [setting] : items;
-      change("remove module.run from use_superseded", removed.map(edit.remove));
+      change("remove module.run from use_superseded", removed.map(edit.remove).map(intendingFile));
     }
   },
 });
