@@ -8,6 +8,7 @@ import { namesIn, tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
 import { changedArgument, MERGES_INTO } from "../salt/changed-arguments.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
+import { filesLoadedAt } from "./render.ts";
 import type { SaltTree } from "./tree.ts";
 
 type Name = Extract<Expression, { type: "Name" }>;
@@ -95,7 +96,7 @@ export function mutationsIn(tree: SaltTree, document: SaltDocument): Mutation[] 
   // A file that is given this one's variables may change them.
   const changedByLoad = (node: TemplateNode): Variable[] =>
     node.type === "Include" || (node.type === "Import" && node.withContext)
-      ? parsed(new Set(loads.flatMap(({ at, files }) => (at.path === path && holds(node, at) ? files : []))))
+      ? parsed(new Set(filesLoadedAt(loads, path, node)))
           .flatMap((file) =>
             inFile(file).flatMap(({ changed }) =>
               changed.filter(({ name, start }) => !file.bindings.at(name, start).isCertain),

@@ -1,12 +1,12 @@
 import { closure } from "../base/maps.ts";
-import type { Expression } from "../jinja/ast.ts";
+import type { Expression, Span } from "../jinja/ast.ts";
 import type { SwitchLookup } from "./files-switch.ts";
 import type { Frame, Macro } from "./frame.ts";
 import type { Modules } from "./modules.ts";
 import type { NameValue } from "./name-value.ts";
 import type { DataNode } from "./node.ts";
 import { type State, statesIn } from "./states.ts";
-import type { Site } from "./text.ts";
+import { isWithin, type Site } from "./text.ts";
 import { type Use, usesIn } from "./uses.ts";
 import type { KeyShape, Value } from "./value.ts";
 
@@ -36,6 +36,10 @@ export interface Load {
   /** Whether what it prints becomes part of a scalar, so that every byte of it is data. */
   isText: boolean;
 }
+
+/** The files that the tags in one span of a file load. */
+export const filesLoadedAt = (loads: readonly Load[], path: string, { start, end }: Span): string[] =>
+  loads.flatMap(({ at, files }) => (isWithin(at, { path, start, end }) ? files : []));
 
 /** A value that a render prints or decides by. */
 export interface Read extends Site {

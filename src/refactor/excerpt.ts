@@ -8,11 +8,11 @@ import { placeAndProve } from "../edit/place-and-prove.ts";
 import { applySplices, type Splice, sorted } from "../edit/splice.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
-import { holds, spanAt } from "../jinja/source.ts";
+import { spanAt } from "../jinja/source.ts";
 import { walkExpression } from "../jinja/walk.ts";
 import { isRelativeLoad, LOCATION_NAMES, slsVariables } from "../model/location.ts";
 import { mutationsIn } from "../model/mutations.ts";
-import type { Load } from "../model/render.ts";
+import { filesLoadedAt, type Load } from "../model/render.ts";
 import type { SaltTree } from "../model/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
@@ -175,11 +175,7 @@ function changesImport(tree: SaltTree, document: SaltDocument, loads: readonly L
   const { path, bindings } = document;
   const files = new Set(loads.flatMap((load) => load.files));
   const isShared = (node: Span): boolean =>
-    tree.index.loads.renderer
-      .of(path)
-      .trace.loads.some(
-        (load) => load.at.path === path && holds(node, load.at) && load.files.some((file) => files.has(file)),
-      );
+    filesLoadedAt(tree.index.loads.renderer.of(path).trace.loads, path, node).some((file) => files.has(file));
   const mutation = mutationsIn(tree, document).find(({ changed }) =>
     changed.some(({ name, start }) =>
       bindings.at(name, start).bindings.some(({ node }) => node.type === "Import" && isShared(node)),

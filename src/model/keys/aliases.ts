@@ -1,8 +1,8 @@
 import { methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
-import { holds } from "../../jinja/source.ts";
 import { ungrouped } from "../../jinja/walk.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
+import { filesLoadedAt } from "../render.ts";
 import type { SaltTree } from "../tree.ts";
 
 const addsNoKeys = ({ value }: CallArgument): boolean =>
@@ -57,10 +57,7 @@ function isAliasName(
   if (node.type !== "Import")
     return node.type === "Set" && value !== undefined && isAlias(tree, path, value, [...seen, place]);
   const imported = node.bindings.find(({ local }) => local === name)?.imported;
-  const files = tree.index
-    .rendersOf(path)
-    .flatMap(({ trace }) => trace.loads)
-    .flatMap(({ at, files }) => (at.path === path && holds(node, at) ? files : []));
+  const files = tree.index.rendersOf(path).flatMap(({ trace }) => filesLoadedAt(trace.loads, path, node));
   return (
     imported !== undefined &&
     files.length > 0 &&

@@ -8,6 +8,9 @@ export const DICT_METHODS = new Set(
   "clear copy fromkeys get items keys pop popitem setdefault update values".split(" "),
 );
 
+/** These test or change the grain at a path. `grains.setval` takes a single key. */
+export const GRAIN_BY_PATH = /^grains\.(?:has_value|equals|set|append|remove|delkey|delval|get_or_set_hash)$/;
+
 /** The functions that take a path: where it and its delimiter stand among the arguments. */
 export const PATH_FUNCTIONS: readonly (readonly [
   RegExp,
@@ -20,7 +23,7 @@ export const PATH_FUNCTIONS: readonly (readonly [
   [/^pillar\.keys$/, 0, "key", 1],
   [/^pillar\.filter_by$/, 1, "pillar", 9],
   [/^grains\.filter_by$/, 1, "grain", 9],
-  [/^grains\.(?:has_value|equals|set|append|remove|delkey|delval|get_or_set_hash)$/, 0, "key", 9],
+  [GRAIN_BY_PATH, 0, "key", 9],
   [/^(?:pillar\.raw|config\.(?:option|merge)|grains\.setval)$/, 0, "key"],
 ];
 /** These give a mapping whose keys are the paths as they are written. */

@@ -2,6 +2,7 @@
 import { memoized } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
 import type { Store } from "../keys/holders.ts";
+import { GRAIN_BY_PATH } from "../keys/operations.ts";
 import type { NameValue } from "../name-value.ts";
 import type { DataNode } from "../node.ts";
 import type { Render } from "../render.ts";
@@ -22,8 +23,6 @@ const MAY_NAME_KEY = /pillar|config\.|[IJ]\S?@/;
 const KEY_ARGUMENT = /^\w+_pillar$|^pillar_(?:key|name|path)s?$|^contents_grains$/;
 const READER =
   /^(?:(?:pillar|grains)\.(?:get|fetch|items?|data|raw|keys|obfuscate)|config\.(?:get|option|merge))$/;
-const GRAIN_FUNCTION =
-  /^grains\.(?:has_value|equals|set|setval|append|remove|delkey|delval|get_or_set_hash)$/;
 const SLOT = /__slot__:salt:([\w.]+)\(([^)]*)\)((?:\.[^\s.~]+)*)/dg;
 const CHECKS = {
   present: "presence",
@@ -127,7 +126,7 @@ function inCall(node: DataNode): NamedPath[] {
   const called = [
     node.name ?? "",
     ...node.scalars.flatMap(({ texts }) => texts.map(({ text }) => text)),
-  ].find((text) => READER.test(text) || GRAIN_FUNCTION.test(text));
+  ].find((text) => READER.test(text) || GRAIN_BY_PATH.test(text) || text === "grains.setval");
   const holder = called === node.name ? node : holderOf(node);
   if (!called || !holder) return [];
   const delimiter = argumentOf(holder, /^delimiter$/)?.known || ":";
