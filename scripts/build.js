@@ -1,5 +1,7 @@
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import glob from "fast-glob";
 import { build } from "rolldown";
 
 const read = (path) => readFileSync(path, "utf8");
@@ -28,6 +30,12 @@ const common = {
   ],
 };
 
+// The cache is keyed by this, since two builds of one version may differ.
+const sources = glob.sync(["src/**", "transforms/**", "package-lock.json"]).sort();
+const sourceDigest = createHash("sha256")
+  .update(JSON.stringify(sources.map(read)))
+  .digest("hex");
+
 const keepNames = { function: true, class: true };
 
 const builds = await Promise.all([
@@ -40,6 +48,7 @@ const builds = await Promise.all([
   build({
     ...common,
     input: "src/cli/main.ts",
+    transform: { ...common.transform, define: { SOURCE_DIGEST: JSON.stringify(sourceDigest) } },
     output: {
       dir: "dist/cli",
       format: "cjs",

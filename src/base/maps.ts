@@ -1,23 +1,34 @@
+import { type Dependency, dependOn, reusable } from "./dependencies.ts";
+
 export function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
   if (!lists.get(key)?.push(value)) lists.set(key, [value]);
 }
 
-/** Works out the value for each key once. */
+/** Works out the value for each key once. Unlike a plain `Map`, it tells each later caller what the value rests on. */
 export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
+  let dependencies: Map<Key, Dependency> | undefined;
   return (key) => {
     const found = known.get(key);
-    if (found !== undefined || known.has(key)) return found as Value;
-    const value = compute(key);
+    if (found !== undefined || known.has(key)) {
+      dependOn(dependencies?.get(key));
+      return found as Value;
+    }
+    const { value, dependency } = reusable(() => compute(key));
     known.set(key, value);
+    if (dependency) dependencies = (dependencies ?? new Map()).set(key, dependency);
     return value;
   };
 }
 
 /** Works out a value when it is first asked for. */
 export function once<Value>(compute: () => Value): () => Value {
-  const known = memoized<void, Value>(compute);
-  return () => known();
+  let known: { value: Value; dependency: Dependency | undefined } | undefined;
+  return () => {
+    known ??= reusable(compute);
+    dependOn(known.dependency);
+    return known.value;
+  };
 }
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {

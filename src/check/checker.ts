@@ -1,4 +1,4 @@
-import { memoized } from "../base/maps.ts";
+import { memoized, once } from "../base/maps.ts";
 import { locator } from "../jinja/source.ts";
 import type { TreeIndex } from "../model/index.ts";
 import { asApplied, isCompiled, isRenderedBySalt } from "../model/purposes.ts";
@@ -10,6 +10,25 @@ import type { Release } from "../salt/releases.ts";
 import { type Vocabulary, vocabularyOf } from "../salt/vocabulary.ts";
 import type { Finding, Place } from "./finding.ts";
 
+/** What the checkers of one tree have in common. */
+export class Checking {
+  readonly tree: SaltTree;
+  readonly salt: Vocabulary;
+  readonly external: readonly string[];
+  readonly locatorOf = memoized((path: string) => locator(searchableText(this.tree, path)));
+  /** A render as Salt uses it. Absent if Salt does not make it. */
+  readonly asUsed = memoized((render: Render) =>
+    isRenderedBySalt(this.tree, render) ? asApplied(this.tree, render) : undefined,
+  );
+  readonly shared = new Map<unknown, () => readonly Finding[]>();
+
+  constructor(tree: SaltTree, { salt, external = [] }: CheckSettings) {
+    this.tree = tree;
+    this.salt = vocabularyOf(salt);
+    this.external = external;
+  }
+}
+
 /** What a rule is given to ask the model with, and to answer. */
 export class Checker {
   readonly tree: SaltTree;
@@ -20,17 +39,30 @@ export class Checker {
   readonly renders: readonly Render[];
   /** Those of them that Salt compiles as states. */
   readonly stateRenders: readonly Render[];
-  readonly #external: readonly string[];
+  readonly #checking: Checking;
 
-  constructor(tree: SaltTree, { salt, external = [] }: CheckSettings, renders = tree.index.renders) {
+  constructor(checking: Checking, renders: readonly Render[]) {
+    const { tree } = checking;
+    this.#checking = checking;
     this.tree = tree;
     this.index = tree.index;
-    this.salt = vocabularyOf(salt);
-    this.#external = external;
-    this.renders = renders
-      .filter((render) => isRenderedBySalt(tree, render))
-      .map((render) => asApplied(tree, render));
+    this.salt = checking.salt;
+    this.renders = renders.flatMap((render) => checking.asUsed(render) ?? []);
     this.stateRenders = this.renders.filter((render) => isCompiled(tree, render));
+  }
+
+  /** Checks something that many renders share, such as an imported file. `check` is run once for each `subject`. */
+  checkShared(subject: unknown, check: (checker: Checker) => void): void {
+    const { shared } = this.#checking;
+    const findings =
+      shared.get(subject) ??
+      once(() => {
+        const checker = new Checker(this.#checking, []);
+        check(checker);
+        return checker.findings;
+      });
+    shared.set(subject, findings);
+    for (const finding of findings()) this.findings.push(finding);
   }
 
   /** "Salt", or "Salt 3008" where one release was chosen. */
@@ -45,15 +77,16 @@ export class Checker {
     return failing === 0 ? undefined : failing === this.salt.releases.length ? "error" : "warning";
   }
 
-  report(finding: Finding, render?: Render): void {
-    const isOwn = !render || render.path === finding.at.path;
+  report({ at: { path, start }, ...rest }: Finding, render?: Render): void {
+    const finding = { ...rest, at: { path, start } };
+    const isOwn = !render || render.path === path;
     // Other files may print the same line to another effect.
     this.findings.push(isOwn ? finding : { ...finding, entry: render.path, fix: undefined });
   }
 
   /** Whether the project file declares one of these names. */
   isExternal(...names: readonly string[]): boolean {
-    return this.#external.some((glob) => names.some((name) => fnmatch(name, glob)));
+    return this.#checking.external.some((glob) => names.some((name) => fnmatch(name, glob)));
   }
 
   /** `lack` is a sentence on what the tree does not have. `name` stands for all that is told in one warning. */
@@ -62,10 +95,8 @@ export class Checker {
     this.report({ code: "external-name", severity: "warning", at, subject: name, inCrowd: name, message });
   }
 
-  readonly #locator = memoized((path: string) => locator(searchableText(this.tree, path)));
-
   /** `path:line`. */
   place({ path, start }: Place): string {
-    return `${path}:${this.#locator(path)(start).line}`;
+    return `${path}:${this.#checking.locatorOf(path)(start).line}`;
   }
 }

@@ -1,7 +1,4 @@
-import type { SaltTree } from "../model/tree.ts";
 import { type Code, isCode } from "./codes.ts";
-import { conditionsAt } from "./conditions.ts";
-import type { Finding } from "./finding.ts";
 
 const NEVER = /^(?:el)?if (?:[Ff]alse|0)$/;
 const ASKS_RELEASE = /saltversion|salt_version|test\.version|sys\.(?:list_|state_)/i;
@@ -19,10 +16,9 @@ const GUARDS: Partial<Record<Code, readonly RegExp[]>> = {
 };
 
 /** Whether a finding is under an `if` that asks first: which release this is, or whether a file exists. */
-export function isGuarded(tree: SaltTree, { code, at }: Finding): boolean {
+export function isGuarded(code: string, conditions: readonly string[]): boolean {
   const guards = isCode(code) ? GUARDS[code] : undefined;
   return (
-    guards !== undefined &&
-    conditionsAt(tree, at).some((condition) => guards.some((guard) => guard.test(condition)))
+    guards !== undefined && conditions.some((condition) => guards.some((guard) => guard.test(condition)))
   );
 }

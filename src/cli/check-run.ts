@@ -5,7 +5,9 @@ import { excerpts } from "../report/excerpt.ts";
 import { renderDiagnostics } from "../report/text.ts";
 import { count, ofSeverity, printableJson, visible } from "../report/words.ts";
 import { readBaseline, writeBaseline } from "../run/baseline.ts";
+import { checkWithCache } from "../run/cached-check.ts";
 import { checkTree } from "../run/check.ts";
+import { cacheFolder } from "../run/disk/cache.ts";
 import { findRoot } from "../run/disk/root.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { CheckFlags } from "./check.ts";
@@ -13,6 +15,9 @@ import { EXIT } from "./exit.ts";
 import { openSettings } from "./settings.ts";
 import { print, styleFor, tell } from "./terminal.ts";
 import { tuneFor } from "./tuning.ts";
+
+/** Of all that the command is built from. The build puts it in. */
+declare const SOURCE_DIGEST: string;
 
 export async function runCheck(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const { baseline: file, updateBaseline, select, ignore = [] } = flags;
@@ -33,7 +38,12 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     select: select ?? check.select,
     ignore: ignored,
   };
-  const checked = checkTree({ ...settings, check: chosen }, baseline);
+  const checked = flags.cache
+    ? checkWithCache({ ...settings, check: chosen }, baseline, {
+        folder: cacheFolder(),
+        program: `${SOURCE_DIGEST} ${process.version}`,
+      })
+    : checkTree({ ...settings, check: chosen }, baseline);
   if (updateBaseline && file !== undefined) writeBaseline(file, store.root, checked.updated);
   const { scanned, diagnostics, baselined } = updateBaseline
     ? { ...checked, diagnostics: [], baselined: checked.found }

@@ -9,6 +9,7 @@ export interface CheckFlags extends TreeFlags {
   readonly ignore?: readonly string[];
   readonly baseline?: string;
   readonly updateBaseline?: boolean;
+  readonly cache: boolean;
   readonly format: "text" | "json" | "sarif";
 }
 
@@ -45,6 +46,7 @@ export function registerCheck(program: Command): void {
     .addOption(formatOption("sarif"))
     .option("--exclude <glob>", "do not report on these files (repeatable)", repeated)
     .option("--no-gitignore", "also report on the files that .gitignore names")
+    .option("--no-cache", "neither read nor write the results of earlier runs")
     .addHelpText("after", EXAMPLES);
   addRootOptions(check).action(async (paths: string[], flags: CheckFlags) => {
     const { runCheck } = await import("./check-run.ts");

@@ -14,10 +14,17 @@ import { SlsNames } from "./sls-names.ts";
 import { StateIndex } from "./state-index.ts";
 import type { State } from "./states.ts";
 import type { Summaries } from "./summaries.ts";
+import { type Table, tablesOfFiles, tablesOver } from "./tables.ts";
 import type { Site } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 import type { KeyShape, PillarLookup } from "./value.ts";
+
+/** A pillar `include` with `defaults`, or a call that is given the URL of an SLS. */
+const handsVariables = ({ via, name, node, inPillar }: Use): boolean =>
+  via === "include"
+    ? inPillar && Boolean(node?.key)
+    : (via === "url" || via === "source") && name.text.endsWith(".sls");
 
 /** What one snapshot of a tree means. Everything is worked out when it is first asked for, and once. */
 export class TreeIndex {
@@ -27,13 +34,35 @@ export class TreeIndex {
   readonly slsNames: SlsNames;
   /** @internal */
   readonly loads: LoadGraph;
+  /** @internal */
+  readonly runs: Runs;
+  /** @internal */
+  readonly states: StateIndex;
+  /** @internal The SLS files that something hands variables to. */
+  readonly handedVariables: Table<Use>;
+  /** @internal Whether an SLS has states that cannot be seen: it is in Python, or broken. */
+  readonly hasUnreadStates: (path: string) => boolean;
   readonly #tree: SaltTree;
 
   /** @internal */
   constructor(tree: SaltTree, summaries: Summaries, unchanged: (path: string) => Render | undefined) {
+    const loads = new LoadGraph(tree, summaries, unchanged, (path) => this.runs.isNamed(path));
     this.#tree = tree;
-    this.loads = new LoadGraph(tree, summaries, unchanged, (path) => this.runs.isNamed(path));
-    this.slsNames = new SlsNames(tree, () => this.loads.everySls());
+    this.loads = loads;
+    this.slsNames = new SlsNames(tree, loads.slsTables);
+    this.runs = new Runs(tree.queries, loads, this.slsNames);
+    const table = tree.isForChecking
+      ? tablesOfFiles(tree.queries, loads.entryPaths, loads.renderer.of)
+      : tablesOver(loads.all);
+    this.states = new StateIndex(tree, table, this.runs, tree.queries);
+    this.handedVariables = table("handed variables", ({ uses }, add) => {
+      for (const use of uses.filter(handsVariables))
+        for (const path of this.filesOf(use).certain) add(path, use);
+    });
+    this.hasUnreadStates = tree.queries.define(
+      "has unread states",
+      (path) => tree.roleOf(path) === "other" || loads.renderer.of(path).trace.blindSpots.length > 0,
+    );
     this.arguments = new Arguments(tree, this);
   }
 
@@ -68,29 +97,14 @@ export class TreeIndex {
     return this.loads.renderer.render(entry, variant);
   }
 
-  /** @internal */
-  get runs(): Runs {
-    return this.#runs();
-  }
-
-  readonly #runs = once(() => {
-    const tops = this.#tree.paths
-      .filter((path) => path.endsWith(".top"))
-      .map((path) => this.loads.renderer.of(path));
-    return new Runs([...this.loads.everySls(), ...tops], this.slsNames);
-  });
-
-  /** @internal */
-  get states(): StateIndex {
-    return this.#states();
-  }
-
-  readonly #states = once(() => new StateIndex(this.#tree, this.renders, () => this.runs));
-
   /** @internal As `states`, for only the renders that have a file whose text matches. It spares rendering the rest. */
   readonly statesNear = memoized((mention: RegExp) => {
-    const renders = new Set(this.#tree.search(mention).flatMap((path) => this.rendersOf(path)));
-    return new StateIndex(this.#tree, [...renders], () => this.runs);
+    const renders = [...new Set(this.#tree.search(mention).flatMap((path) => this.rendersOf(path)))];
+    return new StateIndex(
+      this.#tree,
+      tablesOver(() => renders),
+      this.runs,
+    );
   });
 
   /** @internal */
@@ -202,7 +216,7 @@ export class TreeIndex {
   );
 
   /** @internal The states that have a file as their source. */
-  fetchesOf(path: string): Fetch[] {
+  fetchesOf(path: string): readonly Fetch[] {
     return this.loads.fetchesOf(path);
   }
 
@@ -220,8 +234,11 @@ export class TreeIndex {
   printsText(path: string): boolean {
     const isInScalar = ({ trace }: Render): boolean =>
       trace.loads.some(({ isText, files }) => isText && files.includes(path));
-    const isLoaded = this.prefilters.isNamedInJinja(path) && this.loads.slsLoadersOf(path).some(isInScalar);
-    return isLoaded || this.loads.isCopied(path) || this.loads.isTemplate(path);
+    return (
+      this.loads.slsLoadersOf(path).some(isInScalar) ||
+      this.loads.isCopied(path) ||
+      this.loads.isTemplate(path)
+    );
   }
 
   /** Where the tree's own pillar sets a key such as `a:b`. */

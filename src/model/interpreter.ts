@@ -1,3 +1,4 @@
+import { dependOn, reusable } from "../base/dependencies.ts";
 import { type Context, type Fork, isInline } from "../document/context.ts";
 import type { Branch, Expression, Scope, Span, Statement, TemplateNode } from "../jinja/ast.ts";
 import { ungrouped, walkNodes } from "../jinja/walk.ts";
@@ -437,6 +438,7 @@ export class Interpreter implements Host {
     if (this.#running.includes(path)) return undefined;
     const known = isShared ? modules.find(key, outer) : undefined;
     const module = known ?? this.#runModule(path, outer, output, isDead);
+    dependOn(module.dependency);
     this.trace.add(module.trace);
     this.#loader.bases = module.bases;
     if (!known && !(isShared && modules.keep(key, module))) return module.exports;
@@ -453,13 +455,15 @@ export class Interpreter implements Host {
     });
     const [own, trace, steps] = [this.trace, new Trace(), this.#steps];
     [this.trace, this.#steps] = [trace, 0];
-    const printed = this.#runFile(path, { context: TOP, isDead, variables }, output);
+    const { value: printed, dependency } = reusable(() =>
+      this.#runFile(path, { context: TOP, isDead, variables }, output),
+    );
     const exports =
       output === "none"
         ? exportsOf(variables.own, this.#sources.summary(path))
         : new Map([["", output === "yaml" ? this.#loaded(printed) : printed]]);
     [this.trace, this.#steps] = [own, steps];
-    return { exports, bases: this.#loader.bases, trace, inputs };
+    return { exports, bases: this.#loader.bases, trace, inputs, dependency };
   }
 
   #import(node: Extract<Statement, { type: "Import" }>, frame: Frame): void {

@@ -7,6 +7,7 @@ import { Prefilters } from "./prefilters.ts";
 import type { Render } from "./render.ts";
 import { Renderer } from "./renderer.ts";
 import type { Summaries } from "./summaries.ts";
+import { type Table, type Tables, tablesOfFiles } from "./tables.ts";
 import { siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 
@@ -17,13 +18,23 @@ export class LoadGraph {
   readonly renderer: Renderer;
   readonly prefilters: Prefilters;
   readonly #tree: SaltTree;
-  /** Whether an `include` or a top file names an SLS. */
-  readonly #isApplied: (path: string) => boolean;
   readonly #fetches = new Map<string, Fetch[]>();
   readonly #fetchers = new Set<Render>();
   /** The groups of a prefilter whose SLS files are rendered, with all that could load the others in them. */
   readonly #searched = new Set<readonly string[]>();
+  /** Whether every SLS is rendered, or an earlier run has what each loads. Then tables answer, and not prefilters. */
+  #isWhole: boolean;
+  /** For tables of every SLS file's own render, those of fragments too. */
+  readonly slsTables: Tables;
+  readonly #loaders: Table<Render>;
+  readonly #allFetches: Table<Fetch>;
+  /** Whether an SLS is rendered for its own sake. One that Jinja loads is taken for a fragment, unless something applies it. */
+  readonly isEntry: (path: string) => boolean;
+  /** Whether a file is an SLS that Jinja renders or YAML reads. */
+  readonly isReadable: (path: string) => boolean;
+  readonly #fetchedAs: (path: string) => { isCopied: boolean; isTemplate: boolean };
 
+  /** `isApplied` tells whether an `include` or a top file names an SLS. */
   constructor(
     tree: SaltTree,
     summaries: Summaries,
@@ -31,7 +42,6 @@ export class LoadGraph {
     isApplied: (path: string) => boolean,
   ) {
     this.#tree = tree;
-    this.#isApplied = isApplied;
     this.prefilters = new Prefilters(tree);
     this.renderer = new Renderer(
       tree,
@@ -42,7 +52,28 @@ export class LoadGraph {
         return render && this.#isGivenSame(render) ? render : undefined;
       },
     );
+    const { queries } = tree;
+    this.#isWhole = queries.areKept;
+    this.slsTables = tablesOfFiles(queries, this.everySls, this.renderer.of);
+    this.#loaders = this.slsTables("loaders", (render, add) => {
+      for (const file of render.trace.files) if (file !== render.path) add(file, render);
+    });
+    this.#allFetches = this.slsTables("fetches", (render, add) => {
+      for (const fetch of fetchesIn(render, tree)) add(fetch.path, fetch);
+    });
+    this.isEntry = (path) => this.isReadable(path) && (!this.#isLoaded(path) || isApplied(path));
+    this.isReadable = queries.define("is readable", (path) => isReadableSls(tree, path));
+    this.#fetchedAs = queries.define("fetched as", (path) => {
+      const fetches = this.fetchesOf(path);
+      const isCopied = fetches.some(({ isJinja, isGuess }) => isJinja === false && !isGuess);
+      return {
+        isCopied,
+        isTemplate: fetches.some(({ isJinja, isGuess }) => isJinja && !(isGuess && isCopied)),
+      };
+    });
   }
+
+  readonly topPaths = once(() => this.#tree.paths.filter((path) => path.endsWith(".top")));
 
   /** Renders each SLS that is in one of these groups, or that could load a file in one. */
   #search(groups: readonly (readonly string[])[]): void {
@@ -51,7 +82,7 @@ export class LoadGraph {
       if (this.#searched.has(group)) continue;
       this.#searched.add(group);
       for (const path of group) {
-        if (isReadableSls(this.#tree, path)) this.#noteFetches(this.renderer.of(path));
+        if (this.isReadable(path)) this.#noteFetches(this.renderer.of(path));
         pending.push(...this.prefilters.loaders(path));
       }
     }
@@ -64,27 +95,28 @@ export class LoadGraph {
   readonly #unread: Render[] = [];
 
   /** The renders of the SLS files that import or include a file with Jinja, directly or not. */
-  slsLoadersOf(path: string): Render[] {
-    if (!this.#isWhole) this.#search(this.prefilters.loaders(path));
+  slsLoadersOf(path: string): readonly Render[] {
+    if (this.#isWhole) return this.#loaders.get(path);
+    this.#search(this.prefilters.loaders(path));
     return this.renderer.loadersSoFar(path).filter((render) => render.path.endsWith(".sls"));
+  }
+
+  #isLoaded(path: string): boolean {
+    return this.#isWhole ? this.#loaders.has(path) : this.slsLoadersOf(path).length > 0;
   }
 
   /** Whether some SLS that `accept` takes loads a file. It stops at the first, and tries the nearest first. */
   isLoadedBy(path: string, accept: (render: Render) => boolean): boolean {
+    if (this.#isWhole) return this.slsLoadersOf(path).some(accept);
     const isFound = (): boolean =>
       this.renderer.loadersSoFar(path).some((render) => render.path.endsWith(".sls") && accept(render));
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    for (const near of this.#isWhole ? [] : this.prefilters.loaders(path).flat()) {
-      if (!near.startsWith(folder) || !isReadableSls(this.#tree, near)) continue;
+    for (const near of this.prefilters.loaders(path).flat()) {
+      if (!near.startsWith(folder) || !this.isReadable(near)) continue;
       if (isFound()) return true;
       this.renderer.of(near);
     }
     return isFound() || this.slsLoadersOf(path).some(accept);
-  }
-
-  /** Whether an SLS is rendered for its own sake. One that Jinja loads is taken for a fragment, unless something applies it. */
-  isEntry(path: string): boolean {
-    return isReadableSls(this.#tree, path) && (this.slsLoadersOf(path).length === 0 || this.#isApplied(path));
   }
 
   /** The renders of SLS files that a file takes part in, its own among them. */
@@ -94,8 +126,9 @@ export class LoadGraph {
   }
 
   /** The states that have a file as their source. */
-  fetchesOf(path: string): Fetch[] {
-    if (!this.#isWhole) this.#search(this.prefilters.fetchers(path));
+  fetchesOf(path: string): readonly Fetch[] {
+    if (this.#isWhole) return this.#allFetches.get(path);
+    this.#search(this.prefilters.fetchers(path));
     for (const render of this.#unread.splice(0))
       for (const fetch of fetchesIn(render, this.#tree)) addTo(this.#fetches, fetch.path, fetch);
     return this.#fetches.get(path) ?? [];
@@ -103,11 +136,11 @@ export class LoadGraph {
 
   /** Whether a state copies a file to minions as it is, so that every byte of it counts. */
   isCopied(path: string): boolean {
-    return this.fetchesOf(path).some(({ isJinja, isGuess }) => isJinja === false && !isGuess);
+    return this.#fetchedAs(path).isCopied;
   }
 
   isTemplate(path: string): boolean {
-    return this.fetchesOf(path).some(({ isJinja, isGuess }) => isJinja && !(isGuess && this.isCopied(path)));
+    return this.#fetchedAs(path).isTemplate;
   }
 
   /** The `context` and `defaults` of the states that render a template. */
@@ -123,16 +156,20 @@ export class LoadGraph {
     return contexts?.length === now?.length && (contexts ?? []).every((node, index) => node === now?.[index]);
   }
 
-  #isWhole = false;
-
-  /** Every SLS file's own render, those of fragments too. */
-  readonly everySls = once((): Render[] => {
-    const renders = this.#tree.paths
-      .filter((path) => path.endsWith(".sls") && isReadableSls(this.#tree, path))
-      .map((path) => this.renderer.of(path));
-    for (const render of renders) this.#noteFetches(render);
+  /** The readable SLS files, for a question that needs them all. */
+  readonly everySls = once((): string[] => {
+    const paths = this.#tree.paths.filter((path) => path.endsWith(".sls") && this.isReadable(path));
+    if (!this.#isWhole) for (const path of paths) this.renderer.of(path);
     this.#isWhole = true;
-    return renders;
+    return paths;
+  });
+
+  /** The files that Salt is known to render for their own sake: SLS files, top files, and the templates of states. */
+  readonly entryPaths = once((): string[] => {
+    const fetched = new Set(this.#allFetches.keys());
+    const isOther = (path: string): boolean =>
+      path.endsWith(".top") || (!path.endsWith(".sls") && fetched.has(path) && this.isTemplate(path));
+    return [...this.everySls().filter(this.isEntry), ...this.#tree.paths.filter(isOther)];
   });
 
   /** The renders of the files that are named as Jinja's or that states render, unless an SLS only loads them. */
@@ -161,13 +198,8 @@ export class LoadGraph {
 
   /** Every render that Salt may make of the tree, and one for each macro that none of those calls. */
   readonly all = once((): Render[] => {
-    const sls = this.everySls().filter(({ path }) => this.isEntry(path));
-    if (this.#tree.isForChecking) {
-      const others = this.#tree.paths.filter(
-        (path) => path.endsWith(".top") || (!path.endsWith(".sls") && this.isTemplate(path)),
-      );
-      return [...sls, ...others.map((path) => this.renderer.of(path))];
-    }
+    if (this.#tree.isForChecking) return this.entryPaths().map(this.renderer.of);
+    const sls = this.everySls().filter(this.isEntry).map(this.renderer.of);
     const unloaded = otherReferringFiles(this.#tree).filter((path) => this.slsLoadersOf(path).length === 0);
     const others = [...new Set([...this.#templates(), ...unloaded.map((path) => this.renderer.of(path))])];
     const own = [

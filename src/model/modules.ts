@@ -1,3 +1,4 @@
+import type { Dependency } from "../base/dependencies.ts";
 import { addTo } from "../base/maps.ts";
 import type { Variables } from "./frame.ts";
 import type { Trace } from "./render.ts";
@@ -13,6 +14,7 @@ export interface Module {
   readonly trace: Trace;
   /** The variables that it took from its importer or from Salt, as `signatureOf` gives them. */
   readonly inputs: ReadonlyMap<string, string | undefined>;
+  readonly dependency: Dependency | undefined;
 }
 
 /** The variables that an importer gets. Jinja leaves out those that the file only imported itself. */

@@ -1,6 +1,7 @@
 import { closure, groupBy, memoized, once } from "../base/maps.ts";
 import { canCoexist } from "../document/logic.ts";
 import { isPrereq, orderOf } from "../salt/requisites.ts";
+import type { Render } from "./render.ts";
 import type { State } from "./states.ts";
 import { isKnown } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
@@ -9,6 +10,17 @@ import type { Use } from "./uses.ts";
 /** A state's run, or the trial run of it that a `prereq` needs. */
 interface Step {
   readonly state: State;
+  readonly isTrial: boolean;
+}
+
+const positions = new WeakMap<Render, ReadonlyMap<State, number>>();
+
+/** The same for a step in every run that reads the same files. */
+export function nameOf({ state, isTrial }: Step): string {
+  const { render } = state;
+  const known = positions.get(render) ?? new Map(render.states.map((each, index) => [each, index]));
+  positions.set(render, known);
+  return `${render.path}:${known.get(state)}${isTrial ? "?" : ""}`;
 }
 
 /** One step that a requisite makes wait for another. */
@@ -43,8 +55,8 @@ export function extendedBy({ index }: SaltTree, state: State): State[] {
 /** Which states wait for which. */
 export class RunOrder {
   readonly #tree: SaltTree;
-  readonly #run = memoized((state: State): Step => ({ state }));
-  readonly #trial = memoized((state: State): Step => ({ state }));
+  readonly #run = memoized((state: State): Step => ({ state, isTrial: false }));
+  readonly #trial = memoized((state: State): Step => ({ state, isTrial: true }));
   readonly #waits: () => ReadonlyMap<Step, readonly Wait[]>;
 
   /** It has the waits that `accept` takes, of the requisites among `uses`. */

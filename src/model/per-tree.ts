@@ -1,12 +1,15 @@
+import { dependOn, reusable } from "../base/dependencies.ts";
 import { searchableText } from "../salt/files.ts";
 import type { SaltTree } from "./tree.ts";
 
 function per<T>(keyOf: (tree: SaltTree) => object, compute: (tree: SaltTree) => T): (tree: SaltTree) => T {
-  const known = new WeakMap<object, T>();
+  const known = new WeakMap<object, ReturnType<typeof reusable<T>>>();
   return (tree) => {
     const key = keyOf(tree);
-    if (!known.has(key)) known.set(key, compute(tree));
-    return known.get(key) as T;
+    const result = known.get(key) ?? reusable(() => compute(tree));
+    known.set(key, result);
+    dependOn(result.dependency);
+    return result.value;
   };
 }
 

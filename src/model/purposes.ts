@@ -2,7 +2,6 @@
 import { closure, groupBy } from "../base/maps.ts";
 import { searchableText } from "../salt/files.ts";
 import { callsKnownModule } from "../salt/modules.ts";
-import { perTree } from "./per-tree.ts";
 import type { Render } from "./render.ts";
 import { isKnown } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
@@ -80,30 +79,13 @@ export function surelyRendered({ path, trace }: Render): Set<string> {
   return closure([path], (each) => loads.get(each)?.flatMap(({ files }) => files));
 }
 
-/** A render of each file that these import as YAML. */
-export function importedData({ index }: SaltTree, renders: readonly Render[]): Render[] {
-  const found = new Map<string, Render>();
-  for (const { entry, trace } of renders)
-    for (const { tag, files, at, isDead } of trace.loads)
-      for (const path of tag === "import_yaml" && !isDead && at.texts.every(isKnown) ? files : [])
-        if (!found.has(path)) found.set(path, index.loads.renderer.render({ ...entry, path, kind: "data" }));
-  return [...found.values()];
-}
-
-/** The SLS files that something hands variables to: a pillar `include` with `defaults`, or a call that is given their URL. */
-const handedVariables = perTree(({ index }) => {
-  const uses = index.renders.flatMap((render) =>
-    render.uses.filter(
-      ({ via, node, inPillar }) =>
-        via === "url" || via === "source" || (via === "include" && inPillar && node?.key),
-    ),
+/** The files that a render imports as YAML. */
+export const importedData = ({ trace }: Render): string[] =>
+  trace.loads.flatMap(({ tag, files, at, isDead }) =>
+    tag === "import_yaml" && !isDead && at.texts.every(isKnown) ? files : [],
   );
-  const direct = uses.flatMap((use) =>
-    use.via === "include" || use.name.text.endsWith(".sls") ? index.filesOf(use).certain : [],
-  );
-  return new Set(direct.flatMap((path) => [...index.runs.below(path)]));
-});
 
-export function mayBeGivenVariables(tree: SaltTree, path: string): boolean {
-  return handedVariables(tree).has(path);
+/** Whether something hands variables to an SLS, or to one that includes it. */
+export function mayBeGivenVariables({ index }: SaltTree, path: string): boolean {
+  return index.runs.includersOf(path).some((each) => index.handedVariables.has(each));
 }

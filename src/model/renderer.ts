@@ -47,18 +47,16 @@ export class Renderer {
   }
 
   /** A file, rendered for its own sake, whether or not Salt ever does that. */
-  of(path: string): Render {
-    let render = this.#renders.get(path);
-    if (render) return render;
-    render = this.#unchanged(path);
+  readonly of = memoized((path: string): Render => {
+    let render = this.#unchanged(path);
     if (!render) {
       render = this.render(entryAt(this.#tree, path));
-      render.contexts = this.#contexts.get(path)?.nodes;
+      if (this.#askedForContexts.has(path)) render.contexts = this.#contextsOf(path);
     }
     this.#renders.set(path, render);
     for (const file of render.trace.files) if (file !== path) addTo(this.#loaders, file, render);
     return render;
-  }
+  });
 
   /** The renders so far, by their files. */
   get done(): ReadonlyMap<string, Render> {
@@ -81,19 +79,17 @@ export class Renderer {
     }
   }
 
-  /** Those that renders have asked for. */
-  readonly #contexts = new Map<string, { nodes: readonly DataNode[]; values: readonly Value[] }>();
+  readonly #askedForContexts = new Set<string>();
+
+  readonly #contexts = memoized((template: string): Value[] => {
+    this.#askedForContexts.add(template);
+    return this.#contextsOf(template).map((node) => node.load());
+  });
 
   /** What the states that render a template give it under a name. */
   #given(template: string, name: string): Value {
-    let contexts = this.#contexts.get(template);
-    if (!contexts) {
-      const nodes = this.#contextsOf(template);
-      contexts = { nodes, values: nodes.map((node) => node.load()) };
-      this.#contexts.set(template, contexts);
-    }
     return union(
-      ...contexts.values.map((context) =>
+      ...this.#contexts(template).map((context) =>
         lookUp(context, knownText(name)).filter(({ kind }) => kind !== "undefined"),
       ),
     );

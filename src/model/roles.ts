@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { memoized } from "../base/maps.ts";
 import { cannotBeState } from "../salt/calls.ts";
 import { isPrinted, type SaltDocument } from "../salt/document.ts";
-import { searchableText } from "../salt/files.ts";
+import { searchableText, unlessBroken } from "../salt/files.ts";
 import { callsEverydayModule, callsKnownModule } from "../salt/modules.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import { renderersOf } from "../salt/renderers.ts";
@@ -55,7 +55,10 @@ export class Roles {
     const holdsData = (document: SaltDocument): boolean =>
       document.outline.bodies.filter(isPrinted).some((body) => document.roots(body).some(cannotBeState)) &&
       !document.calls.some((call) => callsKnownModule(` ${call.function}:`));
-    return this.#tree.tryDocument(path, holdsData) ?? false;
+    const tree = this.#tree;
+    if (!path.endsWith(".sls")) return tree.tryDocument(path, holdsData) ?? false;
+    // Its loader's settings cannot be asked for, since finding that loader takes the roles.
+    return unlessBroken(() => holdsData(tree.parse(path, tree.templatingOfEntry(path, "sls")))) ?? false;
   }
 
   holdsStates(path: string): boolean {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { memoized, once } from "../base/maps.ts";
+import type { Queries } from "../base/queries.ts";
 import { searchableText } from "../salt/files.ts";
 import { foldersOf } from "../salt/paths.ts";
 import { masterSettings } from "../salt/settings.ts";
@@ -21,8 +22,16 @@ export class RootEvidence {
   readonly tops: ReadonlySet<string>;
   readonly #tree: SaltTree;
   readonly #isPillar: (path: string) => boolean;
+  /** A folder for each name in a file that leads somewhere, with that folder as the root. */
+  readonly #votesOf: (path: string) => readonly string[];
 
-  constructor(tree: SaltTree, isPillar: (path: string) => boolean) {
+  constructor(tree: SaltTree, isPillar: (path: string) => boolean, queries: Queries) {
+    this.#votesOf = queries.define("votes", (path) => {
+      const folders = foldersOf(path);
+      return rootedNamesIn(searchableText(tree, path)).flatMap((name) =>
+        folders.filter((root) => tree.has(root === "." ? name : `${root}/${name}`)),
+      );
+    });
     this.#tree = tree;
     this.#isPillar = isPillar;
     this.tops = new Set(
@@ -75,14 +84,10 @@ export class RootEvidence {
   }
 
   readonly #votes = once(() => {
-    const tree = this.#tree;
     const votes = new Map<string, number>();
-    for (const path of tree.paths) {
+    for (const path of this.#tree.paths) {
       if (!path.endsWith(".sls") || this.#isPillar(path)) continue;
-      const folders = foldersOf(path);
-      for (const name of rootedNamesIn(searchableText(tree, path)))
-        for (const root of folders)
-          if (tree.has(root === "." ? name : `${root}/${name}`)) votes.set(root, (votes.get(root) ?? 0) + 1);
+      for (const root of this.#votesOf(path)) votes.set(root, (votes.get(root) ?? 0) + 1);
     }
     return votes;
   });

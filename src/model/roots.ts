@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { memoized } from "../base/maps.ts";
+import { UNKEPT } from "../base/queries.ts";
 import { foldersOf, isUnder } from "../salt/paths.ts";
 import { RootEvidence } from "./root-evidence.ts";
-import type { SaltTree } from "./tree.ts";
+import type { SaltTree, TreeSettings } from "./tree.ts";
 
 /** What the rules know of one file. */
 interface Question {
@@ -116,34 +116,45 @@ const STATE_RULES: readonly Rule[] = [
   },
 ];
 
+type Kind = "state" | "pillar";
+
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** Works out which folders Salt is given as `file_roots` and `pillar_roots`. The first rule that applies decides. */
 export class Roots {
-  readonly given: Question["given"];
+  readonly #given: Question["given"];
   readonly #evidence: RootEvidence;
-  readonly #verdicts = {
-    state: memoized((folder: string) => this.#decide(STATE_RULES, folder)),
-    pillar: memoized((folder: string) => this.#decide(PILLAR_RULES, folder)),
-  };
+  readonly #rootOf: Record<Kind, (folder: string) => string | undefined>;
 
-  constructor(tree: SaltTree, state: readonly string[], pillar: readonly string[]) {
+  constructor(tree: SaltTree, { stateRoots = [], pillarRoots = [], queries = UNKEPT }: TreeSettings) {
     const tidy = (root: string): string => posix.normalize(root).replace(/\/$/, "");
-    this.given = { state: state.map(tidy), pillar: pillar.map(tidy) };
-    this.#evidence = new RootEvidence(tree, (path) => this.pillarRootOf(path) !== undefined);
+    this.#given = { state: stateRoots.map(tidy), pillar: pillarRoots.map(tidy) };
+    this.#evidence = new RootEvidence(tree, (path) => this.pillarRootOf(path) !== undefined, queries);
+    this.#rootOf = {
+      state: queries.define("state root", (folder) => this.verdictOn(folder, "state").root),
+      pillar: queries.define("pillar root", (folder) => this.verdictOn(folder, "pillar").root),
+    };
   }
 
   pillarRootOf(path: string): string | undefined {
-    return this.verdictOn(path, "pillar").root;
+    return this.#rootOf.pillar(folderOf(path));
   }
 
   /** Absent where the evidence is too thin: a wrong root would break every import that is written. */
   stateRootOf(path: string): string | undefined {
-    return this.verdictOn(path, "state").root;
+    return this.#rootOf.state(folderOf(path));
   }
 
-  verdictOn(path: string, kind: "state" | "pillar"): Verdict {
-    return this.#verdicts[kind](folderOf(path));
+  /** Salt searches the given roots in their order, and one may hold nothing but templates. */
+  all(paths: readonly string[], kind: Kind): string[] {
+    const found = paths.flatMap((path) =>
+      path.endsWith(".sls") ? (this.#rootOf[kind](folderOf(path)) ?? []) : [],
+    );
+    return [...new Set([...this.#given[kind], ...found.sort()])];
+  }
+
+  verdictOn(path: string, kind: Kind): Verdict {
+    return this.#decide(kind === "state" ? STATE_RULES : PILLAR_RULES, folderOf(path));
   }
 
   #decide(rules: readonly Rule[], folder: string): Verdict {
@@ -153,7 +164,7 @@ export class Roots {
     const named = folders.findLast((each) => evidence.isNamedAsPillar(each, top));
     const isPillar = (): boolean => this.pillarRootOf(folder) !== undefined;
     for (const rule of rules) {
-      const root = rule.rootOf({ folders, top, named, given: this.given, evidence, isPillar });
+      const root = rule.rootOf({ folders, top, named, given: this.#given, evidence, isPillar });
       if (root !== undefined) return { root: root === NONE ? undefined : root, rule };
     }
     return { root: undefined, rule: undefined };

@@ -1,10 +1,13 @@
-import { addTo, closure, memoized, once } from "../base/maps.ts";
+import { addTo, closure, groupBy, memoized, NONE, once } from "../base/maps.ts";
+import type { Queries } from "../base/queries.ts";
 import type { Context } from "../document/context.ts";
 import { canCoexist, covers } from "../document/logic.ts";
 import { overlap, widenGlob } from "../salt/globs.ts";
+import type { LoadGraph } from "./load-graph.ts";
 import type { DataNode } from "./node.ts";
 import type { Render } from "./render.ts";
 import type { SlsNames } from "./sls-names.ts";
+import { type Table, tablesOfFiles } from "./tables.ts";
 import type { Use } from "./uses.ts";
 
 /** What brings SLS files into a run: an SLS, by its path, or one target of a top file. */
@@ -17,42 +20,82 @@ const contextsOf = ({ node }: Use): Context[] => (node ? [node.context] : []);
 const alwaysPrints = (entries: readonly Use[], given: readonly Context[]): boolean =>
   covers(entries.filter(({ at, isDead }) => !isDead && at.texts.length === 1).flatMap(contextsOf), ...given);
 
+const bringsIn = ({ via }: Use): boolean => via === "include" || via === "top";
+
+/** What a source brings in. It is open if some of that is not in the tree, or cannot be seen. */
+interface Brought {
+  readonly files: readonly string[];
+  readonly isOpen: boolean;
+}
+
 /** Which SLS files are applied together, by `include` and by top files. */
 export class Runs {
-  readonly #includes = new Map<Source, string[]>();
+  readonly #names: SlsNames;
   /** For each SLS, the entries that bring it in. */
-  readonly #entries = new Map<string, Use[]>();
-  /** The sources that bring in something which the tree does not show. */
-  readonly #open = new Set<Source>();
-  readonly #topOf = new Map<DataNode, Render>();
+  readonly #entries: Table<Use>;
+  /** The entries of top files, by the file in which their target is written. */
+  readonly #topEntries: Table<Use>;
+  readonly #broughtBySls: (path: string) => Brought;
+  /** The SLS files that an entry whose name is known only in part could bring in. */
   readonly #possible: () => ReadonlySet<string>;
 
-  constructor(renders: readonly Render[], names: SlsNames) {
-    const partial: Use[] = [];
-    this.#possible = once(
-      () =>
-        new Set(
-          [...new Set(partial.flatMap((use) => names.possibleFilesOf(use)))].flatMap((files) => [...files]),
-        ),
-    );
-    for (const render of renders) {
-      const { entry, uses, path } = render;
-      if (entry.macro !== undefined) continue;
-      if (!render.isWhole) this.#open.add(path);
-      for (const use of uses) {
-        if (use.via !== "include" && use.via !== "top") continue;
-        const source = sourceOf(use);
-        const { certain, complete } = names.filesOf(use);
-        if (use.matcher) this.#topOf.set(use.matcher, render);
-        if (!complete) partial.push(use);
-        if (!complete || certain.length === 0) this.#open.add(source);
-        for (const file of certain) {
-          addTo(this.#includes, source, file);
-          addTo(this.#entries, file, use);
-        }
-      }
-    }
+  constructor(queries: Queries, loads: LoadGraph, names: SlsNames) {
+    const paths = (): string[] => [...loads.everySls(), ...loads.topPaths()];
+    const table = tablesOfFiles(queries, paths, loads.renderer.of);
+    this.#names = names;
+    this.#entries = table("entries", ({ uses }, add) => {
+      for (const use of uses.filter(bringsIn)) for (const file of names.filesOf(use).certain) add(file, use);
+    });
+    this.#topEntries = table("top entries", ({ uses }, add) => {
+      for (const use of uses.filter(bringsIn)) if (use.matcher) add(use.matcher.path, use);
+    });
+    this.#broughtBySls = queries.define("brought in", (path) => {
+      if (!path.endsWith(".top") && !loads.isReadable(path)) return { files: [], isOpen: false };
+      const { uses, isWhole } = loads.renderer.of(path);
+      const { files, isOpen } = this.#broughtByEntries(uses.filter((use) => bringsIn(use) && !use.matcher));
+      return { files, isOpen: isOpen || !isWhole };
+    });
+    const partial = table<Use>("partial entries", ({ uses }, add) => {
+      for (const use of uses.filter(bringsIn)) if (!names.filesOf(use).complete) add("", use);
+    });
+    const possible = queries.define("possibly brought in", () => {
+      const sets = new Set(partial.get("").flatMap((use) => names.possibleFilesOf(use)));
+      return [...new Set([...sets].flatMap((files) => [...files]))];
+    });
+    this.#possible = once(() => new Set(possible("")));
   }
+
+  #broughtByEntries(entries: readonly Use[]): Brought {
+    const answers = entries.map((use) => this.#names.filesOf(use));
+    return {
+      files: answers.flatMap(({ certain }) => certain),
+      isOpen: answers.some(({ certain, complete }) => !complete || certain.length === 0),
+    };
+  }
+
+  readonly #targetsIn = memoized((path: string) =>
+    groupBy(this.#topEntries.get(path), ({ matcher }) => matcher),
+  );
+
+  #entriesUnder(target: DataNode): readonly Use[] {
+    return this.#targetsIn(target.path).get(target) ?? NONE;
+  }
+
+  readonly #broughtBy = memoized(
+    (source: Source): Brought =>
+      typeof source === "string"
+        ? this.#broughtBySls(source)
+        : this.#broughtByEntries(this.#entriesUnder(source)),
+  );
+
+  #topOf(target: DataNode): Render | undefined {
+    return this.#entriesUnder(target)[0]?.render;
+  }
+
+  /** The targets of a top file that have entries. */
+  readonly #targetsOfTop = memoized((top: Render | undefined): DataNode[] => [
+    ...new Set(top?.uses.filter(bringsIn).flatMap(({ matcher }) => matcher ?? [])),
+  ]);
 
   /** Whether an `include` or a top file names an SLS. */
   isNamed(path: string): boolean {
@@ -61,8 +104,12 @@ export class Runs {
 
   /** An SLS, with all that it includes. */
   below(source: Source): Set<string> {
-    const starts = typeof source === "string" ? [source] : (this.#includes.get(source) ?? []);
-    return closure(starts, (each) => this.#includes.get(each));
+    return this.#below([source]);
+  }
+
+  #below(sources: readonly Source[]): Set<string> {
+    const starts = sources.flatMap((each) => (typeof each === "string" ? each : this.#broughtBy(each).files));
+    return closure(starts, (each) => this.#broughtBySls(each).files);
   }
 
   /** An SLS, with all that brings it in. */
@@ -74,6 +121,11 @@ export class Runs {
   readonly targetsOf = memoized((path: string): DataNode[] =>
     [...this.#above(path)].filter((each) => typeof each !== "string"),
   );
+
+  /** An SLS, with the others that include it. */
+  includersOf(path: string): string[] {
+    return [...this.#above(path)].filter((each) => typeof each === "string");
+  }
 
   /** Whether `outer` is `inner`, or includes it. */
   includes(outer: Source, inner: string): boolean {
@@ -94,7 +146,7 @@ export class Runs {
 
   /** Whether every minion that one target picks gets the other's SLS files. */
   #implies(target: DataNode, other: DataNode): boolean {
-    return target === other || (other.name === "*" && this.#topOf.get(other) === this.#topOf.get(target));
+    return target === other || (other.name === "*" && this.#topOf(other) === this.#topOf(target));
   }
 
   /** Whether one minion could match both. Only plain globs on the minion's ID can rule that out. */
@@ -114,7 +166,7 @@ export class Runs {
   }
 
   #entriesOf(source: Source): readonly Use[] {
-    return (typeof source === "string" && this.#entries.get(source)) || [];
+    return typeof source === "string" ? this.#entries.get(source) : NONE;
   }
 
   /** The sources that bring in one of some files in every branch, and each source's entries that lead to those. */
@@ -182,13 +234,10 @@ export class Runs {
   /** Every SLS that is `together` with this one. */
   companionsOf(path: string): Set<string> {
     const mine = this.targetsOf(path);
-    const targets = [...this.#topOf.keys()].filter((other) =>
-      mine.some((own) => this.#implies(own, other) || this.#implies(other, own)),
-    );
-    const starts = [...this.#above(path), ...targets].flatMap((source) =>
-      typeof source === "string" ? source : (this.#includes.get(source) ?? []),
-    );
-    return closure(starts, (each) => this.#includes.get(each));
+    const targets = [...new Set(mine.map((own) => this.#topOf(own)))]
+      .flatMap(this.#targetsOfTop)
+      .filter((other) => mine.some((own) => this.#implies(own, other) || this.#implies(other, own)));
+    return this.#below([...this.#above(path), ...targets]);
   }
 
   /** Whether an include or a top file entry whose name is known only in part could bring an SLS in. */
@@ -202,18 +251,19 @@ export class Runs {
   isInOpenRun(path: string, isRead: (path: string) => boolean): boolean {
     return [...this.#above(path)].some((source) =>
       typeof source === "string"
-        ? [...this.below(source)].some((each) => this.#open.has(each) || !isRead(each))
+        ? [...this.below(source)].some((each) => this.#broughtBySls(each).isOpen || !isRead(each))
         : this.isOpen(source, isRead),
     );
   }
 
   /** Whether a minion that a target picks may get SLS files that the tree does not show. */
   isOpen(target: DataNode, isRead: (path: string) => boolean): boolean {
-    const implied = [...this.#topOf.keys()].filter((other) => this.#implies(target, other));
-    const isOpenFile = (path: string): boolean => this.#open.has(path) || !isRead(path);
+    const top = this.#topOf(target);
+    const implied = this.#targetsOfTop(top).filter((other) => this.#implies(target, other));
+    const isOpenFile = (path: string): boolean => this.#broughtBySls(path).isOpen || !isRead(path);
     return (
-      this.#open.has(this.#topOf.get(target)?.path ?? "") ||
-      implied.some((each) => this.#open.has(each) || [...this.below(each)].some(isOpenFile))
+      (top !== undefined && this.#broughtBySls(top.path).isOpen) ||
+      implied.some((each) => this.#broughtBy(each).isOpen || [...this.below(each)].some(isOpenFile))
     );
   }
 }

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
-import { addTo, memoized, once } from "../base/maps.ts";
+import { memoized } from "../base/maps.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { couldMatch, GAP, isGlob } from "../salt/globs.ts";
 import type { Answer } from "./answer.ts";
 import { absoluteInclude, locationsOf, slsNameAt } from "./location.ts";
 import type { Render } from "./render.ts";
+import type { Tables } from "./tables.ts";
 import { type PartialString, type Piece, patternOf, sourceFileOf } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
@@ -12,11 +13,22 @@ import type { Use } from "./uses.ts";
 /** Finds the files that SLS names mean. */
 export class SlsNames {
   readonly #tree: SaltTree;
-  readonly #renders: () => readonly Render[];
+  /** The names that an SLS is asked for by. They decide what its relative includes mean: `a/b` has one part, and `a.b` two. */
+  readonly spellingsOf: (path: string) => readonly string[];
 
-  constructor(tree: SaltTree, renders: () => readonly Render[]) {
+  constructor(tree: SaltTree, tables: Tables) {
     this.#tree = tree;
-    this.#renders = renders;
+    const asked = tables<string>("asked as", ({ uses }, add) => {
+      for (const use of uses) {
+        const name = spellingOf(use);
+        if (name !== undefined) for (const path of this.#exactly(use, name)) add(path, name);
+      }
+    });
+    this.spellingsOf = tree.queries.define("spellings", (path) => {
+      const own = slsNameAt(tree.locationOf(path) ?? path);
+      const names = asked.get(path);
+      return names.some((name) => name !== own) ? [...new Set(names)] : [own];
+    });
   }
 
   /** The absolute names that a use means, with `GAP` for what is not known. A relative include may have several. */
@@ -29,13 +41,6 @@ export class SlsNames {
     return inPillar ? [text.replace(/^\.+/, ""), ...names] : names;
   }
 
-  /** The names that an SLS is asked for by. They decide what its relative includes mean: `a/b` has one part, and `a.b` two. */
-  spellingsOf(path: string): readonly string[] {
-    const own = slsNameAt(this.#tree.locationOf(path) ?? path);
-    const asked = this.#asked().get(path);
-    return asked?.some((name) => name !== own) ? [...new Set(asked)] : [own];
-  }
-
   /** What a text of a render is where `sls` is not the dotted name: `{{ sls }}-key` in a file applied as `a/b` is `a/b-key`. */
   respell({ pieces }: PartialString, { entry: { path, location } }: Render): string[] {
     const own = location === undefined ? undefined : slsNameAt(location);
@@ -44,21 +49,6 @@ export class SlsNames {
       .filter((asked) => asked !== own)
       .map((asked) => pieces.map((piece) => (isSls(piece) ? asked : piece.text)).join(""));
   }
-
-  readonly #asked = once(() => {
-    const asked = new Map<string, string[]>();
-    for (const use of this.#renders().flatMap(({ uses }) => uses)) {
-      if (use.kind !== "sls" || !["include", "top"].includes(use.via)) continue;
-      const { location } = use.render.entry;
-      let { text } = use.name;
-      // A relative name counts only where it is spelt oddly itself, as the rest depend on how its own file is asked for.
-      if (location !== undefined && /^\..*(?:\/|\binit$)/.test(text))
-        text = absoluteInclude(text, slsNameAt(location), location, use.inPillar);
-      for (const path of text.includes(GAP) || isGlob(text) ? [] : this.#exactly(use, text))
-        addTo(asked, path, text);
-    }
-    return asked;
-  });
 
   /** In the order in which Salt takes them. */
   filesOf(use: Use): Answer<string> {
@@ -95,15 +85,15 @@ export class SlsNames {
       .slice(0, 1);
   }
 
-  readonly #matches = new Map<string, ReadonlySet<string>>();
-
   #matching({ inPillar, render }: Use, name: string): ReadonlySet<string> {
     const own = inPillar ? this.#tree.pillarRootOf(render.path) : this.#tree.stateRootOf(render.path);
-    const key = JSON.stringify([name, inPillar, own]);
-    const files = this.#matches.get(key) ?? new Set(this.#expand(name, inPillar, own));
-    this.#matches.set(key, files);
-    return files;
+    return this.#matches(JSON.stringify({ name, inPillar, own }));
   }
+
+  readonly #matches = memoized((key: string): ReadonlySet<string> => {
+    const { name, inPillar, own } = JSON.parse(key) as { name: string; inPillar: boolean; own?: string };
+    return new Set(this.#expand(name, inPillar, own));
+  });
 
   /** A glob expands in the order of the names. Those under the root `own` hide the rest. */
   #expand(name: string, inPillar: boolean, own: string | undefined): string[] {
@@ -131,4 +121,16 @@ export class SlsNames {
       })
       .sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name))),
   );
+}
+
+/** The name by which an `include` or a top file asks for one SLS. */
+function spellingOf({ kind, via, name, render, inPillar }: Use): string | undefined {
+  if (kind !== "sls" || (via !== "include" && via !== "top")) return undefined;
+  const { location } = render.entry;
+  // A relative name counts only where it is spelt oddly itself, as the rest depend on how its own file is asked for.
+  const text =
+    location !== undefined && /^\..*(?:\/|\binit$)/.test(name.text)
+      ? absoluteInclude(name.text, slsNameAt(location), location, inPillar)
+      : name.text;
+  return text.includes(GAP) || isGlob(text) ? undefined : text;
 }

@@ -1,12 +1,15 @@
-import { addTo, groupBy, once } from "../base/maps.ts";
+import { groupBy, memoized, once } from "../base/maps.ts";
+import { type Queries, UNKEPT } from "../base/queries.ts";
 import { firstIndex } from "../jinja/source.ts";
-import { couldMatch, isGlob, overlap, widenGlob } from "../salt/globs.ts";
+import { couldMatch, GAP, isGlob, overlap, widenGlob } from "../salt/globs.ts";
+import type { Pattern } from "../salt/intent.ts";
 import { isForward, isReverse, matchesAll } from "../salt/requisites.ts";
 import type { Answer } from "./answer.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Render } from "./render.ts";
 import type { Runs } from "./runs.ts";
 import type { State } from "./states.ts";
+import { rowsOf, type Table, type Tables } from "./tables.ts";
 import { isKnown, type PartialString, patternOf, type Site, saysSomething, siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
@@ -48,44 +51,117 @@ export const couldBeMeantBy = (state: State, { name }: Use): boolean =>
     ({ text }) => saysSomething(text) && overlap(widenGlob(patternOf(name)), patternOf(text)),
   );
 
+const patternOfUse = (use: Use): Pattern =>
+  isGlobUse(use) ? widenGlob(patternOf(use.name)) : patternOf(use.name);
+
 /** With more states under one ID than this, a reference in a file that has one is not compared with the rest. */
 const MANY = 32;
 
 /** The states of a tree by ID and by name, and what each reference to a state means. */
 export class StateIndex {
-  readonly renders: readonly Render[];
   readonly #tree: SaltTree;
-  readonly #runs: () => Runs;
-  readonly #labels = new Map<string, Label[]>();
-  readonly #open: Label[] = [];
-  readonly #uses = new Map<string, Use[]>();
-  /** The globs, and the references that are known only in part. */
-  readonly looseUses: Use[] = [];
-  readonly #answers = new Map<Use, Answer<State>>();
+  readonly #runs: Runs;
+  /** By identity. */
+  readonly #labels: Table<Label>;
+  /** Those that are known only in part, by their text. */
+  readonly #open: Table<Label>;
+  /** By the text that they have where `sls` is not the dotted name. */
+  readonly #respelt: Table<Label>;
+  readonly #bySite: Table<State>;
+  /** By identity. */
+  readonly #uses: Table<Use>;
+  readonly #looseUses: Table<Use>;
+  readonly #byVia: Table<Use>;
+  readonly #exclusions: Table<Use>;
+  /** Each `extend` and `use_in`, by its text. */
+  readonly #amendments: Table<Use>;
+  /** The known labels that a glob matches. */
+  readonly #matching: (glob: string) => readonly string[];
+  /** The texts in `#open`, and in `#amendments`, that could be the same as a text with gaps. */
+  readonly #openLike: (text: string) => readonly string[];
+  readonly #amendmentsLike: (text: string) => readonly string[];
 
-  constructor(tree: SaltTree, renders: readonly Render[], runs: () => Runs) {
-    this.renders = renders;
+  constructor(tree: SaltTree, table: Tables, runs: Runs, queries: Queries = UNKEPT) {
+    const labels = (name: string, keysOf: (label: Label) => readonly string[]): Table<Label> =>
+      table(name, ({ states }, add) => {
+        for (const label of states.flatMap(labelsOf)) for (const key of keysOf(label)) add(key, label);
+      });
+    const uses = (name: string, keyOf: (use: Use) => string | undefined): Table<Use> =>
+      table(name, (render, add) => {
+        for (const use of render.uses) {
+          const key = use.kind === "state" ? keyOf(use) : undefined;
+          if (key !== undefined) add(key, use);
+        }
+      });
+    const like = (name: string, rows: Table<unknown>): ((text: string) => string[]) => {
+      const patterns = once(() => [...rows.keys()].map((text) => ({ text, pattern: patternOf({ text }) })));
+      return queries.define(name, (text) => {
+        const wanted = patternOf({ text });
+        return patterns().flatMap((each) => (overlap(wanted, each.pattern) ? each.text : []));
+      });
+    };
     this.#tree = tree;
     this.#runs = runs;
-    for (const render of renders) {
-      for (const label of render.states.flatMap(labelsOf)) {
-        addTo(this.#labels, identityOf(label.text), label);
-        if (!isKnown(label.text)) this.#open.push(label);
-      }
-      for (const use of render.uses.filter(({ kind }) => kind === "state")) {
-        addTo(this.#uses, identityOf(use.name), use);
-        if (!isKnown(use.name) || isGlobUse(use)) this.looseUses.push(use);
-      }
-    }
+    this.#labels = labels("labels", ({ text }) => [identityOf(text)]);
+    this.#open = labels("open labels", ({ text }) => (isKnown(text) ? [] : [text.text]));
+    this.#respelt = labels("respelt labels", ({ text, state }) =>
+      tree.index.slsNames.respell(text, state.render),
+    );
+    this.#bySite = table("states by site", ({ states }, add) => {
+      for (const state of states) add(siteKey(state), state);
+    });
+    this.#uses = uses("uses", ({ name }) => identityOf(name));
+    this.#looseUses = uses("loose uses", (use) => (!isKnown(use.name) || isGlobUse(use) ? "" : undefined));
+    this.#byVia = uses("uses by way", ({ via }) => via);
+    this.#amendments = uses("amendments", ({ via, name }) =>
+      via === "extend" || via === "use_in" ? name.text : undefined,
+    );
+    this.#exclusions = table("exclusions", (render, add) => {
+      for (const use of render.uses) if (use.via === "exclude" && !use.isDead) add("", use);
+    });
+    this.#openLike = like("open labels like", this.#open);
+    this.#amendmentsLike = like("amendments like", this.#amendments);
+    const sorted = once(() => [...this.#labels.keys()].filter((key) => !key.startsWith("\0")).sort());
+    this.#matching = queries.define("labels matching", (glob) => {
+      const head = glob.split(/[*?[]/)[0] ?? "";
+      const keys = sorted();
+      return keys
+        .slice(
+          firstIndex(keys, (key) => key >= head),
+          firstIndex(keys, (key) => key >= `${head}\uffff`),
+        )
+        .filter((key) => couldMatch([glob], key));
+    });
+  }
+
+  get all(): State[] {
+    return rowsOf(this.#bySite);
+  }
+
+  /** The globs, and the references that are known only in part. */
+  get looseUses(): readonly Use[] {
+    return this.#looseUses.get("");
+  }
+
+  /** What each `exclude` names: a state, or an SLS. */
+  get exclusions(): readonly Use[] {
+    return this.#exclusions.get("");
+  }
+
+  /** The labels that fit a pattern, and are not surely the same. Against a known text, those are the ones with gaps. */
+  #couldBe(pattern: Pattern, isKnownText: boolean): Label[] {
+    return isKnownText
+      ? this.#openLike(pattern.join(GAP)).flatMap((text) => this.#open.get(text))
+      : rowsOf(this.#labels).filter(({ text }) => overlap(pattern, patternOf(text)));
   }
 
   /** The states that have this ID in some branch, those under `extend` too. */
   withId(id: string): State[] {
-    return [...new Set(this.#labels.get(id)?.flatMap(({ state, isId }) => (isId ? state : [])))];
+    return [...new Set(this.#labels.get(id).flatMap(({ state, isId }) => (isId ? state : [])))];
   }
 
   withName(name: string): State[] {
-    return [...new Set(this.#labels.get(name)?.flatMap(({ state, isId }) => (isId ? [] : state)))];
+    return [...new Set(this.#labels.get(name).flatMap(({ state, isId }) => (isId ? [] : state)))];
   }
 
   /** Salt turns `watch_in` into a `watch` on its owner's ID, and that also finds the states which have this as a name. */
@@ -96,25 +172,24 @@ export class StateIndex {
         !state.isDead &&
         state.module === owner?.module &&
         state.id?.known !== id?.known &&
-        this.#runs().together(render.path, state.render.path),
+        this.#runs.together(render.path, state.render.path),
     );
   }
 
   /** The states whose ID is known only in part, and could be this. */
   couldHaveId(id: string): { state: State; text: PartialString }[] {
-    return this.#open.filter(({ text, isId }) => isId && overlap(patternOf(text), [id]));
+    return this.#couldBe([id], true).filter(({ isId }) => isId);
   }
 
   /** The states that have a text as their ID or name, and those that could have. */
   labelled(text: PartialString): Answer<State> {
     const statesOf = (labels: readonly Label[]): State[] => [...new Set(labels.map(({ state }) => state))];
-    const certain = statesOf(this.#labels.get(identityOf(text)) ?? []);
-    const others = (): Label[] => (isKnown(text) ? this.#open : [...this.#labels.values()].flat());
+    const certain = statesOf(this.#labels.get(identityOf(text)));
+    const others = (): Label[] => this.#couldBe(patternOf(text), isKnown(text));
     return {
       certain,
       get possible() {
-        const fitting = others().filter((label) => overlap(patternOf(text), patternOf(label.text)));
-        return statesOf(fitting).filter((state) => !certain.includes(state));
+        return statesOf(others()).filter((state) => !certain.includes(state));
       },
       complete: isKnown(text),
     };
@@ -122,41 +197,31 @@ export class StateIndex {
 
   /** The states that a call prints. In the whole tree's index, a macro that nothing calls has some too. */
   at(call: Pick<Site, "path" | "start">): readonly State[] {
-    return this.#bySite().get(siteKey(call)) ?? [];
+    return this.#bySite.get(siteKey(call));
   }
-
-  readonly #bySite = once(() =>
-    groupBy(
-      this.renders.flatMap(({ states }) => states),
-      siteKey,
-    ),
-  );
 
   /** The references to states that are made in one way, such as by `use`. */
   usesVia(via: string): readonly Use[] {
-    return this.#byVia().get(via) ?? [];
+    return this.#byVia.get(via);
   }
 
-  readonly #byVia = once(() => groupBy([...this.#uses.values()].flat(), ({ via }) => via));
+  /** Each `extend` and `use_in` that could name a state, in any run. */
+  amending(state: State): Use[] {
+    return labelsOf(state)
+      .flatMap(({ text }) => this.#amendmentsLike(text.text))
+      .flatMap((text) => this.#amendments.get(text))
+      .filter(({ module, owner }) => owner !== state && (!module || module === state.module));
+  }
 
   /** The references that have exactly this text in some branch, whatever they mean by it. */
   usesSpelling(text: string): readonly Use[] {
-    return this.#uses.get(text) ?? [];
+    return this.#uses.get(text);
   }
 
-  readonly #sorted = once(() => [...this.#labels.keys()].filter((key) => !key.startsWith("\0")).sort());
-
   #fitting(use: Use): readonly Label[] {
-    if (!isGlobUse(use) || !isKnown(use.name)) return this.#labels.get(identityOf(use.name)) ?? [];
-    const { text: glob } = use.name;
-    const head = glob.split(/[*?[]/)[0] ?? "";
-    const keys = this.#sorted();
-    return keys
-      .slice(
-        firstIndex(keys, (key) => key >= head),
-        firstIndex(keys, (key) => key >= `${head}\uffff`),
-      )
-      .flatMap((key) => (couldMatch([glob], key) ? (this.#labels.get(key) ?? []) : []));
+    return isGlobUse(use) && isKnown(use.name)
+      ? this.#matching(use.name.text).flatMap((key) => this.#labels.get(key))
+      : this.#labels.get(identityOf(use.name));
   }
 
   /** Whether Salt would take a label for what a use says, were their texts equal. */
@@ -169,44 +234,47 @@ export class StateIndex {
     );
   }
 
-  definitionsOf(use: Use): Answer<State> {
-    const known = this.#answers.get(use);
-    if (known) return known;
+  readonly definitionsOf = memoized((use: Use): Answer<State> => {
     const certain = [...new Set(this.#meant(use).map(({ state }) => state))];
-    const others = (): State[] => {
-      const pattern = isGlobUse(use) ? widenGlob(patternOf(use.name)) : patternOf(use.name);
-      const labels = isKnown(use.name) ? this.#open : [...this.#labels.values()].flat();
-      const fitting = labels.filter(
-        (label) => this.#admits(use, label) && overlap(pattern, patternOf(label.text)),
-      );
-      const states = new Set([...fitting.map(({ state }) => state), ...this.respeltFor(use)]);
-      return [...states].filter((state) => !certain.includes(state));
-    };
-    const possible = once(others);
-    const answer = {
+    const possible = (): State[] => this.#possibleFor(use);
+    return {
       certain,
       get possible() {
         return possible();
       },
       complete: isKnown(use.name),
     };
-    this.#answers.set(use, answer);
-    return answer;
+  });
+
+  readonly #possibleFor = memoized((use: Use): State[] => {
+    const { certain } = this.definitionsOf(use);
+    const fitting = this.#couldBe(patternOfUse(use), isKnown(use.name)).filter((label) =>
+      this.#admits(use, label),
+    );
+    const states = new Set([...fitting.map(({ state }) => state), ...this.respeltFor(use)]);
+    return [...states].filter((state) => !certain.includes(state));
+  });
+
+  /** Whether a state has an ID or a name that is known only in part, and that a use could mean. */
+  couldMean(use: Use, state: State): boolean {
+    const pattern = patternOfUse(use);
+    const fits = (label: Label): boolean =>
+      !isKnown(label.text) && this.#admits(use, label) && overlap(pattern, patternOf(label.text));
+    return labelsOf(state).some(fits) || this.respeltFor(use).includes(state);
+  }
+
+  /** The states of which `couldMean` holds by more than a label that is all Jinja, and so could be anything. */
+  resembling(use: Use): State[] {
+    return this.#openLike(patternOfUse(use).join(GAP))
+      .flatMap((text) => (saysSomething({ text }) ? this.#open.get(text) : []))
+      .flatMap((label) => (this.#admits(use, label) ? label.state : []));
   }
 
   /** The states that a use names by an `sls` that is not the dotted name. */
   respeltFor(use: Use): State[] {
-    const labels = /\/|\.init/.test(use.name.text) ? this.#respelt().get(use.name.text) : undefined;
-    return labels?.flatMap((label) => (this.#admits(use, label) ? label.state : [])) ?? [];
+    const labels = /\/|\.init/.test(use.name.text) ? this.#respelt.get(use.name.text) : [];
+    return labels.flatMap((label) => (this.#admits(use, label) ? label.state : []));
   }
-
-  readonly #respelt = once(() => {
-    const respelt = new Map<string, Label[]>();
-    for (const label of [...this.#labels.values()].flat())
-      for (const text of this.#tree.index.slsNames.respell(label.text, label.state.render))
-        addTo(respelt, text, label);
-    return respelt;
-  });
 
   /** An ID need only be unique in one run, so the nearest of several is meant. */
   #meant(use: Use): Label[] {
@@ -218,7 +286,7 @@ export class StateIndex {
         : [];
     const labels = (own.length > 0 ? own : fitting).filter((label) => this.#admits(use, label));
     if (labels.length < 2 && !isGlobUse(use)) return labels;
-    const runs = this.#runs();
+    const runs = this.#runs;
     const root = this.#tree.stateRootOf(render.path);
     const isTogether = ({ state }: Label): boolean =>
       state.render === render || runs.together(render.path, state.render.path);
@@ -247,32 +315,23 @@ export class StateIndex {
     ];
   }
 
-  readonly #own = new Map<Render, Map<string, Label[]>>();
-
-  #ownLabels(render: Render): Map<string, Label[]> {
-    let own = this.#own.get(render);
-    if (own) return own;
-    own = new Map();
-    for (const label of render.states.flatMap(labelsOf)) addTo(own, identityOf(label.text), label);
-    this.#own.set(render, own);
-    return own;
-  }
+  readonly #ownLabels = memoized(({ states }: Render) =>
+    groupBy(states.flatMap(labelsOf), ({ text }) => identityOf(text)),
+  );
 
   /** A use is only possible if it certainly means nothing else. */
   usesOf(state: State): Answer<Use> {
     const labels = labelsOf(state);
-    const exact = labels.flatMap(({ text }) => this.#uses.get(identityOf(text)) ?? []);
+    const exact = labels.flatMap(({ text }) => this.#uses.get(identityOf(text)));
     const fits = (use: Use): boolean => {
-      const pattern = isGlobUse(use) ? widenGlob(patternOf(use.name)) : patternOf(use.name);
+      const pattern = patternOfUse(use);
       return labels.some((label) => this.#admits(use, label) && overlap(pattern, patternOf(label.text)));
     };
     const certain = [
       ...new Set([...exact, ...this.looseUses.filter((use) => isGlobUse(use) && fits(use))]),
     ].filter((use) => this.definitionsOf(use).certain.includes(state));
     const possible = once(() => {
-      const candidates = labels.every(({ text }) => isKnown(text))
-        ? this.looseUses
-        : [...this.#uses.values()].flat();
+      const candidates = labels.every(({ text }) => isKnown(text)) ? this.looseUses : rowsOf(this.#uses);
       const isUnsettled = (use: Use): boolean =>
         isGlobUse(use) ? !certain.includes(use) : this.definitionsOf(use).certain.length === 0;
       return candidates.filter((use) => fits(use) && isUnsettled(use));

@@ -28,9 +28,8 @@ export function branchesOf(state: State, use: Use): Context[] {
 /** For each state that an `exclude` names, the SLS files that have such an `exclude`. */
 export const excludersOf = perTree(({ index }) => {
   const excluders = new Map<State, string[]>();
-  for (const use of index.renders.flatMap(({ uses }) => uses))
-    if (use.via === "exclude" && !use.isDead)
-      for (const state of index.definitionsOf(use).certain) addTo(excluders, state, use.render.path);
+  for (const use of index.states.exclusions)
+    for (const state of index.definitionsOf(use).certain) addTo(excluders, state, use.render.path);
   return excluders;
 });
 

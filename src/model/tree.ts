@@ -1,10 +1,11 @@
 import { posix } from "node:path";
-import { memoized } from "../base/maps.ts";
+import { memoized, once } from "../base/maps.ts";
+import { type Queries, UNKEPT } from "../base/queries.ts";
 import type { Templating } from "../document/template.ts";
-import { firstIndex, SourceError } from "../jinja/source.ts";
+import { firstIndex } from "../jinja/source.ts";
 import type { StateCall } from "../salt/call.ts";
 import { SaltDocument } from "../salt/document.ts";
-import { type Files, searchableText } from "../salt/files.ts";
+import { type Files, searchableText, unlessBroken } from "../salt/files.ts";
 import { foldersOf, looksLikeJinja } from "../salt/paths.ts";
 import type { CodePattern } from "../salt/patterns/pattern.ts";
 import type { Release } from "../salt/releases.ts";
@@ -28,6 +29,8 @@ export interface TreeSettings {
   readonly check?: CheckSettings | undefined;
   /** @internal Globs for the files that something outside the tree starts from. */
   readonly entryPoints?: readonly string[] | undefined;
+  /** @internal The results of an earlier `check`, for a tree that is only checked. */
+  readonly queries?: Queries | undefined;
 }
 
 /** @internal What the project file says about checking the tree. */
@@ -65,29 +68,31 @@ export class SaltTree implements Files {
   /** @internal The same object in the snapshots that have the same paths and roots. */
   layout: object = {};
   readonly #files: Files;
-  #roots: Roots;
+  readonly #roots: Roots;
   readonly #texts = new Map<string, string>();
   readonly #roles = new Roles(this);
   readonly #recent = new RecentDocuments();
-  readonly #searches = new Map<string | RegExp, string[]>();
+  readonly #searches = new Map<string | RegExp, () => readonly string[]>();
   readonly #linkAbove = memoized((folder: string) => foldersOf(folder).find((each) => this.links.has(each)));
-  #jinjaPaths: string[] | undefined;
+  readonly #jinjaPaths = once(() => this.paths.filter((path) => this.mayBeTemplate(path)));
   #pathSet: Set<string> | undefined;
   #index: TreeIndex | undefined;
   readonly #settings: TreeSettings;
   readonly #summaries: Summaries;
   #earlier = new EarlierRenders();
   #checking: SaltTree | undefined;
-  #rootLists: { state: string[]; pillar: string[] } | undefined;
 
   /** `earlier` is a snapshot of the same tree, whose work on unchanged files is not done again. */
-  constructor(files: Files, settings: TreeSettings = {}, earlier?: SaltTree) {
+  constructor(files: Files, settings?: TreeSettings, earlier?: SaltTree);
+  /** @internal */
+  constructor(files: Files, settings: TreeSettings, earlier: SaltTree, roots: Roots);
+  constructor(files: Files, settings: TreeSettings = {}, earlier?: SaltTree, roots?: Roots) {
     this.#settings = settings;
     this.#summaries = earlier ? earlier.#summaries : new Summaries();
     ({ root: this.root, paths: this.paths, links: this.links } = files);
     this.unlisted = files.unlisted ?? [];
     this.#files = files;
-    this.#roots = new Roots(this, settings.stateRoots ?? [], settings.pillarRoots ?? []);
+    this.#roots = roots ?? new Roots(this, settings);
     this.jinja = settings.jinja ?? jinjaSettingsOf(this);
   }
 
@@ -101,6 +106,11 @@ export class SaltTree implements Files {
     return this.#settings.entryPoints ?? [];
   }
 
+  /** @internal Only what is worked out for checking is kept. */
+  get queries(): Queries {
+    return (this.isForChecking && this.#settings.queries) || UNKEPT;
+  }
+
   /** What the tree means: its states, what refers to them, and who loads each file. */
   get index(): TreeIndex {
     this.#index ??= new TreeIndex(this, this.#summaries, (path) => this.#earlier.of(path));
@@ -109,8 +119,7 @@ export class SaltTree implements Files {
 
   /** @internal The snapshot that `files` make, with the same roots. Only the files in `changed` differ, or come or go. */
   updated(files: Files, changed: ReadonlySet<string>): SaltTree {
-    const next = new SaltTree(files, this.#settings, this);
-    next.#roots = this.#roots;
+    const next = new SaltTree(files, this.#settings, this, this.#roots);
     next.isForChecking = this.isForChecking;
     const isSameLayout = [...changed].every((path) => this.has(path) === next.has(path));
     const isSamePillar =
@@ -130,8 +139,7 @@ export class SaltTree implements Files {
    */
   forChecking(): SaltTree {
     if (this.#checking) return this.#checking;
-    this.#checking = new SaltTree(this.#files, { ...this.#settings, jinja: this.jinja }, this);
-    this.#checking.#roots = this.#roots;
+    this.#checking = new SaltTree(this.#files, { ...this.#settings, jinja: this.jinja }, this, this.#roots);
     this.#checking.layout = this.layout;
     this.#checking.isForChecking = true;
     return this.#checking;
@@ -152,6 +160,7 @@ export class SaltTree implements Files {
 
   /** Throws a `SourceError` if the file is not UTF-8 or is too large. */
   read(path: string): string {
+    this.#settings.queries?.noteRead(path);
     const text = this.#texts.get(path) ?? this.#files.read(path);
     this.#texts.set(path, text);
     return text;
@@ -163,19 +172,21 @@ export class SaltTree implements Files {
       mention.test(searchableText(files, path));
     if (accept) {
       // Other files are mostly searched once and never wanted again, and may be far larger than all the states.
-      const inPassing = { read: this.#files.glance ?? ((path: string) => this.read(path)) };
+      const glance = this.#settings.queries ? undefined : this.#files.glance;
+      const inPassing = glance ? { read: glance } : this;
       return this.paths.filter((path) => accept(path) && matchesIn(inPassing, path));
     }
-    this.#jinjaPaths ??= this.paths.filter((path) => this.mayBeTemplate(path));
     // The text of a combined prefilter leaves out the flags of its parts.
     const key = mention.constructor === RegExp ? String(mention) : mention;
     const found =
       this.#searches.get(key) ??
-      this.#jinjaPaths.filter(
-        (path) => matchesIn(this, path) && (looksLikeJinja(path) || this.isImportedByStates(path)),
+      once(() =>
+        this.#jinjaPaths().filter(
+          (path) => matchesIn(this, path) && (looksLikeJinja(path) || this.isImportedByStates(path)),
+        ),
       );
     this.#searches.set(key, found);
-    return [...found];
+    return [...found()];
   }
 
   /** Throws a `SourceError` if the file is broken. */
@@ -185,9 +196,10 @@ export class SaltTree implements Files {
 
   /** @internal As `document`, under given settings. */
   parse(path: string, templating: Templating): SaltDocument {
+    const source = this.read(path);
     const recent = this.#recent.take(path);
     const isSame = recent && keyOf(path, recent.templating) === keyOf(path, templating);
-    const document = isSame ? recent : new SaltDocument(path, this.read(path), templating);
+    const document = isSame ? recent : new SaltDocument(path, source, templating);
     this.#recent.keep(document);
     return document;
   }
@@ -207,12 +219,7 @@ export class SaltTree implements Files {
 
   /** What `use` makes of a file, or nothing if the file is broken. */
   tryDocument<T>(path: string, use: (document: SaltDocument) => T): T | undefined {
-    try {
-      return use(this.document(path));
-    } catch (error) {
-      if (error instanceof SourceError) return undefined;
-      throw error;
-    }
+    return unlessBroken(() => use(this.document(path)));
   }
 
   /** @internal */
@@ -235,7 +242,7 @@ export class SaltTree implements Files {
     const isSls = path.endsWith(".sls") && posix.basename(path) !== "top.sls";
     const own = this.templatingOfEntry(path, isSls ? "sls" : "templates");
     const isSame = keyOf("", sls) === keyOf("", templates) && (isSls || keyOf("", own) === keyOf("", sls));
-    if (isSame || !own || !this.index.prefilters.isNamedInJinja(path)) return own;
+    if (isSame || !own) return own;
     const [loader] = this.index.loads.slsLoadersOf(path);
     return loader
       ? this.templatingOfEntry(loader.path, loader.entry.kind === "top" ? "templates" : "sls")
@@ -278,21 +285,10 @@ export class SaltTree implements Files {
     return this.#allRoots().pillar;
   }
 
-  #allRoots(): { state: string[]; pillar: string[] } {
-    // Salt searches the given roots in their order, and one may hold nothing but templates.
-    const distinct = (given: readonly string[], rootOf: (path: string) => string | undefined): string[] => [
-      ...new Set([
-        ...given,
-        ...this.paths.flatMap((path) => (path.endsWith(".sls") ? (rootOf(path) ?? []) : [])).sort(),
-      ]),
-    ];
-    const { given } = this.#roots;
-    this.#rootLists ??= {
-      state: distinct(given.state, (path) => this.stateRootOf(path)),
-      pillar: distinct(given.pillar, (path) => this.pillarRootOf(path)),
-    };
-    return this.#rootLists;
-  }
+  readonly #allRoots = once(() => ({
+    state: this.#roots.all(this.paths, "state"),
+    pillar: this.#roots.all(this.paths, "pillar"),
+  }));
 
   /** The name that top files and includes know an SLS file by, such as `web.ssl`. */
   slsNameOf(path: string): string | undefined {

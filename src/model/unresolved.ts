@@ -41,11 +41,7 @@ export function targetLacking(
 /** The text of the SLS files whose states cannot be seen: those in Python, and those that are broken. */
 const unreadTexts = perTree((tree) =>
   tree.paths
-    .filter(
-      (path) =>
-        path.endsWith(".sls") &&
-        (tree.roleOf(path) === "other" || tree.index.loads.renderer.of(path).trace.blindSpots.length > 0),
-    )
+    .filter((path) => path.endsWith(".sls") && tree.index.hasUnreadStates(path))
     .map((path) => searchableText(tree, path)),
 );
 

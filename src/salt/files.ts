@@ -14,14 +14,19 @@ export interface Files {
   readonly glance?: (path: string) => string;
 }
 
-/** A file's text for a search, in which an unreadable file has nothing to find. */
-export function searchableText(files: Pick<Files, "read">, path: string): string {
+/** What `compute` gives, or nothing if it meets a file that is broken. */
+export function unlessBroken<T>(compute: () => T): T | undefined {
   try {
-    return files.read(path);
+    return compute();
   } catch (error) {
-    if (error instanceof SourceError) return "";
+    if (error instanceof SourceError) return undefined;
     throw error;
   }
+}
+
+/** A file's text for a search, in which an unreadable file has nothing to find. */
+export function searchableText(files: Pick<Files, "read">, path: string): string {
+  return unlessBroken(() => files.read(path)) ?? "";
 }
 
 /** Why a file cannot be read as text, if it cannot. */

@@ -26,9 +26,9 @@ test.each(
     ["state", "x/w/a.sls", {}, undefined, undefined],
   ].map(([kind, path, others, root, rule, given = [[], []]]) => ({ kind, path, others, root, rule, given })),
 )("the $kind root of $path is $root, by $rule", ({ kind, path, others, root, rule, given }) => {
-  const verdict = new Roots(new SaltTree(memoryStore({ [path]: "", ...others })), ...given).verdictOn(
-    path,
-    kind,
-  );
+  const verdict = new Roots(new SaltTree(memoryStore({ [path]: "", ...others })), {
+    stateRoots: given[0],
+    pillarRoots: given[1],
+  }).verdictOn(path, kind);
   expect([verdict.root, verdict.rule?.name]).toEqual([root, rule]);
 });

@@ -27,7 +27,7 @@ type Context = TransformContext<{ readonly function: readonly string[] }>;
 /** The calls that have `ca_server` in their lines, or are given one by a macro, a fragment or an alias. */
 function callsNearServers(tree: SaltTree): StateCall[] {
   const calls = new Map(tree.fromCalls(CA_SERVER, (call) => [[siteKey(call), call] as const]));
-  for (const state of tree.index.statesNear(CA_SERVER).renders.flatMap(({ states }) => states)) {
+  for (const state of tree.index.statesNear(CA_SERVER).all) {
     if (calls.has(siteKey(state)) || state.args("ca_server").length === 0) continue;
     const call = tree.tryDocument(state.path, ({ calls }) =>
       calls.find(({ start }) => start === state.start),

@@ -6,12 +6,20 @@ import type { Checker } from "../checker.ts";
 /** With an ID in more files than this, it is quicker to look through each one's run than to try every pair. */
 const MANY = 32;
 
-/** Reports an ID that two SLS files of one run have. Within one file it is a repeated key. */
-export function checkConflicts(checker: Checker): void {
-  const { runs } = checker.index;
-  const states = checker.stateRenders.flatMap((render) =>
-    render.states.filter((state) => isDeclared(state) && state.id?.known !== undefined),
+/** The states that declare an ID which is known. */
+const declaring = ({ stateRenders }: Checker): State[] =>
+  stateRenders.flatMap(({ states }) =>
+    states.filter((state) => isDeclared(state) && state.id?.known !== undefined),
   );
+
+export const declaredIds = (checker: Checker): string[] => [
+  ...new Set(declaring(checker).flatMap(({ id }) => id?.known ?? [])),
+];
+
+/** Reports an ID that two SLS files of one run have. Within one file it is a repeated key. */
+export function checkConflicts(checker: Checker, ids: ReadonlySet<string>): void {
+  const { runs } = checker.index;
+  const states = declaring(checker).filter(({ id }) => ids.has(id?.known ?? ""));
   // Of two IDs that are each under a condition, those may exclude each other.
   const comesWith = (always: State, other: State): boolean =>
     !always.idContext.fork && runs.comesWith(always.render.path, other.render.path, other.idContext);

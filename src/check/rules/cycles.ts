@@ -3,7 +3,7 @@ import { groupBy } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import { canCoexist, covers } from "../../document/logic.ts";
 import { mayBeOverridden } from "../../model/amendments.ts";
-import { describeCycle, RunOrder, type Wait } from "../../model/order.ts";
+import { describeCycle, nameOf, RunOrder, type Wait } from "../../model/order.ts";
 import { branchesOf } from "../../model/sure-targets.ts";
 import type { Use } from "../../model/uses.ts";
 import type { Checker } from "../checker.ts";
@@ -12,16 +12,31 @@ import type { Finding } from "../finding.ts";
 /** In a knot of states that wait for each other, so many requisites are tried as the start of a cycle. */
 const MOST_TRIED = 20;
 
-export function checkCycles(checker: Checker): void {
+function orderOf(checker: Checker): RunOrder {
   const uses = checker.stateRenders.flatMap((render) =>
     render.uses.filter((use) => use.at.texts.length === 1 && !isUnderNames(use)),
   );
   const isSure = ({ use, target, isByInclude }: Wait): boolean =>
     (!isByInclude || checker.severityFrom("3008") !== undefined) && branchesOf(target, use).length > 0;
-  const order = new RunOrder(checker.tree, () => uses, isSure);
-  for (const knot of stronglyConnected(order.steps(), (step) =>
+  return new RunOrder(checker.tree, () => uses, isSure);
+}
+
+/** The steps that the requisites of some renders make wait, each with those that it waits for. */
+export function waitsIn(checker: Checker): [waiting: string, awaited: string[]][] {
+  const order = orderOf(checker);
+  return [...order.steps()].map((step) => [
+    nameOf(step),
+    order.waitsFrom(step).map(({ awaited }) => nameOf(awaited)),
+  ]);
+}
+
+/** Reports a cycle among the steps that wait for the named one, and it for them. `checker` has all their requisites. */
+export function checkCycle(checker: Checker, member: string): void {
+  const order = orderOf(checker);
+  const knots = stronglyConnected(order.steps(), (step) =>
     order.waitsFrom(step).map(({ awaited }) => awaited),
-  )) {
+  );
+  for (const knot of knots.filter((each) => each.some((step) => nameOf(step) === member))) {
     const inside = new Set(knot);
     const waits = knot.flatMap((step) => order.waitsFrom(step).filter(({ awaited }) => inside.has(awaited)));
     const cycles = waits.slice(0, MOST_TRIED).map((wait) => order.cycleThrough(wait, inside) ?? []);

@@ -13,21 +13,22 @@ import { checkLostSets } from "./lost-sets.ts";
 const SALT_FAILS_TOO = new Set(["syntax-error", "not-utf8"]);
 
 export function checkJinja(checker: Checker): void {
-  const seen = new Set<string>();
   for (const render of checker.renders) {
     for (const path of surelyRendered(render)) {
-      const template = seen.has(path) ? undefined : templateOf(checker, render, path);
-      seen.add(path);
-      if (!template) continue;
-      for (const { start, end } of template.legacyIntegers) {
-        const message = `Jinja rejects the integer ${template.source.slice(start, end)} for its leading zero, and the file does not render. Put it in quotes`;
-        checker.report({ code: "jinja-syntax", severity: "error", at: { path, start }, message });
-      }
-      checkLoopControls(checker, path, template);
-      checkExpressions(checker, path, template);
-      checkLostSets(checker, path, template);
+      const template = templateOf(checker, render, path);
+      if (template) checker.checkShared(template, (own) => checkTemplate(own, path, template));
     }
   }
+}
+
+function checkTemplate(checker: Checker, path: string, template: Template): void {
+  for (const { start, end } of template.legacyIntegers) {
+    const message = `Jinja rejects the integer ${template.source.slice(start, end)} for its leading zero, and the file does not render. Put it in quotes`;
+    checker.report({ code: "jinja-syntax", severity: "error", at: { path, start }, message });
+  }
+  checkLoopControls(checker, path, template);
+  checkExpressions(checker, path, template);
+  checkLostSets(checker, path, template);
 }
 
 function checkLoopControls(checker: Checker, path: string, { body }: Template): void {

@@ -1,6 +1,5 @@
-import { memoized } from "../../base/maps.ts";
 import { nearestNames } from "../../base/suggest.ts";
-import type { Scope, Template } from "../../jinja/ast.ts";
+import type { Template } from "../../jinja/ast.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { spansOver } from "../../jinja/source.ts";
 import { needsValue } from "../../jinja/undefined.ts";
@@ -8,15 +7,19 @@ import type { MacroCall } from "../../model/render.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean } from "../finding.ts";
 
+const knownBindings = new WeakMap<Template, Bindings>();
+
+function bindingsOf(template: Template): Bindings {
+  const bindings = knownBindings.get(template) ?? new Bindings(template);
+  knownBindings.set(template, bindings);
+  return bindings;
+}
+
 export function checkMacroCalls(checker: Checker): void {
-  const bindingsOf = memoized((template: Template) => new Bindings(template));
-  const seen = new Map<MacroCall["call"], Scope>();
-  for (const trace of new Set(checker.renders.flatMap((render) => render.trace.parts))) {
+  for (const trace of checker.renders.flatMap((render) => render.trace.parts)) {
     for (const each of trace.macroCalls.values()) {
       const { path, call, macro } = each;
-      if (seen.get(call) === macro.block || macro.block.tag.name !== "macro") continue;
-      seen.set(call, macro.block);
-      const fault = faultOf(each, () => bindingsOf(macro.file.template));
+      const fault = macro.block.tag.name === "macro" && faultOf(each, () => bindingsOf(macro.file.template));
       if (!fault) continue;
       const where = checker.place({ path: macro.file.path, start: macro.block.start });
       checker.report({

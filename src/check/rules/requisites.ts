@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/maps.ts";
 import { nearestNames } from "../../base/suggest.ts";
 import type { DataNode } from "../../model/node.ts";
-import { couldBeMeantBy, labelsOf } from "../../model/state-index.ts";
+import { labelsOf } from "../../model/state-index.ts";
 import type { State } from "../../model/states.ts";
 import { isKnown } from "../../model/text.ts";
 import { isInUnreadSls, targetLacking } from "../../model/unresolved.ts";
@@ -71,21 +71,19 @@ function checkUnmet(checker: Checker, use: Use, homes: readonly string[]): void 
   const { tree, index } = checker;
   const { name, module, via, render } = use;
   const companions = index.runs.companionsOf(render.path);
-  const around = [...companions]
-    .flatMap((path) => (index.isRead(path) ? index.loads.renderer.of(path).states : []))
-    .filter(({ inExtend }) => !inExtend);
+  const together = [...companions].flatMap((path) =>
+    index.isRead(path) ? index.loads.renderer.of(path).states : [],
+  );
+  const around = together.filter(({ inExtend }) => !inExtend);
   const kin = around.filter((state) => !module || !state.module || state.module === module);
   // Failing an ID, these take a state that has any argument with this value.
   if (!isForward(via) && kin.some((state) => hasValue(state.args(), name.text))) return;
-  const couldBeIt = (state: State): boolean =>
-    companions.has(state.render.path) ||
-    (homes.length === 0 &&
-      couldBeMeantBy(state, use) &&
-      tree.stateRootOf(state.path) === tree.stateRootOf(render.path));
+  const isInSameRoot = ({ path }: State): boolean => tree.stateRootOf(path) === tree.stateRootOf(render.path);
   const mayBeMet =
     isInUnseenRun(checker, use) ||
-    (homes.length === 0 && isInUnreadSls(tree, name.text)) ||
-    index.definitionsOf(use).possible.some(couldBeIt);
+    together.some((state) => index.states.couldMean(use, state)) ||
+    (homes.length === 0 &&
+      (isInUnreadSls(tree, name.text) || index.states.resembling(use).some(isInSameRoot)));
   const hint = hintFor(checker, use, around, via === "extend" ? around : kin);
   if (homes.length > 0 && !hint?.isStrong) {
     if (!mayBeMet) reportElsewhere(checker, use, homes);

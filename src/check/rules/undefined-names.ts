@@ -5,6 +5,7 @@ import { closedRenders } from "../../model/closed-renders.ts";
 import { customJinjaNames } from "../../model/custom-modules.ts";
 import { daemonSettings } from "../../model/daemon-settings.ts";
 import { LOCATION_NAMES } from "../../model/location.ts";
+import { perTree } from "../../model/per-tree.ts";
 import { surelyRendered } from "../../model/purposes.ts";
 import type { Render, Unbound } from "../../model/render.ts";
 import { isTrue } from "../../salt/settings.ts";
@@ -14,9 +15,13 @@ import { didYouMean, severityIf } from "../finding.ts";
 
 const SALT_NAMES = ["salt", "grains", "pillar", "opts", "saltenv"];
 
+const allowsUndefined = perTree((tree) =>
+  daemonSettings(tree, "allow_undefined").some(({ scalar }) => isTrue(scalar?.literal ?? "")),
+);
+
 export function checkNames(checker: Checker): void {
   const { tree } = checker;
-  if (daemonSettings(tree, "allow_undefined").some(({ scalar }) => isTrue(scalar?.literal ?? ""))) return;
+  if (allowsUndefined(tree)) return;
   for (const open of checker.renders) {
     for (const { render, names, state } of closedRenders(tree, open)) {
       const seen = new Set<string>();

@@ -21,18 +21,28 @@ const KNOWN_TAG =
 
 export function checkYaml(checker: Checker): void {
   const { tree } = checker;
-  const own = checker.renders.filter((render) => isLoadedAsYaml(tree, render));
-  for (const render of [...own, ...importedData(tree, checker.renders)]) {
-    const nodes = render.nodes.filter(({ isDead, summary }) => !isDead && summary);
-    checkYamlSyntax(checker, render, nodes);
-    checkKeys(checker, render, render.roots, undefined);
-    for (const node of nodes) {
-      if (node.nested.length > 0) checkKeys(checker, render, node.nested, node);
-      checkScalars(checker, render, node);
-      checkValue(checker, render, node);
+  for (const render of checker.renders) {
+    if (isLoadedAsYaml(tree, render)) checkRender(checker, render);
+    const { isPillar } = render.entry;
+    for (const path of importedData(render)) {
+      const entry = { path, kind: "data", isPillar, location: tree.locationOf(path) } as const;
+      checker.checkShared(`${isPillar} ${path}`, (own) =>
+        checkRender(own, tree.index.loads.renderer.render(entry)),
+      );
     }
-    checkAnchors(checker, render, nodes);
   }
+}
+
+function checkRender(checker: Checker, render: Render): void {
+  const nodes = render.nodes.filter(({ isDead, summary }) => !isDead && summary);
+  checkYamlSyntax(checker, render, nodes);
+  checkKeys(checker, render, render.roots, undefined);
+  for (const node of nodes) {
+    if (node.nested.length > 0) checkKeys(checker, render, node.nested, node);
+    checkScalars(checker, render, node);
+    checkValue(checker, render, node);
+  }
+  checkAnchors(checker, render, nodes);
 }
 
 /** Whether every render that prints one prints the other. Conditions that differ may exclude each other. */
