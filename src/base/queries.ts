@@ -1,8 +1,9 @@
 // Results that outlive a run. Each is used again for as long as all that it read is unchanged.
 import { type Dependency, dependOn, track } from "./dependencies.ts";
-import { memoized } from "./maps.ts";
+import { addTo, memoized, NONE } from "./maps.ts";
+import { type PackedGraph, QueryGraph } from "./query-graph.ts";
 
-/** Names the functions whose results may be kept. A result must be plain data, as JSON has it. */
+/** Names the functions whose results may be kept. A result is plain data as JSON has it, or `undefined`. */
 export interface Queries {
   /** Whether the results are kept, so that asking costs less than working them out. */
   readonly areKept: boolean;
@@ -14,117 +15,104 @@ export interface Queries {
 /** Results that last for one run. */
 export const UNKEPT: Queries = { areKept: false, define: (_, compute) => memoized(compute), noteRead() {} };
 
-/** The graph of a run, with sources before what read them. A source is an index, and only a query has a name. */
-export type SavedGraph = readonly (readonly [
-  sources: number[],
-  name?: string,
-  key?: string,
-  json?: string,
-])[];
-
 /** The name of the only query that reads no others. Its result is a digest of a file. */
 const FILE = "file";
 
-class Node implements Dependency {
-  sources: readonly Dependency[];
-  /** Whether it is as in the saved run. Absent until that is asked. */
-  isSame: boolean | undefined;
-
-  constructor(sources: readonly Dependency[]) {
-    this.sources = sources;
-  }
+/** A query's result in this run. */
+interface Result extends Dependency {
+  readonly node: number;
+  readonly value: unknown;
 }
 
-class Result extends Node {
-  readonly name: string;
-  readonly key: string;
-  /** Empty for `undefined`, and absent before the first run. */
-  json: string | undefined;
-  value: unknown;
-
-  constructor(sources: readonly Dependency[], name: string, key: string, json?: string) {
-    super(sources);
-    this.name = name;
-    this.key = key;
-    this.json = json;
-  }
-}
-
-/** The results of an earlier run, brought up to date as they are asked for. All must be asked within one query. */
+/** The results of an earlier run, brought up to date as they are asked for. The first query must ask all that is to be saved. */
 export class KeptQueries implements Queries {
   readonly areKept = true;
-  /** Whether any result had to be worked out, so that the graph is worth saving. */
-  hasChanged = false;
-  readonly #computes = new Map<string, (key: string) => unknown>();
-  readonly #resultsOf = memoized((_name: string) => new Map<string, Result>());
   readonly noteRead: (path: string) => void;
-  #outermost: Result | undefined;
+  /** Whether any result is new, so that they are worth saving. */
+  hasChanged = false;
+  readonly #graph: QueryGraph;
+  readonly #computes = new Map<string, (key: string) => unknown>();
+  readonly #savedNodes = new Map<string, number[]>();
+  /** For each saved node that has been looked at, whether it is as it was. */
+  readonly #verdicts: (boolean | undefined)[];
+  readonly #unnamed = new Map<Dependency, number>();
+  #root: number | undefined;
 
-  constructor(digestOf: (path: string) => string, saved: SavedGraph = []) {
-    const nodes: Node[] = [];
-    for (const [indexes, name, key = "", json] of saved) {
-      const sources = indexes.map((index) => nodes[index] as Node);
-      const node = name === undefined ? new Node(sources) : new Result(sources, name, key, json);
-      if (node instanceof Result) this.#resultsOf(node.name).set(key, node);
-      nodes.push(node);
-    }
+  constructor(digestOf: (path: string) => string, saved?: PackedGraph) {
+    this.#graph = new QueryGraph(saved);
+    this.#verdicts = new Array(this.#graph.names.length);
+    this.#graph.names.forEach((name, node) => void addTo(this.#savedNodes, name, node));
     this.noteRead = this.define(FILE, digestOf);
   }
 
   define<Value>(name: string, compute: (key: string) => Value): (key: string) => Value {
     if (this.#computes.has(name)) throw new Error(`two queries are named ${name}`);
     this.#computes.set(name, compute);
-    const results = this.#resultsOf(name);
-    return (key) => {
-      let result = results.get(key);
-      if (!result) {
-        result = new Result([], name, key);
-        results.set(key, result);
+    const graph = this.#graph;
+    const results = new Map<string, Result>();
+    let saved: Map<string | undefined, number> | undefined;
+    const find = (key: string): Result => {
+      saved ??= new Map(this.#savedNodes.get(name)?.map((node) => [graph.keys[node], node]));
+      const known = saved.get(key);
+      const node = known ?? graph.add(name, key, NONE);
+      this.#root ??= node;
+      let value: unknown;
+      if (known === undefined) value = this.#run(node, compute);
+      else {
+        this.#isSame(node);
+        [value] = JSON.parse(graph.results[node] as string) as [unknown];
       }
-      this.#outermost ??= result;
-      if (result.isSame === undefined) this.#update(result, compute);
+      const result = { sources: NONE, node, value: value ?? undefined };
+      results.set(key, result);
+      return result;
+    };
+    return (key) => {
+      const result = results.get(key) ?? find(key);
       dependOn(result);
-      result.value ??= result.json ? JSON.parse(result.json) : undefined;
       return result.value as Value;
     };
   }
 
-  /** Sources are tried in the order in which they were read, so none is worked out that is no longer needed. */
-  readonly #isSame = (dependency: Dependency): boolean => {
-    const node = dependency as Node;
-    if (node.isSame !== undefined) return node.isSame;
-    if (!(node instanceof Result)) {
-      node.isSame = node.sources.every(this.#isSame);
-      return node.isSame;
+  /**
+   * Sources are tried in the order in which they were read, so none is worked out that is no longer needed.
+   * A result that comes out as before leaves what read it standing.
+   */
+  readonly #isSame = (node: number): boolean => {
+    let verdict = this.#verdicts[node];
+    if (verdict !== undefined) return verdict;
+    const graph = this.#graph;
+    const [name, old] = [graph.names[node] as string, graph.results[node]];
+    verdict = name !== FILE && graph.everySource(node, this.#isSame);
+    if (!verdict && name) {
+      const compute = this.#computes.get(name);
+      if (!compute) throw new Error(`the query ${name} must be defined before any is asked`);
+      this.#run(node, compute);
+      verdict = graph.results[node] === old;
     }
-    const compute = this.#computes.get(node.name);
-    return compute !== undefined && this.#update(node, compute);
+    this.#verdicts[node] = verdict;
+    return verdict;
   };
 
-  /** A result that comes out as before leaves what read it standing. */
-  #update(result: Result, compute: (key: string) => unknown): boolean {
-    const isStanding =
-      result.json !== undefined && result.name !== FILE && result.sources.every(this.#isSame);
-    if (!isStanding) ({ value: result.value, sources: result.sources } = track(() => compute(result.key)));
-    const json = isStanding ? result.json : (JSON.stringify(result.value) ?? "");
-    result.isSame = json === result.json;
-    result.json = json;
-    this.hasChanged ||= !result.isSame;
-    return result.isSame;
+  #run(node: number, compute: (key: string) => unknown): unknown {
+    const graph = this.#graph;
+    const { value, sources } = track(() => compute(graph.keys[node] as string));
+    const json = JSON.stringify([value]);
+    this.hasChanged ||= json !== graph.results[node];
+    graph.results[node] = json;
+    graph.setSources(node, sources.map(this.#nodeOf));
+    return value;
   }
 
+  readonly #nodeOf = (dependency: Dependency): number => {
+    if ("node" in dependency) return (dependency as Result).node;
+    const node =
+      this.#unnamed.get(dependency) ?? this.#graph.add("", "", dependency.sources.map(this.#nodeOf));
+    this.#unnamed.set(dependency, node);
+    return node;
+  };
+
   /** The first query that was asked, with all that it rests on. */
-  save(): SavedGraph {
-    const graph: SavedGraph[number][] = [];
-    const indexes = new Map<Dependency, number>();
-    const add = (node: Dependency): number => {
-      const known = indexes.get(node);
-      if (known !== undefined) return known;
-      const sources = node.sources.map(add);
-      indexes.set(node, graph.length);
-      return graph.push(node instanceof Result ? [sources, node.name, node.key, node.json] : [sources]) - 1;
-    };
-    if (this.#outermost) add(this.#outermost);
-    return graph;
+  save(): PackedGraph | undefined {
+    return this.#root === undefined ? undefined : this.#graph.pack(this.#root);
   }
 }

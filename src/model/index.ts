@@ -1,5 +1,7 @@
 import { addTo, groupBy, memoized, once } from "../base/maps.ts";
+import { searchableText } from "../salt/files.ts";
 import { GAP } from "../salt/globs.ts";
+import { looksLikeJinja } from "../salt/paths.ts";
 import type { Answer } from "./answer.ts";
 import { Arguments } from "./arguments.ts";
 import { isReadableSls, mayRefer } from "./entries.ts";
@@ -19,6 +21,8 @@ import type { Site } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
 import type { KeyShape, PillarLookup } from "./value.ts";
+
+const KEY_WITH_COLON = /(?<=^["']?)[\w.-]+(?::[\w.-]+)+(?=["']?:(?:\s|$))/gm;
 
 /** A pillar `include` with `defaults`, or a call that is given the URL of an SLS. */
 const handsVariables = ({ via, name, node, inPillar }: Use): boolean =>
@@ -42,6 +46,8 @@ export class TreeIndex {
   readonly handedVariables: Table<Use>;
   /** @internal Whether an SLS has states that cannot be seen: it is in Python, or broken. */
   readonly hasUnreadStates: (path: string) => boolean;
+  /** @internal The top-level keys such as `a:b` in the SLS files and templates. */
+  readonly keysWithColons: () => readonly string[];
   readonly #tree: SaltTree;
 
   /** @internal */
@@ -63,6 +69,12 @@ export class TreeIndex {
       "has unread states",
       (path) => tree.roleOf(path) === "other" || loads.renderer.of(path).trace.blindSpots.length > 0,
     );
+    const withColons = tree.queries.define("keys with colons", () =>
+      tree.paths
+        .filter(looksLikeJinja)
+        .flatMap((path) => searchableText(tree, path).match(KEY_WITH_COLON) ?? []),
+    );
+    this.keysWithColons = () => withColons("");
     this.arguments = new Arguments(tree, this);
   }
 

@@ -87,5 +87,5 @@ export const importedData = ({ trace }: Render): string[] =>
 
 /** Whether something hands variables to an SLS, or to one that includes it. */
 export function mayBeGivenVariables({ index }: SaltTree, path: string): boolean {
-  return index.runs.includersOf(path).some((each) => index.handedVariables.has(each));
+  return [...index.runs.includersOf(path)].some((each) => index.handedVariables.has(each));
 }

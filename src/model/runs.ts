@@ -28,6 +28,13 @@ interface Brought {
   readonly isOpen: boolean;
 }
 
+/** What brings an SLS in, as plain data, so that most questions about runs need no render. */
+interface Bringers {
+  readonly includers: readonly string[];
+  /** `index` is a target's place among those of its top file. */
+  readonly targets: readonly { top: string; index: number; isForAll: boolean }[];
+}
+
 /** Which SLS files are applied together, by `include` and by top files. */
 export class Runs {
   readonly #names: SlsNames;
@@ -35,6 +42,7 @@ export class Runs {
   readonly #entries: Table<Use>;
   /** The entries of top files, by the file in which their target is written. */
   readonly #topEntries: Table<Use>;
+  readonly #bringers: (path: string) => Bringers;
   readonly #broughtBySls: (path: string) => Brought;
   /** The SLS files that an entry whose name is known only in part could bring in. */
   readonly #possible: () => ReadonlySet<string>;
@@ -48,6 +56,21 @@ export class Runs {
     });
     this.#topEntries = table("top entries", ({ uses }, add) => {
       for (const use of uses.filter(bringsIn)) if (use.matcher) add(use.matcher.path, use);
+    });
+    this.#bringers = queries.define("bringers", (path) => {
+      const entries = this.#entries.get(path);
+      return {
+        includers: entries.flatMap(({ matcher, render }) => (matcher ? [] : render.path)),
+        targets: entries.flatMap(({ matcher, render }) =>
+          matcher
+            ? {
+                top: render.path,
+                index: this.#placesIn(render).get(matcher) ?? -1,
+                isForAll: matcher.name === "*",
+              }
+            : [],
+        ),
+      };
     });
     this.#broughtBySls = queries.define("brought in", (path) => {
       if (!path.endsWith(".top") && !loads.isReadable(path)) return { files: [], isOpen: false };
@@ -97,6 +120,10 @@ export class Runs {
     ...new Set(top?.uses.filter(bringsIn).flatMap(({ matcher }) => matcher ?? [])),
   ]);
 
+  readonly #placesIn = memoized(
+    (top: Render) => new Map(this.#targetsOfTop(top).map((target, index) => [target, index])),
+  );
+
   /** Whether an `include` or a top file names an SLS. */
   isNamed(path: string): boolean {
     return this.#entries.has(path);
@@ -123,24 +150,30 @@ export class Runs {
   );
 
   /** An SLS, with the others that include it. */
-  includersOf(path: string): string[] {
-    return [...this.#above(path)].filter((each) => typeof each === "string");
-  }
+  readonly includersOf = memoized(
+    (path: string): ReadonlySet<string> => closure([path], (each) => this.#bringers(each).includers),
+  );
 
   /** Whether `outer` is `inner`, or includes it. */
   includes(outer: Source, inner: string): boolean {
-    return this.#above(inner).has(outer);
+    return typeof outer === "string" ? this.includersOf(inner).has(outer) : this.#above(inner).has(outer);
   }
+
+  readonly #targetsAbove = memoized((path: string) => {
+    const all = [...this.includersOf(path)].flatMap((each) => this.#bringers(each).targets);
+    return [...new Map(all.map((target) => [`${target.index} ${target.top}`, target])).values()];
+  });
 
   /** Whether some SLS or some target of a top file applies both, counting what `'*'` gives every minion. */
   together(a: string, b: string): boolean {
-    const [few, many] = [this.#above(a), this.#above(b)].sort((x, y) => x.size - y.size) as [
-      Set<Source>,
-      Set<Source>,
-    ];
+    const [ofA, ofB] = [this.includersOf(a), this.includersOf(b)];
+    const [few, many] = ofA.size < ofB.size ? [ofA, ofB] : [ofB, ofA];
     for (const source of few) if (many.has(source)) return true;
-    return this.targetsOf(a).some((mine) =>
-      this.targetsOf(b).some((theirs) => this.#implies(mine, theirs) || this.#implies(theirs, mine)),
+    return this.#targetsAbove(a).some((mine) =>
+      this.#targetsAbove(b).some(
+        (theirs) =>
+          mine.top === theirs.top && (mine.index === theirs.index || mine.isForAll || theirs.isForAll),
+      ),
     );
   }
 
@@ -242,9 +275,7 @@ export class Runs {
 
   /** Whether an include or a top file entry whose name is known only in part could bring an SLS in. */
   mayBeInOtherRuns(path: string): boolean {
-    return [...this.#above(path)].some(
-      (source) => typeof source === "string" && this.#possible().has(source),
-    );
+    return [...this.includersOf(path)].some((source) => this.#possible().has(source));
   }
 
   /** Whether some run that applies an SLS may have states that the tree does not show. */

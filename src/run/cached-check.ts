@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import { deserialize, serialize } from "node:v8";
 import { memoized } from "../base/maps.ts";
-import { KeptQueries, type SavedGraph } from "../base/queries.ts";
+import { KeptQueries } from "../base/queries.ts";
+import type { PackedGraph } from "../base/query-graph.ts";
 import { SourceError } from "../jinja/source.ts";
 import type { Known } from "./baseline.ts";
 import { type Checked, checkTree } from "./check.ts";
@@ -55,8 +57,9 @@ export function checkWithCache(settings: SurveySettings, baseline: readonly Know
       store.unlisted,
     ]),
   );
-  const queries = new KeptQueries(digestOf, JSON.parse(file.load() ?? "[]") as SavedGraph);
+  const saved = file.load();
+  const queries = new KeptQueries(digestOf, saved && (deserialize(saved) as PackedGraph));
   const checked = checkTree({ ...settings, store: steady, jinja, queries }, baseline);
-  if (queries.hasChanged) file.save(JSON.stringify(queries.save()));
+  if (queries.hasChanged) file.save(serialize(queries.save()));
   return checked;
 }

@@ -146,10 +146,7 @@ function checkColonKey(checker: Checker, path: string, template: Template, node:
   const [owner = "", ...rest] = namePath(node.type === "Item" ? node.object : node.callee) ?? [];
   if (!["pillar", "grains"].includes(owner) || rest.join() !== (node.type === "Item" ? "" : "get")) return;
   const { source } = template;
-  const isSpelt = (): boolean =>
-    checker.tree.search(
-      new RegExp(`^["']?${(key.value as string).replaceAll(".", "\\.")}["']?:(?:\\s|$)`, "m"),
-    ).length > 0;
+  const isSpelt = (): boolean => checker.index.keysWithColons().includes(key.value as string);
   if (new Bindings(template).at(owner, node.start).bindings.length > 0 || isSpelt()) return;
   const given = node.type === "Item" ? [key] : node.args;
   // Salt's `get` has another default than Python's.

@@ -36,7 +36,7 @@ export class CacheFile {
   }
 
   /** Absent if there is none, or it is damaged, or for something else. */
-  load(): string | undefined {
+  load(): Buffer | undefined {
     return unlessRefused(() => {
       if (!isPrivate(this.#folder) || !isPrivate(this.#file) || !fs.statSync(this.#file).isFile())
         return undefined;
@@ -45,13 +45,12 @@ export class CacheFile {
       const body = bytes.subarray(start);
       if (bytes.toString("latin1", 0, start) !== this.#headerOf(body)) return undefined;
       unlessRefused(() => fs.utimesSync(this.#file, new Date(), new Date()));
-      return body.toString();
+      return body;
     });
   }
 
   /** Another run sees the old file or the new one, and never part of either. */
-  save(text: string, mostBytes = MOST_BYTES): void {
-    const body = Buffer.from(text);
+  save(body: Buffer, mostBytes = MOST_BYTES): void {
     const staging = `${this.#file}.${randomUUID()}`;
     unlessRefused(() => {
       fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
