@@ -4,7 +4,7 @@ import { GAP } from "../salt/globs.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import type { Answer } from "./answer.ts";
 import { Arguments } from "./arguments.ts";
-import { isReadableSls, mayRefer } from "./entries.ts";
+import { entryAt, mayRefer } from "./entries.ts";
 import type { Fetch } from "./fetches.ts";
 import { LoadGraph } from "./load-graph.ts";
 import { filesNamedBy } from "./named-files.ts";
@@ -48,6 +48,10 @@ export class TreeIndex {
   readonly hasUnreadStates: (path: string) => boolean;
   /** @internal The top-level keys such as `a:b` in the SLS files and templates. */
   readonly keysWithColons: () => readonly string[];
+  /** @internal Whether the model can read the states of an SLS. */
+  readonly isRead: (path: string) => boolean;
+  /** @internal What the states of an SLS have as an ID, a name or a `name` that does not count, with any gaps. */
+  readonly labelsIn: (path: string) => readonly string[];
   readonly #tree: SaltTree;
 
   /** @internal */
@@ -64,6 +68,17 @@ export class TreeIndex {
     this.handedVariables = table("handed variables", ({ uses }, add) => {
       for (const use of uses.filter(handsVariables))
         for (const path of this.filesOf(use).certain) add(path, use);
+    });
+    this.isRead = tree.queries.define(
+      "is read",
+      (path) => loads.isReadable(path) && entryAt(tree, path).kind === "states",
+    );
+    this.labelsIn = tree.queries.define("labels in", (path) => {
+      const states = this.isRead(path) ? loads.renderer.of(path).states : [];
+      const values = states.flatMap((state) =>
+        [state.id ?? [], ...state.names, ...state.args("name").flatMap(({ scalars }) => scalars)].flat(),
+      );
+      return [...new Set(values.flatMap(({ texts }) => texts.map(({ text }) => text)))];
     });
     this.hasUnreadStates = tree.queries.define(
       "has unread states",
@@ -134,11 +149,6 @@ export class TreeIndex {
     return this.rendersWith(path).some(({ trace }) =>
       trace.blindSpots.some((spot) => spot.path === path && spot.end === 0),
     );
-  }
-
-  /** @internal Whether the model can read the states of an SLS. */
-  isRead(path: string): boolean {
-    return isReadableSls(this.#tree, path) && this.loads.renderer.of(path).entry.kind === "states";
   }
 
   /** The states that a call prints, with the values that Jinja gives them: one for each turn of a loop, or call of a macro. */

@@ -54,10 +54,10 @@ export class SlsNames {
   filesOf(use: Use): Answer<string> {
     const names = this.namesOf(use);
     const open = names.filter((name) => name.includes(GAP));
+    const matching = (name: string): string[] => [...this.matching(this.#patternOf(use, name))];
     const certain = names.flatMap((name) =>
-      open.includes(name) ? [] : isGlob(name) ? [...this.#matching(use, name)] : this.#exactly(use, name),
+      open.includes(name) ? [] : isGlob(name) ? matching(name) : this.#exactly(use, name),
     );
-    const matching = (name: string): string[] => [...this.#matching(use, name)];
     return {
       certain: [...new Set(certain)],
       get possible() {
@@ -69,7 +69,12 @@ export class SlsNames {
 
   /** The possible files of a use: a set for each of its names that is known only in part. */
   possibleFilesOf(use: Use): ReadonlySet<string>[] {
-    return this.namesOf(use).flatMap((name) => (name.includes(GAP) ? this.#matching(use, name) : []));
+    return this.patternsOf(use).map(this.matching);
+  }
+
+  /** For `matching`, each name of a use that is known only in part. */
+  patternsOf(use: Use): string[] {
+    return this.namesOf(use).flatMap((name) => (name.includes(GAP) ? this.#patternOf(use, name) : []));
   }
 
   #exactly(use: Use, name: string): string[] {
@@ -85,13 +90,13 @@ export class SlsNames {
       .slice(0, 1);
   }
 
-  #matching({ inPillar, render }: Use, name: string): ReadonlySet<string> {
+  #patternOf({ inPillar, render }: Use, name: string): string {
     const own = inPillar ? this.#tree.pillarRootOf(render.path) : this.#tree.stateRootOf(render.path);
-    return this.#matches(JSON.stringify({ name, inPillar, own }));
+    return JSON.stringify({ name, inPillar, own });
   }
 
-  readonly #matches = memoized((key: string): ReadonlySet<string> => {
-    const { name, inPillar, own } = JSON.parse(key) as { name: string; inPillar: boolean; own?: string };
+  readonly matching = memoized((pattern: string): ReadonlySet<string> => {
+    const { name, inPillar, own } = JSON.parse(pattern) as { name: string; inPillar: boolean; own?: string };
     return new Set(this.#expand(name, inPillar, own));
   });
 

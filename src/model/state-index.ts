@@ -260,7 +260,7 @@ export class StateIndex {
     const pattern = patternOfUse(use);
     const fits = (label: Label): boolean =>
       !isKnown(label.text) && this.#admits(use, label) && overlap(pattern, patternOf(label.text));
-    return labelsOf(state).some(fits) || this.respeltFor(use).includes(state);
+    return labelsOf(state).some(fits);
   }
 
   /** The states of which `couldMean` holds by more than a label that is all Jinja, and so could be anything. */

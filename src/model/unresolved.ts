@@ -1,5 +1,6 @@
 // What it means when a reference names nothing. `check` and the proof of the whole tree both ask.
 import { posix } from "node:path";
+import { memoized } from "../base/maps.ts";
 import { searchableText } from "../salt/files.ts";
 import type { DataNode } from "./node.ts";
 import { perTree } from "./per-tree.ts";
@@ -49,13 +50,14 @@ export function isInUnreadSls(tree: SaltTree, text: string): boolean {
   return unreadTexts(tree).some((each) => each.includes(text));
 }
 
-const buildScripts = perTree((tree) =>
-  tree.paths
+const namedByBuild = perTree((tree) => {
+  const scripts = tree.paths
     .filter((path) => /\.(?:py|sh|mk|spec)$|(?:^|\/)Makefile$/.test(path))
-    .map((path) => searchableText(tree, path)),
-);
+    .map((path) => searchableText(tree, path));
+  return memoized((location: string) => scripts.some((text) => text.includes(location)));
+});
 
 /** Whether a script of the tree spells out a missing file's path, and so may make it. */
 export function isNamedByBuild(tree: SaltTree, location: string): boolean {
-  return buildScripts(tree).some((text) => text.includes(location));
+  return namedByBuild(tree)(location);
 }

@@ -73,9 +73,15 @@ export class Vocabulary {
 
   /** That of a state function or, from `calls`, of a common execution function. */
   signatureOf(name: string, table: "states" | "calls" = "states"): Signature | undefined {
-    const rows = this.#table(table).get(name);
-    return rows && loosest(rows.map(parseSignature));
+    return this.#signaturesIn(table)(name);
   }
+
+  readonly #signaturesIn = memoized((table: Table) =>
+    memoized((name: string) => {
+      const rows = this.#table(table).get(name);
+      return rows && loosest(rows.map(parseSignature));
+    }),
+  );
 
   /** The names that a state module reads from `**kwargs`. */
   keywordsOf(module: string): readonly string[] {

@@ -4,26 +4,11 @@ import { expect, test } from "vitest";
 import { problemsInFile, problemsInTree } from "../../src/editor/problems.ts";
 import { Workspace } from "../../src/editor/workspace.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
+import { edited } from "../trees/edit.ts";
 import { generateTree } from "../trees/generate.ts";
 import { randomFrom } from "../trees/random.ts";
 
 const [TREES, EDITS] = [Number(process.env.FUZZ_TREES ?? 8), 10];
-
-/** Drops, repeats or misspells a line, or brings one in from another file. */
-function edited(text, others, random) {
-  const lines = text.split("\n");
-  const at = random.between(0, lines.length - 1);
-  const line = lines[at];
-  const cut = random.between(0, line.length);
-  const choices = [
-    [],
-    [line, line],
-    [line.slice(0, cut)],
-    [line.replace(/\w+(?=\W*$)/, "other")],
-    [random.pick(random.pick(others).split("\n")), line],
-  ];
-  return lines.toSpliced(at, 1, ...random.pick(choices)).join("\n");
-}
 
 function meaningOf(workspace) {
   const problems = [...problemsInTree(workspace)].sort().filter(([, findings]) => findings.length > 0);

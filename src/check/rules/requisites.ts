@@ -4,13 +4,15 @@ import { nearestNames } from "../../base/suggest.ts";
 import type { DataNode } from "../../model/node.ts";
 import { labelsOf } from "../../model/state-index.ts";
 import type { State } from "../../model/states.ts";
-import { isKnown } from "../../model/text.ts";
+import { isKnown, patternOf } from "../../model/text.ts";
 import { isInUnreadSls, targetLacking } from "../../model/unresolved.ts";
 import type { Use } from "../../model/uses.ts";
-import { isGlob } from "../../salt/globs.ts";
+import { isGlob, overlap, widenGlob } from "../../salt/globs.ts";
 import { isForward, isRequisiteKeyword, isReverse } from "../../salt/requisites.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean, nearMisses, respelling, severityIf } from "../finding.ts";
+
+const MOST_SLIPS = 2;
 
 export function checkRequisites(checker: Checker): void {
   for (const render of checker.stateRenders) {
@@ -70,21 +72,35 @@ function isInUnseenRun({ index }: Checker, { render: { path } }: Use): boolean {
 function checkUnmet(checker: Checker, use: Use, homes: readonly string[]): void {
   const { tree, index } = checker;
   const { name, module, via, render } = use;
-  const companions = index.runs.companionsOf(render.path);
-  const together = [...companions].flatMap((path) =>
-    index.isRead(path) ? index.loads.renderer.of(path).states : [],
-  );
-  const around = together.filter(({ inExtend }) => !inExtend);
-  const kin = around.filter((state) => !module || !state.module || state.module === module);
+  const companions = [...index.runs.companionsOf(render.path)];
+  const statesIn = (path: string): readonly State[] =>
+    index.isRead(path) ? index.loads.renderer.of(path).states : [];
+  const isKin = (state: State): boolean =>
+    !state.inExtend && (!module || !state.module || state.module === module);
   // Failing an ID, these take a state that has any argument with this value.
-  if (!isForward(via) && kin.some((state) => hasValue(state.args(), name.text))) return;
+  if (
+    !isForward(via) &&
+    companions.some((path) =>
+      statesIn(path).some((state) => isKin(state) && hasValue(state.args(), name.text)),
+    )
+  )
+    return;
+  // Telling by its labels whether a file matters spares a later run its render.
+  const having = (accept: (label: string) => boolean): string[] =>
+    companions.filter((path) => index.labelsIn(path).some(accept));
+  const around = having((label) => nearestNames(name.text, [label], MOST_SLIPS).length > 0)
+    .flatMap(statesIn)
+    .filter(({ inExtend }) => !inExtend);
   const isInSameRoot = ({ path }: State): boolean => tree.stateRootOf(path) === tree.stateRootOf(render.path);
   const mayBeMet =
     isInUnseenRun(checker, use) ||
-    together.some((state) => index.states.couldMean(use, state)) ||
+    index.states.respeltFor(use).some((state) => companions.includes(state.render.path)) ||
+    having((text) => !isKnown({ text }) && overlap(widenGlob([name.text]), patternOf({ text }))).some(
+      (path) => statesIn(path).some((state) => index.states.couldMean(use, state)),
+    ) ||
     (homes.length === 0 &&
       (isInUnreadSls(tree, name.text) || index.states.resembling(use).some(isInSameRoot)));
-  const hint = hintFor(checker, use, around, via === "extend" ? around : kin);
+  const hint = hintFor(checker, use, around, via === "extend" ? around : around.filter(isKin));
   if (homes.length > 0 && !hint?.isStrong) {
     if (!mayBeMet) reportElsewhere(checker, use, homes);
     return;
@@ -121,7 +137,7 @@ interface Hint {
   readonly names?: readonly string[];
 }
 
-/** `around` are the states of the same runs, and `kin` those of them that have the right module. */
+/** `around` are the states of the same runs that may be named so, and `kin` those of them that have the right module. */
 function hintFor(
   checker: Checker,
   { name: { text }, module = "", owner }: Use,
@@ -135,7 +151,7 @@ function hintFor(
       isStrong: true,
     };
   const known = isGlob(text) ? [] : kin.flatMap((state) => (state === owner ? [] : textsOf(state)));
-  const names = nearMisses(text, known, 2);
+  const names = nearMisses(text, known, MOST_SLIPS);
   if (names.length > 0)
     return { advice: didYouMean(names, ""), isStrong: nearMisses(text, names, 1).length > 0, names };
   const namesakes = around.filter(
