@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("../dist/cli/main.cjs");
+require("./load.js").load(require.resolve("../dist/cli/main.cjs"));

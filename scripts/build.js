@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import glob from "fast-glob";
 import { build } from "rolldown";
+
+import { bytecodeFile, compile } from "../bin/load.js";
 
 const read = (path) => readFileSync(path, "utf8");
 
@@ -70,6 +73,12 @@ const builds = await Promise.all([
     },
   }),
 ]);
+
+// V8 would leave out each function until it is called. It takes bytecode only under the flags that it was saved under.
+setFlagsFromString("--no-lazy");
+const scripts = glob.sync("dist/cli/*.cjs", { absolute: true }).map((file) => [file, compile(file)]);
+setFlagsFromString("--lazy");
+for (const [file, script] of scripts) writeFileSync(bytecodeFile(file), script.createCachedData());
 
 const bundled = builds
   .flatMap(({ output }) => output.flatMap(({ moduleIds }) => moduleIds))

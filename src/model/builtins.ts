@@ -64,8 +64,9 @@ const view =
   ({ subject, pillar }) => [listFrom(turnsOver(subject, pillar, part))];
 const copy: Builtin = ({ subject }) =>
   subject.map((shape) => {
-    if (shape.kind === "list") return { ...shape, items: [...shape.items], merged: [...shape.merged] };
-    return shape.kind === "map" ? { ...shape, merged: [...shape.merged] } : shape;
+    if (shape.kind === "list")
+      return { ...listOf([...shape.items], shape.isExact), merged: [...shape.merged] };
+    return shape.kind === "map" ? { kind: "map", entries: shape.entries, merged: [...shape.merged] } : shape;
   });
 const loaded: Builtin = ({ subject }) =>
   subject.some(({ kind }) => kind === "text")

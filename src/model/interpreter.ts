@@ -1,10 +1,10 @@
 import { dependOn, reusable } from "../base/dependencies.ts";
-import { type Context, type Fork, isInline } from "../document/context.ts";
+import { type Context, isInline } from "../document/context.ts";
 import type { Branch, Expression, Scope, Span, Statement, TemplateNode } from "../jinja/ast.ts";
 import { ungrouped, walkNodes } from "../jinja/walk.ts";
 import { lookUp, mergeInto, type Turn, turnsOver } from "./collections.ts";
 import { Evaluator, type Host } from "./evaluate.ts";
-import { fingerprint } from "./fingerprint.ts";
+import { RenderedFork } from "./fork.ts";
 import { type Frame, type Macro, Variables } from "./frame.ts";
 import { Invocation } from "./invocation.ts";
 import { Loader } from "./loader.ts";
@@ -241,27 +241,6 @@ export class Interpreter implements Host {
       mergeInto(this.#evaluator.value(node.object, frame), [mapOf([{ key: textValue(node.name), value }])]);
   }
 
-  /** A context for each arm. `tests` let equal tests elsewhere in the render agree with these. */
-  #arms(branch: Branch, { context: parent }: Frame, count: number, tests: readonly Value[] = []): Context[] {
-    let shared: Fork["sharedTests"] | undefined;
-    const fork: Fork = {
-      branch,
-      arms: [],
-      prints: true,
-      get sharedTests() {
-        shared ??= tests.map((test, index) => {
-          const [only, other] = test;
-          const negated =
-            only?.kind === "unknown" && only.operation === "not" && !other ? only.operands[0] : undefined;
-          return { index, question: fingerprint(negated ?? test), answer: !negated };
-        });
-        return shared;
-      },
-    };
-    for (let index = 0; index < count; index++) fork.arms.push({ parent, fork, index, nodes: [] });
-    return fork.arms;
-  }
-
   #if(branch: Branch, frame: Frame): void {
     let isDecided = false;
     const arms = branch.arms.map(({ test, body }) => {
@@ -280,12 +259,12 @@ export class Interpreter implements Host {
     const live = arms.filter(({ isDead }) => !isDead);
     const contexts =
       live.length > 1
-        ? this.#arms(
+        ? new RenderedFork(
             branch,
-            frame,
+            frame.context,
             live.length,
             live.flatMap(({ test }) => (test ? [test] : [])),
-          )
+          ).arms
         : [];
     const [before, after] = [this.#loader.bases, new Set<string>()];
     const run = (arm: (typeof arms)[number]): void => {
@@ -329,7 +308,7 @@ export class Interpreter implements Host {
       this.#assign(loop.target, value, inner);
       const passes = filter ? truthOf(this.#evaluator.read(filter, inner, "truth")) : true;
       const isTaken = isSure && passes;
-      const [context = frame.context] = isTaken ? [] : this.#arms(branch, frame, 2);
+      const [context = frame.context] = isTaken ? [] : new RenderedFork(branch, frame.context, 2).arms;
       const isDead = inner.isDead || passes === false;
       const run = (): void =>
         this.#run(loop.body, {
@@ -342,7 +321,7 @@ export class Interpreter implements Host {
       frame.printer.fork(isTaken ? [run] : [run, () => {}]);
     }
     if (!otherwise?.body.length) return;
-    const [context = frame.context] = this.#arms(branch, frame, 2);
+    const [context = frame.context] = new RenderedFork(branch, frame.context, 2).arms;
     frame.printer.fork([
       () => this.#run(otherwise.body, { ...frame, variables: new Variables(frame.variables), context }),
       () => {},

@@ -3,7 +3,7 @@ import { addTo } from "../base/maps.ts";
 import type { Variables } from "./frame.ts";
 import type { Trace } from "./render.ts";
 import type { FileSummary } from "./summary.ts";
-import { type MapEntry, onlyText, type Shape, type Value } from "./value.ts";
+import { type ListShape, type MapEntry, type MapShape, onlyText, type Shape, type Value } from "./value.ts";
 
 /** The result of running an imported file. */
 export interface Module {
@@ -77,38 +77,51 @@ export class Copier {
     if (shape.kind !== "map" && shape.kind !== "list") return shape;
     const known = this.#copies.get(shape);
     if (known) return known;
-    const copyAll = (values: readonly Value[]): Value[] => values.map((value) => this.copy(value));
-    const copyEntries = (entries: ReadonlyMap<string, MapEntry>): Map<string, MapEntry> =>
-      new Map([...entries].map(([name, entry]) => [name, { ...entry, value: this.copy(entry.value) }]));
-    let merged: Value[] | undefined;
-    let items: Value[] | undefined;
-    let entries: Map<string, MapEntry> | undefined;
-    const copy: Shape =
-      shape.kind === "list"
-        ? {
-            kind: "list",
-            isExact: shape.isExact,
-            get items() {
-              items ??= copyAll(shape.items);
-              return items;
-            },
-            get merged() {
-              merged ??= copyAll(shape.merged);
-              return merged;
-            },
-          }
-        : {
-            kind: "map",
-            get entries() {
-              entries ??= copyEntries(shape.entries);
-              return entries;
-            },
-            get merged() {
-              merged ??= copyAll(shape.merged);
-              return merged;
-            },
-          };
+    const copy = shape.kind === "list" ? new ListCopy(shape, this) : new MapCopy(shape, this);
     this.#copies.set(shape, copy);
     return copy;
+  }
+}
+
+// These are classes, since V8 makes an object literal that has a getter several times larger and slower.
+class Copy<Original extends ListShape | MapShape> {
+  protected readonly original: Original;
+  protected readonly copier: Copier;
+  #merged: Value[] | undefined;
+
+  constructor(original: Original, copier: Copier) {
+    this.original = original;
+    this.copier = copier;
+  }
+
+  get merged(): Value[] {
+    this.#merged ??= this.original.merged.map((value) => this.copier.copy(value));
+    return this.#merged;
+  }
+}
+
+class ListCopy extends Copy<ListShape> implements ListShape {
+  readonly kind = "list";
+  isExact = this.original.isExact;
+  #items: Value[] | undefined;
+
+  get items(): Value[] {
+    this.#items ??= this.original.items.map((value) => this.copier.copy(value));
+    return this.#items;
+  }
+}
+
+class MapCopy extends Copy<MapShape> implements MapShape {
+  readonly kind = "map";
+  #entries: Map<string, MapEntry> | undefined;
+
+  get entries(): Map<string, MapEntry> {
+    this.#entries ??= new Map(
+      [...this.original.entries].map(([name, entry]) => [
+        name,
+        { ...entry, value: this.copier.copy(entry.value) },
+      ]),
+    );
+    return this.#entries;
   }
 }

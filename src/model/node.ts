@@ -220,15 +220,22 @@ export function loadNodes(siblings: readonly DataNode[], depth = 0): Value {
       .map((source) => source.load(depth)),
     ...(unsure.length > 0 ? [[{ kind: "map", entries: entriesOf(unsure), merged: [] }] satisfies Value] : []),
   ];
-  let loaded: MapShape["entries"] | undefined;
-  // Most of a defaults file is never read.
-  const lazy: MapShape = {
-    kind: "map",
-    merged,
-    get entries() {
-      loaded ??= entriesOf(sure);
-      return loaded;
-    },
-  };
-  return [lazy];
+  return [new LazyMap(() => entriesOf(sure), merged)];
+}
+
+/** Most of a defaults file is never read. */
+class LazyMap implements MapShape {
+  readonly kind = "map";
+  readonly merged: Value[];
+  #entries: MapShape["entries"] | (() => MapShape["entries"]);
+
+  constructor(load: () => MapShape["entries"], merged: Value[]) {
+    this.#entries = load;
+    this.merged = merged;
+  }
+
+  get entries(): MapShape["entries"] {
+    if (typeof this.#entries === "function") this.#entries = this.#entries();
+    return this.#entries;
+  }
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { memoized } from "../base/maps.ts";
+import { memoized, NONE } from "../base/maps.ts";
 import { firstIndex } from "../jinja/source.ts";
 import { couldMatch, GAP, isGlob } from "../salt/globs.ts";
 import type { Answer } from "./answer.ts";
@@ -58,12 +58,13 @@ export class SlsNames {
     const certain = names.flatMap((name) =>
       open.includes(name) ? [] : isGlob(name) ? matching(name) : this.#exactly(use, name),
     );
+    if (open.length === 0) return { certain: [...new Set(certain)], possible: NONE, complete: true };
     return {
       certain: [...new Set(certain)],
       get possible() {
         return open.flatMap(matching);
       },
-      complete: open.length === 0,
+      complete: false,
     };
   }
 
