@@ -1,11 +1,14 @@
 // The processes that are timed. Each has the tree that it runs in, a `line` that installs what it needs and
-// gives the command, and a `fault` that says why a run is no fair figure.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+// gives the command, and a `fault` that says why a run is no fair figure. `prepare` comes before each run, and
+// one that `warmsUp` has a first run that is not timed.
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { installSalt, run } from "../scripts/setup.js";
 import { slsFiles } from "./trees.js";
 
 const AST_GREP_VERSION = "0.51.3";
+
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 const unexpected = (status, expected) => (expected.includes(status) ? undefined : `exited with ${status}`);
 
@@ -37,11 +40,31 @@ export const renameId = (tree) =>
   product(tree, "rename-id", "--from", "common_package", "--to", "base_package");
 export const certCaGate = product("tree", "cert-ca-gate");
 export const lintFix = product("tree", "lint-fix");
-export const check = {
-  name: "check",
-  tree: "tree",
+const checking = {
   line: () => [process.execPath, resolve("bin/salt-codemod.js"), "check", "--format", "json"],
   fault: ({ status }) => unexpected(status, [0, 1]),
+};
+export const check = {
+  ...checking,
+  name: "check",
+  tree: "tree",
+  prepare: ({ cache }) => rmSync(cache, { recursive: true, force: true }),
+};
+export const checkUnchanged = { ...checking, name: "check again, unchanged", tree: "tree", warmsUp: true };
+/** What an edit costs depends on the file, so each round edits several, spread over the tree. */
+export const checkAgain = {
+  ...checking,
+  name: "check again",
+  tree: "edited",
+  warmsUp: true,
+  perRound: 7,
+  prepare({ cwd, count }) {
+    const paths = slsFiles(cwd)
+      .sort()
+      .filter((path) => /^ +file\.managed:/m.test(readFileSync(join(cwd, path), "utf8")));
+    const path = paths[Math.floor(((count * GOLDEN_RATIO) % 1) * paths.length)];
+    appendFileSync(join(cwd, path), `\nadded-${count}:\n  pkg.installed: []\n`);
+  },
 };
 export const search = {
   name: "search",

@@ -4,12 +4,13 @@ import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Runs one process under GNU time, which knows its peak memory. Output goes to files, so no reader slows it. */
-async function measure(line, cwd, scratch) {
+async function measure({ line, cwd, cache }, scratch) {
   const [out, err, peak] = ["stdout", "stderr", "peak"].map((name) => join(scratch, name));
   const outputs = [out, err].map((path) => openSync(path, "w"));
   const start = performance.now();
   const child = spawn("time", ["--quiet", "--format=%M", `--output=${peak}`, ...line], {
     cwd,
+    env: { ...process.env, XDG_CACHE_HOME: cache },
     stdio: ["ignore", ...outputs],
   });
   const [status] = await once(child, "exit").catch((error) => {
@@ -32,17 +33,28 @@ function median(values) {
  * Gives each by name its median `seconds` and peak `megabytes`, or only an `error` if any of its runs failed.
  */
 export async function measureInTurn(commands, { runs, treeAt, scratch, onRound }) {
-  const jobs = commands.map(({ name, tree, line, fault }) => {
-    const cwd = treeAt(tree);
-    return { name, cwd, line: line(cwd), fault, samples: [] };
+  const jobs = commands.map((command, index) => {
+    const cwd = treeAt(command.tree);
+    return {
+      perRound: 1,
+      ...command,
+      cwd,
+      line: command.line(cwd),
+      cache: join(scratch, `cache${index}`),
+      samples: [],
+    };
   });
+  for (const job of jobs.filter(({ warmsUp }) => warmsUp)) await measure(job, scratch);
   for (let round = 1; round <= runs; round++) {
     onRound(round);
-    for (const job of jobs.filter(({ error }) => !error)) {
-      const { seconds, megabytes, ...outcome } = await measure(job.line, job.cwd, scratch);
-      const fault = job.fault(outcome);
-      if (fault) job.error = [fault, ...outcome.stderr.trimEnd().split("\n").slice(-5)].join("\n  ");
-      else job.samples.push({ seconds, megabytes });
+    for (const job of jobs) {
+      while (!job.error && job.samples.length < round * job.perRound) {
+        job.prepare?.({ ...job, count: job.samples.length });
+        const { seconds, megabytes, ...outcome } = await measure(job, scratch);
+        const fault = job.fault(outcome);
+        if (fault) job.error = [fault, ...outcome.stderr.trimEnd().split("\n").slice(-5)].join("\n  ");
+        else job.samples.push({ seconds, megabytes });
+      }
     }
   }
   const figures = (samples) => ({

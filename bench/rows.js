@@ -4,6 +4,8 @@ import {
   bareNode,
   certCaGate,
   check,
+  checkAgain,
+  checkUnchanged,
   lintFix,
   moveSls,
   readOnly,
@@ -34,13 +36,15 @@ const fourfold = (name, command) => ({
 
 /** Each compares two median times. The product must reach `bar`, and would like to reach `aim`. */
 export const TIME_ROWS = [
-  { name: "add-arg", ours: addArg("tree"), beside: saltLint, bar: faster(4), aim: faster(10) },
+  { name: "add-arg", ours: addArg("tree"), beside: saltLint, bar: faster(6), aim: faster(10) },
   { name: "add-arg", ours: addArg("tree"), beside: astGrep, aim: level },
   { name: "cert-ca-gate", ours: certCaGate, beside: readOnly, bar: within(2.5), aim: within(1.5) },
   { name: "lint-fix", ours: lintFix, beside: saltLint, bar: anyFaster, aim: faster(3) },
-  { name: "check", ours: check, beside: saltLint, bar: anyFaster, aim: faster(3) },
+  { name: "check", ours: check, beside: saltLint, bar: faster(1.5), aim: faster(3) },
+  { name: "check-again", ours: checkAgain, beside: saltLint, bar: faster(15) },
+  { name: "check-unchanged", ours: checkUnchanged, beside: saltLint, aim: faster(15) },
   { name: "search", ours: search, beside: readOnly, bar: within(4) },
-  { name: "upgrade", ours: upgrade, beside: saltLint, bar: anyFaster, aim: faster(3) },
+  { name: "upgrade", ours: upgrade, beside: saltLint, bar: faster(3) },
   { name: "small-file", ours: addArg("small"), beside: bareNode, bar: within(2.5), aim: within(1.7) },
   tenfold("more-files", "tree"),
   tenfold("longer-file", "long"),
@@ -51,6 +55,6 @@ export const TIME_ROWS = [
 
 /** Each bounds the highest peak of some commands. */
 export const MEMORY_ROWS = [
-  { name: "memory", commands: [addArg("tree"), certCaGate, lintFix, upgrade], megabytes: 300 },
+  { name: "memory", commands: [addArg("tree"), certCaGate, lintFix, check, upgrade], megabytes: 300 },
   { name: "memory-more-files", commands: [addArg("tree-x10")], megabytes: 1000 },
 ];

@@ -33,6 +33,7 @@ export function treesIn(scratch, { folder, files }) {
   };
   const makers = {
     tree: folder ? copy : generated(fleet, files),
+    edited: folder ? copy : generated(fleet, files),
     "tree-x10": folder ? tenCopies : generated(fleet, files * 10),
     small: generated(smallFile),
     long: generated(longFile, STATES),

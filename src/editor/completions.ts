@@ -23,6 +23,10 @@ function namesFor(tree: SaltTree, path: string, wanted: Wanted): readonly string
   switch (wanted.kind) {
     case "state-function":
       return inPillar ? [] : functionsOf(tree, "states");
+    case "short-function":
+      return namesFor(tree, path, { kind: "state-function" }).flatMap((name) =>
+        name.startsWith(`${wanted.module}.`) ? name.slice(wanted.module.length + 1) : [],
+      );
     case "module-function":
       return functionsOf(tree, "modules");
     case "argument":

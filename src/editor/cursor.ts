@@ -4,6 +4,8 @@ import { isRequisiteKeyword } from "../salt/requisites.ts";
 export type Wanted =
   | { readonly kind: "state-function" | "module-function" | "sls" | "file" }
   | { readonly kind: "argument"; readonly function: string }
+  /** The `managed` of `- managed` under `file:`. */
+  | { readonly kind: "short-function"; readonly module: string }
   /** Without a module, it is to be typed too. */
   | { readonly kind: "target"; readonly module: string | undefined }
   | { readonly kind: "key"; readonly parents: readonly string[]; readonly isAttribute?: boolean };
@@ -16,7 +18,9 @@ export interface Cursor {
 
 const KEY_PATH =
   /(?:(?:pillar|config)\.(?:get|fetch|item)(?:['"]\])?\(\s*['"]|_pillar:\s+['"]?|\bI@)([^'"\s]*)$/;
-const KEY_CHAIN = /(?<![\w.'"])pillar((?:\.\w+|\[['"][^'"]*['"]\])*)(?:\.|\[['"])([\w-]*)$/;
+const KEY_CHAIN =
+  /(?<![\w.'"])pillar((?:\.get\(\s*['"][^'"]*['"][^()]*\)|\.\w+|\[['"][^'"]*['"]\])*?)(?:\.get\(\s*['"]|\.|\[['"])([\w-]*)$/;
+const CHAIN_PART = /(?<=\.get\(\s*['"]|\[['"])[^'"]*|(?<=\.)(?!get\()\w+/g;
 
 /** The keys that a line is under, nearest first. */
 function keysAbove(lines: readonly string[], own: string): string[] {
@@ -47,13 +51,16 @@ export function cursorAt(source: string, offset: number, isTop: boolean): Cursor
   if (chain)
     return after(chain[2], {
       kind: "key",
-      parents: chain[1]?.match(/(?<=\.)\w+|(?<=\[['"])[^'"]*/g) ?? [],
+      parents: chain[1]?.match(CHAIN_PART) ?? [],
       isAttribute: /\.[\w-]*$/.test(line),
     });
   const file = /(?:salt:\/\/|\{%[-+]?\s*(?:from|import\w*|include|extends)\s+['"])([^'"\s]*)$/.exec(line);
   if (file) return after(file[1], { kind: "file" });
   const called = /\bsalt(?:\[['"]|\.)([\w.]*)$/.exec(line);
   if (called && /\{[{%]/.test(line)) return after(called[1], { kind: "module-function" });
+
+  const included = /^include: *\[(?:[^\]]*,)? *([\w./-]*)$/.exec(line);
+  if (included) return after(included[1], { kind: "sls" });
 
   const keys = keysAbove(lines, line);
   const [parent = ""] = keys;
@@ -67,5 +74,23 @@ export function cursorAt(source: string, offset: number, isTop: boolean): Cursor
   if (key === "sls" || (!key && (isTop ? keys.length === 2 : parent === "include")))
     return after(typed, { kind: "sls" });
   if (isRequisiteKeyword(parent)) return after(typed, { kind: "target", module: key });
-  return !key && /^\w+\.\w+$/.test(parent) ? after(typed, { kind: "argument", function: parent }) : undefined;
+  if (key || isTop) return undefined;
+  if (/^\w+\.\w+$/.test(parent)) return after(typed, { kind: "argument", function: parent });
+  if (!/^\w+$/.test(parent) || keys.length !== (keys.at(-1) === "extend" ? 3 : 2)) return undefined;
+  const short = functionAbove(lines, line);
+  return after(
+    typed,
+    short ? { kind: "argument", function: `${parent}.${short}` } : { kind: "short-function", module: parent },
+  );
+}
+
+/** The item that is a bare word, in the list that a line goes on with. */
+function functionAbove(lines: readonly string[], own: string): string | undefined {
+  const dash = own.slice(0, own.indexOf("-") + 2);
+  const start = lines.findLastIndex((line) => /^\s*\w/.test(line) && line.search(/\S/) < dash.length - 1);
+  return lines
+    .slice(start + 1)
+    .find((line) => line.startsWith(dash) && /^ *\w+\s*$/.test(line.slice(dash.length)))
+    ?.slice(dash.length)
+    .trim();
 }

@@ -30,6 +30,7 @@ const SYMBOLS = {
 };
 const COMPLETIONS = {
   "state-function": CompletionItemKind.Function,
+  "short-function": CompletionItemKind.Function,
   "module-function": CompletionItemKind.Function,
   argument: CompletionItemKind.Property,
   target: CompletionItemKind.Reference,

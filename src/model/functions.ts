@@ -1,12 +1,14 @@
 import { suggestion } from "../base/suggest.ts";
 import { alternatives, CompiledSelector, matchesGlob } from "../salt/selector.ts";
-import { Vocabulary } from "../salt/vocabulary.ts";
+import { vocabularyOf } from "../salt/vocabulary.ts";
 import { customModules } from "./custom-modules.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** Says so if a glob such as `cmd.{run,wiat}` names a state function that neither Salt nor the tree has. */
 export function unknownFunction(tree: SaltTree, glob: string): string | undefined {
-  const own = new Vocabulary().functions("states");
+  const salt = vocabularyOf(undefined);
+  if (salt.signatureOf(glob)) return undefined;
+  const own = salt.functions("states");
   const custom = (): string[] =>
     customModules(tree).flatMap(({ loader, name, functions }) =>
       loader === "states" ? [...functions.keys()].map((each) => `${name}.${each}`) : [],

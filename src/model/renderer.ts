@@ -8,6 +8,7 @@ import { searchableText } from "../salt/files.ts";
 import { filesMeantBy } from "./catalogue.ts";
 import { lookUp } from "./collections.ts";
 import { entryAt, globalsOf } from "./entries.ts";
+import { requireHeapForRender } from "./heap.ts";
 import { Interpreter } from "./interpreter.ts";
 import { isRelativeLoad } from "./location.ts";
 import { Modules } from "./modules.ts";
@@ -68,6 +69,7 @@ export class Renderer {
   }
 
   render(entry: Entry, variant?: Variant): Render {
+    requireHeapForRender();
     try {
       return new Interpreter(entry, this.#sourcesFor(entry, variant), variant).render();
     } catch (error) {

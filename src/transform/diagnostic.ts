@@ -22,7 +22,4 @@ export interface Topic {
   readonly item: string;
 }
 
-/** A mistake in what the user asked for. It is shown without a stack trace, and nothing is written. */
-export class UsageError extends Error {
-  override readonly name = "UsageError";
-}
+export { UsageError } from "../base/usage-error.ts";

@@ -30,3 +30,13 @@ test("however a file is saved or named, it gets the same edit, by apply and by g
   expect(snapshot(root)).toEqual(expected);
   expect(snapshot(patched)).toEqual(expected);
 });
+
+test("a tree that is too large for Node's heap is refused, with what to do", () => {
+  const loop = `{% for n in [${[...Array(100).keys()]}] %}\ns{{ n }}:\n  file.managed:\n    - name: /{{ n }}\n{% endfor %}\n`;
+  const place = tree(
+    Object.fromEntries(Array.from({ length: 4000 }, (_, index) => [`salt/s${index}.sls`, loop])),
+  );
+  place.env.NODE_OPTIONS = "--max-old-space-size=500";
+  const { status, stderr } = place.run(["check"]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/needs more memory .* NODE_OPTIONS=/)]);
+});
