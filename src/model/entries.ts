@@ -14,7 +14,7 @@ const TOP_SHAPE =
   /^\ufeff?["']?base["']?:[ \t]*\r?\n(?:\s*(?:#|\{[%#]).*\n)*\s+\S.*:[ \t]*\r?\n(?:\s*(?:#|\{[%#]).*\n)*\s+- /m;
 const MAY_REFER = prefilter.any(
   /\{%|salt:\/\/|\bstate\.\w/,
-  /^\s*(?:reactor|sls_list|top_file|state_top|master_tops):/m,
+  /^[ \t\ufeff]*(?:reactor|sls_list|top_file|state_top|master_tops):/m,
   TOP_SHAPE,
 );
 

@@ -40,13 +40,25 @@ export class FileServer {
   }
 
   /** The files in a folder that the roots serve. */
-  servedUnder(from: string, location: string, inPillar: boolean): string[] {
+  servedUnder(from: string, location: string, inPillar: boolean): readonly string[] {
     const own = inPillar ? this.#tree.pillarRootOf(from) : this.#tree.stateRootOf(from);
-    for (const root of own === undefined ? this.#roots(inPillar) : [own]) {
-      const paths = this.#tree.pathsUnder(posix.join(root, location));
-      if (paths.length > 0) return paths;
-    }
-    return [];
+    return this.#underFolder[inPillar ? "pillar" : "state"](own)(location);
+  }
+
+  /** By the root of the file that asks, if that is known. */
+  readonly #underFolder = {
+    state: memoized((own: string | undefined) => this.#listing(own, false)),
+    pillar: memoized((own: string | undefined) => this.#listing(own, true)),
+  };
+
+  #listing(own: string | undefined, inPillar: boolean): (location: string) => readonly string[] {
+    return memoized((location: string) => {
+      for (const root of own === undefined ? this.#roots(inPillar) : [own]) {
+        const paths = this.#tree.pathsUnder(posix.join(root, location));
+        if (paths.length > 0) return paths;
+      }
+      return [];
+    });
   }
 
   /** Whether a root has files in a folder, through any links. */

@@ -311,12 +311,8 @@ export class SaltTree implements Files {
   /** @internal */
   pathsUnder(folder: string): string[] {
     const { paths } = this;
-    return folder === "."
-      ? [...paths]
-      : paths.slice(
-          firstIndex(paths, (each) => each >= `${folder}/`),
-          firstIndex(paths, (each) => each >= `${folder}0`),
-        );
+    const indexOf = (bound: string): number => firstIndex(paths, (each) => each >= bound);
+    return folder === "." ? [...paths] : paths.slice(indexOf(`${folder}/`), indexOf(`${folder}0`));
   }
 
   /** The file that an absolute SLS name means in the file `from`. */
