@@ -3,7 +3,7 @@ import { CODES, type Explanation } from "../src/check/codes.ts";
 import { describeOption } from "../src/cli/transform-flags.ts";
 import type { OptionSpecs } from "../src/transform/options.ts";
 import type { Transform } from "../src/transform/transform.ts";
-import { builtIns } from "../transforms/index.ts";
+import { groupedBuiltIns } from "../transforms/index.ts";
 
 const NOTICE = "<!-- Generated from the definitions in transforms/ by `npm run docs`. Edit those. -->";
 
@@ -54,8 +54,6 @@ function explanation(
     .map(([flag, help]) => [`\`${flag}\``, prose(help)]);
   return blocks(
     `${prose(summary)}.${since ? ` Applies from Salt ${since}.` : ""}`,
-    description?.trim(),
-    section("Options", table(["Option", "Does"], flags)),
     section(
       "Example",
       example &&
@@ -67,6 +65,8 @@ function explanation(
           fenced("sls", example.after),
         ),
     ),
+    section("What it does", description?.trim()),
+    section("Options", table(["Option", "Does"], flags)),
     section("Limits", limits.map((limit) => `- ${prose(limit)}`).join("\n")),
   );
 }
@@ -111,13 +111,15 @@ export function rulesPage(): string {
 
 /** The text of each page, by its file name. */
 export async function transformPages(): Promise<Record<string, string>> {
-  const all = await Promise.all(Object.values(builtIns).map((load) => load()));
-  const rules = new Set(all.flatMap(({ rules = [] }) => rules.map(({ name }) => name)));
-  const transforms = all.filter(({ name }) => !rules.has(name));
+  const groups = await groupedBuiltIns();
+  const transforms = groups.flatMap((group) => group.transforms);
   const index = page(
     "# Transforms",
     "Run one with [`salt-codemod apply <name>`](../cli.md#apply). `salt-codemod explain <name>` describes it in the terminal.",
-    summaries("Transform", transforms, ({ name }) => `${name}.md`),
+    ...groups.flatMap((group) => [
+      `## ${group.title}`,
+      summaries("Transform", group.transforms, ({ name }) => `${name}.md`),
+    ]),
   );
   return Object.fromEntries([
     ["README.md", index],

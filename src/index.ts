@@ -52,12 +52,12 @@ export interface Project extends SurveySettings {
 }
 
 /** Opens a tree as the command line does: unlike `openTree`, it honours `.salt-codemod.yaml`. */
-export function openProject(options: TreeOptions & TreeSettings): Project {
+export function openProject(options: TreeOptions & TreeSettings = {}): Project {
   const { project, ...settings } = openWithProjectFile(options);
   return {
     ...settings,
     loadSteps: async (what, given) =>
-      (await loadSteps(what, { cwd: options.cwd, builtIns })).stepsFor(project, given),
+      (await loadSteps(what, { cwd: options.cwd ?? process.cwd(), builtIns })).stepsFor(project, given),
   };
 }
 

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { ApplyFlags, Job } from "./apply-plan.ts";
-import { load } from "./load.ts";
+import { loadFor } from "./load.ts";
 import { addRootOptions, formatOption, repeated } from "./options.ts";
 import { addTransformFlags } from "./transform-flags.ts";
 import { addVerifyOptions, addYieldingFlags } from "./verify.ts";
@@ -32,7 +32,7 @@ export function registerApply(program: Command): void {
         `name a transform or a recipe${first}. \`salt-codemod list\` shows the built-in ones`,
       );
     }
-    const loaded = await load(what);
+    const loaded = await loadFor(program, what);
     // A recipe gives its steps their options itself.
     const transform = loaded.recipe ? undefined : loaded.steps[0]?.transform;
     const given = transform && addTransformFlags(apply, transform);

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { RELEASES, type Release } from "../salt/releases.ts";
-import { addRootOptions, formatOption, repeated, type TreeFlags } from "./options.ts";
+import { addReportOptions, formatOption, type TreeFlags } from "./options.ts";
 
 export interface CheckFlags extends TreeFlags {
   readonly salt?: Release;
@@ -44,11 +44,9 @@ export function registerCheck(program: Command): void {
     .option("--baseline <file>", "report only the findings that this file does not have")
     .option("--update-baseline", "write today's findings to the baseline")
     .addOption(formatOption("sarif"))
-    .option("--exclude <glob>", "do not report on these files (repeatable)", repeated)
-    .option("--no-gitignore", "also report on the files that .gitignore names")
     .option("--no-cache", "neither read nor write the results of earlier runs")
     .addHelpText("after", EXAMPLES);
-  addRootOptions(check).action(async (paths: string[], flags: CheckFlags) => {
+  addReportOptions(check).action(async (paths: string[], flags: CheckFlags) => {
     const { runCheck } = await import("./check-run.ts");
     const code = await runCheck(paths, flags);
     process.exitCode ??= code;

@@ -3,7 +3,7 @@ import { visibleLines } from "../report/words.ts";
 import type { Step } from "../run/planner.ts";
 import { flagOf } from "../transform/options.ts";
 import type { Transform } from "../transform/transform.ts";
-import { load } from "./load.ts";
+import { loadFor } from "./load.ts";
 import { indented, paintFor, print, section, table } from "./terminal.ts";
 import { describeOption } from "./transform-flags.ts";
 
@@ -18,7 +18,7 @@ export function registerExplain(program: Command): void {
     .action(async (name: string) => {
       const rules = (await import("./explain-check.ts")).explainCheck(name);
       if (rules) return print(rules);
-      const { recipe, steps } = await load(name);
+      const { recipe, steps } = await loadFor(program, name);
       const title = recipe
         ? [`${visibleLines([recipe.name, recipe.description?.trim()].filter(Boolean).join(": "))}\n`]
         : [];

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addRootOptions, formatOption, type TreeFlags } from "./options.ts";
+import { addReportOptions, formatOption, type TreeFlags } from "./options.ts";
 import { addSelectorFlags, type SelectorFlags } from "./selector-flags.ts";
 
 export interface FindFlags extends TreeFlags, SelectorFlags {
@@ -19,7 +19,7 @@ export function registerFind(program: Command): void {
     .option("--arg <name>", "only calls that have this argument")
     .addOption(formatOption())
     .addHelpText("after", EXAMPLES);
-  addRootOptions(addSelectorFlags(find)).action(async (paths: string[], flags: FindFlags) => {
+  addReportOptions(addSelectorFlags(find)).action(async (paths: string[], flags: FindFlags) => {
     const { printCalls } = await import("./survey.ts");
     await printCalls(paths, flags);
   });

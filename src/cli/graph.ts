@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { addRootOptions, type TreeFlags } from "./options.ts";
+import { addReportOptions, type TreeFlags } from "./options.ts";
 
 export interface GraphFlags extends TreeFlags {
   readonly kind: "includes" | "requisites";
@@ -29,7 +29,7 @@ export function registerGraph(program: Command): void {
         .default("mermaid"),
     )
     .addHelpText("after", EXAMPLES);
-  addRootOptions(graph).action(async (paths: string[], flags: GraphFlags) => {
+  addReportOptions(graph).action(async (paths: string[], flags: GraphFlags) => {
     const { printGraph } = await import("./inquiry.ts");
     await printGraph(paths, flags);
   });

@@ -50,7 +50,10 @@ function subjectOf(flags: UsesFlags): Subject {
   const [kind, other] = (["id", "sls", "key", "file", "var"] as const).filter(
     (each) => flags[each] !== undefined,
   );
-  if (!kind || other) throw new UsageError("give one of --id, --sls, --key, --file and --var");
+  if (!kind || other)
+    throw new UsageError(
+      "give one of --id, --sls, --key, --file and --var, as in `salt-codemod uses --id nginx`",
+    );
   const name = flags[kind] ?? "";
   if (name.trim() === "" || (kind === "key" && name.split(":").includes("")))
     throw new UsageError(`--${kind} needs a name, and ${JSON.stringify(name)} is not one`);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addRootOptions, formatOption, type TreeFlags } from "./options.ts";
+import { addReportOptions, formatOption, type TreeFlags } from "./options.ts";
 
 export function registerInspect(program: Command): void {
   const inspect = program
@@ -8,7 +8,7 @@ export function registerInspect(program: Command): void {
     .argument("[paths...]", "the files and folders to inspect (default: .)")
     .addOption(formatOption())
     .addHelpText("after", "\nExample:\n  salt-codemod inspect salt/web/init.sls");
-  addRootOptions(inspect).action(async (paths: string[], flags: TreeFlags & { format: string }) => {
+  addReportOptions(inspect).action(async (paths: string[], flags: TreeFlags & { format: string }) => {
     const { printFiles } = await import("./survey.ts");
     printFiles(paths, flags);
   });

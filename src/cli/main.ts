@@ -1,5 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { suggestion } from "../base/suggest.ts";
+import { UsageError } from "../base/usage-error.ts";
 import { visibleLines } from "../report/words.ts";
 import { registerApply } from "./apply.ts";
 import { registerAuthoring } from "./authoring.ts";
@@ -46,24 +48,28 @@ const program = new Command("salt-codemod")
   .showHelpAfterError("Add --help to see the usage.")
   .addHelpText("after", EPILOGUE);
 
-for (const register of [
-  registerApply,
-  registerCheck,
-  registerUndo,
-  registerList,
-  registerExplain,
-  registerFind,
-  registerSearch,
-  registerUses,
-  registerUnused,
-  registerGraph,
-  registerInspect,
-  registerVerify,
-  registerLsp,
-  registerAuthoring,
-]) {
-  register(program);
+const GROUPS = {
+  "Change a tree:": [registerApply, registerUndo, registerList, registerExplain],
+  "Find mistakes:": [registerCheck, registerVerify, registerUnused],
+  "Look around:": [registerFind, registerSearch, registerUses, registerGraph, registerInspect],
+  "Extend it:": [registerLsp, registerAuthoring],
+};
+
+for (const [heading, registers] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading);
+  for (const register of registers) register(program);
 }
+program.commandsGroup("Get help:").helpCommand(true);
+
+program.on("command:*", ([name = ""]: string[]) => {
+  import("../../transforms/index.ts").then(({ builtIns }) => {
+    const commands = program.commands.map((command) => command.name());
+    const advice = Object.hasOwn(builtIns, name)
+      ? `It is a transform: run \`salt-codemod apply ${name}\``
+      : suggestion(name, commands, "`salt-codemod --help` lists them");
+    process.exitCode = reportFinalFailure(new UsageError(`there is no command ${name}. ${advice}`));
+  });
+});
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) process.exitCode = reportFinalFailure(error);

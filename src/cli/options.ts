@@ -22,3 +22,12 @@ export function addRootOptions(command: Command): Command {
     .option("--state-root <dir>", "a folder in Salt's file_roots (repeatable; default: discovered)", repeated)
     .option("--pillar-root <dir>", "a folder in pillar_roots (repeatable; default: discovered)", repeated);
 }
+
+/** The options of every command that reads a tree and reports on it. */
+export function addReportOptions(command: Command): Command {
+  return addRootOptions(
+    command
+      .option("--exclude <glob>", "do not report on these files (repeatable)", repeated)
+      .option("--no-gitignore", "also report on the files that .gitignore names"),
+  );
+}

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addRootOptions, formatOption, type TreeFlags } from "./options.ts";
+import { addReportOptions, formatOption, type TreeFlags } from "./options.ts";
 import { addSelectorFlags, repeatable, type SelectorFlags } from "./selector-flags.ts";
 
 export interface SearchFlags extends TreeFlags, SelectorFlags {
@@ -30,7 +30,7 @@ export function registerSearch(program: Command): void {
     .option("--arg <name>", "only in the value of this argument")
     .addOption(formatOption())
     .addHelpText("after", EXAMPLES);
-  addRootOptions(addSelectorFlags(search)).action(
+  addReportOptions(addSelectorFlags(search)).action(
     async (pattern: string, paths: string[], flags: SearchFlags) => {
       const { printMatches } = await import("./survey.ts");
       await printMatches(pattern, paths, flags);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { UNUSED_KINDS } from "../model/unused/unused.ts";
-import { addRootOptions, formatOption, repeated, type TreeFlags } from "./options.ts";
+import { addReportOptions, formatOption, repeated, type TreeFlags } from "./options.ts";
 
 export interface UnusedFlags extends TreeFlags {
   readonly kind?: readonly string[];
@@ -28,10 +28,8 @@ export function registerUnused(program: Command): void {
     )
     .option("--strict", "exit 1 if something is surely unused")
     .addOption(formatOption())
-    .option("--exclude <glob>", "do not report on these files (repeatable)", repeated)
-    .option("--no-gitignore", "also report on the files that .gitignore names")
     .addHelpText("after", EXAMPLES);
-  addRootOptions(unused).action(async (paths: string[], flags: UnusedFlags) => {
+  addReportOptions(unused).action(async (paths: string[], flags: UnusedFlags) => {
     const { printUnused } = await import("./inquiry.ts");
     await printUnused(paths, flags);
   });

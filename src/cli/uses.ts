@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addRootOptions, formatOption, type TreeFlags } from "./options.ts";
+import { addReportOptions, formatOption, type TreeFlags } from "./options.ts";
 
 export interface UsesFlags extends TreeFlags {
   readonly id?: string;
@@ -33,7 +33,7 @@ export function registerUses(program: Command): void {
     .option("--var <name>", "a Jinja variable, macro or parameter")
     .addOption(formatOption())
     .addHelpText("after", EXAMPLES);
-  addRootOptions(uses).action(async (paths: string[], flags: UsesFlags) => {
+  addReportOptions(uses).action(async (paths: string[], flags: UsesFlags) => {
     const { printUses } = await import("./inquiry.ts");
     await printUses(paths, flags);
   });

@@ -51,6 +51,7 @@ export function registerVerify(program: Command): void {
     .description("Have Salt compile the tree as it is and as it was, and compare. No state is applied.")
     .argument("[paths...]", "compile only the SLS files in these (default: .)")
     .requiredOption("--against <ref|folder>", "the tree as it was: a git revision, or a folder")
+    .showHelpAfterError("As in `salt-codemod verify --against HEAD`. Add --help to see the usage.")
     .addOption(formatOption())
     .addHelpText("after", EXAMPLES)
     .action(run);

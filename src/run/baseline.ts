@@ -1,9 +1,10 @@
 import { existsSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import { groupBy } from "../base/maps.ts";
-import { SourceError } from "../jinja/source.ts";
+import { locator, SourceError } from "../jinja/source.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import { readText } from "./disk/read.ts";
+import { pastedIn } from "./pasted.ts";
 import { codeOf } from "./write/error.ts";
 
 const VERSION = 1;
@@ -32,12 +33,16 @@ export function readBaseline(file: string, root: string): Known[] {
   if (!existsSync(file))
     throw new UsageError(`the baseline ${file} does not exist. Make it with --update-baseline`);
   let data: { version?: unknown; findings?: unknown } | null;
+  let source = "";
   try {
-    data = JSON.parse(readText(file).replace(/^\ufeff/, ""));
+    source = readText(file).replace(/^\ufeff/, "");
+    data = JSON.parse(source);
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof SourceError)) throw error;
+    const place = (offset: number): string => `${file}:${locator(source)(offset).line}`;
+    const offset = /position (\d+)/.exec(error.message)?.[1];
     throw new UsageError(
-      `${file} is not a baseline: ${error.message}. Mend it, or delete it and use --update-baseline`,
+      `${offset ? place(Number(offset)) : file} is not a baseline: ${error.message.replace(/\s+/g, " ")}. Mend it, or delete it and use --update-baseline${pastedIn(source, place)}`,
     );
   }
   if (typeof data?.version === "number" && data.version > VERSION)
@@ -48,11 +53,17 @@ export function readBaseline(file: string, root: string): Known[] {
     typeof entry?.code === "string" &&
     typeof entry.text === "string" &&
     typeof (entry.path ?? "") === "string";
-  if (data?.version !== VERSION || !Array.isArray(data.findings) || !data.findings.every(isKnown))
+  if (data?.version !== VERSION || !Array.isArray(data.findings))
     throw new UsageError(
-      `${file} is not a baseline: it needs a version and a list of findings. Name another file, or delete it and use --update-baseline`,
+      `${file} is not a baseline: it needs \`"version": ${VERSION}\` and a list of findings. Name another file, or delete it and use --update-baseline`,
     );
-  return moved(data.findings, realpathSync.native(dirname(file)), root);
+  const stray = data.findings.findIndex((entry) => !isKnown(entry));
+  if (stray >= 0)
+    throw new UsageError(
+      `${file} is not a baseline: finding ${stray + 1} needs a \`code\` and a \`text\`, both in quotes. Mend or delete that entry`,
+    );
+  const findings = (data.findings as Known[]).map((entry) => ({ ...entry, text: entry.text.trim() }));
+  return moved(findings, realpathSync.native(dirname(file)), root);
 }
 
 /** Sorted, and a line each, so that changes to it read well and merge. */

@@ -56,3 +56,32 @@ test("a transform that throws is named with the file, and nothing is written", (
   });
   expect(readTree(root)).toEqual(before);
 });
+
+test.each([
+  [
+    'context.tree.search(/a/, "b")',
+    "search() cannot take one of these arguments. Call it as `search(regexp, accept?)`",
+  ],
+  [
+    'document.calls[0].addArg("a", 5)',
+    "addArg() cannot take one of these arguments. Call it as `addArg(name, value, beside?)`",
+  ],
+  [
+    "edit.remove(document.calls[0])",
+    "remove() cannot take one of these arguments. Call it as `edit.remove(node)`",
+  ],
+  [
+    'context.change("x", edit.createFile("c.sls"))',
+    "change() was given an edit whose path or text is not a string",
+  ],
+  ["document.nothing()", "document.nothing is not a function"],
+])("%s in a user's transform is named with its line", (code, message) => {
+  const { run } = tree({
+    "salt/a.sls": "a:\n  test.nop: []\n",
+    "t.js": `import { edit } from "salt-codemod/transform";\nexport default { name: "t", summary: "s", file(document, context) {\n  ${code};\n} };\n`,
+  });
+  expect(run(["apply", "t.js"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`t.js:3: ${message}`),
+  });
+});

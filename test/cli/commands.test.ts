@@ -41,3 +41,44 @@ test("inspect gives roles and outlines, and exits 3 on a syntax error", () => {
   const { files } = JSON.parse(run(["inspect", "salt/top.sls", "--format", "json"]).stdout);
   expect(files).toMatchObject([{ path: "salt/top.sls", role: "top" }]);
 });
+
+test("help and list are grouped by job, with rules apart", () => {
+  const { run } = tree();
+  expect(run(["--help"]).stdout).toMatch(/^Change a tree:\n +apply .*^Find mistakes:\n +check /ms);
+  expect(run(["list"]).stdout).toMatch(
+    /^Rename and move:\nrename-id .*^Rules of upgrade.*^ {2}cmd-user-to-runas /ms,
+  );
+});
+
+test.each([
+  ["rename-id --from a --to b", "run `salt-codemod apply rename-id`"],
+  ["chek", "Did you mean check?"],
+  ["apply check", "See `salt-codemod check --help`"],
+  ["explain uses", "See `salt-codemod uses --help`"],
+  ["apply rename-id a b", "put a flag before it"],
+  ["uses a", "uses --id nginx"],
+  ["verify", "--against HEAD"],
+])("%s says what to type instead", (command, advice) => {
+  expect(tree().run(command.split(" "))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(advice),
+  });
+});
+
+test.each(["find --function cmd.run", "search up", "uses --id web", "graph --kind requisites", "inspect"])(
+  "%s leaves out what --exclude and .gitignore name",
+  (command) => {
+    const web = `${FILES["salt/web.sls"]}last:\n  test.nop:\n    - require: [cmd: other]\n`;
+    const [plain, ignoring] = [{}, { ".gitignore": "web.sls\n" }].map((more) =>
+      tree({ ...FILES, "salt/web.sls": web, ...more }),
+    );
+    const shows = ({ run }, ...flags) =>
+      /salt\/web\.sls|other/.test(run([...command.split(" "), ...flags]).stdout);
+    expect([
+      shows(plain),
+      shows(plain, "--exclude", "web.sls"),
+      shows(ignoring),
+      shows(ignoring, "--no-gitignore"),
+    ]).toEqual([true, false, false, true]);
+  },
+);

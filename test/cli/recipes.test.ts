@@ -55,3 +55,26 @@ test("flags go over the project file, whose excludes start from the root", () =>
   run(["apply", "add-arg", "--function", "file.managed", "--value", "minion"], "salt");
   expect([read("salt/a.sls"), read("salt/b.sls")]).toEqual([edited("a"), state("b")]);
 });
+
+test.each([
+  ["CR alone", RECIPE.replaceAll("\n", "\r")],
+  ["an empty description", `description:\n${RECIPE}`],
+])("a recipe with %s runs as a clean one does", (_, recipe) => {
+  const { run, read } = tree({ "salt/a.sls": state("a"), "r.yaml": recipe });
+  expect([run(["apply", "r.yaml"]).status, read("salt/a.sls")]).toEqual([0, edited("a")]);
+});
+
+test.each([
+  ["r.yaml", `\`\`\`yaml\n${RECIPE}\`\`\`\n`, "r.yaml:1: a Markdown fence"],
+  ["r.yaml", RECIPE.replace("name: ", "name:\u00a0"), "r.yaml:1: a no-break space"],
+  ["r.yaml", RECIPE.replace("  - rename", "\u00a0\u00a0- rename"), "r.yaml:4: a no-break space"],
+  ["r.yaml", "steps:\n  - \u201clint-fix\u201d\n", "r.yaml:2: curly quotes"],
+  [".salt-codemod.yaml", "exclude:\n\u00a0 - old\n", ".salt-codemod.yaml:2: a no-break space"],
+  ["b.json", '```json\n{"version": 1, "findings": []}\n```\n', "b.json:1: a Markdown fence"],
+  ["b.json", '{"version": 1,\n "findings": [],\n}', "b.json:3 is not a baseline"],
+  ["b.json", '{"version": 1, "findings": [{"code": "a"}]}', "finding 1 needs"],
+])("the error about a broken %s names the cause: %j", (path, text, cause) => {
+  const { run } = tree({ "salt/a.sls": state("a"), "r.yaml": RECIPE, [path]: text });
+  const outcome = run(path === "b.json" ? ["check", "--baseline", path] : ["apply", "r.yaml"]);
+  expect(outcome).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+});

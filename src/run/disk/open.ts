@@ -8,9 +8,10 @@ import { readText } from "./read.ts";
 import { findRoot, lineage, realPaths, within } from "./root.ts";
 
 export interface TreeOptions {
-  readonly cwd: string;
-  /** The files and folders to take targets from, relative to `cwd`. They are never globs. */
-  readonly paths: readonly string[];
+  /** By default, the working folder. */
+  readonly cwd?: string;
+  /** The files and folders to take targets from, relative to `cwd`. They are never globs. By default `root`, or else `cwd`. */
+  readonly paths?: readonly string[];
   /** The tree's top folder, which must hold `paths`. By default it is found from them. */
   readonly root?: string;
   /** Globs for files that must not be written. */
@@ -24,13 +25,18 @@ export function openTree(options: TreeOptions): FileStore {
   return openTreeAt(rootOf(options), options, []);
 }
 
-export function rootOf({ root, cwd, paths }: TreeOptions): string {
+export function rootOf({ root, cwd = process.cwd(), paths = [] }: TreeOptions): string {
   return root === undefined ? findRoot(cwd, paths) : (realPaths(cwd, [root])[0] as string);
 }
 
 /** The project file's globs mean the same from every working folder. */
 export function openTreeAt(root: string, options: TreeOptions, projectExclude: readonly string[]): FileStore {
-  const { cwd, paths, exclude = [], gitignore = true } = options;
+  const {
+    cwd = process.cwd(),
+    paths = options.root === undefined ? [] : [root],
+    exclude = [],
+    gitignore = true,
+  } = options;
   const ignored = gitignoreFilter(root);
   const byFlag = excludeFilter(root, realpathSync.native(cwd), exclude, "--exclude");
   const byProject = excludeFilter(root, root, projectExclude, "the project file's glob");

@@ -21,7 +21,10 @@ export function realPaths(cwd: string, paths: readonly string[]): string[] {
     // An unset shell variable must not stand for the whole tree.
     if (path === "") throw new UsageError("a path is empty: give a file or a folder");
     const absolute = resolve(cwd, path);
-    if (!existsSync(absolute)) throw new UsageError(`${path} does not exist (looked for ${absolute})`);
+    if (!existsSync(absolute))
+      throw new UsageError(
+        `${path} does not exist (looked for ${absolute}). Give a file or folder of the tree, or put a flag before it if it is an option's value`,
+      );
     return realpathSync.native(absolute);
   });
 }

@@ -11,11 +11,11 @@ import { checkedTransform } from "./shape.ts";
 /** Runs a user's TypeScript or JavaScript file, and gives the transform that it exports. */
 export async function loadTransformFile(file: string, shown: string): Promise<Transform> {
   const { default: main, ...named } = await exportsOf(file, shown);
-  if (typeof main !== "function") return checkedTransform(main, shown);
+  if (typeof main !== "function") return checkedTransform(main, file, shown);
   const { fromJscodeshift } = await import("../../transform/jscodeshift/adapter.ts");
   const name = basename(file, extname(file));
   const settings = { name, summary: `Apply ${name}`, ...named };
-  return checkedTransform(fromJscodeshift(main as JscodeshiftFunction, settings), shown);
+  return checkedTransform(fromJscodeshift(main as JscodeshiftFunction, settings), file, shown);
 }
 
 async function exportsOf(file: string, shown: string): Promise<Record<string, unknown>> {

@@ -23,9 +23,10 @@ export function readRecipe(file: string, shown: string): Recipe {
     (entries.get("steps") ?? top).fail(
       "the recipe has no steps. List them under `steps:`, as in `- lint-fix`",
     );
+  const description = entries.get("description");
   return {
     name: entries.get("name")?.text(),
-    description: entries.get("description")?.text(),
+    description: description?.isEmpty ? undefined : description?.text(),
     steps: steps.map(readStep),
   };
 }

@@ -3,6 +3,7 @@ import { suggestion } from "../../base/suggest.ts";
 import { locator, SourceError } from "../../jinja/source.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import { readText } from "../disk/read.ts";
+import { pastedIn } from "../pasted.ts";
 
 const VERSION = 1;
 
@@ -10,6 +11,8 @@ interface Origin {
   readonly document: Document;
   /** An offset as `path:line`. */
   place(offset: number): string;
+  /** A sentence to add to any error, on what was pasted into the file. */
+  readonly pasted: string;
 }
 
 /** A value in a YAML file that people write by hand. Asked for what it is not, it fails with its line. */
@@ -34,13 +37,13 @@ export class Setting {
   }
 
   fail(message: string): never {
-    throw new UsageError(`${this.#place}: ${message}`);
+    throw new UsageError(`${this.#place}: ${message}${this.#origin.pasted}`);
   }
 
   /** Throws an error again, with this line if it is the user's mistake. */
   blame(error: unknown): never {
     if (!(error instanceof UsageError)) throw error;
-    throw new UsageError(`${this.#place}: ${error.message}`, { cause: error.cause });
+    throw new UsageError(`${this.#place}: ${error.message}${this.#origin.pasted}`, { cause: error.cause });
   }
 
   get isEmpty(): boolean {
@@ -103,21 +106,31 @@ export class Setting {
 export function readSettings(file: string, shown: string, noun: string): Setting {
   let source: string;
   try {
-    source = readText(file).replace(/^\ufeff/, "");
+    source = readText(file)
+      .replace(/^\ufeff/, "")
+      .replace(/\r(?!\n)/g, "\n");
   } catch (error) {
     throw error instanceof SourceError ? new UsageError(`${shown}: ${error.message}`) : error;
   }
   const locate = locator(source);
   const place = (offset: number): string => `${shown}:${locate(offset).line}`;
+  const pasted = pastedIn(source, place);
   // Salt's own booleans, such as `yes` and `on`, are YAML 1.1's.
   const document = parseDocument(source, { version: "1.1", prettyErrors: false, logLevel: "error" });
   const [problem] = document.errors;
   if (problem) {
     const reason = problem.code === "MULTIPLE_DOCS" ? "it holds more than one document" : problem.message;
-    throw new UsageError(`${place(problem.pos[0])}: ${noun} is not valid YAML: ${reason}`);
+    throw new UsageError(
+      `${place(problem.pos[0])}: ${noun} is not valid YAML: ${reason}${pasted || ". Check its indentation, colons and quotes"}`,
+    );
   }
 
-  const top = new Setting({ document, place }, noun, document.contents, document.contents?.range[0] ?? 0);
+  const top = new Setting(
+    { document, place, pasted },
+    noun,
+    document.contents,
+    document.contents?.range[0] ?? 0,
+  );
   // A later version may have other keys, so this comes before they are checked.
   const version = top.entries().get("version");
   if (version && version.text() !== String(VERSION)) {

@@ -1,14 +1,16 @@
+import type { Edit } from "../../salt/edit.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { OptionSpec } from "../../transform/options.ts";
 import type { Transform, TransformContext } from "../../transform/transform.ts";
 import { messageOf } from "../write/error.ts";
+import { blamingCaller } from "./misuse.ts";
 
 const VISITORS = ["file", "scan", "plan"] as const;
 const OTHER_HOOKS = ["check", "select", "prefilter", "mentions", "files", "usesRule", "epilogue"] as const;
 const OPTION_TYPES: readonly OptionSpec["type"][] = ["string", "number", "boolean", "list", "path"];
 
 /** A user's file is loaded with no type check, so its mistakes are caught here and put down to it. */
-export function checkedTransform(exported: unknown, shown: string): Transform {
+export function checkedTransform(exported: unknown, file: string, shown: string): Transform {
   const transform: Transform = Object(exported);
   const problem = problemWith(transform);
   if (problem) throw new UsageError(`${shown}: ${problem}`);
@@ -19,7 +21,7 @@ export function checkedTransform(exported: unknown, shown: string): Transform {
     if (typeof hook !== "function") return [];
     const run = (...args: unknown[]): unknown => {
       try {
-        return Reflect.apply(hook, transform, args);
+        return blamingCaller(file, shown, () => Reflect.apply(hook, transform, args));
       } catch (error) {
         if (error instanceof UsageError) throw error;
         const where = name === "files" ? `on ${args[0]}` : `in ${name}()`;
@@ -31,7 +33,10 @@ export function checkedTransform(exported: unknown, shown: string): Transform {
   const visitors = VISITORS.flatMap((name) => {
     const hook = transform[name];
     const run = (subject: unknown, context: TransformContext): unknown =>
-      hook && Reflect.apply(hook, transform, [subject, withCheckedAnswers(context)]);
+      hook &&
+      blamingCaller(file, shown, () =>
+        Reflect.apply(hook, transform, [subject, withCheckedAnswers(context)]),
+      );
     return hook ? [[name, run]] : [];
   });
   return { ...transform, ...Object.fromEntries([...guarded, ...visitors]) };
@@ -57,10 +62,18 @@ function withCheckedAnswers(context: TransformContext): TransformContext {
         throw new TypeError(
           'change() takes a description and edits, as in change("add mode", call.addArg(...))',
         );
+      if (![edits].flat().every(hasTexts))
+        throw new TypeError("change() was given an edit whose path or text is not a string");
       context.change(description, edits, settings);
     },
   };
 }
+
+/** The edits to whole files use their arguments only once the hook is over. */
+const hasTexts = ({ path, operation }: Edit): boolean =>
+  isText(path) &&
+  (operation.kind !== "create" || typeof operation.text === "string") &&
+  (operation.kind !== "move" || isText(operation.to));
 
 function problemWith(transform: Transform): string | undefined {
   if (!transform.rules && !VISITORS.some((name) => typeof transform[name] === "function")) {

@@ -190,9 +190,9 @@ describe("a user's transform", () => {
     [having("file() { throw new Error('oops') }"), /^mine failed on a.sls: oops$/],
     [
       having("file(d, { change }) { change(d.calls[0].addArg('a', 'b')) }"),
-      /on a.sls: change\(\) takes a description/,
+      /on a.sls: mine.ts:1: change\(\) takes a description/,
     ],
-    [having("plan(_, { warn }) { warn('no owner') }"), /while planning: warn\(\) takes a place/],
+    [having("plan(_, { warn }) { warn('no owner') }"), /while planning: mine.ts:1: warn\(\) takes a place/],
     [having("files() { throw new Error('oops') }"), /^mine failed on a.sls: oops$/],
     [having("select() { throw 'oops' }"), /^mine failed in select\(\): oops$/],
   ])("is blamed for its own mistake: %j", async (code, message) => {

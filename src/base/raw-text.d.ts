@@ -1,5 +1,5 @@
 /** Both the build and Vite import a file's text under this spelling. */
-declare module "*.py?raw" {
+declare module "*?raw" {
   const text: string;
   export default text;
 }
