@@ -44,9 +44,10 @@ export async function planTree(
   { stepsFor, flags }: Job,
 ): Promise<Outcome> {
   await tuneFor(settings.store);
+  const steps = stepsFor(settings.project, cwd);
   const plan = await planRun({
     ...settings,
-    steps: stepsFor(settings.project, cwd),
+    steps,
     unsafe: flags.unsafe,
     requireMatch: flags.requireMatch,
     review: flags.interactive ? (await import("./review.ts")).terminalReviewer() : undefined,
@@ -58,6 +59,10 @@ export async function planTree(
   const refused = ofSeverity(plan.diagnostics, "error").length > 0;
   const exitCode = refused ? EXIT.refused : flags.check && plan.files.length > 0 ? EXIT.changes : EXIT.done;
   const showsSource = flags.format === "text" || flags.format === "html";
-  const sources = excerpts(showsSource ? plan.diagnostics : [], settings.store);
+  const unquoted = new Set(
+    steps.flatMap(({ transform }) => (transform.pointsAtSecrets ? transform.name : [])),
+  );
+  const quoted = plan.diagnostics.filter(({ transform }) => showsSource && !unquoted.has(transform));
+  const sources = excerpts(quoted, settings.store);
   return { plan, sources, written: false, commits: [], exitCode };
 }

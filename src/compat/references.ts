@@ -9,6 +9,7 @@ import { absoluteInclude, slsNameAt } from "../model/location.ts";
 import { rendersShowing } from "../model/observed.ts";
 import { stringsIn } from "../model/summary.ts";
 import type { SaltTree } from "../model/tree.ts";
+import { TOP_OPTIONS } from "../model/uses.ts";
 import { Relocation } from "../refactor/relocation.ts";
 import { scalarAt } from "../refactor/spelling.ts";
 import { unaliased } from "../salt/anchors.ts";
@@ -306,5 +307,3 @@ export class References {
 
 const byTree = (document: SaltDocument): ((tree: SaltTree) => References) =>
   memoized((tree) => new References(document, tree));
-
-const TOP_OPTIONS = new Set(["match", "order", "ignore_missing"]);

@@ -84,7 +84,7 @@ export function parseValue(value: string): YamlNode {
 }
 
 /** Filters whose output is one YAML value wherever it stands. */
-const SERIALIZERS = new Set(["json", "tojson", "yaml_dquote", "yaml_squote", "yaml_encode"]);
+const ONE_VALUE_FILTERS = new Set(["json", "tojson", "yaml_dquote", "yaml_squote", "yaml_encode"]);
 
 /** Entries or items written for `[ ]` or `{ }`. Absent where Jinja could print a comma or a bracket. */
 export function flowText(yaml: string): string | undefined {
@@ -116,7 +116,7 @@ function flowScalar(scalar: Scalar): string | undefined {
   if (isSafeAsWritten && !source.includes("\n")) return source;
   if (literal !== undefined) return yamlString(literal, "plain", true);
   const expression = scalar.expression && ungrouped(scalar.expression);
-  return style === "plain" && expression?.type === "Filter" && SERIALIZERS.has(expression.name)
+  return style === "plain" && expression?.type === "Filter" && ONE_VALUE_FILTERS.has(expression.name)
     ? source
     : undefined;
 }

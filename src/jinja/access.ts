@@ -1,4 +1,4 @@
-import type { Expression } from "./ast.ts";
+import type { CallArgument, Expression } from "./ast.ts";
 import { ungrouped } from "./walk.ts";
 
 type Call = Extract<Expression, { type: "Call" }>;
@@ -18,3 +18,11 @@ export function methodCall(node: Expression): (Call & { object: Expression; name
   if (node.type !== "Call" || node.callee.type !== "Attribute") return undefined;
   return { ...node, object: node.callee.object, name: node.callee.name };
 }
+
+/** What a call is given for a parameter, by its keyword or at its position. */
+export const argumentAt = (
+  args: readonly CallArgument[],
+  position: number,
+  keyword: string,
+): Expression | undefined =>
+  args.find((each, index) => (each.keyword ? each.keyword === keyword : index === position))?.value;

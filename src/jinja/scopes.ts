@@ -169,11 +169,6 @@ export class Bindings {
     return this.occurrencesOf(name).filter((each) => !this.#targets.has(each));
   }
 
-  /** Whether the template does more with a variable than set it. */
-  isRead(name: string): boolean {
-    return this.occurrencesOf(name).some((each) => !this.#targets.has(each));
-  }
-
   /** The tags that give a name, or an attribute of it, a value. They are in source order. */
   bindersOf(name: string): readonly TemplateNode[] {
     return this.#binders.get(name) ?? [];

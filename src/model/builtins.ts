@@ -1,5 +1,6 @@
 import type { Mutator } from "../jinja/mutators.ts";
 import { GAP } from "../salt/globs.ts";
+import { SERIALIZERS } from "../salt/serializers.ts";
 import { listFrom, lookUp, mergeInto, turnsOver } from "./collections.ts";
 import type { Builtin, Invocation } from "./invocation.ts";
 import { loadNodes } from "./node.ts";
@@ -98,9 +99,7 @@ const indent: Builtin = (call) => {
 
 /** A serializer counts as giving its operand, since YAML loads that back. */
 export const FILTERS = new Map<string, Builtin>([
-  ...["json", "tojson", "yaml", "yaml_encode", "yaml_dquote", "yaml_squote", "string", "safe"].map(
-    (name) => [name, same] as const,
-  ),
+  ...[...SERIALIZERS, "string", "safe"].map((name) => [name, same] as const),
   ...["sort", "unique", "reverse", "select", "reject", "selectattr", "rejectattr"].map(
     (name) => [name, shuffled] as const,
   ),

@@ -1,3 +1,4 @@
+import { managesFiles } from "../salt/signature.ts";
 import { mayBeAmended } from "./amendments.ts";
 import { lookUp, turnsOver } from "./collections.ts";
 import { argumentsOf } from "./printed-lines.ts";
@@ -40,15 +41,12 @@ export function closedRenders(tree: SaltTree, open: Render): ClosedRender[] {
   return [...found.values()];
 }
 
-/** The functions whose templates are known to get `context` and `defaults`, these names, and nothing but other arguments. */
-const RENDERING = /^file\.(?:managed|recurse)$/;
-
 const giversOf = (state: State): Value[] =>
   argumentsOf(state).flatMap((list) => (GIVERS.includes(list.name ?? "") ? [list.load()] : []));
 
 /** The names that a state gives its template. Absent where its own arguments do not show them all. */
 function namesGivenBy(state: State): string[] | undefined {
-  if (!RENDERING.test(state.function ?? "") || state.inExtend) return undefined;
+  if (!managesFiles(state.function) || state.inExtend) return undefined;
   const keys = giversOf(state).flatMap((given) =>
     turnsOver(given, () => []).map(({ value }) => onlyText(value)),
   );

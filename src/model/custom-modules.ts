@@ -1,4 +1,5 @@
 import { searchableText } from "../salt/files.ts";
+import { isCustomModule } from "../salt/paths.ts";
 import { parseSignature, type Signature } from "../salt/signature.ts";
 import { perText, perTree } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
@@ -71,7 +72,7 @@ export const customJinjaNames = perTree(
   (tree) =>
     new Set(
       tree.paths
-        .filter((path) => path.endsWith(".py") && /(?:^|\/)_[a-z]+\//.test(path))
+        .filter(isCustomModule)
         .flatMap((path) => [...searchableText(tree, path).matchAll(JINJA_DECORATOR)])
         .map(([, given, own]) => given ?? own),
     ),

@@ -1,9 +1,10 @@
 // How the text of each file is read on its way to a minion.
+
 import { memoized } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
 import { isPrinted, type SaltDocument } from "../salt/document.ts";
 import { searchableText } from "../salt/files.ts";
-import { isDocumentation, looksLikeJinja } from "../salt/paths.ts";
+import { isCustomModule, isDocumentation, isPillarExample, looksLikeJinja } from "../salt/paths.ts";
 import { perTree } from "./per-tree.ts";
 import type { Load, Render } from "./render.ts";
 import type { SaltTree } from "./tree.ts";
@@ -15,16 +16,14 @@ export interface Format {
   readonly jinja: boolean | "maybe";
 }
 
-export const PILLAR_EXAMPLE = /(?:^|\/)pillar[^/]*\.example$/;
 const DATA = /\.(?:ya?ml|json)$/;
 const PYTHON_SLS = /^\ufeff?#!(?!\/).*\bpy(?:dsl|objects)?\b/;
-const MODULE = /(?:^|\/)_[a-z]+\/.*\.py$/;
 
 /** Absent for a file that Salt has no use for, such as a README. */
 export function formatOf(tree: SaltTree, path: string): Format | undefined {
   const { index } = tree;
   const source = searchableText(tree, path);
-  if (path.endsWith(".sls") || path.endsWith(".top") || PILLAR_EXAMPLE.test(path)) {
+  if (path.endsWith(".sls") || path.endsWith(".top") || isPillarExample(path)) {
     if (index.isCopied(path) && !index.runs.isNamed(path)) return { language: "text", jinja: false };
     const { jinja, yaml } = tree.renderersOf(path);
     if (PYTHON_SLS.test(source)) return { language: "python", jinja };
@@ -53,7 +52,7 @@ export function formatOf(tree: SaltTree, path: string): Format | undefined {
     return { language: isData ? "yaml" : "text", jinja: true };
   }
   if (index.isCopied(path)) return { language: "text", jinja: false };
-  if (MODULE.test(path)) return { language: "python", jinja: false };
+  if (isCustomModule(path)) return { language: "python", jinja: false };
   const fetches = index.fetchesOf(path);
   if (fetches.length === 0 && !isServed(tree, path)) return undefined;
   const hasTags = /\{[{%]/.test(source) && tree.tryDocument(path, () => true) === true;

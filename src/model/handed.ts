@@ -1,4 +1,5 @@
 import { type Named, namedBy, parametersOf } from "../salt/invocations.ts";
+import { isRequisiteKeyword } from "../salt/requisites.ts";
 import type { NameValue } from "./name-value.ts";
 import type { DataNode } from "./node.ts";
 
@@ -23,6 +24,14 @@ const SETTINGS = new Map<string, Named>([
 const RUNS_STATES = /^(?:salt(?:\.state)?|docker_image(?:\.present)?)$/;
 const NAMES_FUNCTION = /^(?:name|function|func?)$/;
 const HOLDS_ARGUMENTS = /^(?:(?:job_|m_)?(?:kw)?args?|salt\.(?:runner|function)|module\.(?:run|wait))$/;
+
+/** Whether an argument may name a state, an SLS or a file, or be what a reference knows its state by. */
+export const mayBearOnReferences = (argument: string): boolean =>
+  isRequisiteKeyword(argument) ||
+  STATE_ARGUMENTS.has(argument) ||
+  NAMES_FUNCTION.test(argument) ||
+  HOLDS_ARGUMENTS.test(argument) ||
+  /^(?:names|sources?)$|\./.test(argument);
 
 /** In orchestrations, reactors, schedules, `module.run` and settings. */
 export function handedIn(node: DataNode): Handed[] {

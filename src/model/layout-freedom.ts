@@ -1,14 +1,15 @@
 // Where the whitespace of a file is only layout, and where something else depends on it.
+
 import { memoized } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { searchableText } from "../salt/files.ts";
+import { hasJinjaExtension } from "../salt/paths.ts";
 import { formatOf } from "./formats.ts";
 import { perTree } from "./per-tree.ts";
 import { isBroughtInto } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
 
-const JINJA = /\.(?:jinja2?|j2)$/;
 const PRINTS_FILE = /\{%[-+]?\s*(?:include|import_text|extends)\b/;
 const EXTENDS = /\{%[-+]?\s*extends\b/;
 
@@ -31,7 +32,7 @@ const loadsOf = perTree((tree) =>
 export function isSaltSource(path: string, tree: SaltTree): boolean {
   const isSource =
     path.endsWith(".sls") ||
-    (JINJA.test(path) && formatOf(tree, path)?.jinja === true) ||
+    (hasJinjaExtension(path) && formatOf(tree, path)?.jinja === true) ||
     (/\.ya?ml$/.test(path) && loadsOf(tree)(path).includes("import_yaml"));
   return isSource && !tree.index.isCopied(path);
 }

@@ -1,5 +1,6 @@
 import { addTo, memoized, once } from "../base/maps.ts";
 import { searchableText } from "../salt/files.ts";
+import { hasJinjaExtension } from "../salt/paths.ts";
 import { isReadableSls, otherReferringFiles } from "./entries.ts";
 import { type Fetch, fetchesIn } from "./fetches.ts";
 import type { DataNode } from "./node.ts";
@@ -10,8 +11,6 @@ import type { Summaries } from "./summaries.ts";
 import { type Table, type Tables, tablesOfFiles } from "./tables.ts";
 import { siteKey } from "./text.ts";
 import type { SaltTree } from "./tree.ts";
-
-const JINJA_EXTENSION = /\.(?:jinja2?|j2)$/;
 
 /** Who loads each file, and so which renders it takes part in. A question about one file renders only its likely loaders. */
 export class LoadGraph {
@@ -177,7 +176,7 @@ export class LoadGraph {
     this.everySls();
     const isOwn = (path: string): boolean =>
       this.isTemplate(path) ||
-      (JINJA_EXTENSION.test(path) && !this.isCopied(path) && this.slsLoadersOf(path).length === 0);
+      (hasJinjaExtension(path) && !this.isCopied(path) && this.slsLoadersOf(path).length === 0);
     const hasTags = (path: string): boolean => /\{[{%]/.test(searchableText(this.#tree, path));
     return this.#tree.paths
       .filter((path) => !path.endsWith(".sls") && isOwn(path) && hasTags(path))
@@ -187,7 +186,7 @@ export class LoadGraph {
   /** Whether Jinja renders a file other than an SLS: it is a template, something loads it, or it is named as Jinja's and not copied. */
   isRendered(path: string): boolean {
     if (
-      (JINJA_EXTENSION.test(path) && !this.isCopied(path)) ||
+      (hasJinjaExtension(path) && !this.isCopied(path)) ||
       this.isTemplate(path) ||
       this.slsLoadersOf(path).length > 0
     )

@@ -1,6 +1,7 @@
 import type { ScalarStyle } from "../document/syntax.ts";
 import type { Span } from "../jinja/ast.ts";
 import { GAP } from "../salt/globs.ts";
+import { plainScalarType } from "../salt/scalars.ts";
 import { isTrue } from "../salt/settings.ts";
 import type { ScalarSummary } from "./summary.ts";
 import { concat, isKnown, knownText, type PartialString, type Site } from "./text.ts";
@@ -117,8 +118,8 @@ export class NameValue implements Site {
   /** @internal What YAML loads it as. Numbers stay text. */
   get loaded(): Value {
     const typed = (text: PartialString): Value => {
-      if (this.style !== "plain" || !/^(?:true|false|yes|no|on|off|null|~)$/i.test(text.text)) return [text];
-      return constant(/^(?:null|~)$/i.test(text.text) ? null : isTrue(text.text));
+      const type = this.style === "plain" ? plainScalarType(text.text) : "string";
+      return type === "null" ? constant(null) : type === "boolean" ? constant(isTrue(text.text)) : [text];
     };
     return this.printed ?? union(...this.texts.map(typed));
   }

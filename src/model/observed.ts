@@ -1,4 +1,4 @@
-import { addTo } from "../base/maps.ts";
+import { addTo, once } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
 import type { Render, Variant } from "./render.ts";
 import { siteKey } from "./text.ts";
@@ -19,17 +19,35 @@ export function rendersShowing({ index }: SaltTree, path: string): Render[] {
   ];
 }
 
-/** What each expression of a file may be, over all those renders. With `location`, as if the file stood there. */
-export function valuesIn(tree: SaltTree, path: string, location?: string): (expression: Span) => Value {
-  const seen = new Map<string, Value[]>();
-  const observe: Variant["observe"] = ({ start, end }, value, { file }) => {
-    if (file.path === path) addTo(seen, `${start}:${end}`, value);
-  };
-  const locate = (each: string, old: string): string => (each === path ? (location ?? old) : old);
-  for (const like of rendersShowing(tree, path))
-    tree.index.rerender(like, { observe, moved: { locate, like, isMadeAbsolute: () => false } });
+/** All that an expression may be. It is unknown for one that no render reaches. */
+export type ValueOf = (expression: Span) => Value;
+
+/** For the expressions of a file, over `rendersShowing` it. With `location`, as if the file stood there. */
+export const valuesIn = (tree: SaltTree, path: string, location?: string): ValueOf =>
+  observedIn(tree, path, () => rendersShowing(tree, path), location);
+
+/** As `valuesIn`, with the templates that load the file. Once a value is asked for, it renders the whole tree. */
+export const valuesInEveryRender = (tree: SaltTree, path: string): ValueOf =>
+  observedIn(tree, path, () => tree.index.rendersWith(path));
+
+function observedIn(
+  tree: SaltTree,
+  path: string,
+  renders: () => readonly Render[],
+  location?: string,
+): ValueOf {
+  const values = once(() => {
+    const seen = new Map<string, Value[]>();
+    const observe: Variant["observe"] = ({ start, end }, value, { file }) => {
+      if (file.path === path) addTo(seen, `${start}:${end}`, value);
+    };
+    const locate = (each: string, old: string): string => (each === path ? (location ?? old) : old);
+    for (const like of renders())
+      tree.index.rerender(like, { observe, moved: { locate, like, isMadeAbsolute: () => false } });
+    return seen;
+  });
   return ({ start, end }) => {
-    const value = union(...(seen.get(`${start}:${end}`) ?? []));
+    const value = union(...(values().get(`${start}:${end}`) ?? []));
     return value.length > 0 ? value : unknown("unseen");
   };
 }

@@ -1,3 +1,4 @@
+import { isCustomModule } from "../salt/paths.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import { perTree } from "./per-tree.ts";
 
@@ -14,7 +15,6 @@ export interface PythonUse {
 }
 
 const LOADERS: Readonly<Record<string, string>> = { salt: "modules", runner: "runners" };
-const IN_LOADER_FOLDER = /(?:^|\/)_[a-z]+\/.*\.py$/;
 /** `__salt__["a.b"](...)`, `__salt__.get("a.b")(...)`, `__salt__.a.b(...)`, and `salt.a.b(...)` as pyobjects writes it. */
 const CALL =
   /\b(?:__(salt|states|runner|utils|serializers)__|salt(?=\.pillar\.(?:get|items?)\())(?:(?:\[|\.get\()\s*["'](\w+\.\w+)["']\s*(?:,[^()[\]]*)?[\])]|\.(\w+\.\w+)(?=\())(?:\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\))?/g;
@@ -41,7 +41,7 @@ function importsIn(path: string, code: string): PythonUse[] {
 /** What the modules under `_modules` and its kin, and the SLS files that are Python, use of Salt. It goes by their text. */
 export const pythonUses = perTree((tree): PythonUse[] =>
   tree
-    .search(/salt/, (path) => IN_LOADER_FOLDER.test(path) || path.endsWith(".sls"))
+    .search(/salt/, (path) => isCustomModule(path) || path.endsWith(".sls"))
     .filter(
       (path) =>
         path.endsWith(".py") ||

@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import type { YamlNode } from "../document/node.ts";
 import { YamlTemplate } from "../document/template.ts";
 import { searchableText } from "../salt/files.ts";
+import { isConfigOf } from "../salt/paths.ts";
 import { masterSettings } from "../salt/settings.ts";
 import type { SaltTree } from "./tree.ts";
 
 const ROSTER = /(?:^|\/)roster(?:\.ya?ml|\.d\/[^/.][^/]*)?$/;
-const MASTER_CONFIG = /(?:^|\/)master(?:\.d\/[^/]+\.conf)?$/;
 
 /** A roster, as one salt-ssh setup finds it. */
 interface Setup {
@@ -25,7 +25,7 @@ export class Rosters {
 
   constructor(tree: SaltTree) {
     this.#tree = tree;
-    this.#configs = tree.search(/^\ufeff?roster_/m, (path) => MASTER_CONFIG.test(path));
+    this.#configs = tree.search(/^\ufeff?roster_/m, (path) => isConfigOf("master", path));
     const byName = tree.paths
       .filter((path) => ROSTER.test(path) && !searchableText(tree, path).startsWith("#!/"))
       .map((roster) => ({ roster, configFolder: configFolderOf(roster) }));
@@ -56,7 +56,7 @@ export class Rosters {
   defaultsOf(roster: string): YamlNode[] {
     const own = this.#setups.filter((setup) => setup.roster === roster).map((setup) => setup.configFolder);
     const configured = [...new Set([...own, configFolderOf(roster)])].filter((folder) =>
-      this.#tree.paths.some((path) => MASTER_CONFIG.test(path) && configFolderOf(path) === folder),
+      this.#tree.paths.some((path) => isConfigOf("master", path) && configFolderOf(path) === folder),
     );
     if (configured.length === 0) return masterSettings(this.#tree, ["roster_defaults"]);
     // Within one folder, a later file replaces the whole setting.

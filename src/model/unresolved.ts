@@ -1,4 +1,5 @@
 // What it means when a reference names nothing. `check` and the proof of the whole tree both ask.
+
 import { posix } from "node:path";
 import { memoized } from "../base/maps.ts";
 import { searchableText } from "../salt/files.ts";
@@ -6,12 +7,10 @@ import type { DataNode } from "./node.ts";
 import { perTree } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 import type { Use } from "./uses.ts";
+import { wayOf } from "./via.ts";
 
-/** Any string with `salt://` in it counts as a reference, but only these make Salt fail where they name nothing. */
-export const mustResolve = ({ via, load }: Use): boolean =>
-  load
-    ? !load.isOptional
-    : !["url", "reactor", "prefix", "invocation", "files_switch", "return", "exclude"].includes(via);
+/** Whether Salt fails if a reference names nothing. */
+export const mustResolve = ({ via, load }: Use): boolean => wayOf(via).mustResolve && !load?.isOptional;
 
 /** Whether the first part of a name is the tree's own, and so not that of another formula. */
 export function isInOwnFolder(tree: SaltTree, { render, inPillar }: Use, top: string): boolean {

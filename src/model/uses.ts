@@ -7,15 +7,12 @@ import type { DataNode } from "./node.ts";
 import type { Load, Render } from "./render.ts";
 import type { State } from "./states.ts";
 import { type PartialString, type Site, slice } from "./text.ts";
+import type { Via } from "./via.ts";
 
 /** A reference to a state, an SLS or a file, with one of the texts that it may have. Its place is that of `at`. */
 export interface Use extends Site {
   readonly kind: "state" | "sls" | "file";
-  /**
-   * How it refers: a requisite's keyword, `extend`, `exclude`, `include`, `top`, `load` for Jinja, `source`, `url`,
-   * `invocation` for a call such as `state.apply`, `prefix`, `reactor`, `files_switch`, or `return` for a key of a state's return.
-   */
-  readonly via: string;
+  readonly via: Via;
   /** @internal */
   readonly render: Render;
   /** @internal */
@@ -76,7 +73,7 @@ const PARTS: Partial<Record<Named, RegExp>> = {
   defaults: /^[^:]+/g,
   file: /^(?!salt:).+/g,
 };
-const TOP_OPTIONS = new Set(["match", "order", "ignore_missing"]);
+export const TOP_OPTIONS = new Set(["match", "order", "ignore_missing"]);
 
 export function usesIn(render: Render): Use[] {
   const reader = new UseReader(render);
@@ -214,7 +211,7 @@ class UseReader {
     }
   }
 
-  #readRequisites(list: DataNode, via: string, owner: State): void {
+  #readRequisites(list: DataNode, via: Via, owner: State): void {
     for (const node of [list, ...list.children, ...list.items.flatMap(({ entries }) => entries)]) {
       const type = node === list ? undefined : node.name?.split(".")[0];
       this.#addValues(node, {

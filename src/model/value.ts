@@ -62,7 +62,7 @@ export interface KeyShape {
 export type PillarLookup = (path: KeyShape["path"]) => Value;
 
 /** Past this many ways, a value counts as unknown. */
-export const MOST_SHAPES = 64;
+const MOST_SHAPES = 64;
 
 export const UNDEFINED: Value = [{ kind: "undefined" }];
 export const constant = (value: number | boolean | null): Value => [{ kind: "constant", value }];

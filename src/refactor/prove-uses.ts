@@ -7,6 +7,7 @@ import { isKnown, type Site, siteKey } from "../model/text.ts";
 import type { SaltTree } from "../model/tree.ts";
 import { isInOwnFolder, mustResolve, targetLacking } from "../model/unresolved.ts";
 import type { Use } from "../model/uses.ts";
+import { wayOf } from "../model/via.ts";
 import { couldMatch, isGlob } from "../salt/globs.ts";
 import { isForward, isRequisiteKeyword } from "../salt/requisites.ts";
 import { describePlace } from "../transform/reading.ts";
@@ -22,17 +23,10 @@ interface Meaning {
   readonly isComplete: boolean;
 }
 
-const NOUNS: Readonly<Record<string, string>> = {
-  top: "top file entry",
-  load: "import",
-  url: "URL",
-  invocation: "name",
-  return: "key",
-};
 const describe = ({ via, module, at }: Use): string =>
   isRequisiteKeyword(via)
     ? `the \`${via}\` on \`${module ? `${module}: ` : ""}${at.source}\``
-    : `the ${NOUNS[via] ?? via} \`${at.source}\``;
+    : `the ${wayOf(via).noun} \`${at.source}\``;
 
 /** Compares what each reference means before and after. */
 export class UseProof {

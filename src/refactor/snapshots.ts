@@ -40,11 +40,6 @@ export class Snapshots {
     return this.#byNew.get(path)?.path ?? path;
   }
 
-  /** Absent if the file is deleted. */
-  newPath(path: string): string | undefined {
-    return this.#byOld.has(path) ? this.#byOld.get(path)?.to : path;
-  }
-
   /** Where a place was. New text goes to the start of what it replaced. */
   oldPlace({ path, start }: Pick<Site, "path" | "start">): Pick<Site, "path" | "start"> {
     const edit = this.#byNew.get(path);

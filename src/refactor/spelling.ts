@@ -9,6 +9,7 @@ import { aliasesOf } from "../salt/anchors.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, editAt } from "../salt/edit.ts";
 import { GAP } from "../salt/globs.ts";
+import { isTopFile } from "../salt/paths.ts";
 import { isRequisiteKeyword } from "../salt/requisites.ts";
 
 /**
@@ -28,7 +29,7 @@ function isAlike(a: YamlNode, b: YamlNode): boolean {
   if (a.kind !== b.kind) return false;
   if (a.kind === "item") return a.parents.every((list) => b.parents.every((other) => isAlike(list, other)));
   const isTarget = ({ path, parents }: YamlNode): boolean =>
-    /(?:^|\/)top\.sls$/.test(path) && parents[0]?.parents.length === 0;
+    isTopFile(path) && parents[0]?.parents.length === 0;
   return a.name === b.name || [a, b].every(isTarget) || [a, b].every(({ name }) => isRequisiteKeyword(name));
 }
 

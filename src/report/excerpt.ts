@@ -4,8 +4,6 @@ import type { Diagnostic } from "../transform/diagnostic.ts";
 import { visibleSource } from "./words.ts";
 
 const WIDTH = 140;
-/** These point at keys of pillar. The value is on the same line, in whatever file gives it, and may be a secret. */
-const NEVER_QUOTED = new Set(["rename-key", "remove-unused"]);
 
 /** A diagnostic's source line, cut at its column and ready to show. */
 export interface Excerpt {
@@ -22,8 +20,7 @@ export function excerpts(diagnostics: readonly Diagnostic[], store: Pick<FileSto
   for (const diagnostic of diagnostics.toSorted(
     (a, b) => Number(a.path > b.path) - Number(a.path < b.path),
   )) {
-    const { path, line, column, transform } = diagnostic;
-    if (NEVER_QUOTED.has(transform)) continue;
+    const { path, line, column } = diagnostic;
     if (open?.path !== path) open = { path, lines: linesOf(store, path) };
     const text = open.lines[line - 1] ?? "";
     const start = text.length > WIDTH ? Math.max(0, column - 1 - WIDTH / 2) : 0;

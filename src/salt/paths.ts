@@ -18,3 +18,19 @@ export const isDocumentation = (path: string): boolean =>
 export function looksLikeJinja(path: string): boolean {
   return /\.(?:sls|jinja2?|j2|tmpl|tpl|template)$/.test(path);
 }
+
+/** Those of them that can be nothing but Jinja. */
+export const hasJinjaExtension = (path: string): boolean => /\.(?:jinja2?|j2)$/.test(path);
+
+/** By its name alone. `state.top` takes any other too. */
+export const isTopFile = (path: string): boolean => /(?:^|\/)top\.sls$|\.top$/.test(path);
+
+/** Python in `_modules`, `_states` or the like. */
+export const isCustomModule = (path: string): boolean => /(?:^|\/)_[a-z]+\/.*\.py$/.test(path);
+
+export const isPillarExample = (path: string): boolean =>
+  /(?:^|\/)pillar[^/]*\.example(?:\.ya?ml)?$/.test(path);
+
+/** Whether a path is that of a daemon's main config or one of its drop-ins, wherever it stands. */
+export const isConfigOf = (daemon: "master" | "minion", path: string): boolean =>
+  /(?:^|\/)(master|minion)(?:\.conf|\.d\/[^/]+\.conf)?$/.exec(path)?.[1] === daemon;

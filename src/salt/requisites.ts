@@ -9,7 +9,12 @@ const matcher = (source: string): ((name: string | undefined) => boolean) => {
   return (name) => whole.test(name ?? "");
 };
 
-export const isRequisiteKeyword = matcher(REQUISITE.source);
+export type RequisiteKeyword =
+  `${"require" | "watch" | "onchanges" | "onfail" | "prereq" | "listen" | "use"}${"" | "_in" | "_any" | "_all"}`;
+
+export const isRequisiteKeyword = matcher(REQUISITE.source) as (
+  name: string | undefined,
+) => name is RequisiteKeyword;
 
 export const REQUISITE_KEYWORDS: readonly string[] = "require watch onchanges onfail prereq listen use"
   .split(" ")

@@ -2,17 +2,10 @@ import type { Scalar } from "../document/node.ts";
 import type { Expression, Span } from "../jinja/ast.ts";
 import { jinjaString } from "../jinja/quote.ts";
 import { namesIn, ungrouped } from "../jinja/walk.ts";
+import { SERIALIZERS } from "./serializers.ts";
 
 /** Filters that only quote a value for YAML, which the loader undoes. */
-const QUOTING_FILTERS = new Set([
-  "yaml",
-  "json",
-  "tojson",
-  "yaml_dquote",
-  "yaml_squote",
-  "yaml_encode",
-  "quote",
-]);
+const QUOTING_FILTERS = new Set([...SERIALIZERS, "quote"]);
 const BINDS_TIGHTLY = new Set(["Name", "Literal", "Attribute", "Item", "Call", "Filter", "Group"]);
 
 /**

@@ -35,3 +35,7 @@ export const GLOBAL_ARGUMENTS: readonly string[] = (
 /** The state system reads these too, but passes them on, so that only a function with `**kwargs` can have them. */
 export const PASSED_ON_ARGUMENTS: readonly string[] =
   "aggregate cwd env prepend_path provider root shell success_retcodes timeout".split(" ");
+
+/** These fetch a `source`, and hand its template `context`, `defaults` and every argument that they do not know. */
+export const managesFiles = (called: string | undefined): boolean =>
+  called === "file.managed" || called === "file.recurse";

@@ -2,6 +2,7 @@ import type { Scalar, YamlNode } from "../document/node.ts";
 import { jinjaString } from "../jinja/quote.ts";
 import { unaliased } from "./anchors.ts";
 import { plainScalarType } from "./scalars.ts";
+import { TYPED_SERIALIZERS } from "./serializers.ts";
 import { isTrue } from "./settings.ts";
 
 function numberCode(text: string, isFloat: boolean): string {
@@ -22,8 +23,7 @@ function scalarCode({ literal, style, parts, file }: Scalar): string | undefined
   const [only, second] = parts ?? [];
   if (typeof only === "object" && second === undefined) {
     if (style !== "plain") return `(${file.textOf(only)}) | string`;
-    // These print a value so that YAML loads it as it was.
-    const isSerialized = only.type === "Filter" && /^(?:json|tojson|yaml|yaml_encode)$/.test(only.name);
+    const isSerialized = only.type === "Filter" && TYPED_SERIALIZERS.has(only.name);
     return file.textOf((isSerialized && only.operand) || only);
   }
   return parts

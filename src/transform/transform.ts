@@ -121,6 +121,8 @@ export interface Transform<Specs extends OptionSpecs = OptionSpecs, Fact = unkno
   readonly unsafeIsOptional?: boolean;
   /** It takes files with integers such as `0600`, which are broken for every other transform. */
   readonly mendsLegacyIntegers?: boolean;
+  /** @internal It reports on keys of pillar. The value is on the same line and may be a secret, so no line is quoted. */
+  readonly pointsAtSecrets?: boolean;
   /** Closing lines for the text report. */
   epilogue?(report: StepReport, options: OptionValues<Specs>): readonly string[];
 }

@@ -13,6 +13,7 @@ test.each(
   ["text", "html"].flatMap((format) => [
     ["rename-key --from app:port --to app:listen", format],
     ["remove-unused --kind key", format],
+    ["set-key pillar --key app:port:tcp --value 1", format],
   ]),
 )("the diagnostics of %s show no value of pillar, as %s", (command, format) => {
   const { stdout, stderr } = tree(FILES).run(["apply", ...command.split(" "), "--format", format]);

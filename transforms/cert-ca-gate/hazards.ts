@@ -2,6 +2,7 @@ import {
   type Argument,
   covers,
   type Place,
+  plainScalarType,
   type SaltTree,
   type StateCall,
   unseenIn,
@@ -10,7 +11,6 @@ import { Obstacle } from "./obstacle.ts";
 import { hazardFromOthers, LEAKING } from "./other-states.ts";
 import { isFollowed } from "./printed.ts";
 
-const BOOLEAN = /^(?:true|false|yes|no|on|off)$/i;
 /** The arguments that decide what the gate is, or how it runs. */
 const DECISIVE = [
   "name",
@@ -73,7 +73,9 @@ function ownHazard(call: StateCall): Obstacle | undefined {
       "it has two `onlyif` arguments, and Salt keeps only the last. Merge them",
     );
   const conditions = onlyifs.flatMap(({ node }) => [node, ...node.items]).flatMap(({ scalars }) => scalars);
-  const boolean = conditions.find(({ style, text }) => style === "plain" && BOOLEAN.test(text));
+  const boolean = conditions.find(
+    ({ style, text }) => style === "plain" && plainScalarType(text) === "boolean",
+  );
   if (boolean)
     return new Obstacle(
       boolean,

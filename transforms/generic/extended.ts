@@ -5,7 +5,6 @@ import {
   isAppendedByExtend,
   labelOf,
   picks,
-  type SaltTree,
   type State,
   type StateCall,
   siteKey,
@@ -45,11 +44,6 @@ export function keepsInherited(
       `${labelOf(call)} gets \`${name}\` through \`use\`, from ${describePlace(tree, given)}, which this would override`,
     );
   return given !== undefined;
-}
-
-/** Whether a state that `call` extends has an argument. Setting it in the `extend` would override that. */
-export function baseHas(call: StateCall, name: string, tree: SaltTree): boolean {
-  return tree.index.arguments.inheritedBy(call, name).some(({ via }) => via === "base");
 }
 
 /**

@@ -23,7 +23,7 @@ import { type KeyValues, partsOf } from "./options.ts";
 
 type Context = TransformContext<KeyValues>;
 
-export const MAY_HOLD_DATA = /\.(?:sls|ya?ml|jinja|j2)$|pillar[^/]*\.example$/;
+export const MAY_HOLD_DATA = /\.(?:sls|ya?ml|jinja2?|j2)$|pillar[^/]*\.example$/;
 
 const CAUSES: Record<Doubt["cause"], string> = {
   printed: "Jinja or an alias gives data here",

@@ -23,6 +23,7 @@ export function leavesNothing({ root, holder, found }: Spot): boolean {
 export default defineTransform({
   name: "remove-key",
   summary: "Remove a key from pillar, data files, map files and arguments",
+  pointsAtSecrets: true,
   description:
     `${PATHS}\n\n` +
     "A mapping that loses its last key becomes `{}`, and an item of a YAML list goes with its last key. Each place " +

@@ -18,6 +18,7 @@ import { checkKeyOptions, keyOptions, LIMITS, PATHS, partsOf } from "./options.t
 export default defineTransform({
   name: "set-key",
   summary: "Give a key one value in pillar, data files, map files and arguments",
+  pointsAtSecrets: true,
   description:
     `${PATHS}\n\n` +
     "The key is set wherever it is, and added to every mapping that the rest of the path names. Where only some Jinja " +

@@ -1,5 +1,6 @@
 import {
   couldPrint,
+  DICT_METHODS,
   dataLoadsIn,
   type Edit,
   edit,
@@ -17,8 +18,6 @@ import {
 } from "salt-codemod/internal";
 
 const FLATTEN = "dictsort|map('last')|select|sum(start=[])";
-/** After a dot, Jinja takes these for the mapping's own methods. */
-const METHODS = /^(?:clear|copy|fromkeys|get|items|keys|pop|popitem|setdefault|update|values)$/;
 
 interface Adaptation {
   readonly edits: readonly Edit[];
@@ -122,7 +121,8 @@ function chainOf({ name, rest }: MapExport): string[] {
   const chain = [name];
   for (const key of rest)
     chain.push(
-      chain.at(-1) + (/^[a-z]\w*$/i.test(key) && !METHODS.test(key) ? `.${key}` : `[${jinjaString(key)}]`),
+      chain.at(-1) +
+        (/^[a-z]\w*$/i.test(key) && !DICT_METHODS.has(key) ? `.${key}` : `[${jinjaString(key)}]`),
     );
   return chain;
 }

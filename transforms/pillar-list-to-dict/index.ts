@@ -16,6 +16,7 @@ import { type Setter, settersOf } from "./setters.ts";
 export default defineTransform({
   name: "pillar-list-to-dict",
   summary: "Turn a pillar list into named groups that merge across files",
+  pointsAtSecrets: true,
   description: `When several pillar files set one list, the last one wins. Mappings merge. This puts the list under a group name
 in every pillar file that sets it and, in the same change, makes the consumers accept both forms. A consumer that is
 not adapted would succeed and write garbage, so it is all or nothing.

@@ -13,6 +13,7 @@ import { removeVariables } from "./variables.ts";
 export default defineTransform({
   name: "remove-unused",
   summary: "Delete what nothing in the tree reaches",
+  pointsAtSecrets: true,
   description: `Deletes what [\`salt-codemod unused\`](../uses.md#unused) is sure of, by kind. By default it takes Jinja variables and imports. Macros, pillar keys, SLS files and served files may be used from outside the tree, so deleting them is unsafe.
 
 What \`unused\` has a doubt about is left, and reported. So is a file that an unused file needs, if that one stays: \`--kind file\` alone keeps the templates of an unused SLS. \`undo\` brings deleted files back.`,

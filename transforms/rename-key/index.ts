@@ -20,6 +20,7 @@ import { reportCollisions, reportDoubts, reportParents, reportTwins } from "./re
 export default defineTransform({
   name: "rename-key",
   summary: "Rename or move a pillar key or a custom grain, and every read of it",
+  pointsAtSecrets: true,
   description: `Changes the key where it is defined: in every pillar file, in \`pillar.example\`, in the \`pillar\` argument of an orchestration, and in the defaults and map files that are merged with it. Changes it where it is read: in Jinja, through variables, map files, loops, macros and \`context\`; in targets and slots; and in arguments such as \`contents_pillar\`. Keys of the same name elsewhere are left alone.
 
 \`*\` stands for one level, a key or a list item, as in \`users:*:shell\`. The key need not be defined in the tree. A warning then says that its source must change too.

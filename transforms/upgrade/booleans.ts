@@ -1,4 +1,4 @@
-import { isTrue, type YamlNode } from "salt-codemod/internal";
+import { isTrue, plainScalarType, type YamlNode } from "salt-codemod/internal";
 
 /** The value of a node, where it is written as a YAML boolean. */
 export function booleanOf({ scalar }: YamlNode): boolean | undefined {
@@ -6,6 +6,5 @@ export function booleanOf({ scalar }: YamlNode): boolean | undefined {
 }
 
 export function booleanIn(text: string | undefined): boolean | undefined {
-  if (isTrue(text)) return true;
-  return /^(?:false|no|off)$/i.test(text ?? "") ? false : undefined;
+  return plainScalarType(text ?? "") === "boolean" ? isTrue(text) : undefined;
 }

@@ -3,6 +3,7 @@ import {
   covers,
   type DataNode,
   defineTransform,
+  isAlwaysVerified,
   isForward,
   labelOf,
   prefilter,
@@ -12,8 +13,6 @@ import {
 } from "salt-codemod/internal";
 import { printingsOf } from "./in-model.ts";
 
-/** 3006 rejects an empty one of these too, so a tree that runs today fills them. */
-const ALWAYS_CHECKED = ["require", "watch", "prereq", "onchanges"];
 const MENTION = prefilter.key(REQUISITE);
 const COMMENT_OR_STATEMENT = /#.*|\{#[\s\S]*?#\}|\{%(?![-+]?\s*(?:include|call)\b)[\s\S]*?%\}/g;
 const STARTS_BY_PRINTING = /^\s*(?:\{%|\{\{.*\}\}[ \t]*(?:\r?\n|$))/;
@@ -41,7 +40,8 @@ function faultOf(list: Argument, index: TreeIndex): string | undefined {
   const { node } = list;
   const isPrinted = node.holes.length > 0 || node.scalars.some(({ literal }) => literal === undefined);
   if (isPrinted || (node.flow && !node.isMapping)) return undefined;
-  const isFilled = ALWAYS_CHECKED.includes(list.name) || covers(node.items, node.context);
+  // 3006 rejects an empty one of these too, so a tree that runs today fills them.
+  const isFilled = isAlwaysVerified(list.name) || covers(node.items, node.context);
   if (node.items.length > 0 && isFilled) return undefined;
   // A macro or a fragment at the margin may print the items.
   const printings = printingsOf(list, index);

@@ -1,5 +1,4 @@
-import { defineTransform, JinjaCode, saltFunctionOf } from "salt-codemod/internal";
-import { valuesIn } from "./jinja/observed.ts";
+import { defineTransform, JinjaCode, saltFunctionOf, valuesInEveryRender } from "salt-codemod/internal";
 import { leftSalt, warnIfGone } from "./left-salt.ts";
 import { releaseOption } from "./release.ts";
 
@@ -21,7 +20,7 @@ export default defineTransform({
   files: (path, tree) => tree.index.isRendered(path),
   file(document, context) {
     const code = JinjaCode.of(document);
-    const rendered = valuesIn(document.path, context.index);
+    const rendered = valuesInEveryRender(context.tree, document.path);
     for (const part of code.expressions) {
       if (part.type !== "Call") continue;
       const [at, called] = [code.placeOf(part), saltFunctionOf(part)];

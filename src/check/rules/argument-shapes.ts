@@ -2,7 +2,7 @@ import { covers } from "../../document/logic.ts";
 import type { DataNode } from "../../model/node.ts";
 import { GIVERS } from "../../model/template-variables.ts";
 import { isAlwaysVerified, isForward, isRequisiteKeyword } from "../../salt/requisites.ts";
-import { GLOBAL_ARGUMENTS } from "../../salt/signature.ts";
+import { GLOBAL_ARGUMENTS, managesFiles } from "../../salt/signature.ts";
 import { type Fix, type Place, respelling } from "../finding.ts";
 import { literalOf } from "../forms.ts";
 
@@ -76,7 +76,7 @@ function reportMisindented(shapes: Shapes, first: DataNode, second: DataNode, na
   // These hand a template the arguments that they do not know, so the mistake may do no harm yet.
   const isHarmless =
     GIVERS.includes(name) &&
-    /^file\.(?:managed|recurse)$/.test(called) &&
+    managesFiles(called) &&
     (first.parent?.nested ?? []).every(
       (each) => each === first || (each.name !== undefined && !taken.includes(each.name)),
     );

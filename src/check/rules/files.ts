@@ -11,6 +11,7 @@ import { isInOwnFolder, isNamedByBuild, mustResolve } from "../../model/unresolv
 import type { Use } from "../../model/uses.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
+import { managesFiles } from "../../salt/signature.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean, nearMisses, respelling, severityIf } from "../finding.ts";
 
@@ -45,7 +46,7 @@ function hasOtherSources(use: Use, choices: readonly Use[]): boolean {
 
 /** Whether a source is a folder where a file is wanted, or the other way round. */
 function isWrongKind({ tree }: Checker, { via, owner, name, render, environment }: Use): boolean {
-  if (via !== "source" || !/^file\.(?:managed|recurse)$/.test(owner?.function ?? "")) return false;
+  if (via !== "source" || !managesFiles(owner?.function)) return false;
   const isFile =
     tree.fileServer.served(render.path, [locationOfUrl(name.text)], false, environment) !== undefined;
   return isFile === (owner?.function === "file.recurse");
@@ -184,7 +185,7 @@ function likelyNames(
   const { tree, index } = checker;
   const { use, absolute, top } = missing;
   if (use.kind === "sls" && absolute.startsWith(".")) {
-    const included = { ...use, via: "include" };
+    const included: Use = { ...use, via: "include" };
     return {
       near: index.filesOf(included).certain.length > 0 ? index.slsNames.namesOf(included) : [],
       isSlip: true,

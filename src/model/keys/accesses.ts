@@ -1,5 +1,5 @@
 // What one Jinja expression does with the keys of its operands.
-import { methodCall } from "../../jinja/access.ts";
+import { argumentAt, methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import { childrenOf } from "../../jinja/walk.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
@@ -48,13 +48,10 @@ export interface MappingUse {
 
 export type Access = LookUp | MappingUse;
 
-export const storesOf = (called: string): Value =>
+const storesOf = (called: string): Value =>
   called.startsWith("config.")
     ? [...keyRoot("pillar"), ...keyRoot("grains")]
     : keyRoot(called.startsWith("grains.") ? "grains" : "pillar");
-
-const argument = (args: readonly CallArgument[], position: number, keyword: string): Expression | undefined =>
-  args.find((each, index) => (each.keyword ? each.keyword === keyword : index === position))?.value;
 
 const mayHaveKeys = (shape: Shape): boolean =>
   shape.kind === "pillar" || (shape.kind === "map" && shape.entries.size + shape.merged.length > 0);
@@ -122,7 +119,7 @@ export class AccessReader {
   }
 
   #delimiter(args: readonly CallArgument[], position: number): string {
-    const given = argument(args, position, "delimiter");
+    const given = argumentAt(args, position, "delimiter");
     return (given && onlyText(this.#valueOf(given))) || ":";
   }
 
@@ -176,7 +173,7 @@ export class AccessReader {
     const count = this.#found.length;
     if (position !== undefined) {
       const delimiter = delimiterAt === undefined ? undefined : this.#delimiter(args, delimiterAt);
-      this.#lookUp(called, storesOf(called), argument(args, position, keyword), delimiter);
+      this.#lookUp(called, storesOf(called), argumentAt(args, position, keyword), delimiter);
     } else if (KEYED_BY_PATH.test(called)) {
       for (const { value } of args.filter((each) => !each.keyword))
         this.#lookUp(called, storesOf(called), value, this.#delimiter(args, -1));
@@ -186,7 +183,7 @@ export class AccessReader {
       for (const each of this.#found.splice(count)) this.#found.push({ ...each, takesAll: true } as LookUp);
     if (/^(?:pillar|grains)\.ls$/.test(called)) this.use("keys", called, this.#node, storesOf(called));
     const setsGrains = called === "grains.setvals";
-    const given = setsGrains ? argument(args, 0, "grains") : argument(args, -1, "pillar");
+    const given = setsGrains ? argumentAt(args, 0, "grains") : argumentAt(args, -1, "pillar");
     if (given && (setsGrains || /^(?:state|saltutil)\./.test(called)))
       this.use("merge", called, given, [...storesOf(called), ...this.#valueOf(given)]);
     else if (position === undefined || MERGES.test(called)) this.#operation(called, undefined, args);
@@ -222,8 +219,8 @@ export class AccessReader {
     if (/^\.(?:get|pop|setdefault|has_key|__contains__)$/.test(name))
       this.#lookUp(name.slice(1), object, args[0]?.value);
     else if (name === "|traverse")
-      this.#lookUp("traverse", object, argument(args, 0, "key"), this.#delimiter(args, 2));
-    const attribute = argument(args, /attr$|^\|groupby$/.test(name) ? 0 : -1, "attribute");
+      this.#lookUp("traverse", object, argumentAt(args, 0, "key"), this.#delimiter(args, 2));
+    const attribute = argumentAt(args, /attr$|^\|groupby$/.test(name) ? 0 : -1, "attribute");
     const holder = name === "|attr" ? object : unknown("key", object);
     const paths = this.#texts(attribute)
       .flatMap((text) => (name === "|sort" ? split(text, ",") : text))
@@ -232,7 +229,7 @@ export class AccessReader {
     const picked = union(...paths.map((path) => path.reduce(lookUp, holder)));
     if (subject && /^\|(?:select|reject)attr$/.test(name) && args.length === 1)
       this.use("test", name, subject, picked);
-    if (subject && /^\|d(?:efault)?$/.test(name) && argument(args, 1, "boolean"))
+    if (subject && /^\|d(?:efault)?$/.test(name) && argumentAt(args, 1, "boolean"))
       this.use("test", name, subject);
 
     if (name === ".update" && subject)

@@ -11,7 +11,7 @@ import { union, type Value } from "../value.ts";
 import type { LookUp } from "./accesses.ts";
 
 const LOADS_URL = /^(?:slsutil\.renderer|cp\.get_file_str)$/;
-const DATA_URL = /^salt:\/\/+([^?]+\.(?:ya?ml|json|sls|jinja|j2))(?:\?|$)/;
+const DATA_URL = /^salt:\/\/+([^?]+\.(?:ya?ml|json|sls|jinja2?|j2))(?:\?|$)/;
 
 export class DataCalls {
   readonly #tree: SaltTree;

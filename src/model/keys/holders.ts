@@ -72,7 +72,7 @@ function resultOf(shape: Extract<Shape, { kind: "unknown" }>): readonly Holder[]
 const GIVES_NO_KEYS = /^(?:not$|is |[=!<>~%*/-]|(?:not )?in$|\|(?:int|float|bool|to_bool|length|count)\b)/;
 
 /** What a plain loop over some holders gives, other than the names of keys. */
-export function itemsOf(holders: readonly Holder[]): Holder[] {
+function itemsOf(holders: readonly Holder[]): Holder[] {
   const lists = holders.filter(({ kind }) => kind !== "map");
   return below(lists, GAP).map((each) => (isPath(each) ? { ...each, isTurn: true } : each));
 }

@@ -1,6 +1,8 @@
 // Where a key is written and no render shows it: in examples, dead branches, Python, scripts and documentation.
+
 import { addTo, memoized } from "../../base/maps.ts";
 import type { SaltDocument } from "../../salt/document.ts";
+import { isConfigOf, isPillarExample } from "../../salt/paths.ts";
 import { prefilter } from "../../salt/prefilter.ts";
 import { formatOf } from "../formats.ts";
 import { type Mention, mentionsOf } from "../mentions.ts";
@@ -17,9 +19,7 @@ import { rootsIn } from "./roots.ts";
 import { searchKeys } from "./search.ts";
 
 const YAML = /\.(?:sls|ya?ml|example)$/;
-const EXAMPLE = /(?:^|\/)pillar[^/]*\.example(?:\.ya?ml)?$/;
 const GRAINS_FILE = /(?:^|\/)grains$/;
-const MINION_CONFIG = /(?:^|\/)minion(?:\.conf|\.d\/[^/]+\.conf)?$/;
 /** States that write a mapping of grains, and those that give one grain a value, which may be a mapping. */
 const WRITES_GRAINS = /\bsalt\/grains\b|\bgrains\.setvals\b|^\s*grains:\s*$/m;
 const SETS_GRAIN = /\bgrains\.(?:present|set|setval)\b/;
@@ -42,12 +42,12 @@ const entriesIn = (document: SaltDocument, key: readonly string[]): Datum[] =>
 export function writtenDefinitions(tree: SaltTree, store: Store, key: readonly string[]): KeyReference[] {
   const isSource = (path: string): boolean =>
     store === "grains"
-      ? GRAINS_FILE.test(path) || MINION_CONFIG.test(path)
-      : EXAMPLE.test(path) || (path.endsWith(".sls") && tree.roleOf(path) === "pillar");
+      ? GRAINS_FILE.test(path) || isConfigOf("minion", path)
+      : isPillarExample(path) || (path.endsWith(".sls") && tree.roleOf(path) === "pillar");
   const inFile = (document: SaltDocument): Datum[] => {
     const { path } = document;
     if (store === "grains") return entriesIn(document, GRAINS_FILE.test(path) ? key : ["grains", ...key]);
-    if (EXAMPLE.test(path)) return entriesIn(document, key);
+    if (isPillarExample(path)) return entriesIn(document, key);
     if (!tree.index.loads.isEntry(path)) return [];
     const roots = rootsIn(tree, document, { language: "yaml", jinja: false });
     return searchKeys(roots, key).spots.flatMap(({ found }) => found);

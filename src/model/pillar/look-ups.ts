@@ -1,4 +1,4 @@
-import { methodCall } from "../../jinja/access.ts";
+import { argumentAt, methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import type { Observations } from "./observations.ts";
 
@@ -12,20 +12,16 @@ export interface LookUp {
   readonly fallback?: Expression | undefined;
 }
 
-function argument(args: readonly CallArgument[], position: number, keyword: string): Expression | undefined {
-  return args.find((each, index) => (each.keyword ? each.keyword === keyword : index === position))?.value;
-}
-
 export function lookUpAt(node: Expression, seen: Observations): LookUp | undefined {
   if (node.type === "Attribute") return { object: node.object, keys: [node.name], isPath: false };
   if (node.type === "Item") return { object: node.object, keys: seen.textsOf(node.key), isPath: false };
   if (node.type !== "Call" && node.type !== "Filter") return undefined;
-  const key = argument(node.args, 0, "key");
+  const key = argumentAt(node.args, 0, "key");
   if (!key) return undefined;
   const inside = (object: Expression | undefined, isPath: boolean): LookUp => {
     const delimiter = isPath ? delimiterOf(node.args, seen) : ":";
     const keys = seen.textsOf(key).map((text) => text.replaceAll(delimiter, ":"));
-    return { object, keys, isPath, fallback: argument(node.args, 1, "default") };
+    return { object, keys, isPath, fallback: argumentAt(node.args, 1, "default") };
   };
   if (node.type === "Filter")
     return node.name === "traverse" && node.operand ? inside(node.operand, true) : undefined;

@@ -1,8 +1,9 @@
 // Which files can be unused at all, and which ones Salt or a person starts from.
+
 import { posix } from "node:path";
 import { memoized } from "../../base/maps.ts";
 import { fnmatch } from "../../salt/globs.ts";
-import { foldersOf, isDocumentation } from "../../salt/paths.ts";
+import { foldersOf, isDocumentation, isTopFile } from "../../salt/paths.ts";
 import { daemonConfigs } from "../daemon-settings.ts";
 import { perTree } from "../per-tree.ts";
 import { isReaction } from "../purposes.ts";
@@ -16,8 +17,6 @@ const HOUSEKEEPING =
   /(?:^|\/)(?:\.git\w*|\.keep|LICEN[CS]E[^/]*|COPYING|FORMULA|[^/]*\.(?:example|sample)|test_[^/]+\.py|[^/]+_test\.py|conftest\.py)$/;
 /** The folders of a repository that is a state root as a whole. */
 const PROJECT_FOLDER = /^(?:\..*|tests?|docs?|examples?)$/i;
-
-export const isTopFile = (path: string): boolean => /(?:^|\/)top\.sls$|\.top$/.test(path);
 
 const rootOf = (tree: SaltTree, path: string): string | undefined =>
   tree.pillarRootOf(path) ?? tree.stateRootOf(path);

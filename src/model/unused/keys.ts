@@ -3,8 +3,7 @@ import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
 import { callsKnownModule } from "../../salt/modules.ts";
 import { isSaltsKey } from "../../salt/own-keys.ts";
-import { isDocumentation } from "../../salt/paths.ts";
-import { PILLAR_EXAMPLE } from "../formats.ts";
+import { isDocumentation, isPillarExample } from "../../salt/paths.ts";
 import { keysOf } from "../keys/holders.ts";
 import { formulaFor, hasOwnStates, outsideUses } from "../keys/outside.ts";
 import { type PillarEntry, pillarEntries } from "../keys/pillar-entries.ts";
@@ -64,7 +63,7 @@ function doubts(tree: SaltTree, reached: ReachedKeys): (parts: readonly string[]
   /** For each word, a file that has it and may read pillar in a way that is not followed. */
   const words = once(() => {
     const found = new Map<string, string>();
-    const isSearched = (path: string): boolean => !isDocumentation(path) && !PILLAR_EXAMPLE.test(path);
+    const isSearched = (path: string): boolean => !isDocumentation(path) && !isPillarExample(path);
     for (const path of tree.search(/\w/, isSearched)) {
       const isPillar = tree.pillarRootOf(path) !== undefined;
       const text = searchableText(tree, path);

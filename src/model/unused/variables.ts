@@ -1,4 +1,5 @@
 import { locator } from "../../jinja/source.ts";
+import { isTopFile } from "../../salt/paths.ts";
 import { mayHaveEffect, namesAt } from "../mutations.ts";
 import type { SaltTree } from "../tree.ts";
 import { unseenReaders } from "../variables/doubts.ts";
@@ -10,7 +11,7 @@ import type { Unused, UnusedKind } from "./unused.ts";
 
 /** The macros, `set` variables and imports that nothing reads. One that is imported counts as read. */
 export function unusedVariables(tree: SaltTree): Unused[] {
-  const hasTop = tree.paths.some((path) => /(?:^|\/)top\.sls$/.test(path) && !/(?:^|\/)tests?\//.test(path));
+  const hasTop = tree.paths.some((path) => isTopFile(path) && !/(?:^|\/)tests?\//.test(path));
   // By custom, `_` takes the result of a call that is made for its effect.
   const names = [...jinjaFiles(tree).names].filter((name) => !/^_+$/.test(name));
   return names

@@ -1,10 +1,11 @@
 // What gives variables to a file that is rendered for its own sake: a state to its templates, and a pillar `include` to its SLS.
+
 import { addTo, closure, groupBy } from "../../base/maps.ts";
 import { holds } from "../../jinja/source.ts";
 import { GAP } from "../../salt/globs.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
-import { GLOBAL_ARGUMENTS, PASSED_ON_ARGUMENTS } from "../../salt/signature.ts";
-import { Vocabulary } from "../../salt/vocabulary.ts";
+import { GLOBAL_ARGUMENTS, managesFiles, PASSED_ON_ARGUMENTS } from "../../salt/signature.ts";
+import { vocabularyOf } from "../../salt/vocabulary.ts";
 import { turnsOver } from "../collections.ts";
 import { type Fetch, fetchesIn } from "../fetches.ts";
 import type { DataNode } from "../node.ts";
@@ -36,9 +37,7 @@ export interface Giver {
   readonly contents: readonly DataNode[];
 }
 
-/** These hand every argument that they do not know to their templates. */
-const HANDS_ON = /^file\.(?:managed|recurse)$/;
-const vocabulary = new Vocabulary();
+const vocabulary = vocabularyOf(undefined);
 
 /** Whether `file.managed` or Salt itself reads an argument, so that it is no variable of a template. */
 export const isSaltsArgument = (name: string): boolean =>
@@ -89,7 +88,7 @@ class Givers {
     const args = family.flatMap(argumentsOf);
     const named = (...names: readonly string[]): DataNode[] =>
       args.filter(({ name = "" }) => names.includes(name));
-    const handsOn = family.some((state) => HANDS_ON.test(state.function ?? ""));
+    const handsOn = family.some((state) => managesFiles(state.function ?? ""));
     const extra = handsOn ? args.filter(({ name }) => name !== undefined && !isSaltsArgument(name)) : [];
     const isForeign = named("template").some(({ scalars }) =>
       scalars.some(({ known }) => known && known !== "jinja"),

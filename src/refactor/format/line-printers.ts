@@ -10,7 +10,7 @@ import { namesIn, walkExpression, walkNodes } from "../../jinja/walk.ts";
 import { nodeBefore, valueAt } from "./nodes.ts";
 
 const LINE_FILTERS = new Set(["indent", "wordwrap", "pprint", "center"]);
-const SERIALIZERS = new Set(["yaml", "json", "tojson"]);
+const INDENTING_SERIALIZERS = new Set(["yaml", "json", "tojson"]);
 /** What may follow a tag that stands for whole lines, or for the margin of one. */
 const NO_KEY_FOLLOWS = /[ \t]*(?:\r?\n|$|#|- |\{[{%#])/y;
 
@@ -78,7 +78,7 @@ function makesLines(expression: Expression, modules: ReadonlySet<string>): boole
     else if (part.type === "Binary")
       found ||= part.operator === "*" && part.left.type === "Literal" && part.left.value === " ";
     else if (part.type === "Filter")
-      found ||= LINE_FILTERS.has(part.name) || (SERIALIZERS.has(part.name) && part.args.length > 0);
+      found ||= LINE_FILTERS.has(part.name) || (INDENTING_SERIALIZERS.has(part.name) && part.args.length > 0);
   });
   return found;
 }

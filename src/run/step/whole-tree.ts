@@ -1,10 +1,10 @@
 import { groupBy } from "../../base/maps.ts";
+import { mayBearOnReferences } from "../../model/handed.ts";
 import { siteKey } from "../../model/text.ts";
 import type { SaltTree } from "../../model/tree.ts";
 import type { Problem } from "../../refactor/problem.ts";
 import { proveTree } from "../../refactor/prove-tree.ts";
 import { Snapshots } from "../../refactor/snapshots.ts";
-import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
@@ -15,8 +15,6 @@ import type { Rules, Screen } from "./screen.ts";
 
 /** After this many rounds of withholding what is to blame, every change that is left in doubt is withheld. */
 const MOST_ROUNDS = 8;
-/** The arguments that name a state, an SLS or a file, or that a reference can know a state by. */
-const NAMING = /^(?:names?|sources?|sls|top|exclude|func?|function|(?:job_|m_)?(?:kw)?args?|.*\..*)$/;
 
 type Made = FileDelta["changes"][number];
 
@@ -37,7 +35,7 @@ function isInert({ path, to, created }: FileDelta, { change, splices }: Made, tr
       intents.length > 0 &&
       intents.every((intent) =>
         intent.kind === "arguments"
-          ? !intent.names.some((name) => NAMING.test(name) || isRequisiteKeyword(name))
+          ? !intent.names.some((name) => mayBearOnReferences(name))
           : intent.kind === "function" && intent.from.split(".")[0] === intent.to.split(".")[0],
       ) &&
       edits.every(

@@ -6,7 +6,7 @@ import type { Standing } from "./restore.ts";
 /** The transforms whose every change stays in one file. It serves journals that list no changes. */
 const WITHIN_FILES = /^(?:(?:add|set|remove|rename)-(?:arg|item|function)|lint-fix)$/;
 
-export function changesOf({ changes, files, transforms }: Journal): readonly PlannedChange[] {
+function changesOf({ changes, files, transforms }: Journal): readonly PlannedChange[] {
   const paths = files.map(({ path }) => path);
   const isSeparable = transforms.every((name) => WITHIN_FILES.test(name));
   const groups = isSeparable ? paths.map((path) => [path]) : [paths];

@@ -19,7 +19,7 @@ const YAML_START =
   /^(?:- |(?:[^\s'"([{]|\{\{.*?\}\})(?:\{\{.*?\}\}|[^\n'"([{])*?:(?:\s|$)|(["']).*?\1:(?:\s|$))/;
 
 /** Tells the kind of a pattern by how it starts. */
-export function kindOf(text: string): Parsed["kind"] {
+function kindOf(text: string): Parsed["kind"] {
   if (
     /^\{[%#]/.test(text) ||
     (text.startsWith("{{") && text.replace(TAGS, "").replace(VARIABLE, "").trim() === "")

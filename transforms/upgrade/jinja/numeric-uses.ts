@@ -6,7 +6,6 @@ import {
   type TreeIndex,
   type Value,
 } from "salt-codemod/internal";
-import type { ValueOf } from "./observed.ts";
 
 /** These answer alike for 644 and '0644'. */
 const BLIND_TESTS = new Set(["defined", "undefined", "none", "mapping"]);
@@ -49,7 +48,7 @@ export function integersUsedAsNumbers(
 }
 
 /** The values for which it matters to an expression whether they are numbers or text. */
-function typedOperands(node: Expression, rendered: ValueOf): Value {
+function typedOperands(node: Expression, rendered: (part: Expression) => Value): Value {
   const all = (parts: readonly (Expression | undefined)[]): Value =>
     parts.flatMap((part) => (part ? rendered(part) : []));
   const withItems = (value: Value): Value =>

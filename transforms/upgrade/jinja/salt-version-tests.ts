@@ -8,12 +8,12 @@ import {
   type Note,
   type Span,
   ungrouped,
+  valuesInEveryRender,
   walkExpression,
   walkNodes,
 } from "salt-codemod/internal";
 import { behaviourNote } from "../behaviour.ts";
 import { releaseOption } from "../release.ts";
-import { valuesIn } from "./observed.ts";
 import { trapIn } from "./version-traps.ts";
 import { VersionTests } from "./versions.ts";
 
@@ -41,7 +41,7 @@ export default defineTransform({
   prefilter: /saltversion/,
   file(document, { options, tree, change, warn }) {
     const code = JinjaCode.of(document);
-    const rendered = valuesIn(document.path, tree.index);
+    const rendered = valuesInEveryRender(tree, document.path);
     const tests = new VersionTests(code, rendered, Number(options.to));
     const onAll = new VersionTests(code, rendered, Number(releaseOption.choices[0]));
     const notesOn = (span: Span): Note[] => {

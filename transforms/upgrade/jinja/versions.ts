@@ -1,5 +1,5 @@
+import type { ValueOf } from "salt-codemod/internal";
 import { type Expression, type JinjaCode, namePath, ungrouped, walkExpression } from "salt-codemod/internal";
-import type { ValueOf } from "./observed.ts";
 
 type Release = readonly [major: number, minor: number];
 type Value = number | string | readonly Value[];
