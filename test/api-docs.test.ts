@@ -26,7 +26,9 @@ test.each(["src/index.ts", "src/transform/index.ts", "src/testing/index.ts"])(
 );
 
 test("the reference has every public member of the index", () => {
-  const members = read("src/model/index.ts").matchAll(/^ {2}\/\*\* (?!@internal).*\n {2}(?:get )?(\w+)\(/gm);
+  const members = read("src/model/tree-index.ts").matchAll(
+    /^ {2}\/\*\* (?!@internal).*\n {2}(?:get )?(\w+)\(/gm,
+  );
   const names = [...members].map(([, name]) => name);
   expect(names).toContain("statesAt");
   expect(undocumented(names)).toEqual([]);

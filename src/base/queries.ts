@@ -6,14 +6,18 @@ import { type PackedGraph, QueryGraph } from "./query-graph.ts";
 /** Names the functions whose results may be kept. A result is plain data as JSON has it, or `undefined`. */
 export interface Queries {
   /** Whether the results are kept, so that asking costs less than working them out. */
-  readonly areKept: boolean;
+  readonly areCached: boolean;
   define<Value>(name: string, compute: (key: string) => Value): (key: string) => Value;
   /** Notes that the running query reads a file. */
   noteRead(path: string): void;
 }
 
 /** Results that last for one run. */
-export const UNKEPT: Queries = { areKept: false, define: (_, compute) => memoized(compute), noteRead() {} };
+export const UNCACHED: Queries = {
+  areCached: false,
+  define: (_, compute) => memoized(compute),
+  noteRead() {},
+};
 
 /** The name of the only query that reads no others. Its result is a digest of a file. */
 const FILE = "file";
@@ -25,8 +29,8 @@ interface Result extends Dependency {
 }
 
 /** The results of an earlier run, brought up to date as they are asked for. The first query must ask all that is to be saved. */
-export class KeptQueries implements Queries {
-  readonly areKept = true;
+export class CachedQueries implements Queries {
+  readonly areCached = true;
   readonly noteRead: (path: string) => void;
   /** Whether any result is new, so that they are worth saving. */
   hasChanged = false;

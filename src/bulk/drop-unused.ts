@@ -6,9 +6,9 @@ import { eraseNodes } from "../edit/erase.ts";
 import type { Span, TemplateNode } from "../jinja/ast.ts";
 import { type Binding, namesBoundBy } from "../jinja/scopes.ts";
 import { holds } from "../jinja/source.ts";
-import { mayHaveEffect, mutationsIn } from "../model/mutations.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { readerElsewhere } from "../model/variable-readers.ts";
+import { mayHaveEffect, mutationsIn } from "../model/readers/mutations.ts";
+import { readerElsewhere } from "../model/readers/variable-readers.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { withoutNames } from "../refactor/unbind.ts";
 import type { Preview, Proposal } from "./preview.ts";
 

@@ -1,5 +1,5 @@
 import { SourceError } from "../jinja/source.ts";
-import { type Format, formatOf } from "../model/formats.ts";
+import { type Format, formatOf } from "../model/tree/formats.ts";
 import type { TransformContext } from "../transform/transform.ts";
 import type { Limits } from "./limits.ts";
 

@@ -3,7 +3,7 @@ import { addTo } from "../base/maps.ts";
 import { extentOf } from "../edit/lines.ts";
 import type { Span } from "../jinja/ast.ts";
 import { holds } from "../jinja/source.ts";
-import type { Site } from "../model/text.ts";
+import type { Site } from "../model/values/text.ts";
 import type { StateCall } from "../salt/call.ts";
 import { searchableText } from "../salt/files.ts";
 import { CompiledSelector } from "../salt/selector.ts";

@@ -1,7 +1,7 @@
 // Finds a pattern in a whole tree, for `search` and `rewrite`.
 import { memoized } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
-import { type Format, printsYaml } from "../model/formats.ts";
+import { type Format, printsYaml } from "../model/tree/formats.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Match, matchesIn } from "../salt/patterns/matches.ts";
 import { CodePattern } from "../salt/patterns/pattern.ts";

@@ -1,7 +1,7 @@
 import { groupBy } from "../base/maps.ts";
 import { refusal } from "../edit/operation.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { readerElsewhere } from "../model/variable-readers.ts";
+import { readerElsewhere } from "../model/readers/variable-readers.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import type { Edit } from "../salt/edit.ts";
 import type { Match } from "../salt/patterns/matches.ts";

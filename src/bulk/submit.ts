@@ -1,5 +1,5 @@
 // What `rewrite` and `replace` do with a file's changes: `--ensure` and `--drop-unused`.
-import type { Format } from "../model/formats.ts";
+import type { Format } from "../model/tree/formats.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import type { TransformContext } from "../transform/transform.ts";
 import { dropUnused } from "./drop-unused.ts";

@@ -1,9 +1,9 @@
 import { memoized, once } from "../base/maps.ts";
 import { locator } from "../jinja/source.ts";
-import type { TreeIndex } from "../model/index.ts";
-import { asApplied, isCompiled, isRenderedBySalt } from "../model/purposes.ts";
-import type { Render } from "../model/render.ts";
-import type { CheckSettings, SaltTree } from "../model/tree.ts";
+import { asApplied, isCompiled, isRenderedBySalt } from "../model/references/purposes.ts";
+import type { Render } from "../model/render/render.ts";
+import type { CheckSettings, SaltTree } from "../model/tree/tree.ts";
+import type { TreeIndex } from "../model/tree-index.ts";
 import { searchableText } from "../salt/files.ts";
 import { fnmatch } from "../salt/globs.ts";
 import type { Release } from "../salt/releases.ts";
@@ -11,7 +11,7 @@ import { type Vocabulary, vocabularyOf } from "../salt/vocabulary.ts";
 import type { Finding, Place } from "./finding.ts";
 
 /** What the checkers of one tree have in common. */
-export class Checking {
+export class CheckSession {
   readonly tree: SaltTree;
   readonly salt: Vocabulary;
   readonly external: readonly string[];
@@ -39,25 +39,25 @@ export class Checker {
   readonly renders: readonly Render[];
   /** Those of them that Salt compiles as states. */
   readonly stateRenders: readonly Render[];
-  readonly #checking: Checking;
+  readonly #session: CheckSession;
 
-  constructor(checking: Checking, renders: readonly Render[]) {
-    const { tree } = checking;
-    this.#checking = checking;
+  constructor(session: CheckSession, renders: readonly Render[]) {
+    const { tree } = session;
+    this.#session = session;
     this.tree = tree;
     this.index = tree.index;
-    this.salt = checking.salt;
-    this.renders = renders.flatMap((render) => checking.asUsed(render) ?? []);
+    this.salt = session.salt;
+    this.renders = renders.flatMap((render) => session.asUsed(render) ?? []);
     this.stateRenders = this.renders.filter((render) => isCompiled(tree, render));
   }
 
   /** Checks something that many renders share, such as an imported file. `check` is run once for each `subject`. */
   checkShared(subject: unknown, check: (checker: Checker) => void): void {
-    const { shared } = this.#checking;
+    const { shared } = this.#session;
     const findings =
       shared.get(subject) ??
       once(() => {
-        const checker = new Checker(this.#checking, []);
+        const checker = new Checker(this.#session, []);
         check(checker);
         return checker.findings;
       });
@@ -86,17 +86,24 @@ export class Checker {
 
   /** Whether the project file declares one of these names. */
   isExternal(...names: readonly string[]): boolean {
-    return this.#checking.external.some((glob) => names.some((name) => fnmatch(name, glob)));
+    return this.#session.external.some((glob) => names.some((name) => fnmatch(name, glob)));
   }
 
   /** `lack` is a sentence on what the tree does not have. `name` stands for all that is told in one warning. */
   reportExternal(at: Place, name: string, lack: string): void {
     const message = `${lack}. If it comes from elsewhere, add \`${name}\` to \`check: external:\` in the project file`;
-    this.report({ code: "external-name", severity: "warning", at, subject: name, inCrowd: name, message });
+    this.report({
+      code: "external-name",
+      severity: "warning",
+      at,
+      subject: name,
+      nameInGroup: name,
+      message,
+    });
   }
 
   /** `path:line`. */
   place({ path, start }: Place): string {
-    return `${path}:${this.#checking.locatorOf(path)(start).line}`;
+    return `${path}:${this.#session.locatorOf(path)(start).line}`;
   }
 }

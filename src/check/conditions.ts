@@ -1,6 +1,6 @@
 import { forksIn } from "../document/choices.ts";
 import { type Context, describeContext } from "../document/context.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { Place } from "./finding.ts";
 
 /** The `if` and `for` tags that a place lives under, outermost first. A broken file has none. */

@@ -1,6 +1,6 @@
 import { nearestNames } from "../base/suggest.ts";
 import type { Span } from "../jinja/ast.ts";
-import type { Site } from "../model/text.ts";
+import type { Site } from "../model/values/text.ts";
 import type { Code } from "./codes.ts";
 
 export type Place = Pick<Site, "path" | "start">;
@@ -17,7 +17,7 @@ export interface Finding {
   /** For a name from outside the tree: its findings are told once, wherever they are. */
   readonly subject?: string | undefined;
   /** A tree that has many warnings of this kind has them on purpose, as when a build adds files. It names this one among them. */
-  readonly inCrowd?: string | undefined;
+  readonly nameInGroup?: string | undefined;
   /** The SLS or template whose render has the mistake, where that is another file. */
   readonly entry?: string | undefined;
   /** For a reference, how it refers: a requisite's keyword, say. */

@@ -1,9 +1,9 @@
 import { armsTo } from "../document/context.ts";
 import { covers } from "../document/logic.ts";
-import type { NameValue } from "../model/name-value.ts";
-import type { DataNode } from "../model/node.ts";
-import type { Render } from "../model/render.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { Render } from "../model/render/render.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import type { NameValue } from "../model/values/name-value.ts";
+import type { DataNode } from "../model/values/node.ts";
 import { plainScalarType } from "../salt/scalars.ts";
 
 export type Form = "a list" | "a mapping" | "a scalar" | "empty";

@@ -1,10 +1,10 @@
 import { groupBy, memoized } from "../base/maps.ts";
-import { perTree } from "../model/per-tree.ts";
-import { siteKey } from "../model/text.ts";
-import type { CheckSettings, SaltTree } from "../model/tree.ts";
+import { perTree } from "../model/tree/per-tree.ts";
+import type { CheckSettings, SaltTree } from "../model/tree/tree.ts";
+import { siteKey } from "../model/values/text.ts";
 import { searchableText } from "../salt/files.ts";
 import { ignoreComments } from "../salt/ignore-comments.ts";
-import { Checker, Checking } from "./checker.ts";
+import { Checker, CheckSession } from "./checker.ts";
 import type { Code } from "./codes.ts";
 import { conditionsAt } from "./conditions.ts";
 import type { Finding, Place } from "./finding.ts";
@@ -20,7 +20,7 @@ const allFindings = perTree((tree) =>
   memoized((key: string): readonly Placed[] => {
     const own = tree.forChecking();
     const { queries } = own;
-    const check = wholeTreeCheck(new Checking(own, JSON.parse(key) as CheckSettings), queries);
+    const check = wholeTreeCheck(new CheckSession(own, JSON.parse(key) as CheckSettings), queries);
     const conditionsOf = queries.define("conditions", (place) =>
       conditionsAt(own, JSON.parse(place) as Place),
     );
@@ -68,7 +68,7 @@ export function findMistakesIn(tree: SaltTree, path: string): Finding[] {
   const { index } = own;
   const isTemplate = !path.endsWith(".sls") && index.loads.isTemplate(path);
   const renders = [...(isTemplate ? [index.loads.renderer.of(path)] : []), ...index.rendersOf(path)];
-  const checker = new Checker(new Checking(own, tree.checkSettings), renders.slice(0, MOST_RENDERS));
+  const checker = new Checker(new CheckSession(own, tree.checkSettings), renders.slice(0, MOST_RENDERS));
   const found = localFindings(checker).filter(({ at }) => at.path === path);
   return distinct(placed(tree, found).filter(reportedIn(tree, tree.checkSettings)));
 }
@@ -85,7 +85,7 @@ const REJECTIONS: ReadonlySet<string> = new Set<Code>([
 /** The errors in one SLS that make Salt reject it whole, though its Jinja renders. It spares rendering the rest of the tree. */
 export function findRejections(tree: SaltTree, path: string): Finding[] {
   const own = tree.forChecking();
-  const checker = new Checker(new Checking(own, {}), own.index.rendersOf(path));
+  const checker = new Checker(new CheckSession(own, {}), own.index.rendersOf(path));
   checkYaml(checker);
   checkShapes(checker);
   const found = checker.findings.filter(
@@ -106,7 +106,9 @@ export function findMistakesNear(tree: SaltTree, paths: readonly string[]): Find
     .flatMap((path) =>
       !path.endsWith(".sls") && index.loads.isTemplate(path) ? index.loads.renderer.of(path) : [],
     );
-  const checker = new Checker(new Checking(own, tree.checkSettings), [...new Set([...near, ...templates])]);
+  const checker = new Checker(new CheckSession(own, tree.checkSettings), [
+    ...new Set([...near, ...templates]),
+  ]);
   return distinct(
     placed(tree, localFindings(checker)).filter(({ code, conditions }) => !isGuarded(code, conditions)),
   );

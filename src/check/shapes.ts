@@ -1,5 +1,5 @@
-import type { DataNode } from "../model/node.ts";
-import type { Render } from "../model/render.ts";
+import type { Render } from "../model/render/render.ts";
+import type { DataNode } from "../model/values/node.ts";
 import type { Checker } from "./checker.ts";
 import type { Code } from "./codes.ts";
 import type { Finding, Fix, Place } from "./finding.ts";

@@ -2,7 +2,7 @@
 import { stronglyConnected } from "../base/graphs.ts";
 import { addTo, groupBy } from "../base/maps.ts";
 import type { Queries } from "../base/queries.ts";
-import { Checker, type Checking } from "./checker.ts";
+import { Checker, type CheckSession } from "./checker.ts";
 import type { Finding } from "./finding.ts";
 import { localFindings } from "./local.ts";
 import { checkConflicts, declaredIds } from "./rules/conflicts.ts";
@@ -18,10 +18,10 @@ const REFERENCE_RULES = [checkJson, checkFiles, checkRequisites];
 type Group = [paths: string[], subjects: string[]];
 
 /** Defines the parts. The function that it gives runs them. */
-export function wholeTreeCheck(checking: Checking, queries: Queries): () => Finding[] {
-  const { loads } = checking.tree.index;
+export function wholeTreeCheck(session: CheckSession, queries: Queries): () => Finding[] {
+  const { loads } = session.tree.index;
   const checkerOf = (...paths: readonly string[]): Checker =>
-    new Checker(checking, paths.map(loads.renderer.of));
+    new Checker(session, paths.map(loads.renderer.of));
   const groupQuery = (name: string, check: (checker: Checker, subjects: string[]) => void) => {
     const query = queries.define(name, (key) => {
       const [paths, subjects] = JSON.parse(key) as Group;

@@ -1,7 +1,7 @@
-import type { Subject } from "../model/subjects.ts";
+import type { Subject } from "../model/occurrences/subjects.ts";
 import { UNUSED_KINDS } from "../model/unused/unused.ts";
 import { renderDot, renderMermaid } from "../report/graph.ts";
-import { renderOccurrences, renderUnused } from "../report/outline.ts";
+import { renderOccurrences, renderUnused } from "../report/listings.ts";
 import { count, printableJson } from "../report/words.ts";
 import { Inquiry } from "../run/inquiry.ts";
 import type { FileStore } from "../run/store.ts";

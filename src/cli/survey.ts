@@ -1,5 +1,5 @@
 import { excerpts } from "../report/excerpt.ts";
-import { renderCalls, renderMatches, renderOutlines } from "../report/outline.ts";
+import { renderCalls, renderMatches, renderOutlines } from "../report/listings.ts";
 import { renderDiagnostics } from "../report/text.ts";
 import { count, ofSeverity, printableJson } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { TreeSettings } from "../model/tree.ts";
+import type { TreeSettings } from "../model/tree/tree.ts";
 import { printableJson } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";
 import type { Plan } from "../run/plan.ts";
@@ -184,7 +184,7 @@ export async function verifyBeforeWriting(
 
 async function optionsFor(settings: Settings, flags: VerifyFlags): Promise<VerifyOptions> {
   const [{ SaltTree }, { chooseProfiles }] = await Promise.all([
-    import("../model/tree.ts"),
+    import("../model/tree/tree.ts"),
     import("../verify/profiles.ts"),
   ]);
   const { stateRoots, pillarRoots } = new SaltTree(settings.store, settings);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { filesMeantBy, nearest } from "../model/catalogue.ts";
-import { otherReferringFiles } from "../model/entries.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { otherReferringFiles } from "../model/render/entries.ts";
+import { filesMeantBy, nearest } from "../model/tree/catalogue.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { couldPrint } from "../salt/intent.ts";
 import type { Phrase } from "./phrase.ts";
 

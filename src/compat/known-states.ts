@@ -1,6 +1,6 @@
 import { memoized } from "../base/maps.ts";
-import { perTree } from "../model/per-tree.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { perTree } from "../model/tree/per-tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import type { StateNames } from "./naming.ts";
 import { References } from "./references.ts";

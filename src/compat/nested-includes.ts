@@ -1,7 +1,7 @@
 import { groupBy } from "../base/maps.ts";
 import { includesUnderKeys } from "../model/pillar/includes.ts";
-import { patternOf } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { patternOf } from "../model/values/text.ts";
 import { GAP } from "../salt/globs.ts";
 import { type Phrase, phraseOf } from "./phrase.ts";
 

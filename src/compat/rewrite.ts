@@ -1,5 +1,5 @@
 import type { Expression, Span } from "../jinja/ast.ts";
-import { patternOf } from "../model/text.ts";
+import { patternOf } from "../model/values/text.ts";
 import { rewriteReferences } from "../refactor/rewrite.ts";
 import type { Edit } from "../salt/edit.ts";
 import { GAP } from "../salt/globs.ts";

@@ -1,13 +1,13 @@
 import type { Scalar } from "../document/node.ts";
 import type { Expression, Span } from "../jinja/ast.ts";
 import { operandsOf } from "../jinja/pieces.ts";
-import { fingerprint } from "../model/fingerprint.ts";
-import { NameValue } from "../model/name-value.ts";
-import { valuesIn } from "../model/observed.ts";
-import { summarizeScalar } from "../model/summary.ts";
-import { isKnown, patternOf } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { type PillarLookup, textsOf, type Value } from "../model/value.ts";
+import { valuesIn } from "../model/render/observed.ts";
+import { summarizeScalar } from "../model/tree/summary.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { fingerprint } from "../model/values/fingerprint.ts";
+import { NameValue } from "../model/values/name-value.ts";
+import { isKnown, patternOf } from "../model/values/text.ts";
+import { type PillarLookup, textsOf, type Value } from "../model/values/value.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import type { Pattern } from "../salt/intent.ts";
 

@@ -1,13 +1,18 @@
 import type { TemplateNode } from "../jinja/ast.ts";
 import { firstEndingAfter, firstIndex } from "../jinja/source.ts";
-import { armsTo, type Body, type Context, type Fork, isInline, type Outline } from "./context.ts";
+import { armsTo, type Body, type BranchTree, type Context, type Fork, isInline } from "./context.ts";
 import { Answers } from "./logic.ts";
 
 /** Picks the arm of each fork that a render reaches, in source order. */
 export type Chooser = (fork: Fork) => number;
 
 /** The forks directly in `nodes` that overlap a range of the source. */
-export function forksIn(nodes: readonly TemplateNode[], outline: Outline, from = 0, to = Infinity): Fork[] {
+export function forksIn(
+  nodes: readonly TemplateNode[],
+  outline: BranchTree,
+  from = 0,
+  to = Infinity,
+): Fork[] {
   const forks: Fork[] = [];
   for (let at = firstEndingAfter(nodes, from); at < nodes.length; at++) {
     const node = nodes[at] as TemplateNode;
@@ -26,7 +31,7 @@ interface Unseen {
 }
 
 /** Few choosers that together show every arm of a body that prints anything. */
-export function coveringChoosers(body: Body, outline: Outline): Chooser[] {
+export function coveringChoosers(body: Body, outline: BranchTree): Chooser[] {
   const unseenIn = (context: Context): Unseen[] =>
     forksIn(context.nodes, outline)
       .filter((fork) => fork.prints)
@@ -65,7 +70,7 @@ export function coveringChoosers(body: Body, outline: Outline): Chooser[] {
  */
 export function combinedChoosers(
   body: Body,
-  outline: Outline,
+  outline: BranchTree,
   context: Context,
   from: number,
   to: number,

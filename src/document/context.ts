@@ -36,7 +36,7 @@ export interface Body {
   readonly end: number;
 }
 
-export interface Outline {
+export interface BranchTree {
   readonly bodies: readonly Body[];
   readonly forks: ReadonlyMap<Branch, Fork>;
   /** In the order of their ends. */
@@ -58,7 +58,7 @@ export function printsUnknownText(node: TemplateNode): boolean {
   return node.type === "Output" || node.type === "Include" || node.type === "Print";
 }
 
-export function outlineOf(template: Template): Outline {
+export function outlineOf(template: Template): BranchTree {
   const bodies: Body[] = [];
   const forks = new Map<Branch, Fork>();
   const loops: Branch[] = [];

@@ -2,7 +2,7 @@ import { addTo } from "../base/maps.ts";
 import { firstIndex, SourceError } from "../jinja/source.ts";
 import { type Chooser, forksIn } from "./choices.ts";
 import type { Chunk } from "./chunks.ts";
-import { armsTo, type Context, type Fork, type Outline } from "./context.ts";
+import { armsTo, type BranchTree, type Context, type Fork } from "./context.ts";
 import { Answers } from "./logic.ts";
 
 /** Each takes a view of the whole body. */
@@ -31,7 +31,7 @@ function continuationLines(chunk: Chunk): ContinuationLine[] {
 }
 
 /** In other branches a continuation line belongs to another state. These choosers show each under the earliest that it can join. */
-export function continuationChoosers(chunks: readonly Chunk[], outline: Outline): Chooser[] {
+export function continuationChoosers(chunks: readonly Chunk[], outline: BranchTree): Chooser[] {
   const lines = chunks.flatMap(continuationLines);
   if (lines.length === 0) return [];
   const keys = new Keys(chunks, outline);
@@ -48,13 +48,13 @@ export function continuationChoosers(chunks: readonly Chunk[], outline: Outline)
 
 /** The top-level keys of a body, by offset. */
 class Keys {
-  readonly #outline: Outline;
+  readonly #outline: BranchTree;
   readonly #byContext = new Map<Context, number[]>();
   /** How far each key's state is known to go. */
   readonly #ends = new Map<number, number>();
   readonly #keyless = new Map<Fork, Context[]>();
 
-  constructor(chunks: readonly Chunk[], outline: Outline) {
+  constructor(chunks: readonly Chunk[], outline: BranchTree) {
     this.#outline = outline;
     for (const chunk of chunks) {
       const key = chunk.view.sourceStart(chunk.head);

@@ -3,10 +3,10 @@ import type { Chooser } from "./choices.ts";
 import {
   armsTo,
   type Body,
+  type BranchTree,
   type Context,
   type Fork,
   isInline,
-  type Outline,
   printsUnknownText,
 } from "./context.ts";
 import { Answers } from "./logic.ts";
@@ -32,7 +32,7 @@ interface Shifts {
   readonly choosers: Chooser[];
 }
 
-export function shiftsIn(body: Body, outline: Outline, source: string): Shifts {
+export function shiftsIn(body: Body, outline: BranchTree, source: string): Shifts {
   const shifts: Shifts = { offsets: new Set(), choosers: [] };
 
   function after(nodes: readonly TemplateNode[], context: Context, before: Margins): Margins {

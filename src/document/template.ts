@@ -3,7 +3,7 @@ import { parseTemplate, plainTemplate } from "../jinja/parse.ts";
 import { Bindings } from "../jinja/scopes.ts";
 import { firstIndex } from "../jinja/source.ts";
 import type { Chunk } from "./chunks.ts";
-import { type Body, type Outline, outlineOf } from "./context.ts";
+import { type Body, type BranchTree, outlineOf } from "./context.ts";
 import { Fillers } from "./filler.ts";
 import { offsetOfId, type YamlNode } from "./node.ts";
 import { parseChunk } from "./parse-chunk.ts";
@@ -25,7 +25,7 @@ export class YamlTemplate {
   readonly #parsed: Map<string, ChunkSyntax>;
   readonly #layouts = new Map<Body, Layout>();
   readonly #remembered = new Map<unknown, unknown>();
-  #outline: Outline | undefined;
+  #outline: BranchTree | undefined;
   #bindings: Bindings | undefined;
 
   /** Throws a `SourceError` where Jinja would. A `relative` shares its filler, so their views compare. */
@@ -55,7 +55,7 @@ export class YamlTemplate {
     return this.#bindings;
   }
 
-  get outline(): Outline {
+  get outline(): BranchTree {
     this.#outline ??= outlineOf(this.template);
     return this.#outline;
   }

@@ -1,7 +1,14 @@
 import type { Span, Template, TemplateNode, Text } from "../jinja/ast.ts";
 import { firstEndingAfter } from "../jinja/source.ts";
 import type { Chooser } from "./choices.ts";
-import { type Body, type Context, type Fork, isInline, type Outline, printsUnknownText } from "./context.ts";
+import {
+  type Body,
+  type BranchTree,
+  type Context,
+  type Fork,
+  isInline,
+  printsUnknownText,
+} from "./context.ts";
 import { type Fillers, marginOf, mayPrintLines } from "./filler.ts";
 
 /** A run of a view's text that begins at `at`, and the span of the source that printed it. */
@@ -23,7 +30,7 @@ interface Window extends Span {
 
 interface Renderable {
   readonly template: Template;
-  readonly outline: Outline;
+  readonly outline: BranchTree;
   readonly fillers: Fillers;
 }
 

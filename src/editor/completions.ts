@@ -1,9 +1,9 @@
 import { yamlString } from "../edit/quote.ts";
 import { isPlainName } from "../jinja/quote.ts";
-import { customModules } from "../model/custom-modules.ts";
 import { pillarEntries } from "../model/keys/pillar-entries.ts";
-import { hasPillarValue } from "../model/subjects.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { hasPillarValue } from "../model/occurrences/subjects.ts";
+import { customModules } from "../model/tree/custom-modules.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { GAP } from "../salt/globs.ts";
 import { REQUISITE_KEYWORDS } from "../salt/requisites.ts";
 import { GLOBAL_ARGUMENTS } from "../salt/signature.ts";

@@ -1,7 +1,7 @@
 import { macroAt } from "../jinja/conditions.ts";
 import { spanAt } from "../jinja/source.ts";
-import { subjectAt } from "../model/subjects.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { subjectAt } from "../model/occurrences/subjects.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { searchableText } from "../salt/files.ts";
 import { describePlace } from "../transform/reading.ts";
 import { signatureOf } from "./signatures.ts";

@@ -2,7 +2,7 @@ import { groupBy } from "../base/maps.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { Span } from "../jinja/ast.ts";
 import { walkNodes } from "../jinja/walk.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 
 export interface OutlineItem extends Span {
   readonly kind: "state" | "function" | "key" | "macro" | "variable";

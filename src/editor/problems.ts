@@ -1,8 +1,8 @@
 import { groupBy } from "../base/maps.ts";
-import { withCrowdsJoined } from "../check/crowds.ts";
 import type { Finding } from "../check/finding.ts";
 import { findMistakes, findMistakesIn } from "../check/index.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { withWarningsGrouped } from "../check/warning-groups.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** What `check` finds in the whole tree, by file. */
@@ -15,7 +15,7 @@ export function problemsInTree(workspace: Workspace): Map<string, Finding[]> {
     ({ at }) => store.protection(at.path) === undefined,
   );
   const kept = withoutPending(workspace, findings);
-  const byPath = groupBy(withCrowdsJoined(kept, tree.checkSettings.select), ({ at }) => at.path);
+  const byPath = groupBy(withWarningsGrouped(kept, tree.checkSettings.select), ({ at }) => at.path);
   for (const path of workspace.openPaths)
     byPath.set(path, withBrokenTags(workspace, tree, path, byPath.get(path) ?? []));
   return byPath;
@@ -26,7 +26,7 @@ export function problemsInFile(workspace: Workspace, path: string): Finding[] {
   const { tree, settings } = workspace;
   const findings = settings.store.protection(path) === undefined ? findMistakesIn(tree, path) : [];
   const kept = withoutPending(workspace, findings);
-  return withBrokenTags(workspace, tree, path, withCrowdsJoined(kept, tree.checkSettings.select));
+  return withBrokenTags(workspace, tree, path, withWarningsGrouped(kept, tree.checkSettings.select));
 }
 
 const UNDEFINED = new Set(["undefined-name", "missing-export", "missing-state"]);

@@ -1,7 +1,7 @@
 import { builtIns } from "../../transforms/index.ts";
 import type { Finding } from "../check/finding.ts";
 import { locator } from "../jinja/source.ts";
-import type { WrittenSubject } from "../model/subjects.ts";
+import type { WrittenSubject } from "../model/occurrences/subjects.ts";
 import { editForFix } from "../refactor/fixes.ts";
 import { loadSteps } from "../run/load/index.ts";
 import type { Plan } from "../run/plan.ts";

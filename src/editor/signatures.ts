@@ -1,5 +1,5 @@
-import { customModules } from "../model/custom-modules.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { customModules } from "../model/tree/custom-modules.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { Signature } from "../salt/signature.ts";
 import { type Loader, vocabularyOf } from "../salt/vocabulary.ts";
 

@@ -1,5 +1,5 @@
 import { type Recovery, recover } from "../jinja/recover.ts";
-import { SaltTree } from "../model/tree.ts";
+import { SaltTree } from "../model/tree/tree.ts";
 import { openWithProjectFile } from "../run/disk/project.ts";
 import { Stamps } from "../run/disk/stamps.ts";
 import type { Plan } from "../run/plan.ts";

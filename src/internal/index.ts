@@ -11,8 +11,8 @@ export { parseRegex, withTimeLimit } from "../bulk/regex.ts";
 export { rewritesOf } from "../bulk/rewrites.ts";
 export { brief, bulkOptions, checkBulkOptions, submit } from "../bulk/submit.ts";
 export { problemWithCodes } from "../check/choice.ts";
-export { withCrowdsJoined } from "../check/crowds.ts";
 export { findMistakes, findRejections, isChosen } from "../check/index.ts";
+export { withWarningsGrouped } from "../check/warning-groups.ts";
 export { armsTo } from "../document/context.ts";
 export { lineageOf } from "../document/lineage.ts";
 export { emptiedBlocks, joined, printedBy, printingMutates } from "../edit/emptied-blocks.ts";
@@ -31,15 +31,33 @@ export { isPlainName } from "../jinja/quote.ts";
 export { Bindings, namesBoundBy } from "../jinja/scopes.ts";
 export { firstEndingAfter, holds, locator, SourceError, spanAt, spansOver } from "../jinja/source.ts";
 export { bodiesOf, namesIn } from "../jinja/walk.ts";
-export { type GivenArgument, PRINTS_LINES } from "../model/arguments.ts";
-export { loadsInContents } from "../model/contents.ts";
-export { supplies } from "../model/custom-modules.ts";
-export { allDaemonSettings, daemonConfigs } from "../model/daemon-settings.ts";
-export { switchFinds, switchPlaceOf } from "../model/files-switch.ts";
-export { partsOf } from "../model/fingerprint.ts";
-export { type Format, formatOf, isImportedIntoScalar, printsBare, printsYaml } from "../model/formats.ts";
-export { unknownFunction } from "../model/functions.ts";
-export { argumentsSpelling, mayReferToId } from "../model/id-occurrences.ts";
+export { contributionsTo, printerOfKey } from "../model/keys/contributions.ts";
+export { entryAt } from "../model/keys/entry-at.ts";
+export type { Store } from "../model/keys/holders.ts";
+export { lookUpOf } from "../model/keys/look-ups.ts";
+export { definesKey, isKeyDefined, type KeySearch, searchKey } from "../model/keys/occurrences.ts";
+export { DICT_METHODS, KEYED_BY_PATH } from "../model/keys/operations.ts";
+export { parentUses } from "../model/keys/parents.ts";
+export { pillarSettersOf } from "../model/keys/printed.ts";
+export { keyReaders } from "../model/keys/readers.ts";
+export type { KeyDoubt, KeyReference } from "../model/keys/references.ts";
+export { isNested, rootsIn } from "../model/keys/roots.ts";
+export { type Doubt, isWildcard, type PathMatch, searchKeys } from "../model/keys/search.ts";
+export type { UntracedMention } from "../model/keys/untraced-mentions.ts";
+export { isAlwaysThere, lineOf, type WrittenValue } from "../model/keys/written-values.ts";
+export { argumentsSpelling, mayReferToId } from "../model/occurrences/id-occurrences.ts";
+export { BEFORE_SLS } from "../model/occurrences/sls-occurrences.ts";
+export { dataLoadsIn } from "../model/pillar/data-loads.ts";
+export { includesUnderKeys } from "../model/pillar/includes.ts";
+export { entriesAt, otherKeyOf, pillarSources } from "../model/pillar/key-entries.ts";
+export { overlapsKey } from "../model/pillar/key-paths.ts";
+export { placesNamingKey } from "../model/pillar/named-keys.ts";
+export { followPillarKey } from "../model/pillar/reads.ts";
+export { readTop } from "../model/pillar/top-targets.ts";
+export { joinedTextsIn } from "../model/readers/joined-texts.ts";
+export { isSaltSource } from "../model/readers/layout-freedom.ts";
+export { mutationsIn, reachesPast } from "../model/readers/mutations.ts";
+export { isOnlyBase, type UrlChange, UrlReaders } from "../model/readers/url-readers.ts";
 export {
   globFinds,
   isClosed,
@@ -50,48 +68,48 @@ export {
   plainSlsName,
   relativeInclude,
   slsUses,
-} from "../model/includes.ts";
-export type { TreeIndex } from "../model/index.ts";
-export { couldHold, holdsOnly, printedItemsLike } from "../model/items.ts";
-export { joinedTextsIn } from "../model/joined-texts.ts";
-export { contributionsTo, printerOfKey } from "../model/keys/contributions.ts";
-export { type Datum, isAlwaysThere, lineOf } from "../model/keys/datum.ts";
-export { entryAt } from "../model/keys/entry-at.ts";
-export type { Store } from "../model/keys/holders.ts";
-export type { Leftover } from "../model/keys/leftovers.ts";
-export { lookUpOf } from "../model/keys/look-ups.ts";
-export { definesKey, isKeyDefined, type KeySearch, searchKey } from "../model/keys/occurrences.ts";
-export { DICT_METHODS, KEYED_BY_PATH } from "../model/keys/operations.ts";
-export { parentUses } from "../model/keys/parents.ts";
-export { pillarSettersOf } from "../model/keys/printed.ts";
-export { keyReaders } from "../model/keys/readers.ts";
-export type { KeyDoubt, KeyReference } from "../model/keys/references.ts";
-export { isNested, rootsIn } from "../model/keys/roots.ts";
-export { type Doubt, isWildcard, type Spot, searchKeys } from "../model/keys/search.ts";
-export { isSaltSource } from "../model/layout-freedom.ts";
-export { absoluteInclude, isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../model/location.ts";
-export { mutationsIn, reachesPast } from "../model/mutations.ts";
-export type { NameValue } from "../model/name-value.ts";
-export { couldLocate, filesInFolders } from "../model/named-files.ts";
-export { type ValueOf, valuesInEveryRender } from "../model/observed.ts";
-export { dataLoadsIn } from "../model/pillar/data-loads.ts";
-export { includesUnderKeys } from "../model/pillar/includes.ts";
-export { entriesAt, otherKeyOf, pillarSources } from "../model/pillar/key-entries.ts";
-export { overlapsKey } from "../model/pillar/key-paths.ts";
-export { placesNamingKey } from "../model/pillar/named-keys.ts";
-export { followPillarKey } from "../model/pillar/reads.ts";
-export { readTop } from "../model/pillar/top-targets.ts";
-export { computedArguments } from "../model/positions.ts";
-export type { PrintedLines } from "../model/printed-lines.ts";
-export { pythonUses } from "../model/python.ts";
-export type { Load, Render } from "../model/render.ts";
-export { requisitesOf } from "../model/requisites-of.ts";
-export { BEFORE_SLS } from "../model/sls-occurrences.ts";
-export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state-index.ts";
-export { linksOf } from "../model/state-links.ts";
-export { RedirectedRuns, type Stranded, unmetByInclude } from "../model/stranded.ts";
-export { isDataValue } from "../model/surroundings.ts";
-export { variablesOnlyFrom } from "../model/template-variables.ts";
+} from "../model/references/includes.ts";
+export { couldLocate, filesInFolders } from "../model/references/named-files.ts";
+export { switchFinds, switchPlaceOf } from "../model/render/files-switch.ts";
+export { type ValueOf, valuesInEveryRender } from "../model/render/observed.ts";
+export type { Load, Render } from "../model/render/render.ts";
+export { RedirectedRuns, type UnmetRequisite, unmetByInclude } from "../model/runs/unmet-requisites.ts";
+export { type GivenArgument, PRINTS_LINES } from "../model/states/arguments.ts";
+export { loadsInContents } from "../model/states/contents.ts";
+export { couldHold, holdsOnly, printedItemsLike } from "../model/states/items.ts";
+export { computedArguments } from "../model/states/positions.ts";
+export type { PrintedLines } from "../model/states/printed-lines.ts";
+export { requisitesOf } from "../model/states/requisites-of.ts";
+export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/states/state-index.ts";
+export { linksOf } from "../model/states/state-links.ts";
+export { isDataValue } from "../model/states/surroundings.ts";
+export { variablesOnlyFrom } from "../model/states/template-variables.ts";
+export { wholeCall } from "../model/states/whole-call.ts";
+export { supplies } from "../model/tree/custom-modules.ts";
+export { allDaemonSettings, daemonConfigs } from "../model/tree/daemon-settings.ts";
+export {
+  type Format,
+  formatOf,
+  isImportedIntoScalar,
+  printsBare,
+  printsYaml,
+} from "../model/tree/formats.ts";
+export { unknownFunction } from "../model/tree/functions.ts";
+export {
+  absoluteInclude,
+  isRelativeLoad,
+  locationOfUrl,
+  locationsOf,
+  slsNameAt,
+} from "../model/tree/location.ts";
+export { pythonUses } from "../model/tree/python.ts";
+export type { TreeIndex } from "../model/tree-index.ts";
+export { namedIn, neededBy } from "../model/unused/files.ts";
+export { isWholeFile, unusedIn } from "../model/unused/index.ts";
+export type { Unused } from "../model/unused/unused.ts";
+export { UNUSED_KINDS } from "../model/unused/unused.ts";
+export { partsOf } from "../model/values/fingerprint.ts";
+export type { NameValue } from "../model/values/name-value.ts";
 export {
   isKnown,
   isWithin,
@@ -101,24 +119,17 @@ export {
   pieceAt,
   saysSomething,
   siteKey,
-} from "../model/text.ts";
-export { namedIn, neededBy } from "../model/unused/files.ts";
-export { isWholeFile, unusedIn } from "../model/unused/index.ts";
-export type { Unused } from "../model/unused/unused.ts";
-export { UNUSED_KINDS } from "../model/unused/unused.ts";
-export { isOnlyBase, type UrlChange, UrlReaders } from "../model/url-readers.ts";
-export type { Shape, Value } from "../model/value.ts";
-export { isSaltsArgument } from "../model/variables/givers.ts";
+} from "../model/values/text.ts";
+export type { Shape, Value } from "../model/values/value.ts";
+export { isSaltsArgument } from "../model/variables/context-providers.ts";
 export { importMayHaveEffect, isOnlyImported } from "../model/variables/imports.ts";
 export { clashesWith, isSaltsName, type VariableSymbol, variablesNamed } from "../model/variables/symbols.ts";
-export type { Word } from "../model/variables/words.ts";
-export { wholeCall } from "../model/whole-call.ts";
+export type { NameOccurrence } from "../model/variables/words.ts";
 export { appendStates } from "../refactor/append-states.ts";
 export * from "../refactor/argument-scalars.ts";
 export { withComment } from "../refactor/comments.ts";
 export { conditionProblem, isUnderCondition } from "../refactor/conditions.ts";
 export { EntryMover } from "../refactor/entry-moves.ts";
-export { excerptOf } from "../refactor/excerpt.ts";
 export { editForFix } from "../refactor/fixes.ts";
 export { formatLayout } from "../refactor/format/layout.ts";
 export { requoteTag, spaceTag } from "../refactor/format/tags.ts";
@@ -130,6 +141,7 @@ export * from "../refactor/key-edits.ts";
 export { type KeyMove, keyMove, LookUpMover } from "../refactor/key-moves.ts";
 export { isBorrowed, KeyEdits } from "../refactor/key-renames.ts";
 export { isAccidentalComment } from "../refactor/layout.ts";
+export { excerptOf } from "../refactor/moved-text.ts";
 export { Refactoring } from "../refactor/refactoring.ts";
 export { Relocation, readsOwnFolder, relocatedRewrite } from "../refactor/relocation.ts";
 export { callAt, itemFinder } from "../refactor/requisite-items.ts";

@@ -1,7 +1,7 @@
 // Look-ups across a whole tree, from what each render puts under a key.
 import { addTo, memoized, NONE, once } from "../base/maps.ts";
 import type { Queries } from "../base/queries.ts";
-import type { Render } from "./render.ts";
+import type { Render } from "./render/render.ts";
 
 export interface Table<Item> {
   /** In the order of the renders. */
@@ -39,7 +39,7 @@ export function tablesOfFiles(
   paths: () => readonly string[],
   renderOf: (path: string) => Render,
 ): Tables {
-  if (!queries.areKept) return tablesOver(() => paths().map(renderOf));
+  if (!queries.areCached) return tablesOver(() => paths().map(renderOf));
   return (name, fill) => {
     const rowsAt = memoized((path: string) => filled([renderOf(path)], fill));
     const keysOf = queries.define(`${name} keys`, (path) => [...rowsAt(path).keys()]);

@@ -3,8 +3,8 @@ import { insertAt, placement, refusal } from "../edit/operation.ts";
 import { placeAndProve } from "../edit/place-and-prove.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
-import { untrimmed } from "./excerpt.ts";
 import { startsInFlow } from "./includes.ts";
+import { untrimmed } from "./moved-text.ts";
 
 /** The lines that say how a file is rendered. */
 const headerOf = ({ source }: SaltDocument): string =>

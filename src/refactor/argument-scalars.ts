@@ -4,11 +4,11 @@ import type { Scalar, YamlNode } from "../document/node.ts";
 import { refusal } from "../edit/operation.ts";
 import { replaceText, respellValue } from "../edit/replace.ts";
 import { locator } from "../jinja/source.ts";
-import { type Position, positionsIn, positionsUnder, usedAsData } from "../model/positions.ts";
-import type { State } from "../model/states.ts";
-import { patternOf, type Site } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { wholeCall } from "../model/whole-call.ts";
+import { type ArgumentPath, positionsIn, positionsUnder, usedAsData } from "../model/states/positions.ts";
+import type { State } from "../model/states/states.ts";
+import { wholeCall } from "../model/states/whole-call.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { patternOf, type Site } from "../model/values/text.ts";
 import type { StateCall } from "../salt/call.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit, editAt } from "../salt/edit.ts";
@@ -19,7 +19,7 @@ export interface ScalarQuery {
   /** Whether a key or value needs an edit, going by how it is written. */
   isCandidate(scalar: Scalar, node: YamlNode): boolean;
   /** Whether the edit is right at one of the places where it ends up. */
-  accepts(position: Position): boolean;
+  accepts(position: ArgumentPath): boolean;
 }
 
 /** A key or a value that ends up in the arguments of states. Its edits are refused unless they are right for all. */
@@ -28,7 +28,7 @@ export interface ArgumentScalar {
   readonly scalar: Scalar;
   /** The call that it is written in, or else the first state that gets it. */
   readonly owner: StateCall | State;
-  readonly positions: readonly Position[];
+  readonly positions: readonly ArgumentPath[];
   /** The names of the other arguments that a state may get together with the one that it is in. */
   neighbours(): string[];
   /** Marks an edit to it with its intent, which may concern other arguments too. */

@@ -7,12 +7,12 @@ import { entrySnippet } from "../edit/snippet.ts";
 import { styleOf } from "../edit/style.ts";
 import { holds, spansOver } from "../jinja/source.ts";
 import { namesIn } from "../jinja/walk.ts";
-import { type Datum, lineOf, nodesOf } from "../model/keys/datum.ts";
 import { entryAt } from "../model/keys/entry-at.ts";
 import { KeyReferences } from "../model/keys/references.ts";
-import { mutationsIn } from "../model/mutations.ts";
-import { type Literal, siteKey } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { lineOf, nodesOf, type WrittenValue } from "../model/keys/written-values.ts";
+import { mutationsIn } from "../model/readers/mutations.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { type Literal, siteKey } from "../model/values/text.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import { addEntry, removeEntries } from "./key-edits.ts";
@@ -36,7 +36,7 @@ function valueText(node: YamlNode): string | undefined {
     : yaml.replace(new RegExp(`\n {0,${margin.length}}`, "g"), "\n").trim();
 }
 
-const contextOf = ({ written }: Datum): unknown =>
+const contextOf = ({ written }: WrittenValue): unknown =>
   written.syntax === "yaml"
     ? written.node.context
     : written.syntax === "top"
@@ -61,7 +61,7 @@ export class EntryMover {
     let holder = line[0]?.parent;
     if (!holder || line.map(({ label }) => label).join("\n") !== from.join("\n")) return undefined;
     // A parent may be a namesake, as in a data file of which pillar takes one part.
-    const isParent = ({ start }: Datum, level: number): boolean =>
+    const isParent = ({ start }: WrittenValue, level: number): boolean =>
       this.#parentsAt(level).has(siteKey({ path: key.path, start }));
     if (!line.slice(0, -1).every(isParent)) return undefined;
     const { root } = spot;
@@ -76,7 +76,7 @@ export class EntryMover {
 
     let rest = to;
     while (rest.length > 1) {
-      const [next, other]: Datum[] = holder
+      const [next, other]: WrittenValue[] = holder
         .children()
         .filter((child) => child !== entry && child.label === rest[0]);
       if (!next) break;
@@ -131,7 +131,7 @@ export class EntryMover {
   });
 
   /** Whether an entry could mean something else at the end of `holder`, or change what the lines between mean. */
-  #dependsOnPlace(document: SaltDocument, node: YamlNode, { written }: Datum): boolean {
+  #dependsOnPlace(document: SaltDocument, node: YamlNode, { written }: WrittenValue): boolean {
     const goal =
       written.syntax === "yaml" ? written.node : written.syntax === "top" ? written.body : written.value;
     const way = {

@@ -1,6 +1,6 @@
 import { foldExactly } from "../edit/fold-exactly.ts";
 import type { Branch } from "../jinja/ast.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { prependStatement } from "../edit/jinja.ts";
 import { jinjaString } from "../jinja/quote.ts";
-import { isRelativeLoad } from "../model/location.ts";
-import type { Load, Render } from "../model/render.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { Load, Render } from "../model/render/render.ts";
+import { isRelativeLoad } from "../model/tree/location.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import { GAP } from "../salt/globs.ts";

@@ -18,8 +18,8 @@ import {
 import { placeRemoval } from "../edit/remove.ts";
 import type { Splice } from "../edit/splice.ts";
 import type { Span } from "../jinja/ast.ts";
-import type { SaltTree } from "../model/tree.ts";
-import type { Use } from "../model/uses.ts";
+import type { Use } from "../model/references/uses.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { type Edit, editAt } from "../salt/edit.ts";
 import { scalarAt } from "./spelling.ts";
 

@@ -16,11 +16,11 @@ import {
   printersOf,
   relativeInclude,
   statesBelow,
-} from "../model/includes.ts";
-import type { Render } from "../model/render.ts";
-import { patternOf } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
-import type { Use } from "../model/uses.ts";
+} from "../model/references/includes.ts";
+import type { Use } from "../model/references/uses.ts";
+import type { Render } from "../model/render/render.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { patternOf } from "../model/values/text.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit, editAt } from "../salt/edit.ts";
 import type { Intent } from "../salt/intent.ts";

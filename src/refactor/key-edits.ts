@@ -13,10 +13,10 @@ import { parseExpression } from "../jinja/parse.ts";
 import { jinjaString } from "../jinja/quote.ts";
 import { shapeOf } from "../jinja/shape.ts";
 import { namesIn } from "../jinja/walk.ts";
-import { type Datum, nodesOf } from "../model/keys/datum.ts";
 import { pillarKeyOf } from "../model/keys/readers.ts";
-import type { Root } from "../model/keys/roots.ts";
-import type { Spot } from "../model/keys/search.ts";
+import type { DataSource } from "../model/keys/roots.ts";
+import type { PathMatch } from "../model/keys/search.ts";
+import { nodesOf, type WrittenValue } from "../model/keys/written-values.ts";
 import { type Edit, edit, insertion, intendingFile } from "../salt/edit.ts";
 import { JinjaCode } from "../salt/jinja-code.ts";
 import { valueAsJinja } from "../salt/yaml-as-jinja.ts";
@@ -28,10 +28,10 @@ const NOT_AN_EXPRESSION = refusal(
 );
 const MUTATES = refusal("side-effect", "its Jinja changes a variable that may be read later");
 
-const at = ({ path, start }: Datum, operation: Operation): Edit => ({ path, start, operation });
+const at = ({ path, start }: WrittenValue, operation: Operation): Edit => ({ path, start, operation });
 
 /** Whether an entry has a value, given as YAML. Absent where Jinja decides. */
-export function hasValue({ written }: Datum, yaml: string): boolean | undefined {
+export function hasValue({ written }: WrittenValue, yaml: string): boolean | undefined {
   if (written.syntax === "top") return false;
   const wanted = parseValue(yaml);
   const expressionOf = (node: YamlNode): Expression | undefined => {
@@ -50,7 +50,7 @@ export function hasValue({ written }: Datum, yaml: string): boolean | undefined 
   return own && namesIn(own).length === 0 ? false : undefined;
 }
 
-function mutates({ document }: Root, { written }: Datum): boolean {
+function mutates({ document }: DataSource, { written }: WrittenValue): boolean {
   return (
     written.syntax === "jinja" &&
     JinjaCode.of(document)
@@ -60,12 +60,12 @@ function mutates({ document }: Root, { written }: Datum): boolean {
 }
 
 /** Jinja code in double quotes, if the mapping's keys have them and that needs no escape. */
-function inQuotesOf({ document }: Root, neighbour: Datum | undefined, code: string): string {
+function inQuotesOf({ document }: DataSource, neighbour: WrittenValue | undefined, code: string): string {
   const isDouble = neighbour !== undefined && document.source[neighbour.start] === '"';
   return isDouble && !/["\\]/.test(code) ? code.replaceAll("'", '"') : code;
 }
 
-export function setEntry(root: Root, entry: Datum, yaml: string): Edit {
+export function setEntry(root: DataSource, entry: WrittenValue, yaml: string): Edit {
   const { written } = entry;
   if (root.isJson) return at(entry, IN_JSON);
   if (written.syntax === "yaml") return edit.setValue(written.node, yaml);
@@ -77,7 +77,7 @@ export function setEntry(root: Root, entry: Datum, yaml: string): Edit {
 
 /** Adds a key to a mapping, with the mappings that lead to it: `[a, b]` writes `a: {b: value}`. */
 export function addEntry(
-  { root, holder }: Spot,
+  { root, holder }: PathMatch,
   [name = "", ...below]: readonly string[],
   yaml: string,
 ): Edit {
@@ -129,7 +129,11 @@ export function addEntry(
 }
 
 /** `isRefilled` says that the same change gives the mapping another entry. */
-export function removeEntries({ root, holder }: Spot, entries: readonly Datum[], isRefilled = false): Edit[] {
+export function removeEntries(
+  { root, holder }: PathMatch,
+  entries: readonly WrittenValue[],
+  isRefilled = false,
+): Edit[] {
   const { written, parent } = holder;
   if (root.isJson) return entries.map((entry) => at(entry, IN_JSON));
   if (written.syntax !== "jinja") {
@@ -145,7 +149,7 @@ export function removeEntries({ root, holder }: Spot, entries: readonly Datum[],
 }
 
 /** Lets `--verify` expect another value under the key `name` of a spot. */
-export function intendingKey({ root, holder }: Spot, name: string, made: Edit): Edit {
+export function intendingKey({ root, holder }: PathMatch, name: string, made: Edit): Edit {
   if (root.call) return root.call.intending(made, ...(root.above ?? []));
   const pillar = pillarKeyOf(root, holder);
   if (!pillar) return intendingFile(made);

@@ -7,9 +7,9 @@ import { isAlias } from "../model/keys/aliases.ts";
 import { keyFlow } from "../model/keys/flow.ts";
 import type { Store } from "../model/keys/holders.ts";
 import { listedBy } from "../model/keys/operations.ts";
-import { type Step, spellingOf } from "../model/keys/steps.ts";
-import { siteKey } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
+import { type PathSegment, spellingOf } from "../model/keys/path-segments.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { siteKey } from "../model/values/text.ts";
 import { JinjaCode } from "../salt/jinja-code.ts";
 import { attributeCode, expressionsAt, type KeyEdits } from "./key-renames.ts";
 import { stringLike } from "./spelling.ts";
@@ -51,7 +51,7 @@ export class LookUpMover {
   }
 
   /** Returns false if the look-up cannot be rewritten. */
-  move({ lookUp, level }: Step): boolean {
+  move({ lookUp, level }: PathSegment): boolean {
     const { from, to } = this.#move;
     // A filter's `attribute` may be missing from an item, but a parent on its way may not.
     if (lookUp.node?.type === "Filter" && lookUp.via !== "traverse" && to.length > 1) return false;

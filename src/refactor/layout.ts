@@ -6,7 +6,7 @@ import { nestValue } from "../edit/replace.ts";
 import { paddingOf } from "../edit/spacing.ts";
 import { trailingSpaces } from "../edit/trailing.ts";
 import type { Span, Tag } from "../jinja/ast.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit, editAt } from "../salt/edit.ts";
 import { isKnownModule } from "../salt/modules.ts";

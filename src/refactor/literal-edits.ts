@@ -1,6 +1,6 @@
 import { addTo } from "../base/maps.ts";
-import { type Literal, type PartialString, type Piece, siteKey } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { type Literal, type PartialString, siteKey, type TextPiece } from "../model/values/text.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import { differingWords, respelt, scalarAt, stringLike } from "./spelling.ts";
 
@@ -12,7 +12,7 @@ export interface LiteralEdit {
   readonly text: string;
 }
 
-export function touches({ literal, from, to }: LiteralEdit, piece: Piece): boolean {
+export function touches({ literal, from, to }: LiteralEdit, piece: TextPiece): boolean {
   const start = piece.offset ?? 0;
   return (
     piece.literal?.start === literal.start &&

@@ -1,8 +1,8 @@
 import { memoized } from "../base/maps.ts";
-import type { Render } from "../model/render.ts";
-import type { State } from "../model/states.ts";
-import type { Use } from "../model/uses.ts";
-import type { Snapshots } from "./snapshots.ts";
+import type { Use } from "../model/references/uses.ts";
+import type { Render } from "../model/render/render.ts";
+import type { State } from "../model/states/states.ts";
+import type { Snapshots } from "./proof/snapshots.ts";
 
 const senseOf = ({ via, module, name }: Use): string => `${via} ${module} ${name.text}`;
 

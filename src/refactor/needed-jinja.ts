@@ -2,9 +2,9 @@ import { addTo, closure } from "../base/maps.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../jinja/ast.ts";
 import { spanAt, spansOver } from "../jinja/source.ts";
 import { bodiesOf, tagsOf } from "../jinja/walk.ts";
-import { holdersIn, type Mutation, mutationsIn, namesAt } from "../model/mutations.ts";
-import type { SaltTree } from "../model/tree.ts";
-import { readerElsewhere } from "../model/variable-readers.ts";
+import { holdersIn, type Mutation, mutationsIn, namesAt } from "../model/readers/mutations.ts";
+import { readerElsewhere } from "../model/readers/variable-readers.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { saltFunctionOf } from "../salt/salt-function.ts";
 

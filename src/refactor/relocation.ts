@@ -1,10 +1,10 @@
 import { groupBy } from "../base/maps.ts";
-import { fingerprint } from "../model/fingerprint.ts";
-import type { Read, Render, Variant } from "../model/render.ts";
-import { isWithin, siteKey, slice } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
-import type { Use } from "../model/uses.ts";
-import { onlyText } from "../model/value.ts";
+import type { Use } from "../model/references/uses.ts";
+import type { Read, Render, Variant } from "../model/render/render.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import { fingerprint } from "../model/values/fingerprint.ts";
+import { isWithin, siteKey, slice } from "../model/values/text.ts";
+import { onlyText } from "../model/values/value.ts";
 import { searchableText } from "../salt/files.ts";
 import type { ReferenceRewrite } from "./rewrite.ts";
 

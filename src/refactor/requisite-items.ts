@@ -1,10 +1,10 @@
 import { memoized } from "../base/maps.ts";
 import type { YamlNode } from "../document/node.ts";
-import { perTree } from "../model/per-tree.ts";
-import type { Site } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
-import type { Use } from "../model/uses.ts";
-import { wholeCall } from "../model/whole-call.ts";
+import type { Use } from "../model/references/uses.ts";
+import { wholeCall } from "../model/states/whole-call.ts";
+import { perTree } from "../model/tree/per-tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import type { Site } from "../model/values/text.ts";
 import type { Argument } from "../salt/argument.ts";
 import type { StateCall } from "../salt/call.ts";
 

@@ -1,9 +1,9 @@
 import { addTo, groupBy } from "../base/maps.ts";
-import type { NameValue } from "../model/name-value.ts";
-import { isReadElsewhere } from "../model/readers.ts";
-import { isWithin, type Literal, type Site, siteKey } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
-import type { Use } from "../model/uses.ts";
+import { isReadElsewhere } from "../model/readers/readers.ts";
+import type { Use } from "../model/references/uses.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import type { NameValue } from "../model/values/name-value.ts";
+import { isWithin, type Literal, type Site, siteKey } from "../model/values/text.ts";
 import type { Edit } from "../salt/edit.ts";
 import { type LiteralEdit, LiteralEdits, touches } from "./literal-edits.ts";
 import { middleFor, scalarAt, survivesPrinting } from "./spelling.ts";

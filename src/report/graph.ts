@@ -1,6 +1,6 @@
 // A graph as Mermaid or DOT. Nodes are numbered, so the tree's text stands only in quoted labels.
 import { groupBy } from "../base/maps.ts";
-import type { Graph, GraphEdge, GraphNode } from "../model/graph.ts";
+import type { Graph, GraphEdge, GraphNode } from "../model/references/graph.ts";
 import { visible } from "./words.ts";
 
 /** Graphviz rejects very long strings, and nobody reads them. */

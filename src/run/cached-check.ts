@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
 import { memoized } from "../base/maps.ts";
-import { KeptQueries } from "../base/queries.ts";
+import { CachedQueries } from "../base/queries.ts";
 import type { PackedGraph } from "../base/query-graph.ts";
 import { SourceError } from "../jinja/source.ts";
 import type { Known } from "./baseline.ts";
@@ -58,7 +58,7 @@ export function checkWithCache(settings: SurveySettings, baseline: readonly Know
     ]),
   );
   const saved = file.load();
-  const queries = new KeptQueries(digestOf, saved && (deserialize(saved) as PackedGraph));
+  const queries = new CachedQueries(digestOf, saved && (deserialize(saved) as PackedGraph));
   const checked = checkTree({ ...settings, store: steady, jinja, queries }, baseline);
   if (queries.hasChanged) file.save(serialize(queries.save()));
   return checked;

@@ -1,7 +1,7 @@
 import { memoized } from "../base/maps.ts";
-import { withCrowdsJoined } from "../check/crowds.ts";
 import type { Finding } from "../check/finding.ts";
 import { findMistakes, isChosen } from "../check/index.ts";
+import { withWarningsGrouped } from "../check/warning-groups.ts";
 import { locator } from "../jinja/source.ts";
 import { searchableText } from "../salt/files.ts";
 import type { Diagnostic } from "../transform/diagnostic.ts";
@@ -44,7 +44,7 @@ export function checkTree(settings: SurveySettings, baseline: readonly Known[] =
   const kept = baseline.filter((known) => !wasSought(known));
   const fresh = newIn(findings, knownAs, baseline);
   return {
-    diagnostics: withCrowdsJoined(fresh, check.select).map(
+    diagnostics: withWarningsGrouped(fresh, check.select).map(
       ({ at: { path, start }, severity, code, message }) => ({
         path,
         ...locatorOf(path)(start),

@@ -1,12 +1,12 @@
 import { SourceError } from "../jinja/source.ts";
-import { type Graph, includeGraph, requisiteGraph } from "../model/graph.ts";
-import type { Occurrence } from "../model/occurrences.ts";
-import { filesOfSls } from "../model/sls-occurrences.ts";
-import { filesNamed, occurrencesOf, type Subject } from "../model/subjects.ts";
-import { siteKey } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { Occurrence } from "../model/occurrences/occurrences.ts";
+import { filesOfSls } from "../model/occurrences/sls-occurrences.ts";
+import { filesNamed, occurrencesOf, type Subject } from "../model/occurrences/subjects.ts";
+import { type Graph, includeGraph, requisiteGraph } from "../model/references/graph.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { isWholeFile, unusedIn } from "../model/unused/index.ts";
 import type { Unused, UnusedKind } from "../model/unused/unused.ts";
+import { siteKey } from "../model/values/text.ts";
 import { searchableText } from "../salt/files.ts";
 import { type Diagnostic, type Severity, UsageError } from "../transform/diagnostic.ts";
 import type { Note } from "../transform/transform.ts";

@@ -1,5 +1,5 @@
 import { isAbsolute, posix, relative, sep } from "node:path";
-import { SaltTree, type TreeSettings } from "../model/tree.ts";
+import { SaltTree, type TreeSettings } from "../model/tree/tree.ts";
 import type { Files } from "../salt/files.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import { UnsupportedSetting } from "../salt/settings.ts";
@@ -10,7 +10,7 @@ import { Overlay } from "./overlay.ts";
 import type { Plan, PlannedStep, Reviewer } from "./plan.ts";
 import { ChangeLog } from "./planned-changes.ts";
 import { selectorNotes } from "./step/no-match.ts";
-import type { Finding, Options } from "./step/part.ts";
+import type { Options, StepNote } from "./step/part.ts";
 import { runPass } from "./step/pass.ts";
 import { collisionOf } from "./step/screen.ts";
 import type { FileStore } from "./store.ts";
@@ -166,7 +166,7 @@ export function requireSaltFiles(store: FileStore): void {
 }
 
 export function diagnosticOf(
-  { at, severity, code, transform, message, topic }: Finding,
+  { at, severity, code, transform, message, topic }: StepNote,
   overlay: Overlay,
 ): Diagnostic {
   return { ...overlay.locate(at), severity, code, transform, message, ...(topic && { topic }) };

@@ -1,6 +1,6 @@
 import { SourceError } from "../jinja/source.ts";
-import type { Role } from "../model/roles.ts";
-import type { TreeSettings } from "../model/tree.ts";
+import type { Role } from "../model/tree/roles.ts";
+import type { TreeSettings } from "../model/tree/tree.ts";
 import type { StateCall } from "../salt/call.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import type { Selector } from "../salt/selector.ts";
@@ -8,7 +8,7 @@ import type { Diagnostic } from "../transform/diagnostic.ts";
 import { defineTransform } from "../transform/transform.ts";
 import { Overlay } from "./overlay.ts";
 import { diagnosticOf, distinct, planRun, requireSaltFiles, treeOf } from "./planner.ts";
-import type { Finding } from "./step/part.ts";
+import type { StepNote } from "./step/part.ts";
 import { rejectLegacyIntegers } from "./step/visit.ts";
 import type { FileStore } from "./store.ts";
 
@@ -94,12 +94,12 @@ export function inspectFiles(settings: SurveySettings): {
   requireSaltFiles(store);
   const overlay = new Overlay(store);
   const tree = treeOf(overlay, settings);
-  const findings: Finding[] = [];
+  const findings: StepNote[] = [];
   const paths = tree.paths.filter(
     (path) => looksLikeJinja(path) && store.isTarget(path) && store.protection(path) === undefined,
   );
   const files = paths.map((path): InspectedFile => {
-    const report = (start: number, severity: Finding["severity"], code: string, message: string): void =>
+    const report = (start: number, severity: StepNote["severity"], code: string, message: string): void =>
       void findings.push({ at: { path, start }, severity, code, message, transform: "inspect" });
     const file = { path, role: tree.roleOf(path), sls: tree.slsNameOf(path), keys: [], calls: [] };
     try {

@@ -1,5 +1,5 @@
 /** What a value names. `sls` and `id` may be several names with commas between. `upward` is looked for in each folder above another. */
-export type Named =
+export type ReferenceKind =
   "sls" | "id" | "file" | "folder" | "prefix" | "sls prefix" | "defaults" | "upward" | "pillar file";
 
 const BY_SLS = "apply test sls show_sls show_low_sls sls_exists orchestrate orch orchestrate_show_sls".split(
@@ -22,7 +22,7 @@ const PARAMETERS = new Map<string, readonly string[]>([
   ["pillar.file_exists", ["path"]],
 ]);
 
-const NAMED_BY = new Map<string, Named>([
+const NAMED_BY = new Map<string, ReferenceKind>([
   ["mods", "sls"],
   ["exclude", "sls"],
   ["id_", "id"],
@@ -39,7 +39,7 @@ export function parametersOf(called: string): readonly string[] | undefined {
 }
 
 /** What an argument of such a function names, by its keyword or its position. */
-export function namedBy(called: string, given: string | number): Named | undefined {
+export function namedBy(called: string, given: string | number): ReferenceKind | undefined {
   const parameter = typeof given === "number" ? PARAMETERS.get(called)?.[given] : given;
   const isOwn = PARAMETERS.get(called)?.includes(parameter ?? "") || called.startsWith("state.");
   if (!isOwn) return undefined;

@@ -1,5 +1,5 @@
 import { locator, SourceError } from "../jinja/source.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import type { Place, TransformContext } from "./transform.ts";

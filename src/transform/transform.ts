@@ -1,5 +1,5 @@
-import type { TreeIndex } from "../model/index.ts";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
+import type { TreeIndex } from "../model/tree-index.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import type { Edit } from "../salt/edit.ts";
 import type { Selector } from "../salt/selector.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { SaltTree } from "../model/tree.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { searchableText } from "../salt/files.ts";
 import { isUnder } from "../salt/paths.ts";
 import { prefilter } from "../salt/prefilter.ts";

@@ -1,10 +1,11 @@
 // What the command `unused` and the transform `remove-unused` both ask of the user, and tell.
-import { siteKey } from "../model/text.ts";
-import type { SaltTree } from "../model/tree.ts";
+
+import type { SaltTree } from "../model/tree/tree.ts";
 import { namedEntryPoints } from "../model/unused/entry-points.ts";
 import { unknownReferences } from "../model/unused/files.ts";
 import { isWholeFile } from "../model/unused/index.ts";
 import { UNUSED_KINDS, type Unused, type UnusedKind } from "../model/unused/unused.ts";
+import { siteKey } from "../model/values/text.ts";
 import { UsageError } from "./diagnostic.ts";
 import { describePlace } from "./reading.ts";
 import type { Note } from "./transform.ts";

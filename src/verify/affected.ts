@@ -8,7 +8,7 @@ import { tagsOf, walkExpression, walkNodes } from "../jinja/walk.ts";
 import { occurrencesOfKey } from "../model/keys/occurrences.ts";
 import { pillarEntries } from "../model/keys/pillar-entries.ts";
 import { readTop } from "../model/pillar/top-targets.ts";
-import { rowsIn } from "../model/rows.ts";
+import { rowsIn } from "../model/readers/rows.ts";
 import { variablesNamed } from "../model/variables/symbols.ts";
 import { GAP } from "../salt/globs.ts";
 import { prefilter } from "../salt/prefilter.ts";

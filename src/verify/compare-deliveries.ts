@@ -3,12 +3,12 @@ import { join } from "node:path";
 import type { Claims } from "./claims.ts";
 import { pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
-import type { Finding } from "./report.ts";
+import type { VerifyFinding } from "./report.ts";
 import { type Delivery, reasonOf } from "./run-driver.ts";
 import type { State } from "./states.ts";
 
 /** What the comparison of two sides goes by. */
-export interface Terms {
+export interface ComparisonSettings {
   readonly claims: Claims;
   readonly renames: Renames;
   /** The keys that the tree read before, and that the change tests for. */
@@ -26,7 +26,7 @@ export interface Terms {
 export function failureOf(
   after: Pick<Delivery, "errors" | "standIns">,
   before: Pick<Delivery, "standIns"> | undefined,
-  { renames, guardedKeys }: Pick<Terms, "renames" | "guardedKeys">,
+  { renames, guardedKeys }: Pick<ComparisonSettings, "renames" | "guardedKeys">,
 ): string | undefined {
   // A stand-in is not there for `is defined`, so with one for a guarded key the sides are not alike.
   if (!before || before.standIns.some((key) => guardedKeys.has(key))) return reasonOf(after);
@@ -39,8 +39,8 @@ export function* compareDeliveries(
   old: State | undefined,
   now: State | undefined,
   isExplained: boolean,
-  terms: Terms,
-): Generator<Omit<Finding, "state">> {
+  terms: ComparisonSettings,
+): Generator<Omit<VerifyFinding, "state">> {
   const { claims, renames, texts, onDelivery } = terms;
   const [had, has] = [old?.deliveries ?? [], now?.deliveries ?? []];
   const partOf = ({ part }: Delivery): string => part;

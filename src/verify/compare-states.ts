@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { addTo } from "../base/maps.ts";
 import type { Claims } from "./claims.ts";
-import { compareDeliveries, type Terms } from "./compare-deliveries.ts";
+import { type ComparisonSettings, compareDeliveries } from "./compare-deliveries.ts";
 import { outOfOrder, pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
-import type { Finding, StateName } from "./report.ts";
+import type { StateName, VerifyFinding } from "./report.ts";
 import type { Graph } from "./requisites.ts";
 import { slsName } from "./side.ts";
 import type { Reference, State } from "./states.ts";
@@ -30,13 +30,13 @@ const spelling = ({ module, target }: Reference): string => (module ? `${module}
 export class RunComparison {
   readonly #before: Run;
   readonly #after: Run;
-  readonly #terms: Terms;
+  readonly #terms: ComparisonSettings;
   readonly #claims: Claims;
   readonly #renames: Renames;
   readonly #forward: ReadonlyMap<State, State>;
   readonly #backward: ReadonlyMap<State, State>;
 
-  constructor(before: Run, after: Run, terms: Terms) {
+  constructor(before: Run, after: Run, terms: ComparisonSettings) {
     const { claims, renames } = terms;
     this.#terms = terms;
     this.#before = before;
@@ -58,8 +58,8 @@ export class RunComparison {
     this.#backward = new Map([...this.#forward].map(([old, now]) => [now, old]));
   }
 
-  findings(): Finding[] {
-    const found: Finding[] = [];
+  findings(): VerifyFinding[] {
+    const found: VerifyFinding[] = [];
     for (const old of this.#before.states)
       if (!this.#forward.has(old))
         found.push(this.#lone("removed", old), ...this.#deliveries(old, undefined, []));
@@ -97,7 +97,11 @@ export class RunComparison {
   }
 
   /** A template is given its state's arguments, so an edit to one of them accounts for another output. */
-  #deliveries(old: State | undefined, now: State | undefined, others: readonly Finding[]): Finding[] {
+  #deliveries(
+    old: State | undefined,
+    now: State | undefined,
+    others: readonly VerifyFinding[],
+  ): VerifyFinding[] {
     const isExplained =
       old !== undefined &&
       now !== undefined &&
@@ -112,7 +116,7 @@ export class RunComparison {
     }));
   }
 
-  #lone(kind: "added" | "removed", state: State): Finding {
+  #lone(kind: "added" | "removed", state: State): VerifyFinding {
     const written = new Map<string, string[]>();
     for (const reference of state.references) addTo(written, reference.requisite, spelling(reference));
     return {
@@ -123,7 +127,7 @@ export class RunComparison {
     };
   }
 
-  *#identity(old: State, now: State): Generator<Finding> {
+  *#identity(old: State, now: State): Generator<VerifyFinding> {
     const whole = this.#claims.whole(old) && this.#claims.whole(now);
     const claimed = {
       id: whole || this.#renames.sameId(old.id, now.id),
@@ -135,7 +139,7 @@ export class RunComparison {
         yield { kind, state: nameOf(now), before: old[kind], after: now[kind], claimed: claimed[kind] };
   }
 
-  *#arguments(old: State, now: State): Generator<Finding> {
+  *#arguments(old: State, now: State): Generator<VerifyFinding> {
     for (const name of new Set([...Object.keys(old.arguments), ...Object.keys(now.arguments)])) {
       const [before, after] = [old.arguments[name], now.arguments[name]];
       if (isDeepStrictEqual(before, after)) continue;
@@ -150,7 +154,7 @@ export class RunComparison {
     }
   }
 
-  *#requisites(old: State, now: State): Generator<Finding> {
+  *#requisites(old: State, now: State): Generator<VerifyFinding> {
     const [oldEdges, newEdges] = [this.#before.edges.get(old), this.#after.edges.get(now)];
     const [oldLoose, newLoose] = [this.#before.dangling.get(old) ?? [], this.#after.dangling.get(now) ?? []];
     const loose = [...oldLoose, ...newLoose].map(({ requisite }) => requisite);
@@ -183,7 +187,7 @@ export class RunComparison {
     }
   }
 
-  *#unresolved(old: State | undefined, now: State): Generator<Finding> {
+  *#unresolved(old: State | undefined, now: State): Generator<VerifyFinding> {
     const finding = { kind: "unresolved", state: nameOf(now), claimed: false } as const;
     // An SLS that could not be applied alone may lean on any other.
     const stoodAlone = this.#before.states.length > 0 && this.#before.dangling.size === 0;
@@ -202,7 +206,7 @@ export class RunComparison {
     }
   }
 
-  #order(others: readonly Finding[]): Finding[] {
+  #order(others: readonly VerifyFinding[]): VerifyFinding[] {
     const places = new Map(this.#before.states.map((state, place) => [this.#forward.get(state), place]));
     const kept = this.#after.states.filter((state) => places.has(state));
     const reordered = others.some(

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { isGlob } from "../salt/globs.ts";
-import type { Terms } from "./compare-deliveries.ts";
+import type { ComparisonSettings } from "./compare-deliveries.ts";
 import { type Run, RunComparison } from "./compare-states.ts";
 import { pairUp } from "./pairing.ts";
 import type { Renames } from "./renames.ts";
-import type { Difference, Finding } from "./report.ts";
+import type { Difference, VerifyFinding } from "./report.ts";
 import { graphOf, type Targets } from "./requisites.ts";
 import { type Compilation, type Result, reasonOf } from "./run-driver.ts";
 import { type Applicable, type Side, slsName } from "./side.ts";
@@ -66,8 +66,8 @@ export function pairUnits(before: readonly Unit[], after: readonly Unit[], renam
 }
 
 /** A state shows the same difference in every run that includes it, and is listed once. */
-export function compareUnits(pairs: readonly UnitPair[], terms: Terms): Difference[] {
-  const differences = new Map<string, Finding & { applying: string[] }>();
+export function compareUnits(pairs: readonly UnitPair[], terms: ComparisonSettings): Difference[] {
+  const differences = new Map<string, VerifyFinding & { applying: string[] }>();
   for (const [before, after] of pairs) {
     const unit = (after ?? before) as Unit;
     for (const finding of compareUnit(before, after, unit, terms)) {
@@ -80,17 +80,26 @@ export function compareUnits(pairs: readonly UnitPair[], terms: Terms): Differen
   return [...differences.values()];
 }
 
-function compareUnit(before: Unit | undefined, after: Unit | undefined, unit: Unit, terms: Terms): Finding[] {
+function compareUnit(
+  before: Unit | undefined,
+  after: Unit | undefined,
+  unit: Unit,
+  terms: ComparisonSettings,
+): VerifyFinding[] {
   if (before?.error) return [];
   if (after?.error) return [{ kind: "broken", after: after.error, claimed: false }];
   const nothing: Run = { ...unit, states: [], edges: new Map(), dangling: new Map() };
   const findings = new RunComparison(before ?? nothing, after ?? nothing, terms).findings();
   // What a new or deleted SLS includes is neither new nor gone.
-  const isOwn = ({ state }: Finding): boolean => slsName(state?.sls ?? "") === unit.sls;
+  const isOwn = ({ state }: VerifyFinding): boolean => slsName(state?.sls ?? "") === unit.sls;
   return before && after ? findings : findings.filter(isOwn);
 }
 
-export function comparePillar(before: Result, after: Result, { claims, renames }: Terms): Difference[] {
+export function comparePillar(
+  before: Result,
+  after: Result,
+  { claims, renames }: ComparisonSettings,
+): Difference[] {
   if (after.errors.length > before.errors.length) {
     const errors = [...after.errors.filter((error) => !before.errors.includes(error)), ...after.errors];
     return [{ kind: "broken", name: "pillar", after: reasonOf({ errors }), claimed: false, applying: [] }];

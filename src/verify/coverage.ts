@@ -1,7 +1,7 @@
 import { addTo, groupBy, memoized } from "../base/maps.ts";
 import { conditionsAt, macroAt } from "../jinja/conditions.ts";
 import { locator } from "../jinja/source.ts";
-import { type Row, rowsIn } from "../model/rows.ts";
+import { type Row, rowsIn } from "../model/readers/rows.ts";
 import { isMasterConfig, masterSettings } from "../salt/settings.ts";
 import type { Goal } from "./affected.ts";
 import type { ChangedLine } from "./changes.ts";
@@ -9,7 +9,7 @@ import type { Choice, Notes } from "./run-driver.ts";
 import type { Side } from "./side.ts";
 
 /** A goal that no render has reached. */
-export interface Gap extends Goal {
+export interface UnreachedGoal extends Goal {
   /** The rows of tables that it stands in, each with a table that passed it over at least once. */
   readonly rows: readonly { readonly row: Row; readonly choice: Choice; readonly isTaken: boolean }[];
 }
@@ -90,7 +90,7 @@ export class Coverage {
     );
   }
 
-  gapsIn(line: ChangedLine): Gap[] {
+  gapsIn(line: ChangedLine): UnreachedGoal[] {
     const { side, path } = line;
     if (this.#isCompiled && this.#isUsedSetting(line)) return [];
     return (side.probesOf(path)?.partsOf(line) ?? [line.start]).flatMap(
@@ -98,7 +98,7 @@ export class Coverage {
     );
   }
 
-  gapAt(goal: Goal): Gap | undefined {
+  gapAt(goal: Goal): UnreachedGoal | undefined {
     const { side, path, start, fails, misses } = goal;
     const rows = this.#rowsAt(path, start);
     const isMissed = ({ by, rows: [target], taken }: Choice): boolean =>
@@ -112,7 +112,7 @@ export class Coverage {
   }
 
   /** Why a file was not read, or a part of it not rendered. */
-  reasonFor({ path, start, rows, fails, misses }: Gap): string {
+  reasonFor({ path, start, rows, fails, misses }: UnreachedGoal): string {
     const failure = this.#failures.get(path);
     if (!this.isRead(path)) {
       if (isMasterConfig(path)) return "verify does not apply this setting";
@@ -157,7 +157,7 @@ export class Coverage {
     );
   }
 
-  #rowsAt(path: string, offset: number): Gap["rows"] {
+  #rowsAt(path: string, offset: number): UnreachedGoal["rows"] {
     const isTop = this.#side.tree.roleOf(path) === "top";
     const choices = [...(this.#choices.get(path)?.values() ?? [])].filter(({ by }) => by !== "top" || isTop);
     if (choices.length === 0) return [];

@@ -3,6 +3,7 @@ import { groupBy, memoized } from "../base/maps.ts";
 import { testsIn } from "../jinja/conditions.ts";
 import { spanAt } from "../jinja/source.ts";
 import { walkExpression } from "../jinja/walk.ts";
+import { valuesIn } from "../model/render/observed.ts";
 import {
   type Constraint,
   constraintsAgainst,
@@ -10,14 +11,13 @@ import {
   constraintsOfPresence,
   constraintsOfTarget,
   matching,
-} from "../model/constraints.ts";
-import { valuesIn } from "../model/observed.ts";
-import { type Route, Routes } from "../model/routes.ts";
+} from "../model/runs/constraints.ts";
+import { type Route, Routes } from "../model/runs/routes.ts";
 import type { Profile } from "../run/profile.ts";
 import { isUnder } from "../salt/paths.ts";
 import type { ChangedFile } from "./changes.ts";
-import type { Gap } from "./coverage.ts";
-import { type Assumption, MadeUp, type Minion } from "./made-up.ts";
+import type { UnreachedGoal } from "./coverage.ts";
+import { type Assumption, type Minion, ProfileOverrides } from "./profile-overrides.ts";
 import type { Reach } from "./reach.ts";
 import type { Side } from "./side.ts";
 
@@ -52,7 +52,7 @@ export class Deriver {
   readonly #reach: Reach;
   readonly #sides: readonly [Side, Side];
   readonly #files: readonly ChangedFile[];
-  readonly #blank: MadeUp;
+  readonly #blank: ProfileOverrides;
   /** The conditions that the real profiles meet, and that need not be assumed. */
   readonly #met = new Set<string>();
 
@@ -60,7 +60,7 @@ export class Deriver {
     this.#reach = reach;
     this.#files = files;
     this.#sides = sides;
-    this.#blank = new MadeUp(real);
+    this.#blank = new ProfileOverrides(real);
     for (const gap of reach.gaps())
       for (const { path, test, holds, witness } of this.#routesOf(gap.side)
         .to(gap, false)
@@ -74,8 +74,10 @@ export class Deriver {
     const done = new Set<string>();
     for (const stage of STAGES) {
       const tried = new Set<string>();
-      const attemptsAt = memoized((key: string) => this.#attempts(gaps.get(key)?.[0] as Gap, stage));
-      let gaps = new Map<string, Gap[]>();
+      const attemptsAt = memoized((key: string) =>
+        this.#attempts(gaps.get(key)?.[0] as UnreachedGoal, stage),
+      );
+      let gaps = new Map<string, UnreachedGoal[]>();
       for (let count = 0; count < stage.profiles; count++) {
         gaps = groupBy(this.#reach.gaps(), (gap) => this.#keyOf(gap));
         const attempts = [...gaps]
@@ -91,7 +93,7 @@ export class Deriver {
     }
   }
 
-  #keyOf({ side, path, start, rows, fails, misses }: Gap): string {
+  #keyOf({ side, path, start, rows, fails, misses }: UnreachedGoal): string {
     return JSON.stringify([
       side.folder,
       path,
@@ -132,7 +134,7 @@ export class Deriver {
     );
   }
 
-  #attempts(gap: Gap, { solves, assumes }: Stage): Attempt[] {
+  #attempts(gap: UnreachedGoal, { solves, assumes }: Stage): Attempt[] {
     const routes = this.#routesOf(gap.side);
     const found = [...routes.to(gap, false), ...(solves ? routes.to(gap, true) : [])];
     const { tree } = gap.side;
@@ -183,7 +185,7 @@ export class Deriver {
   }
 
   /** In a file that does not compile, the keys that a tag reads are given, so that both sides read the same. */
-  #keysReadAt({ side, path, start }: Gap): Constraint[] {
+  #keysReadAt({ side, path, start }: UnreachedGoal): Constraint[] {
     const tag = this.#reach.coverageOf(side).isRead(path)
       ? undefined
       : spanAt(side.templateOf(path)?.tags ?? [], start);
@@ -242,7 +244,7 @@ export class Deriver {
 }
 
 /** A route to a test or a target, made into one on which that fails. */
-function failing(route: Route, { path, fails, misses }: Gap): Route {
+function failing(route: Route, { path, fails, misses }: UnreachedGoal): Route {
   const { conditions, paths } = route;
   if (!fails) return misses ? { conditions, paths } : route;
   const others = conditions.filter((each) => each.test.expression !== fails.expression);

@@ -1,7 +1,7 @@
 import { groupBy, memoized } from "../base/maps.ts";
 import { type Affected, affectedBy } from "./affected.ts";
 import { type ChangedFile, type ChangedLine, changedLines } from "./changes.ts";
-import { Coverage, type Gap } from "./coverage.ts";
+import { Coverage, type UnreachedGoal } from "./coverage.ts";
 import type { NotVerified, Verification } from "./report.ts";
 import type { Side } from "./side.ts";
 
@@ -42,7 +42,7 @@ export class Reach {
   }
 
   /** What is left to reach. A file that has no changed line, such as a moved one, has only to be read. */
-  gaps(): Gap[] {
+  gaps(): UnreachedGoal[] {
     const own = [...this.#lines].flatMap(([file, lines]) =>
       lines.length > 0 ? lines.flatMap((line) => this.#gapsIn(line)) : this.#unread(file),
     );
@@ -101,21 +101,24 @@ export class Reach {
     });
   }
 
-  #gapsIn(line: ChangedLine): Gap[] {
+  #gapsIn(line: ChangedLine): UnreachedGoal[] {
     return this.coverageOf(line.side).gapsIn(line);
   }
 
-  #reasonFor(gap: Gap): string {
+  #reasonFor(gap: UnreachedGoal): string {
     return this.coverageOf(gap.side).reasonFor(gap);
   }
 
-  #unread({ before, after }: ChangedFile): Gap[] {
+  #unread({ before, after }: ChangedFile): UnreachedGoal[] {
     const [side, path] = after === undefined ? [this.#sides[0], before ?? ""] : [this.#sides[1], after];
     return this.coverageOf(side).isRead(path) ? [] : [{ side, path, start: 0, rows: [] }];
   }
 
   /** Lines that were replaced are named by those that took their place. */
-  #ranges(lines: readonly ChangedLine[], gapsIn: (line: ChangedLine) => readonly Gap[]): NotVerified[] {
+  #ranges(
+    lines: readonly ChangedLine[],
+    gapsIn: (line: ChangedLine) => readonly UnreachedGoal[],
+  ): NotVerified[] {
     const [before, after] = this.#sides;
     const replaced = new Set(lines.filter(({ side }) => side === after).map(({ block }) => block));
     const ranges: (NotVerified & { endLine: number })[] = [];
@@ -126,7 +129,7 @@ export class Reach {
         line,
         endLine: line,
         ...(side === before && { removed: true }),
-        reason: this.#reasonFor(gapsIn(changed)[0] as Gap),
+        reason: this.#reasonFor(gapsIn(changed)[0] as UnreachedGoal),
       };
       const last = ranges.at(-1);
       const goesOn = last?.endLine === line - 1 || !this.coverageOf(side).isRead(path);

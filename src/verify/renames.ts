@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { locationOfUrl } from "../model/location.ts";
-import { GIVERS } from "../model/template-variables.ts";
+import { CONTEXT_ARGUMENTS } from "../model/states/template-variables.ts";
+import { locationOfUrl } from "../model/tree/location.ts";
 import type { Intent } from "../salt/intent.ts";
 import { isUnder } from "../salt/paths.ts";
 import type { Data } from "./run-driver.ts";
@@ -109,7 +109,7 @@ export class Renames {
   /** Whether two values differ only by the new names in them. Without a `module`, they are pillar. */
   sameValue(before: unknown, after: unknown, module?: string, argument?: string): boolean {
     // What these give a template shows in its output, which is compared too.
-    if (GIVERS.includes(argument ?? "") && this.#names.to.size > 0)
+    if (CONTEXT_ARGUMENTS.includes(argument ?? "") && this.#names.to.size > 0)
       return this.#same(leavesOf(before).map(String).sort(), leavesOf(after).map(String).sort(), module);
     return this.#same(this.plainData(before), this.plainData(after), module);
   }

@@ -9,7 +9,7 @@ export interface StateName {
 }
 
 /** docs/verify.md says what `name`, `before` and `after` hold for each kind. */
-export interface Finding {
+export interface VerifyFinding {
   readonly kind:
     | "added"
     | "removed"
@@ -33,7 +33,7 @@ export interface Finding {
   readonly claimed: boolean;
 }
 
-export interface Difference extends Finding {
+export interface Difference extends VerifyFinding {
   /** The SLS names that show it when they are applied, with `top.sls` for the highstate. */
   readonly applying: readonly string[];
 }

@@ -3,7 +3,7 @@ import type { Profile } from "../run/profile.ts";
 import type { Intent } from "../salt/intent.ts";
 import type { ChangedFile } from "./changes.ts";
 import { Claims } from "./claims.ts";
-import { failureOf, type Terms } from "./compare-deliveries.ts";
+import { type ComparisonSettings, failureOf } from "./compare-deliveries.ts";
 import { comparePillar, compareUnits, pairUnits, type Unit, unitsOf } from "./compare-trees.ts";
 import { compile, type Request } from "./compile.ts";
 import { Reach } from "./reach.ts";
@@ -96,7 +96,7 @@ export class Verifier {
       this.reach.coverageOf(side).addFailure(pillar.failedFiles ?? [], reasonOf(pillar) ?? "");
     for (const [one, other] of pairs) note(one?.result, other?.result, one?.error);
     const noted = new Set<unknown>();
-    const terms: Terms = {
+    const terms: ComparisonSettings = {
       claims: this.#claims,
       renames,
       guardedKeys,

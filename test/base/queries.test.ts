@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { memoized, once } from "../../src/base/maps.ts";
-import { KeptQueries } from "../../src/base/queries.ts";
+import { CachedQueries } from "../../src/base/queries.ts";
 
 /** Runs `program` on some files, with what its last run saved. It gives the result and the queries that ran. */
 function runner(program) {
-  let saved = new KeptQueries(String).save();
+  let saved = new CachedQueries(String).save();
   return (files) => {
-    const queries = new KeptQueries((path) => files[path], saved);
+    const queries = new CachedQueries((path) => files[path], saved);
     const ran = [];
     const define = (name, compute) =>
       queries.define(name, (key) => ran.push(`${name} ${key}`.trim()) && compute(key));

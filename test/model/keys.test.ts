@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { planRun } from "../../src/index.ts";
 import { occurrencesOfKey } from "../../src/model/keys/occurrences.ts";
-import { SaltTree } from "../../src/model/tree.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { unusedKeys } from "../../src/model/unused/keys.ts";
 import { memoryStore, treeAfter } from "../../src/testing/memory.ts";
 import { defineTransform } from "../../src/transform/transform.ts";

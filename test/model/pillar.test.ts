@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { PillarLayers } from "../../src/model/pillar/layers.ts";
 import { placesNamingKey } from "../../src/model/pillar/named-keys.ts";
 import { followPillarKey } from "../../src/model/pillar/reads.ts";
-import { SaltTree } from "../../src/model/tree.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { memoryStore } from "../../src/testing/memory.ts";
 
 const KEY = ["app", "users"];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Roots } from "../../src/model/roots.ts";
-import { SaltTree } from "../../src/model/tree.ts";
+import { Roots } from "../../src/model/tree/roots.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { memoryStore } from "../../src/testing/memory.ts";
 
 const config = (setting) => ({ "etc/master": `${setting}:\n  base: [/srv/x]\n` });

@@ -1,4 +1,4 @@
-import { SaltTree } from "../../src/model/tree.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { memoryStore } from "../../src/testing/memory.ts";
 
 /**

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SaltTree } from "../../src/model/tree.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { unusedFiles } from "../../src/model/unused/files.ts";
 import { memoryStore } from "../../src/testing/memory.ts";
 import { managed } from "../patterns/support.ts";

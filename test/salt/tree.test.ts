@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { SaltTree } from "../../src/model/tree.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { memoryStore } from "../../src/testing/memory.ts";
 import { ADD, edited, run, state } from "../transform/support.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { occurrencesOfFile } from "../../src/model/file-occurrences.ts";
+import { occurrencesOfFile } from "../../src/model/occurrences/file-occurrences.ts";
 import { unusedFiles } from "../../src/model/unused/files.ts";
 import { filesIn, treeIn } from "../model/support.ts";
 import { apply, MAIN } from "../patterns/support.ts";

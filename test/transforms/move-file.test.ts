@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { occurrencesOfFile } from "../../src/model/file-occurrences.ts";
-import { SaltTree } from "../../src/model/tree.ts";
+import { occurrencesOfFile } from "../../src/model/occurrences/file-occurrences.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { memoryStore } from "../../src/testing/memory.ts";
 import { tree } from "../cli/support.ts";
 import { apply, MAIN } from "../patterns/support.ts";

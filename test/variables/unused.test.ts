@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { planRun } from "../../src/index.ts";
-import { SaltTree } from "../../src/model/tree.ts";
+import { SaltTree } from "../../src/model/tree/tree.ts";
 import { unusedVariables } from "../../src/model/unused/variables.ts";
 import { occurrencesOfVariable } from "../../src/model/variables/occurrences.ts";
 import { variableAt } from "../../src/model/variables/symbols.ts";

@@ -7,11 +7,11 @@ import {
   type State,
   type TreeIndex,
 } from "salt-codemod/internal";
-import type { Objection } from "../states/pieces.ts";
+import type { ReasonToSkip } from "../states/pieces.ts";
 import type { Needs } from "./modules.ts";
 
 /** Gives what speaks against skipping states where their binary is missing. */
-export function objector(index: TreeIndex): (needs: Needs, states: readonly State[]) => Objection[] {
+export function objector(index: TreeIndex): (needs: Needs, states: readonly State[]) => ReasonToSkip[] {
   /** The packages that a render installs, with all that it includes. */
   const packagesWith = memoized((render: Render): NameValue[] => {
     const included = [...index.runs.below(render.path)].flatMap((path) =>
@@ -27,7 +27,7 @@ export function objector(index: TreeIndex): (needs: Needs, states: readonly Stat
   };
 }
 
-function installer(needs: Needs, states: readonly State[], installed: readonly NameValue[]): Objection[] {
+function installer(needs: Needs, states: readonly State[], installed: readonly NameValue[]): ReasonToSkip[] {
   const required = states
     .flatMap(requisitesOf)
     .flatMap(({ module, via, at }) => (module === "pkg" && !isReverse(via) ? at : []));
@@ -39,7 +39,7 @@ function installer(needs: Needs, states: readonly State[], installed: readonly N
 }
 
 /** A state of its own module cannot run without the binary anyway. */
-function dependents(states: readonly State[]): Objection[] {
+function dependents(states: readonly State[]): ReasonToSkip[] {
   const modules = states.map(({ module }) => module);
   return states
     .flatMap(requisitesOf)

@@ -14,9 +14,9 @@ import {
   namesSls,
   RedirectedRuns,
   type SaltTree,
-  type Stranded,
   siteKey,
   slsUses,
+  type UnmetRequisite,
   type Use,
 } from "salt-codemod/internal";
 import { slsNameFrom } from "./names.ts";
@@ -110,10 +110,10 @@ An include stays, and is reported, while a requisite or an \`extend\` needs what
 });
 
 /** The references that need each file's include. Small runs come first, since an include that stays for one serves those above. */
-function needsByFile(tree: SaltTree, leaving: readonly Use[]): Map<string, Stranded[]> {
+function needsByFile(tree: SaltTree, leaving: readonly Use[]): Map<string, UnmetRequisite[]> {
   const redirects = new Map(leaving.map((use) => [use, undefined]));
   const runs = new RedirectedRuns(tree, redirects);
-  const needs = new Map<string, Stranded[]>();
+  const needs = new Map<string, UnmetRequisite[]>();
   for (const start of runs.starts) {
     const entries = runs.redirectedIn(start);
     const stranded = entries.length > 0 ? runs.strandedIn(start) : [];

@@ -4,16 +4,16 @@ import {
   globFinds,
   mentionsOf,
   patternOf,
-  type Stranded,
   saysSomething,
   type TransformContext,
+  type UnmetRequisite,
   type Use,
 } from "salt-codemod/internal";
 
 export const describeUse = ({ via, at }: Use): string => `the \`${via}\` on \`${at.source}\``;
 
 /** What a stranded reference is, and how sure that is, as in "the `require` on `nginx` needs". */
-export const describeNeed = ({ use, isSure }: Stranded): string =>
+export const describeNeed = ({ use, isSure }: UnmetRequisite): string =>
   `${describeUse(use)} ${isSure ? "needs" : "may need"}`;
 
 /** Reports what may bring in an SLS without spelling out its name, and so is left. */

@@ -1,5 +1,5 @@
 // Where `set-key` may add a key that is missing.
-import { isLimited, isWildcard, type Spot, type TransformContext } from "salt-codemod/internal";
+import { isLimited, isWildcard, type PathMatch, type TransformContext } from "salt-codemod/internal";
 import { MAY_HOLD_DATA } from "./find.ts";
 import { type KeyValues, partsOf } from "./options.ts";
 
@@ -7,7 +7,7 @@ type Context = TransformContext<KeyValues & { readonly create: boolean }>;
 
 const MOST_NAMED = 3;
 
-const isFile = ({ root }: Spot): boolean => root.kind === "pillar" || root.kind === "data";
+const isFile = ({ root }: PathMatch): boolean => root.kind === "pillar" || root.kind === "data";
 
 export function mayCreate(options: KeyValues): boolean {
   const parts = partsOf(options);
@@ -18,7 +18,7 @@ export function mayCreate(options: KeyValues): boolean {
 }
 
 /** The spots that are to have the key afterwards, whether or not they do now. */
-export function homesAmong(context: Context, spots: readonly Spot[], isHidden: boolean): Spot[] {
+export function homesAmong(context: Context, spots: readonly PathMatch[], isHidden: boolean): PathMatch[] {
   const { options, refuse } = context;
   const parts = partsOf(options);
   if (!mayCreate(options)) return [];

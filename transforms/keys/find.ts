@@ -1,6 +1,5 @@
 import {
   contributionsTo,
-  type Datum,
   type Doubt,
   type Format,
   hasValue,
@@ -10,14 +9,15 @@ import {
   Limits,
   labelOf,
   lineOf,
+  type PathMatch,
   pillarSettersOf,
   prefilter,
   rootsIn,
-  type Spot,
   searchKeys,
   siteKey,
   type TransformContext,
   visitFiles,
+  type WrittenValue,
 } from "salt-codemod/internal";
 import { type KeyValues, partsOf } from "./options.ts";
 
@@ -34,7 +34,7 @@ const CAUSES: Record<Doubt["cause"], string> = {
 };
 
 /** Where the path leads in the given files. With `isEverywhere`, also in those that have none of its keys. */
-export function findSpots(context: Context, isEverywhere = false): { spots: Spot[]; doubts: Doubt[] } {
+export function findSpots(context: Context, isEverywhere = false): { spots: PathMatch[]; doubts: Doubt[] } {
   const { tree, options, isGiven } = context;
   const parts = partsOf(options);
   // Quotes and escapes may spell a key in other ways, but leave its words.
@@ -74,8 +74,8 @@ export function findSpots(context: Context, isEverywhere = false): { spots: Spot
 }
 
 /** The spots with only the entries that `--was` takes, and without those inside such an entry. */
-export function chosen({ options: { was, key }, warn }: Context, spots: readonly Spot[]): Spot[] {
-  const takes = (entry: Datum): boolean => {
+export function chosen({ options: { was, key }, warn }: Context, spots: readonly PathMatch[]): PathMatch[] {
+  const takes = (entry: WrittenValue): boolean => {
     const has = was === undefined || hasValue(entry, was);
     if (has === undefined)
       warn(entry, "templated-value", `Jinja decides whether ${key} is ${was} here, so it was left alone`);
@@ -87,7 +87,11 @@ export function chosen({ options: { was, key }, warn }: Context, spots: readonly
 }
 
 /** Warns of what may hold the key and was left alone. Returns whether there is any. */
-export function reportDoubts(context: Context, spots: readonly Spot[], doubts: readonly Doubt[]): boolean {
+export function reportDoubts(
+  context: Context,
+  spots: readonly PathMatch[],
+  doubts: readonly Doubt[],
+): boolean {
   const { tree, options, isGiven, warn } = context;
   const parts = partsOf(options);
   const reasons = new Map(doubts.map(({ at, cause }) => [siteKey(at), { at, reason: CAUSES[cause] }]));
@@ -110,7 +114,10 @@ export function reportDoubts(context: Context, spots: readonly Spot[], doubts: r
 }
 
 /** A path that starts with a variable reaches only what is given to it directly. Returns whether there is more. */
-function warnOfContributions({ tree, options, isGiven, warn }: Context, spots: readonly Spot[]): boolean {
+function warnOfContributions(
+  { tree, options, isGiven, warn }: Context,
+  spots: readonly PathMatch[],
+): boolean {
   const [variable = "", ...below] = partsOf(options);
   const seen = new Set(spots.flatMap(({ found }) => found.map(siteKey)));
   const places = (below.length > 0 ? tree.search(prefilter.word(variable)).filter(isGiven) : [])
@@ -128,7 +135,7 @@ function warnOfContributions({ tree, options, isGiven, warn }: Context, spots: r
 }
 
 /** A key of a spot for a description: its whole path, its state, and its Jinja branch. */
-export function describe({ root, holder }: Spot, below: readonly string[], delimiter: string): string {
+export function describe({ root, holder }: PathMatch, below: readonly string[], delimiter: string): string {
   const line = lineOf(holder).map(({ label }) => label);
   const above = root.isByName && root.datum.parent ? [] : (root.above ?? []);
   const { written } = holder;

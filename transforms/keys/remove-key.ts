@@ -4,14 +4,14 @@ import {
   isAlwaysThere,
   keyReaders,
   type Note,
+  type PathMatch,
   removeEntries,
-  type Spot,
 } from "salt-codemod/internal";
 import { chosen, describe, findSpots, reportDoubts, reportNoMatch } from "./find.ts";
 import { checkKeyOptions, keyOptions, LIMITS, PATHS, partsOf } from "./options.ts";
 
 /** Pillar may be empty, but Jinja gets `None` for other YAML that is. */
-export function leavesNothing({ root, holder, found }: Spot): boolean {
+export function leavesNothing({ root, holder, found }: PathMatch): boolean {
   if (holder.written.syntax !== "top" || root.kind === "pillar" || holder.hasHoles) return false;
   const leaving = new Set(found);
   return !isAlwaysThere(
@@ -49,7 +49,7 @@ export default defineTransform({
     const isHidden = reportDoubts(context, search.spots, search.doubts);
     if (spots.length === 0) return isHidden ? undefined : reportNoMatch(context);
 
-    const keyed = ({ root, found }: Spot) => found.map((entry) => ({ root, entry }));
+    const keyed = ({ root, found }: PathMatch) => found.map((entry) => ({ root, entry }));
     const readersOf = keyReaders(tree, spots.flatMap(keyed));
     const message = `this still reads ${options.key}, which is removed. Check that it has a default, or gets the key elsewhere`;
     for (const spot of spots) {

@@ -1,5 +1,5 @@
 import { scalarsInArguments } from "salt-codemod/internal";
-import quoteFileModes, { ODD_MODE, quoteMode } from "../upgrade/quote-file-modes.ts";
+import quoteFileModes, { ODD_MODE, quoteMode } from "../upgrade/rules/quote-file-modes.ts";
 import { ARGUMENTS, defineLintRule } from "./rule.ts";
 
 export default defineLintRule({

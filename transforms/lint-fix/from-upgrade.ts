@@ -1,7 +1,7 @@
 import { labelOf, PRINTS_LINES, prefilter, type Transform, wholeCall } from "salt-codemod/internal";
-import cmdQuietToLoglevel from "../upgrade/cmd-quiet-to-loglevel.ts";
-import cmdWaitToOnchanges from "../upgrade/cmd-wait-to-onchanges.ts";
-import oldDockerStates from "../upgrade/old-docker-states.ts";
+import cmdQuietToLoglevel from "../upgrade/rules/cmd-quiet-to-loglevel.ts";
+import cmdWaitToOnchanges from "../upgrade/rules/cmd-wait-to-onchanges.ts";
+import oldDockerStates from "../upgrade/rules/old-docker-states.ts";
 import { callsIn, defineLintRule, type LintRule, SLS } from "./rule.ts";
 
 /** Runs a rule of `upgrade` on the state functions that salt-lint has a number for. */

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SaltDocument } from "salt-codemod/internal";
 import { JinjaCode, namePath, prefilter } from "salt-codemod/internal";
-import { MODE_ARGUMENTS } from "../upgrade/quote-file-modes.ts";
+import { MODE_ARGUMENTS } from "../upgrade/rules/quote-file-modes.ts";
 import { defineLintRule, type LintRule, SLS, SLS_OR_JINJA } from "./rule.ts";
 
 /** Reports the first line of a file that `find`, or else the pattern, finds, and counts the others. */

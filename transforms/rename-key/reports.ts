@@ -4,10 +4,10 @@ import {
   type KeyDoubt,
   type KeyMove,
   type KeySearch,
-  type Leftover,
   parentUses,
   type Refactoring,
   type TransformContext,
+  type UntracedMention,
 } from "salt-codemod/internal";
 import { keysOf, type Values } from "./options.ts";
 
@@ -50,7 +50,7 @@ function explain({ cause, via }: KeyDoubt, key: string): [code: string, message:
 /** By the convention of the community formulas, `_mapdata` is a state that only tests apply. */
 const isDump = ({ at, cause }: KeyDoubt): boolean => cause === "whole" && /(?:^|\/)_mapdata\//.test(at.path);
 
-const LEFTOVERS: Record<Leftover["kind"], string> = {
+const LEFTOVERS: Record<UntracedMention["kind"], string> = {
   python: "Python may use `%` here, and was left. If it does, change it by hand",
   text: "this may read or set `%`, and was left. If it does, change it by hand",
   data: "this looks like `%`, in a file that is not known to give it to Salt, and was left. Change it if it should follow",

@@ -1,11 +1,11 @@
 import {
   locator,
+  type NameOccurrence,
   type SaltTree,
   type TransformContext,
   UsageError,
   type VariableSymbol,
   variablesNamed,
-  type Word,
 } from "salt-codemod/internal";
 
 interface Position {
@@ -21,7 +21,7 @@ export function parsePosition(text: string): Position {
   return { path, line: Number(line), column: column === undefined ? undefined : Number(column) };
 }
 
-function isAt(tree: SaltTree, { path, line, column }: Position): (word: Word) => boolean {
+function isAt(tree: SaltTree, { path, line, column }: Position): (word: NameOccurrence) => boolean {
   const real = tree.find(path);
   if (real === undefined) throw new UsageError(`--at names ${path}, which is not a file of the tree`);
   const locate = locator(tree.read(real));
@@ -40,7 +40,8 @@ export function chooseVariables(
   name: string,
   at: string | undefined,
 ): VariableSymbol[] {
-  const isThere = at === undefined ? ({ path }: Word) => isTarget(path) : isAt(tree, parsePosition(at));
+  const isThere =
+    at === undefined ? ({ path }: NameOccurrence) => isTarget(path) : isAt(tree, parsePosition(at));
   const symbols = variablesNamed(tree, name);
   const defined = symbols.filter(({ definitions }) => definitions.some(isThere));
   if (defined.length > 0) return defined;

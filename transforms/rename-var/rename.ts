@@ -5,13 +5,13 @@ import {
   isSaltsArgument,
   isSaltsName,
   mentionsOf,
+  type NameOccurrence,
   type Refactoring,
   replaceName,
   replaceText,
   type SaltTree,
   scalarAt,
   type VariableSymbol,
-  type Word,
 } from "salt-codemod/internal";
 
 export interface Rename {
@@ -43,7 +43,7 @@ export function checkOwnership({ from, draft, symbols }: Rename): boolean {
 
 export function checkNewName({ to, tree, draft, symbols }: Rename): void {
   const words = symbols.flatMap(({ occurrences }) => occurrences);
-  const refuse = (at: Word | undefined, code: string, reason: string): void =>
+  const refuse = (at: NameOccurrence | undefined, code: string, reason: string): void =>
     at && draft.refuse(at, code, `${reason}. Choose another name`);
   if (isSaltsName(tree, to)) {
     refuse(
@@ -69,9 +69,9 @@ export function checkNewName({ to, tree, draft, symbols }: Rename): void {
     draft.refuse(at, "name-taken", `${at.reason}. Choose another name`);
 }
 
-const isData = (word: Word): boolean => word.kind === "key" && word.syntax === "data";
+const isData = (word: NameOccurrence): boolean => word.kind === "key" && word.syntax === "data";
 
-function editOf(word: Word, { from, to, tree }: Rename): Edit | undefined {
+function editOf(word: NameOccurrence, { from, to, tree }: Rename): Edit | undefined {
   const { path, start } = word;
   if (word.kind !== "key" || word.syntax === "jinja")
     return { path, start, operation: replaceName(word, to) };

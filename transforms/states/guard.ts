@@ -7,8 +7,8 @@ import {
   parseExpression,
   type StateCall,
 } from "salt-codemod/internal";
-import { checkOptions, selectorFrom, selectorOptions } from "../generic/options.ts";
-import { checkCondition } from "../generic/position.ts";
+import { checkCondition } from "../arguments/position.ts";
+import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
 import { lossesWith } from "./gates.ts";
 import { type Candidate, candidatesAmong } from "./guarding/candidates.ts";
 import { decide } from "./guarding/decide.ts";

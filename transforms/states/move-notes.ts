@@ -54,7 +54,10 @@ export function orderNotes({ index }: SaltTree, move: Move, includes: readonly E
 }
 
 /** Says so if the other file comes to need states that it does not bring in. */
-export function leaningNotes({ index }: SaltTree, { from, name, path, moved, isUpward }: Move): Note[] {
+export function missingIncludeNotes(
+  { index }: SaltTree,
+  { from, name, path, moved, isUpward }: Move,
+): Note[] {
   const [leaving, had, has] = [new Set(moved), index.runs.below(from.path), index.runs.below(path)];
   const use = moved.flatMap(requisitesOf).find((each) => {
     const targets = index.definitionsOf(each).certain.filter(({ render }) => had.has(render.path));

@@ -17,9 +17,9 @@ import {
   yamlString,
 } from "salt-codemod/internal";
 import type { Move } from "./move.ts";
-import type { Objection } from "./pieces.ts";
+import type { ReasonToSkip } from "./pieces.ts";
 
-const doubt = ({ at }: Use, message: string): Objection => ({
+const doubt = ({ at }: Use, message: string): ReasonToSkip => ({
   at,
   code: "changed-reference",
   message,
@@ -41,7 +41,7 @@ function usesOfDestination({ index }: SaltTree, { name, path, to }: Move): Use[]
 }
 
 /** The edits that make `sls:` requisites go on meaning the moved states, and the references whose meaning would change. */
-export function followMove(tree: SaltTree, move: Move): { edits: Edit[]; objections: Objection[] } {
+export function followMove(tree: SaltTree, move: Move): { edits: Edit[]; objections: ReasonToSkip[] } {
   const { index } = tree;
   const { from, name, path, to, moved, present, isUpward } = move;
   const old = index.loadersOf(from.path).certain.filter(({ isDead }) => !isDead);
@@ -49,7 +49,7 @@ export function followMove(tree: SaltTree, move: Move): { edits: Edit[]; objecti
   const pairs = (a: Use, b: Use): boolean => a.via === b.via && a.owner === b.owner && a.render === b.render;
   const gets = (use: Use, file: string): boolean =>
     use.matcher ? index.runs.gives(use.matcher, file) : index.runs.includes(use.render.path, file);
-  const objections: Objection[] = [];
+  const objections: ReasonToSkip[] = [];
 
   for (const use of others) {
     if (applies(use) ? !gets(use, from.path) : !old.some((each) => pairs(each, use)))

@@ -19,12 +19,12 @@ import {
   unaliased,
   withComment,
 } from "salt-codemod/internal";
-import { checkOptions, selectorFrom, selectorOptions } from "../generic/options.ts";
+import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
 import { cutStates, withoutGapAtTop } from "./cut.ts";
 import type { Move } from "./move.ts";
-import { leaningNotes, orderNotes } from "./move-notes.ts";
+import { missingIncludeNotes, orderNotes } from "./move-notes.ts";
 import { followMove } from "./move-references.ts";
-import { listOf, type Objection, type Piece, vanishing } from "./pieces.ts";
+import { listOf, type Piece, type ReasonToSkip, vanishing } from "./pieces.ts";
 import { type CallPlace, explain, piecesToCut, refuses, selectedIn } from "./selected.ts";
 
 type Context = TransformContext<{ readonly to: string }>;
@@ -34,9 +34,9 @@ function objectionsTo(
   { call, isWholeId, nodes, enclosure }: Piece,
   leaving: ReadonlySet<string>,
   { index }: SaltTree,
-): Objection[] {
+): ReasonToSkip[] {
   const { path, document, node } = call;
-  const object = (code: string, message: string, at: Objection["at"] = call): Objection[] => [
+  const object = (code: string, message: string, at: ReasonToSkip["at"] = call): ReasonToSkip[] => [
     { at, code, message },
   ];
   const printer = index.states.at(call).find(({ render }) => render.path !== path);
@@ -182,7 +182,11 @@ function propose(pieces: readonly [Piece, ...Piece[]], move: Move, context: Cont
     [...cuts, ...includes.map((each) => withoutGapAtTop(each, cuts)), written, ...followed.edits],
     {
       unsafe: doubt && explain(doubt, context),
-      notes: [...orderNotes(tree, move, includes), ...leaningNotes(tree, move), ...(isUpward ? [left] : [])],
+      notes: [
+        ...orderNotes(tree, move, includes),
+        ...missingIncludeNotes(tree, move),
+        ...(isUpward ? [left] : []),
+      ],
     },
   );
 }

@@ -10,7 +10,7 @@ import {
 } from "salt-codemod/internal";
 
 /** A reason to leave a state alone. One that is only a doubt makes the change unsafe. */
-export interface Objection extends Pick<Note, "at" | "code" | "message"> {
+export interface ReasonToSkip extends Pick<Note, "at" | "code" | "message"> {
   readonly isDoubt?: boolean;
 }
 
@@ -23,7 +23,7 @@ export interface Piece {
   /** With the lines of Jinja below that print into them. */
   readonly nodes: readonly YamlNode[];
   readonly enclosure: Enclosure;
-  readonly objections: readonly Objection[];
+  readonly objections: readonly ReasonToSkip[];
 }
 
 /** The calls that are picked in one file. Only those of one kind are taken together. */
@@ -104,7 +104,7 @@ function objectionIfContinued(
   nodes: readonly YamlNode[],
   enclosure: Enclosure,
   lines: PrintedLines,
-): Objection | undefined {
+): ReasonToSkip | undefined {
   const left = nodes
     .flatMap((node) => lines.continuationsOf(node))
     .find((site) => site.path !== nodes[0]?.path || !enclosure.holds(site));
@@ -133,7 +133,7 @@ function objectionsTo(
   isExact: boolean | undefined,
   keepsItsId: boolean,
   isClosed: boolean,
-): (Objection | false | undefined)[] {
+): (ReasonToSkip | false | undefined)[] {
   const at = { path, start };
   const { sideEffect, strandedAlias } = enclosure;
   return [

@@ -15,11 +15,11 @@ import {
   type Use,
   type YamlNode,
 } from "salt-codemod/internal";
-import { checkOptions, selectorFrom, selectorOptions } from "../generic/options.ts";
+import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
 import { cutStates } from "./cut.ts";
 import { lossesWith, lossOf } from "./gates.ts";
 import { mentionOf, warnOfHiddenRequisites } from "./hidden.ts";
-import { listOf, type Objection, type Piece, vanishing } from "./pieces.ts";
+import { listOf, type Piece, type ReasonToSkip, vanishing } from "./pieces.ts";
 import { References } from "./references.ts";
 import { type CallPlace, explain, piecesToCut, refuses, selectedIn } from "./selected.ts";
 
@@ -28,7 +28,7 @@ type Context = TransformContext<{ readonly withReferences: boolean }>;
 /** A piece, and what its removal takes. */
 interface Removal {
   readonly piece: Piece;
-  readonly objections: readonly Objection[];
+  readonly objections: readonly ReasonToSkip[];
   /** The references that go with it. */
   readonly uses: readonly Use[];
   /** The references whose names are wholly unknown. */

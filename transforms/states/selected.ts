@@ -12,7 +12,7 @@ import {
   siteKey,
   type TransformContext,
 } from "salt-codemod/internal";
-import { type Objection, Picked, type Piece } from "./pieces.ts";
+import { Picked, type Piece, type ReasonToSkip } from "./pieces.ts";
 
 export type CallPlace = Pick<Site, "path" | "start">;
 
@@ -71,7 +71,7 @@ export function piecesToCut(places: readonly CallPlace[], { tree, index }: Trans
 }
 
 export function explain(
-  { message, at }: Pick<Objection, "message" | "at">,
+  { message, at }: Pick<ReasonToSkip, "message" | "at">,
   { tree }: TransformContext,
 ): string {
   return `${message} (${describePlace(tree, at)})`;
@@ -80,7 +80,7 @@ export function explain(
 /** Refuses a piece if an objection is firm, and says whether it did. */
 export function refuses(
   piece: Piece,
-  objections: readonly Objection[],
+  objections: readonly ReasonToSkip[],
   verb: string,
   context: TransformContext,
 ): boolean {

@@ -1,7 +1,7 @@
 import { addTo, type Diagnostic, type StepReport } from "salt-codemod/internal";
 import { CHANGES_BEHAVIOUR } from "./behaviour.ts";
 import { REMOVED_MODULE } from "./left-salt.ts";
-import { NOT_FOLLOWED, NOT_YAML } from "./unreadable-files.ts";
+import { NOT_FOLLOWED, NOT_YAML } from "./rules/unreadable-files.ts";
 
 type Counted = Pick<Diagnostic, "transform" | "path">;
 

@@ -1,6 +1,6 @@
 import { covers } from "../../document/logic.ts";
-import type { DataNode } from "../../model/node.ts";
-import { GIVERS } from "../../model/template-variables.ts";
+import { CONTEXT_ARGUMENTS } from "../../model/states/template-variables.ts";
+import type { DataNode } from "../../model/values/node.ts";
 import { isAlwaysVerified, isForward, isRequisiteKeyword } from "../../salt/requisites.ts";
 import { GLOBAL_ARGUMENTS, managesFiles } from "../../salt/signature.ts";
 import { type Fix, type Place, respelling } from "../finding.ts";
@@ -75,7 +75,7 @@ function reportMisindented(shapes: Shapes, first: DataNode, second: DataNode, na
   const taken = [...GLOBAL_ARGUMENTS, ...(salt.signatureOf(called)?.names ?? [])];
   // These hand a template the arguments that they do not know, so the mistake may do no harm yet.
   const isHarmless =
-    GIVERS.includes(name) &&
+    CONTEXT_ARGUMENTS.includes(name) &&
     managesFiles(called) &&
     (first.parent?.nested ?? []).every(
       (each) => each === first || (each.name !== undefined && !taken.includes(each.name)),
@@ -90,7 +90,7 @@ function reportMisindented(shapes: Shapes, first: DataNode, second: DataNode, na
       code: "misindented-argument",
       severity: "warning",
       at: first,
-      inCrowd: isHarmless ? first.path : undefined,
+      nameInGroup: isHarmless ? first.path : undefined,
       message: `\`${second.key?.source}\` lines up with \`${name}\`, so Salt takes it for an argument of the state, and \`${name}\` for empty.${chance} Indent it by two more spaces`,
       fix: { kind: "indent", start: first.start, description: `indent the keys of ${name}`, unsafe },
     },

@@ -1,11 +1,11 @@
 import { memoized } from "../../base/maps.ts";
 import { nearestNames } from "../../base/suggest.ts";
-import { mayBeAmended, mayBeOverridden } from "../../model/amendments.ts";
-import { customModules } from "../../model/custom-modules.ts";
-import type { DataNode } from "../../model/node.ts";
-import { argumentsOf } from "../../model/printed-lines.ts";
-import type { State } from "../../model/states.ts";
-import { templatesMayRead } from "../../model/template-variables.ts";
+import { mayBeAmended, mayBeOverridden } from "../../model/states/amendments.ts";
+import { argumentsOf } from "../../model/states/printed-lines.ts";
+import type { State } from "../../model/states/states.ts";
+import { templatesMayRead } from "../../model/states/template-variables.ts";
+import { customModules } from "../../model/tree/custom-modules.ts";
+import type { DataNode } from "../../model/values/node.ts";
 import { isRequisiteKeyword, REQUISITE_KEYWORDS } from "../../salt/requisites.ts";
 import { GLOBAL_ARGUMENTS, loosest, PASSED_ON_ARGUMENTS, type Signature } from "../../salt/signature.ts";
 import type { Checker } from "../checker.ts";

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/maps.ts";
-import { isDeclared } from "../../model/order.ts";
-import type { State } from "../../model/states.ts";
+import { isDeclared } from "../../model/runs/order.ts";
+import type { State } from "../../model/states/states.ts";
 import type { Checker } from "../checker.ts";
 
 /** With an ID in more files than this, it is quicker to look through each one's run than to try every pair. */

@@ -2,10 +2,10 @@ import { stronglyConnected } from "../../base/graphs.ts";
 import { groupBy } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import { canCoexist, covers } from "../../document/logic.ts";
-import { mayBeOverridden } from "../../model/amendments.ts";
-import { describeCycle, nameOf, RunOrder, type Wait } from "../../model/order.ts";
-import { branchesOf } from "../../model/sure-targets.ts";
-import type { Use } from "../../model/uses.ts";
+import type { Use } from "../../model/references/uses.ts";
+import { describeCycle, nameOf, RunOrder, type Wait } from "../../model/runs/order.ts";
+import { mayBeOverridden } from "../../model/states/amendments.ts";
+import { branchesOf } from "../../model/states/sure-targets.ts";
 import type { Checker } from "../checker.ts";
 import type { Finding } from "../finding.ts";
 

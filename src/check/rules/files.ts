@@ -2,13 +2,13 @@
 
 import { posix } from "node:path";
 import { groupBy } from "../../base/maps.ts";
-import { mayBeOverridden } from "../../model/amendments.ts";
-import { isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../../model/location.ts";
-import { isCompiled } from "../../model/purposes.ts";
-import type { State } from "../../model/states.ts";
-import { isKnown } from "../../model/text.ts";
-import { isInOwnFolder, isNamedByBuild, mustResolve } from "../../model/unresolved.ts";
-import type { Use } from "../../model/uses.ts";
+import { isCompiled } from "../../model/references/purposes.ts";
+import { isInOwnFolder, isNamedByBuild, mustResolve } from "../../model/references/unresolved.ts";
+import type { Use } from "../../model/references/uses.ts";
+import { mayBeOverridden } from "../../model/states/amendments.ts";
+import type { State } from "../../model/states/states.ts";
+import { isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../../model/tree/location.ts";
+import { isKnown } from "../../model/values/text.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import { managesFiles } from "../../salt/signature.ts";
@@ -161,7 +161,7 @@ function reportMissing(checker: Checker, missing: Missing): void {
         severity: severityIf(isCertain && !mayBeBuilt && !/^(?:use|listen)|_in$/.test(via)),
         at: use,
         via,
-        inCrowd: isSlip || (isCertain && !mayBeBuilt) ? undefined : absolute,
+        nameInGroup: isSlip || (isCertain && !mayBeBuilt) ? undefined : absolute,
         message: `${isRelativeRequisite ? "a requisite takes no relative name" : lack}, so ${effectOf(use)}. ${remedy}`,
         fix:
           via !== "load" && (name.text === absolute || isRelativeRequisite)

@@ -1,6 +1,6 @@
 import { nearestNames } from "../../base/suggest.ts";
-import { mayBeOverridden } from "../../model/amendments.ts";
-import { customModules } from "../../model/custom-modules.ts";
+import { mayBeOverridden } from "../../model/states/amendments.ts";
+import { customModules } from "../../model/tree/custom-modules.ts";
 import extensions from "../../salt/data/extensions.json" with { type: "json" };
 import { type Loader, Vocabulary } from "../../salt/vocabulary.ts";
 import type { Checker } from "../checker.ts";

@@ -1,6 +1,6 @@
 // The patterns that a project has ruled out.
-import { formatOf, printsYaml } from "../../model/formats.ts";
-import type { HouseRule, SaltTree } from "../../model/tree.ts";
+import { formatOf, printsYaml } from "../../model/tree/formats.ts";
+import type { HouseRule, SaltTree } from "../../model/tree/tree.ts";
 import { matchesIn } from "../../salt/patterns/matches.ts";
 import type { Finding } from "../finding.ts";
 

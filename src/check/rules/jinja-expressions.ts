@@ -3,7 +3,7 @@ import { namePath } from "../../jinja/access.ts";
 import type { Expression, Template } from "../../jinja/ast.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { walkExpression } from "../../jinja/walk.ts";
-import { customJinjaNames, supplies } from "../../model/custom-modules.ts";
+import { customJinjaNames, supplies } from "../../model/tree/custom-modules.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean } from "../finding.ts";

@@ -3,8 +3,8 @@
 import type { Template } from "../../jinja/ast.ts";
 import { SourceError } from "../../jinja/source.ts";
 import { walkNodes } from "../../jinja/walk.ts";
-import { surelyRendered } from "../../model/purposes.ts";
-import type { Render } from "../../model/render.ts";
+import { surelyRendered } from "../../model/references/purposes.ts";
+import type { Render } from "../../model/render/render.ts";
 import type { Checker } from "../checker.ts";
 import { checkExpressions } from "./jinja-expressions.ts";
 import { checkLostSets } from "./lost-sets.ts";

@@ -3,7 +3,7 @@ import type { Template } from "../../jinja/ast.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { spansOver } from "../../jinja/source.ts";
 import { needsValue } from "../../jinja/undefined.ts";
-import type { MacroCall } from "../../model/render.ts";
+import type { MacroCall } from "../../model/render/render.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean } from "../finding.ts";
 

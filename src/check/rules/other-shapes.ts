@@ -1,5 +1,5 @@
-import type { DataNode } from "../../model/node.ts";
-import { isLoadedAsYaml } from "../../model/purposes.ts";
+import { isLoadedAsYaml } from "../../model/references/purposes.ts";
+import type { DataNode } from "../../model/values/node.ts";
 import type { Checker } from "../checker.ts";
 import { Forms } from "../forms.ts";
 

@@ -1,12 +1,12 @@
 // Requisites and extensions whose target is missing, or is not applied with them.
 import { groupBy } from "../../base/maps.ts";
 import { nearestNames } from "../../base/suggest.ts";
-import type { DataNode } from "../../model/node.ts";
-import { labelsOf } from "../../model/state-index.ts";
-import type { State } from "../../model/states.ts";
-import { isKnown, patternOf } from "../../model/text.ts";
-import { isInUnreadSls, targetLacking } from "../../model/unresolved.ts";
-import type { Use } from "../../model/uses.ts";
+import { isInUnreadSls, targetLacking } from "../../model/references/unresolved.ts";
+import type { Use } from "../../model/references/uses.ts";
+import { labelsOf } from "../../model/states/state-index.ts";
+import type { State } from "../../model/states/states.ts";
+import type { DataNode } from "../../model/values/node.ts";
+import { isKnown, patternOf } from "../../model/values/text.ts";
 import { isGlob, overlap, widenGlob } from "../../salt/globs.ts";
 import { isForward, isRequisiteKeyword, isReverse } from "../../salt/requisites.ts";
 import type { Checker } from "../checker.ts";

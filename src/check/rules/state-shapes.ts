@@ -1,6 +1,6 @@
 // What Salt's compiler verifies of an SLS before it runs any state.
 import { covers } from "../../document/logic.ts";
-import type { DataNode } from "../../model/node.ts";
+import type { DataNode } from "../../model/values/node.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import { plainScalarType } from "../../salt/scalars.ts";
 import type { Checker } from "../checker.ts";

@@ -1,7 +1,7 @@
 import { nearestNames } from "../../base/suggest.ts";
-import { mayBeOverridden } from "../../model/amendments.ts";
-import type { State } from "../../model/states.ts";
-import { GIVERS } from "../../model/template-variables.ts";
+import { mayBeOverridden } from "../../model/states/amendments.ts";
+import type { State } from "../../model/states/states.ts";
+import { CONTEXT_ARGUMENTS } from "../../model/states/template-variables.ts";
 import { plainScalarType } from "../../salt/scalars.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean, respelling } from "../finding.ts";
@@ -15,7 +15,7 @@ export function checkTemplating(checker: Checker, state: State): void {
   if (state.function !== "file.managed" || state.args("source").length === 0) return;
   for (const node of state.args()) {
     const { name = "" } = node;
-    if (node.isDead || (name !== "template" && !GIVERS.includes(name))) continue;
+    if (node.isDead || (name !== "template" && !CONTEXT_ARGUMENTS.includes(name))) continue;
     const [value] = node.written;
     const text = value && literalOf(value);
     const isUnknown =

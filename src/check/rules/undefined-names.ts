@@ -1,13 +1,13 @@
 import { nearestNames } from "../../base/suggest.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { needsValue } from "../../jinja/undefined.ts";
-import { closedRenders } from "../../model/closed-renders.ts";
-import { customJinjaNames } from "../../model/custom-modules.ts";
-import { daemonSettings } from "../../model/daemon-settings.ts";
-import { LOCATION_NAMES } from "../../model/location.ts";
-import { perTree } from "../../model/per-tree.ts";
-import { surelyRendered } from "../../model/purposes.ts";
-import type { Render, Unbound } from "../../model/render.ts";
+import { surelyRendered } from "../../model/references/purposes.ts";
+import { rendersWithKnownVariables } from "../../model/render/known-variables.ts";
+import type { Render, Unbound } from "../../model/render/render.ts";
+import { customJinjaNames } from "../../model/tree/custom-modules.ts";
+import { daemonSettings } from "../../model/tree/daemon-settings.ts";
+import { LOCATION_NAMES } from "../../model/tree/location.ts";
+import { perTree } from "../../model/tree/per-tree.ts";
 import { isTrue } from "../../salt/settings.ts";
 import type { Checker } from "../checker.ts";
 import { conditionsAt } from "../conditions.ts";
@@ -23,7 +23,7 @@ export function checkNames(checker: Checker): void {
   const { tree } = checker;
   if (allowsUndefined(tree)) return;
   for (const open of checker.renders) {
-    for (const { render, names, state } of closedRenders(tree, open)) {
+    for (const { render, names, state } of rendersWithKnownVariables(tree, open)) {
       const seen = new Set<string>();
       const files = render.trace.unbound.length > 0 ? surelyRendered(render) : undefined;
       for (const unbound of render.trace.unbound.filter(({ path }) => files?.has(path))) {

@@ -1,5 +1,5 @@
-import type { DataNode } from "../../model/node.ts";
-import type { Render } from "../../model/render.ts";
+import type { Render } from "../../model/render/render.ts";
+import type { DataNode } from "../../model/values/node.ts";
 import { printedNumber } from "../../salt/scalars.ts";
 import type { Checker } from "../checker.ts";
 

@@ -3,10 +3,19 @@ import { argumentAt, methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import { childrenOf } from "../../jinja/walk.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
-import { lookUp } from "../collections.ts";
 import { compoundPaths, targetPaths } from "../pillar/key-paths.ts";
-import { bareText, knownText, type PartialString, type Site, split } from "../text.ts";
-import { keyRoot, mapOf, onlyText, type Shape, textsOf, union, unknown, type Value } from "../value.ts";
+import { lookUp } from "../values/collections.ts";
+import { bareText, knownText, type PartialString, type Site, split } from "../values/text.ts";
+import {
+  keyRoot,
+  mapOf,
+  onlyText,
+  type Shape,
+  textsOf,
+  union,
+  unknown,
+  type Value,
+} from "../values/value.ts";
 import {
   DICT_METHODS,
   FOLLOWED,

@@ -2,8 +2,8 @@ import { methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import { ungrouped } from "../../jinja/walk.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
-import { filesLoadedAt } from "../render.ts";
-import type { SaltTree } from "../tree.ts";
+import { filesLoadedAt } from "../render/render.ts";
+import type { SaltTree } from "../tree/tree.ts";
 
 const addsNoKeys = ({ value }: CallArgument): boolean =>
   value.type === "Literal" || (value.type === "Dict" && value.pairs.length === 0);

@@ -4,9 +4,9 @@ import type { Expression, TemplateNode } from "../../jinja/ast.ts";
 import { holds } from "../../jinja/source.ts";
 import { namesIn, tagsOf, walkExpression, walkNodes } from "../../jinja/walk.ts";
 import type { SaltDocument } from "../../salt/document.ts";
-import { formatOf } from "../formats.ts";
-import type { Site } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import { formatOf } from "../tree/formats.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { Site } from "../values/text.ts";
 import { rootsIn } from "./roots.ts";
 import { searchKeys } from "./search.ts";
 

@@ -2,12 +2,12 @@
 import { memoized } from "../../base/maps.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
-import { lookUp } from "../collections.ts";
-import { defaultsFilesIn } from "../named-files.ts";
-import { loadNodes } from "../node.ts";
-import { split } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import { union, type Value } from "../value.ts";
+import { defaultsFilesIn } from "../references/named-files.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { lookUp } from "../values/collections.ts";
+import { loadNodes } from "../values/node.ts";
+import { split } from "../values/text.ts";
+import { union, type Value } from "../values/value.ts";
 import type { LookUp } from "./accesses.ts";
 
 const LOADS_URL = /^(?:slsutil\.renderer|cp\.get_file_str)$/;

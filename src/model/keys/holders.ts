@@ -2,8 +2,8 @@
 import { NONE } from "../../base/maps.ts";
 import { GAP } from "../../salt/globs.ts";
 import { couldPrint } from "../../salt/intent.ts";
-import { isKnown, type PartialString, patternOf, saysSomething } from "../text.ts";
-import type { KeyShape, ListShape, MapEntry, MapShape, Shape, Value } from "../value.ts";
+import { isKnown, type PartialString, patternOf, saysSomething } from "../values/text.ts";
+import type { KeyShape, ListShape, MapEntry, MapShape, Shape, Value } from "../values/value.ts";
 
 export type Store = "pillar" | "grains";
 

@@ -2,9 +2,9 @@ import { methodCall, namePath } from "../../jinja/access.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { walkExpression, walkNodes } from "../../jinja/walk.ts";
 import { prefilter } from "../../salt/prefilter.ts";
-import { perTree } from "../per-tree.ts";
-import type { Site } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { Site } from "../values/text.ts";
 
 type Place = Pick<Site, "path" | "start">;
 

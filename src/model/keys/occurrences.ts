@@ -1,21 +1,21 @@
 import { memoized } from "../../base/maps.ts";
 import type { Answer } from "../answer.ts";
-import { formatOf } from "../formats.ts";
-import type { Occurrence } from "../occurrences.ts";
-import { type Site, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import type { Occurrence } from "../occurrences/occurrences.ts";
+import { formatOf } from "../tree/formats.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { type Site, siteKey } from "../values/text.ts";
 import { keyFlow } from "./flow.ts";
 import { fit, type Store } from "./holders.ts";
-import { type Leftover, leftoversOf, writtenDefinitions } from "./leftovers.ts";
 import { spelledLookUps } from "./look-ups.ts";
+import { spellingKey } from "./path-segments.ts";
 import { pillarEntries } from "./pillar-entries.ts";
 import { type KeyDoubt, type KeyReference, KeyReferences, type Twin } from "./references.ts";
-import { spellingKey } from "./steps.ts";
+import { leftoversOf, type UntracedMention, writtenDefinitions } from "./untraced-mentions.ts";
 
 export interface KeySearch {
   readonly references: readonly KeyReference[];
   readonly doubts: readonly KeyDoubt[];
-  readonly leftovers: readonly Leftover[];
+  readonly leftovers: readonly UntracedMention[];
   readonly twins: readonly Twin[];
   /** Places of which too little is known to tell whether they have the key. */
   readonly unknown: readonly Site[];

@@ -1,7 +1,7 @@
-import { perTree } from "../per-tree.ts";
-import { isKnown } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import type { Use } from "../uses.ts";
+import type { Use } from "../references/uses.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { isKnown } from "../values/text.ts";
 
 /** The references to SLS files and templates that the tree lacks, as to a formula. Those may read any key. */
 export const outsideUses = perTree(({ index }): Use[] =>

@@ -1,10 +1,10 @@
-import type { Site } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { Site } from "../values/text.ts";
 import { entryAt } from "./entry-at.ts";
 import { keyFlow } from "./flow.ts";
 import { fit, type Holder, holdersOf, isPath, keysOf, type Store } from "./holders.ts";
+import { spellingOf, stepsOf } from "./path-segments.ts";
 import { type PillarEntry, pillarEntries } from "./pillar-entries.ts";
-import { spellingOf, stepsOf } from "./steps.ts";
 
 /**
  * What would notice that keys come or go under `above`: a test or a loop on one of their parents, or a definition

@@ -1,7 +1,7 @@
 // Every key that the tree puts into pillar, with its path.
 import { GAP } from "../../salt/globs.ts";
-import { perTree } from "../per-tree.ts";
-import type { MapEntry, MapShape } from "../value.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { MapEntry, MapShape } from "../values/value.ts";
 import { keyFlow, type PillarData } from "./flow.ts";
 import { below, type Holder, holdersOf, nameOf } from "./holders.ts";
 

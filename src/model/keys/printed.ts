@@ -1,6 +1,6 @@
 import { entriesAt, pillarSources } from "../pillar/key-entries.ts";
-import type { Site } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { Site } from "../values/text.ts";
 
 /** Where the renders of some pillar files get a key from, macros, fragments and loops over data included. */
 export function pillarSettersOf(

@@ -1,13 +1,13 @@
 // Which keys of pillar the tree's look-ups and loops reach.
 import { groupBy, once } from "../../base/maps.ts";
 import { GAP } from "../../salt/globs.ts";
-import { saysSomething } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import type { MapEntry } from "../value.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { saysSomething } from "../values/text.ts";
+import type { MapEntry } from "../values/value.ts";
 import type { MappingUse } from "./accesses.ts";
 import { keyFlow } from "./flow.ts";
 import { below, couldBe, entriesOf, type Holder, holdersOf, isPath, keysOf, within } from "./holders.ts";
-import { spellingKey, spellingOf, stepsOf } from "./steps.ts";
+import { spellingKey, spellingOf, stepsOf } from "./path-segments.ts";
 
 /** A tree of the paths that are read. */
 class Level {

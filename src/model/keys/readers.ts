@@ -1,23 +1,23 @@
 // Who reads a key of pillar, of a data file or of a Jinja mapping.
 import { addTo, memoized } from "../../base/maps.ts";
 import { placesNamingKey } from "../pillar/named-keys.ts";
-import { type Site, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import { type Datum, lineOf } from "./datum.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { type Site, siteKey } from "../values/text.ts";
 import { keyFlow } from "./flow.ts";
 import { couldBe, fit, isPath, keysOf } from "./holders.ts";
-import type { Root } from "./roots.ts";
-import { type Step, stepsOf } from "./steps.ts";
+import { type PathSegment, stepsOf } from "./path-segments.ts";
+import type { DataSource } from "./roots.ts";
+import { lineOf, type WrittenValue } from "./written-values.ts";
 
 export interface Keyed {
-  readonly root: Root;
-  readonly entry: Datum;
+  readonly root: DataSource;
+  readonly entry: WrittenValue;
 }
 
 /** The pillar key that a value lies at or under: its keys as far as the first list or Jinja. */
 export function pillarKeyOf(
-  { kind, above }: Root,
-  datum: Datum,
+  { kind, above }: DataSource,
+  datum: WrittenValue,
 ): { key: string[]; isWhole: boolean } | undefined {
   if (kind !== "pillar" || !above) return undefined;
   const line = lineOf(datum);
@@ -48,7 +48,7 @@ function pillarReaders(tree: SaltTree): (key: string) => Site[] {
   const lookUps = keyFlow(tree).accesses.filter((access) => access.kind === "look-up");
   return memoized((json: string) => {
     const key: string[] = JSON.parse(json);
-    const finds = ({ holders, name }: Step): boolean =>
+    const finds = ({ holders, name }: PathSegment): boolean =>
       holders.filter(isPath).some(({ kind, parts }) => {
         const isNamed = name === key.at(-1) || parts.at(-1) === key.at(-2);
         return (

@@ -2,9 +2,9 @@
 // so a default that is read through the same variable as pillar is the same key.
 import { addTo, closure } from "../../base/maps.ts";
 import { GAP } from "../../salt/globs.ts";
-import { type PartialString, type Site, saysSomething, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import type { MapEntry, MapShape, Value } from "../value.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { type PartialString, type Site, saysSomething, siteKey } from "../values/text.ts";
+import type { MapEntry, MapShape, Value } from "../values/value.ts";
 import type { LookUp, MappingUse } from "./accesses.ts";
 import { keyFlow } from "./flow.ts";
 import {
@@ -19,8 +19,8 @@ import {
   type Store,
   within,
 } from "./holders.ts";
+import { type PathSegment, type Spelling, spellingKey, spellingOf, stepsOf } from "./path-segments.ts";
 import { pillarEntries } from "./pillar-entries.ts";
-import { type Spelling, type Step, spellingKey, spellingOf, stepsOf } from "./steps.ts";
 
 export interface KeyReference {
   readonly at: Site;
@@ -28,7 +28,7 @@ export interface KeyReference {
   /** Absent where Jinja builds the name, or it is a keyword argument. */
   readonly spelling: Spelling | undefined;
   /** Absent for an entry of a mapping. */
-  readonly step?: Step;
+  readonly step?: PathSegment;
   readonly map?: MapShape;
 }
 
@@ -102,7 +102,7 @@ export class KeyReferences {
           (each.via === "target" && part.toLowerCase() === this.#name.toLowerCase()),
       ),
     );
-    const isSpelt = ({ name }: Step): boolean => name === this.#name;
+    const isSpelt = ({ name }: PathSegment): boolean => name === this.#name;
     this.#settle([
       ...this.#definitions(),
       ...uses.flatMap((use) => (use.kind === "merge" ? this.#mirrors(use) : [])),
@@ -183,7 +183,7 @@ export class KeyReferences {
     return parts.length === twin.length - 1 && fit([...parts, this.#name], twin) === "yes" ? twin : undefined;
   }
 
-  #tieOf(step: Step): Tie {
+  #tieOf(step: PathSegment): Tie {
     const { lookUp, level, holders } = step;
     const { at, via, path } = lookUp;
     const paths = holders.filter(isPath);

@@ -8,16 +8,16 @@ import type { SaltDocument } from "../../salt/document.ts";
 import { JinjaCode } from "../../salt/jinja-code.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
-import { type Format, printsYaml } from "../formats.ts";
-import { perTree } from "../per-tree.ts";
 import { includesUnderKeys } from "../pillar/includes.ts";
 import { pillarSources } from "../pillar/key-entries.ts";
-import type { SaltTree } from "../tree.ts";
-import { type Datum, jinjaDatum, topDatum, yamlDatum } from "./datum.ts";
+import { type Format, printsYaml } from "../tree/formats.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { jinjaDatum, topDatum, type WrittenValue, yamlDatum } from "./written-values.ts";
 
-export interface Root {
+export interface DataSource {
   readonly document: SaltDocument;
-  readonly datum: Datum;
+  readonly datum: WrittenValue;
   /** `variable`: a Jinja mapping or a `load_yaml` block. */
   readonly kind: "pillar" | "data" | "variable" | "argument";
   /** The keys above it. Absent where they are not known, as in a macro, so that only `**` leads to it. */
@@ -30,9 +30,9 @@ export interface Root {
   readonly call?: StateCall;
 }
 
-export function rootsIn(tree: SaltTree, document: SaltDocument, format: Format): Root[] {
+export function rootsIn(tree: SaltTree, document: SaltDocument, format: Format): DataSource[] {
   // Where a mapping has a key with its variable's name, a path means the key.
-  const isShadowed = ({ isByName, above, datum }: Root): boolean =>
+  const isShadowed = ({ isByName, above, datum }: DataSource): boolean =>
     isByName === true && datum.children().some(({ label }) => label === above?.[0]);
   return [
     ...(format.language === "yaml" ? yamlRoots(tree, document) : []),
@@ -51,7 +51,7 @@ export const isNested = (tree: SaltTree, path: string): boolean =>
 
 const isLoaded = (tag: Tag | undefined): boolean => /^load_(?:yaml|json)$/.test(tag?.name ?? "");
 
-function yamlRoots(tree: SaltTree, document: SaltDocument): Root[] {
+function yamlRoots(tree: SaltTree, document: SaltDocument): DataSource[] {
   const { path } = document;
   const role = tree.roleOf(path);
   if (role === "top" || path.endsWith(".top")) return [];
@@ -64,7 +64,7 @@ function yamlRoots(tree: SaltTree, document: SaltDocument): Root[] {
         .args()
         .filter(({ name }) => !isRequisiteKeyword(name))
         .map(
-          ({ node, name, item }): Root => ({
+          ({ node, name, item }): DataSource => ({
             document,
             datum: yamlDatum(node),
             kind: "argument",
@@ -77,7 +77,7 @@ function yamlRoots(tree: SaltTree, document: SaltDocument): Root[] {
     );
   const kind = isPillar ? "pillar" : "data";
   const isJson = path.endsWith(".json") || /^\ufeff?#!.*\bjson\b/.test(document.source);
-  return document.outline.bodies.flatMap((body): Root[] => {
+  return document.outline.bodies.flatMap((body): DataSource[] => {
     if (isLoaded(body.scope?.tag) || !printsYaml(tree, document, body)) return [];
     const datum = topDatum(document, body, isPillar ? "include" : undefined);
     const [first] = document.roots(body);
@@ -89,12 +89,18 @@ function yamlRoots(tree: SaltTree, document: SaltDocument): Root[] {
   });
 }
 
-function blockRoots(document: SaltDocument): Root[] {
-  return document.outline.bodies.flatMap((body): Root[] => {
+function blockRoots(document: SaltDocument): DataSource[] {
+  return document.outline.bodies.flatMap((body): DataSource[] => {
     const { scope } = body;
     if (!scope || !isLoaded(scope.tag)) return [];
     const isJson = scope.tag.name === "load_json";
-    const root: Root = { document, datum: topDatum(document, body), kind: "variable", above: [], isJson };
+    const root: DataSource = {
+      document,
+      datum: topDatum(document, body),
+      kind: "variable",
+      above: [],
+      isJson,
+    };
     return [root, { ...root, above: [scope.name ?? ""], isByName: true }];
   });
 }
@@ -102,9 +108,9 @@ function blockRoots(document: SaltDocument): Root[] {
 const isCollection = ({ type }: Expression): boolean =>
   type === "Dict" || type === "List" || type === "Tuple";
 
-function jinjaRoots(document: SaltDocument): Root[] {
+function jinjaRoots(document: SaltDocument): DataSource[] {
   const code = JinjaCode.of(document);
-  const roots: Root[] = [];
+  const roots: DataSource[] = [];
   const isInCollection = (node: Expression): boolean => {
     const parent = code.parentOf(node);
     return parent !== undefined && (isCollection(parent) || isInCollection(parent));
@@ -114,7 +120,7 @@ function jinjaRoots(document: SaltDocument): Root[] {
       walkExpression(expression, (node) => {
         const parent = code.parentOf(node);
         if (!isCollection(node) || (parent && isCollection(parent))) return;
-        const root: Root = {
+        const root: DataSource = {
           document,
           datum: jinjaDatum(document, node),
           kind: "variable",
@@ -129,7 +135,12 @@ function jinjaRoots(document: SaltDocument): Root[] {
 }
 
 /** A path starts at the brace, or with the variable that the mapping goes into. */
-function rootsOfValue(root: Root, node: Expression, parent: Expression | undefined, tag: Tag): Root[] {
+function rootsOfValue(
+  root: DataSource,
+  node: Expression,
+  parent: Expression | undefined,
+  tag: Tag,
+): DataSource[] {
   const method = parent && methodCall(parent);
   const [first] = tag.expressions;
   const target = method?.name === "update" ? method.object : tag.name === "set" ? first : undefined;
@@ -139,9 +150,9 @@ function rootsOfValue(root: Root, node: Expression, parent: Expression | undefin
   const table = args.find(({ keyword }, at) => (keyword ? keyword === "lookup_dict" : at === 0));
   const isTable = called.endsWith(".filter_by") && table !== undefined && ungrouped(table.value) === node;
   const isPartial = parent !== undefined && parent.type !== "Conditional" && !isTable;
-  const own: Root = { ...root, above: [], isPartial };
+  const own: DataSource = { ...root, above: [], isPartial };
   if (!name) return [own];
-  const named: Root = { ...own, above: name, isByName: true };
+  const named: DataSource = { ...own, above: name, isByName: true };
   if (!isTable) {
     const isMerged = method?.name === "update" || /\.(?:get|filter_by|merge|update)$/.test(called);
     return isPartial && !isMerged && parent?.type !== "Filter" ? [own] : [own, named];

@@ -1,33 +1,33 @@
 // Follows a path such as `users:*:shell` through data.
 import { addTo } from "../../base/maps.ts";
 import { couldPrint } from "../../salt/intent.ts";
-import { type Datum, isAlwaysThere } from "./datum.ts";
-import type { Root } from "./roots.ts";
+import type { DataSource } from "./roots.ts";
+import { isAlwaysThere, type WrittenValue } from "./written-values.ts";
 
 export const isWildcard = (part: string | undefined): boolean => part === "*" || part === "**";
 
 /** A value at which a path ends, or can be followed no further. */
-export interface Spot {
-  readonly root: Root;
-  readonly holder: Datum;
+export interface PathMatch {
+  readonly root: DataSource;
+  readonly holder: WrittenValue;
   /** How many parts of the path lead to `holder`. */
   readonly depth: number;
   /** The children that the last part names. */
-  readonly found: readonly Datum[];
+  readonly found: readonly WrittenValue[];
   /** Whether Jinja may print the next key here unseen. */
   readonly isOpen: boolean;
 }
 
 /** Data that the path may lead into, and that cannot be edited by it. */
 export interface Doubt {
-  readonly at: Datum;
+  readonly at: WrittenValue;
   readonly cause: "printed" | "merged" | "shared" | "position" | "item";
   /** It is about the last part, and the path has a spot there. */
   readonly isAtEnd: boolean;
 }
 
 /** How many parts of a path may lead to a root. */
-function depthsAt({ above, isByName }: Root, parts: readonly string[]): number[] {
+function depthsAt({ above, isByName }: DataSource, parts: readonly string[]): number[] {
   if (!above) return parts[0] === "**" ? [0] : [];
   if (isByName) {
     const from = Number(parts[0] === "**");
@@ -44,23 +44,23 @@ function depthsAt({ above, isByName }: Root, parts: readonly string[]): number[]
 }
 
 export function searchKeys(
-  roots: readonly Root[],
+  roots: readonly DataSource[],
   parts: readonly string[],
-): { spots: Spot[]; doubts: Doubt[] } {
-  const spots: Spot[] = [];
+): { spots: PathMatch[]; doubts: Doubt[] } {
+  const spots: PathMatch[] = [];
   const doubts: Doubt[] = [];
-  const visited = new Map<Datum, number[]>();
+  const visited = new Map<WrittenValue, number[]>();
 
-  function visit(root: Root, holder: Datum, depth: number): void {
+  function visit(root: DataSource, holder: WrittenValue, depth: number): void {
     const part = parts[depth];
     if (part === undefined || visited.get(holder)?.includes(depth)) return;
     addTo(visited, holder, depth);
     const isAtEnd = depth === parts.length - 1;
     // Any Jinja could print any key, so that is worth saying only once a name has led here.
     const isLedTo = parts[depth - 1] !== "**" && !parts.slice(0, depth).every(isWildcard);
-    const doubt = (at: Datum, cause: Doubt["cause"]): void =>
+    const doubt = (at: WrittenValue, cause: Doubt["cause"]): void =>
       void doubts.push({ at, cause, isAtEnd: isAtEnd && at.shape !== "hidden" });
-    const isOwn = (child: Datum): boolean => {
+    const isOwn = (child: WrittenValue): boolean => {
       const isShared = child.isShared && depth > 0 && !isWildcard(parts[depth - 1]);
       if (isShared) doubts.push({ at: child, cause: "shared", isAtEnd: false });
       return !isShared;

@@ -1,9 +1,8 @@
 import { saltFunctionOf } from "../../salt/salt-function.ts";
-// biome-ignore lint/style/noRestrictedImports: this is the model's index, and not the package's
-import type { TreeIndex } from "../index.ts";
-import type { Render } from "../render.ts";
-import type { PartialString, Site } from "../text.ts";
-import { textsOf } from "../value.ts";
+import type { Render } from "../render/render.ts";
+import type { TreeIndex } from "../tree-index.ts";
+import type { PartialString, Site } from "../values/text.ts";
+import { textsOf } from "../values/value.ts";
 
 /** A place where Jinja loads a file as data. The name of a deployed file leads to no `files`. */
 export interface DataLoad extends Site {

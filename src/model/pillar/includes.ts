@@ -1,9 +1,9 @@
-import { lookUp } from "../collections.ts";
-import { isReadableSls } from "../entries.ts";
-import { knownText } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import type { Use } from "../uses.ts";
-import type { Value } from "../value.ts";
+import type { Use } from "../references/uses.ts";
+import { isReadableSls } from "../render/entries.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { lookUp } from "../values/collections.ts";
+import { knownText } from "../values/text.ts";
+import type { Value } from "../values/value.ts";
 
 /** The items of a pillar file's `include`, those that its macros and fragments print too. */
 export function includesOf(tree: SaltTree, path: string): Use[] {

@@ -1,13 +1,13 @@
 import { covers } from "../../document/logic.ts";
 import { couldPrint } from "../../salt/intent.ts";
-import { isReadableSls } from "../entries.ts";
-import type { NameValue } from "../name-value.ts";
-import type { DataNode } from "../node.ts";
-import { perTree } from "../per-tree.ts";
-import type { Render } from "../render.ts";
-import { isKnown, patternOf, type Site, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import type { Use } from "../uses.ts";
+import type { Use } from "../references/uses.ts";
+import { isReadableSls } from "../render/entries.ts";
+import type { Render } from "../render/render.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { NameValue } from "../values/name-value.ts";
+import type { DataNode } from "../values/node.ts";
+import { isKnown, patternOf, type Site, siteKey } from "../values/text.ts";
 import { nestingKeysOf } from "./includes.ts";
 
 /** A pillar file's render, under one of the keys that includes put it under. */

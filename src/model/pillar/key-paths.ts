@@ -1,7 +1,7 @@
 import { couldMatch, GAP } from "../../salt/globs.ts";
 import { couldPrint } from "../../salt/intent.ts";
 import type { Store } from "../keys/holders.ts";
-import { knownText, type PartialString, patternOf, saysSomething, slice, split } from "../text.ts";
+import { knownText, type PartialString, patternOf, saysSomething, slice, split } from "../values/text.ts";
 
 /** Whether a path could be the key, or lie above or below it. One that Jinja prints all of does not count. */
 export function overlapsKey(path: readonly string[], key: readonly string[]): boolean {

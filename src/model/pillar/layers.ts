@@ -3,9 +3,9 @@ import { groupBy } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import { isTrue, masterSettings } from "../../salt/settings.ts";
 import type { Target } from "../../salt/target.ts";
-import { isKnown, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import type { Use } from "../uses.ts";
+import type { Use } from "../references/uses.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { isKnown, siteKey } from "../values/text.ts";
 import { includesOf, nestingKeysOf } from "./includes.ts";
 import { readTop } from "./top-targets.ts";
 

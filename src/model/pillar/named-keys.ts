@@ -3,12 +3,12 @@ import { memoized } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
 import type { Store } from "../keys/holders.ts";
 import { GRAIN_BY_PATH } from "../keys/operations.ts";
-import type { NameValue } from "../name-value.ts";
-import type { DataNode } from "../node.ts";
-import type { Render } from "../render.ts";
-import type { State } from "../states.ts";
-import { type PartialString, type Site, siteKey, slice, split } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import type { Render } from "../render/render.ts";
+import type { State } from "../states/states.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { NameValue } from "../values/name-value.ts";
+import type { DataNode } from "../values/node.ts";
+import { type PartialString, type Site, siteKey, slice, split } from "../values/text.ts";
 import { matcherReads, overlapsKey, type SpeltPath, targetPaths } from "./key-paths.ts";
 
 export interface NamedPath extends SpeltPath {

@@ -4,10 +4,10 @@ import type { Expression } from "../../jinja/ast.ts";
 import { Bindings } from "../../jinja/scopes.ts";
 import { ungrouped } from "../../jinja/walk.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
-import type { Frame } from "../frame.ts";
-import type { Variant } from "../render.ts";
-import type { FileSummary } from "../summary.ts";
-import { type PillarLookup, type Shape, textsOf, type Value } from "../value.ts";
+import type { Frame } from "../render/frame.ts";
+import type { Variant } from "../render/render.ts";
+import type { FileSummary } from "../tree/summary.ts";
+import { type PillarLookup, type Shape, textsOf, type Value } from "../values/value.ts";
 import { type MapExport, type PillarOrigin, pathsTowards, type RoutedKey, withReplaced } from "./origins.ts";
 
 interface Observed {

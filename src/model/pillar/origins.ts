@@ -1,5 +1,5 @@
 import type { Expression } from "../../jinja/ast.ts";
-import type { KeyShape, MapShape, Shape, Value } from "../value.ts";
+import type { KeyShape, MapShape, Shape, Value } from "../values/value.ts";
 
 /** A variable that other files import, and that holds a mapping above the key. */
 export interface MapExport {

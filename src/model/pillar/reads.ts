@@ -1,9 +1,9 @@
 import { memoized } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
-import type { Render } from "../render.ts";
-import { siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import type { Render } from "../render/render.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { siteKey } from "../values/text.ts";
 import { overlapsKey } from "./key-paths.ts";
 import { Observations } from "./observations.ts";
 import type { MapExport } from "./origins.ts";

@@ -1,13 +1,13 @@
 import { addTo, closure, groupBy, memoized } from "../../base/maps.ts";
-import { lookUp } from "../collections.ts";
-import { type Fetch, fetchesIn } from "../fetches.ts";
-import { type DataNode, dataTagsIn } from "../node.ts";
-import type { Render } from "../render.ts";
-import { linksOf } from "../state-links.ts";
-import type { State } from "../states.ts";
-import { isWithin, knownText, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import { union, type Value } from "../value.ts";
+import { type Fetch, fetchesIn } from "../references/fetches.ts";
+import type { Render } from "../render/render.ts";
+import { linksOf } from "../states/state-links.ts";
+import type { State } from "../states/states.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { lookUp } from "../values/collections.ts";
+import { type DataNode, dataTagsIn } from "../values/node.ts";
+import { isWithin, knownText, siteKey } from "../values/text.ts";
+import { union, type Value } from "../values/value.ts";
 
 export const contextsOf = (state: State): DataNode[] => [...state.args("context"), ...state.args("defaults")];
 

@@ -2,10 +2,10 @@ import { groupBy, memoized } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import type { YamlNode } from "../../document/node.ts";
 import { Target } from "../../salt/target.ts";
-import type { DataNode } from "../node.ts";
-import { isKnown, type Site, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import type { Use } from "../uses.ts";
+import type { Use } from "../references/uses.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { DataNode } from "../values/node.ts";
+import { isKnown, type Site, siteKey } from "../values/text.ts";
 
 /** A target that a top file prints, wherever it is written. */
 export interface TopTarget {

@@ -4,10 +4,10 @@ import { posix } from "node:path";
 import { memoized } from "../../base/maps.ts";
 import { fnmatch } from "../../salt/globs.ts";
 import { foldersOf, isDocumentation, isTopFile } from "../../salt/paths.ts";
-import { daemonConfigs } from "../daemon-settings.ts";
-import { perTree } from "../per-tree.ts";
-import { isReaction } from "../purposes.ts";
-import type { SaltTree } from "../tree.ts";
+import { isReaction } from "../references/purposes.ts";
+import { daemonConfigs } from "../tree/daemon-settings.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
 
 /** Locations that Salt finds by itself: custom modules, saltcheck's tests and Windows package definitions. */
 const FOUND_BY_SALT = /^_[a-z]+\/|(?:^|\/)saltcheck-tests\/|^win\/repo(?:-ng)?\//;

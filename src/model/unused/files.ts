@@ -2,24 +2,24 @@
 import { memoized } from "../../base/maps.ts";
 import { locator } from "../../jinja/source.ts";
 import { searchableText } from "../../salt/files.ts";
-import { perTree } from "../per-tree.ts";
-import type { SaltTree } from "../tree.ts";
-import type { Use } from "../uses.ts";
+import type { Use } from "../references/uses.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { isWhollyUnknown, type ReferenceEdge, ReferenceLeads } from "./edges.ts";
 import { entryPoints, saltFiles } from "./entry-points.ts";
-import { isWhollyUnknown, type Lead, ReferenceLeads } from "./leads.ts";
-import { TextLeads } from "./text-leads.ts";
+import { TextLeads } from "./text-edges.ts";
 import type { Unused } from "./unused.ts";
 
 /** Each file that is reached, with the first lead to it. A start has none. */
-type Reached = Map<string, Lead | undefined>;
+type Reached = Map<string, ReferenceEdge | undefined>;
 
 /** Adds what the leads from some files go to, and from those. */
 function follow(
   reached: Reached,
   starts: Iterable<string>,
-  leadsOf: (path: string) => readonly Lead[],
+  leadsOf: (path: string) => readonly ReferenceEdge[],
 ): void {
-  const taken = new Set<Lead["files"]>();
+  const taken = new Set<ReferenceEdge["files"]>();
   const pending = new Set(starts);
   for (const path of pending) {
     if (!reached.has(path)) reached.set(path, undefined);
@@ -34,8 +34,8 @@ function follow(
 const reachOf = perTree((tree) => {
   const [references, texts] = [new ReferenceLeads(tree), new TextLeads(tree)];
   const referencesFrom = memoized((path: string) => references.from(path));
-  const sureLeads = (path: string): Lead[] => referencesFrom(path).filter(({ doubt }) => !doubt);
-  const allLeads = (path: string): Lead[] => [...referencesFrom(path), ...texts.from(path)];
+  const sureLeads = (path: string): ReferenceEdge[] => referencesFrom(path).filter(({ doubt }) => !doubt);
+  const allLeads = (path: string): ReferenceEdge[] => [...referencesFrom(path), ...texts.from(path)];
   const used: Reached = new Map();
   follow(used, entryPoints(tree), sureLeads);
 
@@ -57,7 +57,7 @@ const reachOf = perTree((tree) => {
 export function unusedFiles(tree: SaltTree): Unused[] {
   const { used, possible } = reachOf(tree);
   const locatorOf = memoized((path: string) => locator(searchableText(tree, path)));
-  const describe = ({ at: { path, start }, doubt }: Lead): string => {
+  const describe = ({ at: { path, start }, doubt }: ReferenceEdge): string => {
     const place = tree.links.has(path) ? path : `${path}:${locatorOf(path)(start).line}`;
     return `${place} ${doubt ?? "names it, and may be in use"}`;
   };
@@ -89,7 +89,7 @@ export function unknownReferences(tree: SaltTree): Use[] {
 }
 
 /** What some files may need, directly or not, each with the place that names it. */
-export function neededBy(tree: SaltTree, paths: readonly string[]): Map<string, Lead["at"]> {
+export function neededBy(tree: SaltTree, paths: readonly string[]): Map<string, ReferenceEdge["at"]> {
   const { possible, allLeads } = reachOf(tree);
   const reached: Reached = new Map([...possible.keys()].map((path) => [path, undefined]));
   follow(

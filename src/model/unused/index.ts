@@ -1,4 +1,4 @@
-import type { SaltTree } from "../tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
 import { unusedFiles } from "./files.ts";
 import { unusedKeys } from "./keys.ts";
 import type { Unused, UnusedKind } from "./unused.ts";

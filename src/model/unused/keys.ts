@@ -6,11 +6,11 @@ import { isSaltsKey } from "../../salt/own-keys.ts";
 import { isDocumentation, isPillarExample } from "../../salt/paths.ts";
 import { keysOf } from "../keys/holders.ts";
 import { formulaFor, hasOwnStates, outsideUses } from "../keys/outside.ts";
+import { spellingOf } from "../keys/path-segments.ts";
 import { type PillarEntry, pillarEntries } from "../keys/pillar-entries.ts";
 import { ReachedKeys } from "../keys/reached.ts";
-import { spellingOf } from "../keys/steps.ts";
-import { isKnown, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { isKnown, siteKey } from "../values/text.ts";
 import type { Unused } from "./unused.ts";
 
 /** The keys of pillar files that nothing reads. What is under such a key is not listed again. */

@@ -1,4 +1,4 @@
-import type { Site } from "../text.ts";
+import type { Site } from "../values/text.ts";
 
 export const UNUSED_KINDS = ["sls", "file", "key", "macro", "variable", "import"] as const;
 export type UnusedKind = (typeof UNUSED_KINDS)[number];

@@ -1,10 +1,10 @@
 import { locator } from "../../jinja/source.ts";
 import { isTopFile } from "../../salt/paths.ts";
-import { mayHaveEffect, namesAt } from "../mutations.ts";
-import type { SaltTree } from "../tree.ts";
+import { mayHaveEffect, namesAt } from "../readers/mutations.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { contextProvidersIn } from "../variables/context-providers.ts";
 import { unseenReaders } from "../variables/doubts.ts";
 import { jinjaFiles } from "../variables/files.ts";
-import { giversIn } from "../variables/givers.ts";
 import { namesakesIn } from "../variables/namesakes.ts";
 import { type BoundWord, bySite, isExported } from "../variables/words.ts";
 import type { Unused, UnusedKind } from "./unused.ts";
@@ -41,7 +41,7 @@ function doubtAbout(tree: SaltTree, word: BoundWord, hasTop: boolean): string | 
   const files = jinjaFiles(tree);
   const [reader] = unseenReaders(tree, word);
   if (reader) return `${reader.path}:${locator(tree.read(reader.path))(reader.start).line}: ${reader.reason}`;
-  if (giversIn(tree).isCopied(path)) return "a state copies its file as it is";
+  if (contextProvidersIn(tree).isCopied(path)) return "a state copies its file as it is";
   const bindings = files.byPath.get(path)?.bindings;
   if (
     via !== "macro" &&
@@ -49,7 +49,7 @@ function doubtAbout(tree: SaltTree, word: BoundWord, hasTop: boolean): string | 
     mayHaveEffect(binding.node, bindings, (read) => !isOnlyRead(tree, { ...read, path }))
   )
     return "it may be set for the sake of what its call does";
-  const isLibrary = !path.endsWith(".sls") && giversIn(tree).ofTemplate(path).length === 0;
+  const isLibrary = !path.endsWith(".sls") && contextProvidersIn(tree).ofTemplate(path).length === 0;
   if (!isLibrary || !isExported(word)) return undefined;
   if (files.loadersOf(path).length === 0)
     return "nothing in the tree loads its file, so another tree may import it";

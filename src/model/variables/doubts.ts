@@ -3,13 +3,13 @@ import { addTo, memoized } from "../../base/maps.ts";
 import { spanAt } from "../../jinja/source.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
-import { loadsInContents } from "../contents.ts";
-import { REACTOR_NAMES } from "../entries.ts";
-import { perTree } from "../per-tree.ts";
-import { isWithin, type Site } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import { REACTOR_NAMES } from "../render/entries.ts";
+import { loadsInContents } from "../states/contents.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { isWithin, type Site } from "../values/text.ts";
+import { contextProvidersIn } from "./context-providers.ts";
 import { jinjaFiles, type LoadTag, runsAt } from "./files.ts";
-import { giversIn } from "./givers.ts";
 import { calledBy, nameOfMacro, namesakesIn, readsOf } from "./namesakes.ts";
 import {
   type BoundWord,
@@ -17,9 +17,9 @@ import {
   isExported,
   isModule,
   type KeyWord,
+  type NameOccurrence,
   type ReadWord,
   type VariableDoubt,
-  type Word,
 } from "./words.ts";
 
 /** Where a text has a name as a word. */
@@ -43,14 +43,14 @@ export function unseenReaders(tree: SaltTree, word: BoundWord | KeyWord): Variab
 const blindReaders = perTree((tree) =>
   memoized((name: string) => {
     const files = jinjaFiles(tree);
-    const found = new Map<Word, VariableDoubt[]>();
-    const add = (at: Site, offset: number, reason: string, accept = (_: Word) => true): void => {
+    const found = new Map<NameOccurrence, VariableDoubt[]>();
+    const add = (at: Site, offset: number, reason: string, accept = (_: NameOccurrence) => true): void => {
       for (const word of namesakesIn(tree)(name).visibleAt(name, at.path, offset).filter(accept))
         addTo(found, word, doubtAt(at, reason));
     };
     for (const load of files.incomplete()) {
       // A library that is imported with the context reads settings from it, and not its importer's macros or imports.
-      const accept = ({ via }: Word): boolean =>
+      const accept = ({ via }: NameOccurrence): boolean =>
         load.node.type !== "Import" || !/^(?:macro|from|import)$/.test(via);
       if (load.node.withContext)
         add(load, runsAt(load), "this hands it to a file that is not in the tree", accept);
@@ -69,7 +69,7 @@ function unseenTemplates(tree: SaltTree, key: KeyWord): VariableDoubt[] {
   const { broken } = jinjaFiles(tree);
   const inFiles = (paths: readonly string[]): Site[] =>
     paths.flatMap((path) => siteOfWord(path, searchableText(tree, path), key.name));
-  return giversIn(tree)
+  return contextProvidersIn(tree)
     .ofKey(key)
     .flatMap(({ hiddenTemplates, foreign, templates, contents }) => [
       ...hiddenTemplates.map((at) => doubtAt(at, "this template is given it, and is not in the tree")),
@@ -112,7 +112,7 @@ function unseenImporters(tree: SaltTree, { name, path }: BoundWord): VariableDou
     text.includes(GAP)
       ? path.endsWith(text.slice(text.lastIndexOf(GAP) + 1))
       : `/${path}`.endsWith(`/${text.replace(/^[./]*\//, "")}`);
-  const asked = (module: BoundWord): Word[] =>
+  const asked = (module: BoundWord): NameOccurrence[] =>
     readsOf(tree, module).filter(({ use }) => use === undefined || typeof use === "object");
   const modulesOf = (load: LoadTag): BoundWord[] =>
     load.node.type === "Import"
@@ -180,7 +180,7 @@ export function unseenGivers(tree: SaltTree, read: ReadWord): VariableDoubt[] {
   const files = jinjaFiles(tree);
   const entries = namesakesIn(tree)(name).outsideOf(read)?.entries ?? [];
   const hidden = entries
-    .flatMap((entry) => giversIn(tree).ofTemplate(entry))
+    .flatMap((entry) => contextProvidersIn(tree).ofTemplate(entry))
     .flatMap(({ hiddenKeys }) =>
       hiddenKeys.map((at) => doubtAt(at, "this may give it too, by keys that Jinja prints")),
     );
@@ -195,7 +195,7 @@ export function unseenGivers(tree: SaltTree, read: ReadWord): VariableDoubt[] {
       const isSls = entry.endsWith(".sls");
       if (isSls && REACTOR_NAMES.has(name) && !tree.index.runs.isNamed(entry))
         return doubtAt(read, `Salt gives it, if ${entry} is a reactor`);
-      if (isSls || giversIn(tree).ofTemplate(entry).length + files.loadersOf(entry).length > 0)
+      if (isSls || contextProvidersIn(tree).ofTemplate(entry).length + files.loadersOf(entry).length > 0)
         return calls
           .filter((use) => use.at.style === "jinja" && isRendering(tree, use))
           .map((at) => doubtAt(at, `this may render ${entry}, and give it`));

@@ -5,12 +5,12 @@ import { BEYOND, SourceError, spanAt } from "../../jinja/source.ts";
 import { walkNodes } from "../../jinja/walk.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
-import { perTree } from "../per-tree.ts";
-import type { Entry, Load } from "../render.ts";
-import { isKnown, type Site, saysSomething } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
-import { giversIn } from "./givers.ts";
-import { type Word, wordsIn } from "./words.ts";
+import type { Entry, Load } from "../render/render.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { isKnown, type Site, saysSomething } from "../values/text.ts";
+import { contextProvidersIn } from "./context-providers.ts";
+import { type NameOccurrence, wordsIn } from "./words.ts";
 
 type LoadNode = Extract<Statement, { template: Expression }>;
 
@@ -38,7 +38,7 @@ class JinjaFiles {
   readonly byPath = new Map<string, JinjaFile>();
   /** Those that Jinja rejects. */
   readonly broken: string[] = [];
-  readonly #words = new Map<string, Word[]>();
+  readonly #words = new Map<string, NameOccurrence[]>();
   readonly #loaders = new Map<string, LoadTag[]>();
   readonly #tags = new Map<Statement, LoadTag>();
   readonly #tree: SaltTree;
@@ -46,7 +46,9 @@ class JinjaFiles {
   constructor(tree: SaltTree) {
     this.#tree = tree;
     const { renders: known, loads: graph } = tree.index;
-    const templates = giversIn(tree).templates.filter((path) => /\{[{%]/.test(searchableText(tree, path)));
+    const templates = contextProvidersIn(tree).templates.filter((path) =>
+      /\{[{%]/.test(searchableText(tree, path)),
+    );
     const renders = [...known, ...templates.map((path) => graph.renderer.of(path))];
     const loads = groupBy(new Set(renders.flatMap(({ trace }) => trace.loads)), ({ at }) => at.path);
     const entries = new Map<string, Entry>();
@@ -105,7 +107,7 @@ class JinjaFiles {
     return { files, missing: [...new Set(texts.map(({ text }) => text))] };
   }
 
-  wordsNamed(name: string): readonly Word[] {
+  wordsNamed(name: string): readonly NameOccurrence[] {
     return this.#words.get(name) ?? [];
   }
 

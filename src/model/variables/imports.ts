@@ -1,9 +1,9 @@
 // What an import does, apart from the names that it binds.
 import { closure, memoized } from "../../base/maps.ts";
-import { actsOutside, mutationsIn } from "../mutations.ts";
-import { perTree } from "../per-tree.ts";
-import type { Site } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import { actsOutside, mutationsIn } from "../readers/mutations.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { Site } from "../values/text.ts";
 import { jinjaFiles } from "./files.ts";
 
 /** Whether files are known to import one for its names, and nothing takes what it prints. */

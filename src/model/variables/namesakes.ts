@@ -2,27 +2,34 @@ import { addTo, closure, groupBy, memoized, once } from "../../base/maps.ts";
 import type { TemplateNode } from "../../jinja/ast.ts";
 import type { NameScope, ScopeMap } from "../../jinja/name-scopes.ts";
 import { BEYOND } from "../../jinja/source.ts";
-import { perTree } from "../per-tree.ts";
-import type { SaltTree } from "../tree.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { contextProvidersIn } from "./context-providers.ts";
 import { jinjaFiles, runsAt } from "./files.ts";
-import { giversIn } from "./givers.ts";
-import { type BoundWord, type ImportTag, isExported, isModule, type ReadWord, type Word } from "./words.ts";
+import {
+  type BoundWord,
+  type ImportTag,
+  isExported,
+  isModule,
+  type NameOccurrence,
+  type ReadWord,
+} from "./words.ts";
 
 /** Where a name gets its value, if its own file gives it none. */
 interface Outside {
-  readonly definitions: readonly Word[];
+  readonly definitions: readonly NameOccurrence[];
   /** The files whose variables from Salt, or from a state, it sees. */
   readonly entries: readonly string[];
 }
 
 /** Words that are taken to have one name, and the definitions among them that each may mean. */
 export class Namesakes {
-  readonly words: readonly Word[];
+  readonly words: readonly NameOccurrence[];
   readonly #tree: SaltTree;
-  readonly #all: ReadonlySet<Word>;
+  readonly #all: ReadonlySet<NameOccurrence>;
   readonly #byScope: Map<NameScope, BoundWord[]>;
 
-  constructor(tree: SaltTree, words: readonly Word[]) {
+  constructor(tree: SaltTree, words: readonly NameOccurrence[]) {
     this.#tree = tree;
     this.words = words;
     this.#all = new Set(words);
@@ -36,11 +43,11 @@ export class Namesakes {
     return (scope && this.#byScope.get(scope)) ?? [];
   }
 
-  has(word: Word): boolean {
+  has(word: NameOccurrence): boolean {
     return this.#all.has(word);
   }
 
-  readonly definitionsOf = memoized((word: Word): readonly Word[] => {
+  readonly definitionsOf = memoized((word: NameOccurrence): readonly NameOccurrence[] => {
     if (word.kind === "imported") return this.#exportsOf(word.tag);
     if (word.kind === "keyword") return this.#parametersOf(word.callee);
     if (word.kind !== "read") return [];
@@ -59,7 +66,7 @@ export class Namesakes {
   }
 
   /** The definitions that a file would see if it were loaded, with the context, at an offset. */
-  visibleAt(name: string, path: string, offset: number): Word[] {
+  visibleAt(name: string, path: string, offset: number): NameOccurrence[] {
     const { definitions, isSettled } = this.#boundBefore(name, path, offset);
     return isSettled ? definitions : [...definitions, ...this.#outside(name)(path).definitions];
   }
@@ -69,7 +76,11 @@ export class Namesakes {
     return file?.bindings.scopes.searchedFor(name, offset) ?? { scopes: [], isSettled: false, isLate: false };
   }
 
-  #boundBefore(name: string, path: string, offset: number): { definitions: Word[]; isSettled: boolean } {
+  #boundBefore(
+    name: string,
+    path: string,
+    offset: number,
+  ): { definitions: NameOccurrence[]; isSettled: boolean } {
     const { scopes, isSettled, isLate } = this.#search(name, path, offset);
     const bound = scopes.flatMap((scope) => this.boundIn(scope));
     return {
@@ -81,7 +92,7 @@ export class Namesakes {
   readonly #outside = memoized((name: string) =>
     memoized((path: string): Outside => {
       const files = jinjaFiles(this.#tree);
-      const definitions = new Set<Word>();
+      const definitions = new Set<NameOccurrence>();
       const sharing = closure([path], (each) =>
         this.#sharersOf(each).flatMap(([other, offset]) => {
           const found = this.#boundBefore(name, other, offset);
@@ -98,7 +109,7 @@ export class Namesakes {
         (each) => files.loadersOf(each).map((load) => load.path),
       );
       const entries = [...new Set([...sharing, ...above])];
-      for (const { keys } of entries.flatMap((entry) => giversIn(this.#tree).ofTemplate(entry)))
+      for (const { keys } of entries.flatMap((entry) => contextProvidersIn(this.#tree).ofTemplate(entry)))
         for (const key of keys) if (this.has(key)) definitions.add(key);
       return { definitions: [...definitions], entries };
     }),
@@ -140,12 +151,12 @@ export class Namesakes {
   );
 
   /** The words that may mean a definition. */
-  usesOf(definition: Word): readonly Word[] {
+  usesOf(definition: NameOccurrence): readonly NameOccurrence[] {
     return this.#uses().get(definition) ?? [];
   }
 
   readonly #uses = once(() => {
-    const uses = new Map<Word, Word[]>();
+    const uses = new Map<NameOccurrence, NameOccurrence[]>();
     for (const word of this.words)
       for (const definition of this.definitionsOf(word)) addTo(uses, definition, word);
     return uses;
@@ -155,20 +166,23 @@ export class Namesakes {
 export const namesakesIn = perTree((tree) =>
   memoized(
     (name: string) =>
-      new Namesakes(tree, [...jinjaFiles(tree).wordsNamed(name), ...giversIn(tree).keysNamed(name)]),
+      new Namesakes(tree, [
+        ...jinjaFiles(tree).wordsNamed(name),
+        ...contextProvidersIn(tree).keysNamed(name),
+      ]),
   ),
 );
 
 /** The definitions whose value a word may have, through every import and alias. */
 function originsOf(tree: SaltTree, read: ReadWord): BoundWord[] {
-  const reached = closure<Word>([read], (word) =>
+  const reached = closure<NameOccurrence>([read], (word) =>
     word.kind === "bound" ? word.source && [word.source] : namesakesIn(tree)(word.name).definitionsOf(word),
   );
   return [...reached].filter((word) => word.kind === "bound");
 }
 
 /** The words that read a definition's value, through every import and alias, and do more than give it another name. */
-export function readsOf(tree: SaltTree, definition: Word): ReadWord[] {
+export function readsOf(tree: SaltTree, definition: NameOccurrence): ReadWord[] {
   const reached = closure([definition], (word) =>
     word.kind === "imported" || word.kind === "read"
       ? word.bound && [word.bound]

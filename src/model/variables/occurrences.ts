@@ -1,7 +1,7 @@
 import type { Answer } from "../answer.ts";
-import type { Occurrence } from "../occurrences.ts";
-import { siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import type { Occurrence } from "../occurrences/occurrences.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { siteKey } from "../values/text.ts";
 import { variablesNamed } from "./symbols.ts";
 
 /** The definitions and uses of every variable, macro and parameter that has a name. */

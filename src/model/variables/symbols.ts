@@ -2,25 +2,25 @@
 import { addTo, closure, groupBy, memoized, once } from "../../base/maps.ts";
 import { IMPLICIT } from "../../jinja/scopes.ts";
 import { searchableText } from "../../salt/files.ts";
-import { GLOBALS, OTHER_GLOBALS } from "../builtins.ts";
-import { customJinjaNames } from "../custom-modules.ts";
-import { LOCATION_NAMES } from "../location.ts";
-import { perTree } from "../per-tree.ts";
-import { type Site, siteKey } from "../text.ts";
-import type { SaltTree } from "../tree.ts";
+import { GLOBALS, OTHER_GLOBALS } from "../render/builtins.ts";
+import { customJinjaNames } from "../tree/custom-modules.ts";
+import { LOCATION_NAMES } from "../tree/location.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import { type Site, siteKey } from "../values/text.ts";
+import { contextProvidersIn } from "./context-providers.ts";
 import { unseenGivers, unseenReaders } from "./doubts.ts";
 import { jinjaFiles } from "./files.ts";
-import { giversIn } from "./givers.ts";
 import { Namesakes, namesakesIn } from "./namesakes.ts";
-import { bySite, doubtAt, type VariableDoubt, type Word } from "./words.ts";
+import { bySite, doubtAt, type NameOccurrence, type VariableDoubt } from "./words.ts";
 
 /** A variable, macro or parameter: the places that must all spell one name. */
 export interface VariableSymbol {
   readonly name: string;
   /** By path and offset, each place once. */
-  readonly occurrences: readonly Word[];
+  readonly occurrences: readonly NameOccurrence[];
   /** There are none if only Salt, or a file outside the tree, gives it. */
-  readonly definitions: readonly Word[];
+  readonly definitions: readonly NameOccurrence[];
   /** A place where it may have a value that the tree does not define: from Salt, from Jinja, or by an import. */
   readonly foreign: VariableDoubt | undefined;
   readonly doubts: readonly VariableDoubt[];
@@ -41,14 +41,14 @@ export const isSaltsName = (tree: SaltTree, name: string): boolean =>
   SALTS_NAMES.has(name) || customJinjaNames(tree).has(name);
 
 /** The words that some render takes for the same variable. */
-function groupsOf(tree: SaltTree, namesakes: Namesakes): Word[][] {
-  const neighbours = new Map<Word, Word[]>();
-  const join = (a: Word, b: Word | undefined): void => {
+function groupsOf(tree: SaltTree, namesakes: Namesakes): NameOccurrence[][] {
+  const neighbours = new Map<NameOccurrence, NameOccurrence[]>();
+  const join = (a: NameOccurrence, b: NameOccurrence | undefined): void => {
     if (!b || !namesakes.has(b)) return;
     addTo(neighbours, a, b);
     addTo(neighbours, b, a);
   };
-  const firstFree = new Map<string, Word>();
+  const firstFree = new Map<string, NameOccurrence>();
   const words = namesakes.words.filter((word) => isVariable(namesakes, word));
   for (const word of words) {
     for (const definition of namesakes.definitionsOf(word)) join(word, definition);
@@ -56,14 +56,14 @@ function groupsOf(tree: SaltTree, namesakes: Namesakes): Word[][] {
       join(word, namesakes.boundIn(word.binding.scope)[0]);
       if (word.source?.start === word.start) join(word, word.source);
     } else if (word.kind === "key") {
-      for (const { keys } of giversIn(tree).ofKey(word)) for (const key of keys) join(word, key);
+      for (const { keys } of contextProvidersIn(tree).ofKey(word)) for (const key of keys) join(word, key);
     } else if (word.kind === "read" && !word.object && namesakes.definitionsOf(word).length === 0) {
       // What a file reads and nothing defines is one variable, from outside the tree.
       firstFree.set(word.path, firstFree.get(word.path) ?? word);
       join(word, firstFree.get(word.path));
     }
   }
-  const seen = new Set<Word>();
+  const seen = new Set<NameOccurrence>();
   return words.flatMap((word) => {
     const group = seen.has(word) ? [] : [...closure([word], (each) => neighbours.get(each))];
     for (const each of group) seen.add(each);
@@ -72,7 +72,7 @@ function groupsOf(tree: SaltTree, namesakes: Namesakes): Word[][] {
 }
 
 /** Most attributes and keywords belong to data and to Python. */
-const isVariable = (namesakes: Namesakes, word: Word): boolean =>
+const isVariable = (namesakes: Namesakes, word: NameOccurrence): boolean =>
   !(word.kind === "keyword" || (word.kind === "read" && word.object)) ||
   namesakes.definitionsOf(word).length > 0;
 
@@ -80,7 +80,7 @@ const isVariable = (namesakes: Namesakes, word: Word): boolean =>
 function givenBySalt(
   tree: SaltTree,
   namesakes: Namesakes,
-  word: Word,
+  word: NameOccurrence,
   name: string,
 ): VariableDoubt | undefined {
   if (word.kind !== "read" || word.object) return undefined;
@@ -88,12 +88,12 @@ function givenBySalt(
   if (isSaltsName(tree, name) && (outside || namesakes.definitionsOf(word).length === 0))
     return doubtAt(word, `Salt or Jinja gives \`${name}\` here`);
   const giver = outside?.entries
-    .flatMap((entry) => giversIn(tree).ofTemplate(entry))
+    .flatMap((entry) => contextProvidersIn(tree).ofTemplate(entry))
     .find(({ implied, keys }) => implied.includes(name) && !keys.some((key) => namesakes.has(key)));
   return giver && doubtAt(giver.at, `Salt gives \`${name}\` to the template of this state, ${word.path}`);
 }
 
-function foreignIn(tree: SaltTree, namesakes: Namesakes, word: Word): VariableDoubt | undefined {
+function foreignIn(tree: SaltTree, namesakes: Namesakes, word: NameOccurrence): VariableDoubt | undefined {
   if (word.kind === "imported" && namesakes.definitionsOf(word).length === 0)
     return doubtAt(
       word,
@@ -102,7 +102,7 @@ function foreignIn(tree: SaltTree, namesakes: Namesakes, word: Word): VariableDo
   return givenBySalt(tree, namesakes, word, word.name);
 }
 
-function doubtsAbout(tree: SaltTree, word: Word): VariableDoubt[] {
+function doubtsAbout(tree: SaltTree, word: NameOccurrence): VariableDoubt[] {
   if (word.kind === "key" && word.syntax === "data")
     return [doubtAt(word, "this gives it, by a key that is written elsewhere")];
   if (word.kind === "bound" || word.kind === "key") return unseenReaders(tree, word);
@@ -125,7 +125,9 @@ const symbolsIn = perTree((tree) =>
       const occurrences = distinct(words);
       const copied = (): VariableDoubt[] =>
         [...groupBy(occurrences, ({ path }) => path)].flatMap(([path, [first]]) =>
-          first && giversIn(tree).isCopied(path) ? doubtAt(first, "a state copies this file as it is") : [],
+          first && contextProvidersIn(tree).isCopied(path)
+            ? doubtAt(first, "a state copies this file as it is")
+            : [],
         );
       const doubts = once(() => distinct([...words.flatMap((word) => doubtsAbout(tree, word)), ...copied()]));
       return {
@@ -138,7 +140,9 @@ const symbolsIn = perTree((tree) =>
         },
       };
     });
-    return symbols.sort((a, b) => bySite(a.occurrences[0] as Word, b.occurrences[0] as Word));
+    return symbols.sort((a, b) =>
+      bySite(a.occurrences[0] as NameOccurrence, b.occurrences[0] as NameOccurrence),
+    );
   }),
 );
 

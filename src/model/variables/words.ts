@@ -1,8 +1,8 @@
 import type { Expression, Scope, Statement, Template } from "../../jinja/ast.ts";
 import type { Binding, Bindings } from "../../jinja/scopes.ts";
 import { ungrouped, walkExpression, walkNodes } from "../../jinja/walk.ts";
-import type { Occurrence } from "../occurrences.ts";
-import type { Site } from "../text.ts";
+import type { Occurrence } from "../occurrences/occurrences.ts";
+import type { Site } from "../values/text.ts";
 
 type Call = Extract<Expression, { type: "Call" }>;
 export type ImportTag = Extract<Statement, { type: "Import" }>;
@@ -50,7 +50,7 @@ export interface KeyWord extends Spelt {
 }
 
 /** A place where a name is written that is, or may be, a variable's. */
-export type Word = BoundWord | ImportedWord | ReadWord | KeywordWord | KeyWord;
+export type NameOccurrence = BoundWord | ImportedWord | ReadWord | KeywordWord | KeyWord;
 
 /** A place where a variable may be given or read in a way that cannot be followed. */
 export interface VariableDoubt extends Site {
@@ -69,7 +69,8 @@ export const bySite = (a: Site, b: Site): number =>
   a.path === b.path ? a.start - b.start : a.path < b.path ? -1 : 1;
 
 /** Whether a word binds a whole file, as `m` does in `import "a.jinja" as m`. */
-export const isModule = (word: Word): word is BoundWord => word.kind === "bound" && word.via === "import";
+export const isModule = (word: NameOccurrence): word is BoundWord =>
+  word.kind === "bound" && word.via === "import";
 
 /** A file exports what it sets at its top level, and not what it imports. */
 export const isExported = ({ binding, via, name }: BoundWord): boolean =>
@@ -81,8 +82,8 @@ function viaOf({ node, scope }: Binding): string {
   return "tag" in node ? node.tag.name : "";
 }
 
-export function wordsIn(path: string, template: Template, bindings: Bindings): Word[] {
-  const words: Word[] = [];
+export function wordsIn(path: string, template: Template, bindings: Bindings): NameOccurrence[] {
+  const words: NameOccurrence[] = [];
   const use = (name: string, start: number, via: string): Spelt => {
     return { path, name, start, end: start + name.length, role: "use", via };
   };

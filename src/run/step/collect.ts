@@ -1,4 +1,4 @@
-import type { SaltTree } from "../../model/tree.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
 import type { Change, Transform } from "../../transform/transform.ts";
 import { type Collector, hookFailure, type Options, type Part, partOf } from "./part.ts";
 import { visitFile } from "./visit.ts";

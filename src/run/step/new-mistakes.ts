@@ -1,8 +1,8 @@
 import { groupBy } from "../../base/maps.ts";
 import type { Finding } from "../../check/finding.ts";
 import { findMistakesNear } from "../../check/index.ts";
-import type { Problem } from "../../refactor/problem.ts";
-import type { Snapshots } from "../../refactor/snapshots.ts";
+import type { Problem } from "../../refactor/proof/problem.ts";
+import type { Snapshots } from "../../refactor/proof/snapshots.ts";
 
 const kindOf = ({ code, severity, at }: Finding): string => `${code} ${severity} ${at.path}`;
 

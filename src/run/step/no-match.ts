@@ -1,5 +1,5 @@
-import { unknownFunction } from "../../model/functions.ts";
-import type { SaltTree } from "../../model/tree.ts";
+import { unknownFunction } from "../../model/tree/functions.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
 import type { Note, Transform } from "../../transform/transform.ts";
 import { unreadNotes } from "../../transform/unread.ts";

@@ -1,5 +1,5 @@
-import { PRINTS_LINES } from "../../model/arguments.ts";
-import type { SaltTree } from "../../model/tree.ts";
+import { PRINTS_LINES } from "../../model/states/arguments.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
 import { prefilter } from "../../salt/prefilter.ts";
 import { CompiledSelector } from "../../salt/selector.ts";
 import { UsageError } from "../../transform/diagnostic.ts";
@@ -8,7 +8,7 @@ import type { Change, Note, Place, Transform, TransformContext } from "../../tra
 
 export type Options = OptionValues<OptionSpecs>;
 
-export interface Finding extends Note {
+export interface StepNote extends Note {
   readonly transform: string;
 }
 
@@ -26,7 +26,7 @@ export interface Collector {
   /** A `select` picked a call, or met one that it could not decide on. */
   onMatch(): void;
   onChange(change: Change): void;
-  onFinding(finding: Finding): void;
+  onFinding(finding: StepNote): void;
   /** Called while the file is still parsed, so that its changes can be proved without parsing it again. */
   onFileDone(path: string, done: number, total: number): void;
 }

@@ -1,15 +1,15 @@
 import { OffsetMap } from "../../edit/splice.ts";
-import type { SaltTree } from "../../model/tree.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
 import type { Change, Note, Transform } from "../../transform/transform.ts";
 import type { Reviewer } from "../plan.ts";
 import { collect } from "./collect.ts";
-import type { Finding, Options } from "./part.ts";
+import type { Options, StepNote } from "./part.ts";
 import { type FileDelta, type Proved, Prover } from "./prover.ts";
 import { reviewed } from "./review.ts";
-import { collisionOf, joinSharers, type Rules, Screen } from "./screen.ts";
+import { collisionOf, joinSharers, Screen, type ScreenSettings } from "./screen.ts";
 import { TreeProver } from "./whole-tree.ts";
 
-interface PassSettings extends Rules {
+interface PassSettings extends ScreenSettings {
   readonly tree: SaltTree;
   readonly transform: Transform;
   readonly options: Options;
@@ -28,7 +28,7 @@ interface PassSettings extends Rules {
 }
 
 interface Pass extends Omit<Proved, "refused"> {
-  readonly findings: readonly Finding[];
+  readonly findings: readonly StepNote[];
   readonly searched: readonly string[];
 }
 
@@ -50,7 +50,7 @@ export async function runPass(settings: PassSettings): Promise<Pass> {
   const { tree, transform, retrying, madeKeys, supports } = settings;
   const screen = new Screen(settings);
   const prover = new Prover(tree, madeKeys);
-  const findings: Finding[] = [];
+  const findings: StepNote[] = [];
   const note = (change: Change, { at, ...rest }: Note): void =>
     void findings.push({ ...rest, at: { path: at.path, start: at.start ?? 0 }, transform: change.transform });
   const wanted = retrying && new Set(retrying.map(identityOf));

@@ -2,7 +2,7 @@ import type { Operation } from "../../edit/operation.ts";
 import { type Outcome, placeAndProve } from "../../edit/place-and-prove.ts";
 import { type Splice, sorted } from "../../edit/splice.ts";
 import { SourceError } from "../../jinja/source.ts";
-import type { SaltTree } from "../../model/tree.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
 import type { Edit } from "../../salt/edit.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { editsTo } from "./edits-to.ts";

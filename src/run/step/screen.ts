@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { firstIndex } from "../../jinja/source.ts";
-import { siteKey } from "../../model/text.ts";
-import type { SaltTree } from "../../model/tree.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
+import { siteKey } from "../../model/values/text.ts";
 import type { Edit } from "../../salt/edit.ts";
 import { readingError, searchableText } from "../../salt/files.ts";
 import { ignoreComments } from "../../salt/ignore-comments.ts";
@@ -10,7 +10,7 @@ import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note, Place, Transform } from "../../transform/transform.ts";
 import { editsTo } from "./edits-to.ts";
 
-export interface Rules {
+export interface ScreenSettings {
   readonly tree: SaltTree;
   readonly transform: Transform;
   readonly unsafe: boolean;
@@ -19,10 +19,10 @@ export interface Rules {
 
 /** Decides which changes may be tried at all. */
 export class Screen {
-  readonly #rules: Rules;
+  readonly #rules: ScreenSettings;
   readonly #ignores = new Map<string, ReturnType<typeof ignoreComments>>();
 
-  constructor(rules: Rules) {
+  constructor(rules: ScreenSettings) {
     this.#rules = rules;
   }
 

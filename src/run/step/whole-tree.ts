@@ -1,17 +1,17 @@
 import { groupBy } from "../../base/maps.ts";
-import { mayBearOnReferences } from "../../model/handed.ts";
-import { siteKey } from "../../model/text.ts";
-import type { SaltTree } from "../../model/tree.ts";
-import type { Problem } from "../../refactor/problem.ts";
-import { proveTree } from "../../refactor/prove-tree.ts";
-import { Snapshots } from "../../refactor/snapshots.ts";
+import { mayBearOnReferences } from "../../model/references/reference-arguments.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
+import { siteKey } from "../../model/values/text.ts";
+import type { Problem } from "../../refactor/proof/problem.ts";
+import { proveTree } from "../../refactor/proof/prove-tree.ts";
+import { Snapshots } from "../../refactor/proof/snapshots.ts";
 import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
 import { editsTo } from "./edits-to.ts";
 import { newMistakes } from "./new-mistakes.ts";
 import type { FileDelta, Proved, Prover } from "./prover.ts";
-import type { Rules, Screen } from "./screen.ts";
+import type { Screen, ScreenSettings } from "./screen.ts";
 
 /** After this many rounds of withholding what is to blame, every change that is left in doubt is withheld. */
 const MOST_ROUNDS = 8;
@@ -54,11 +54,11 @@ function isInert({ path, to, created }: FileDelta, { change, splices }: Made, tr
 /** Holds the changes of one pass to the proof of the whole tree. */
 export class TreeProver {
   readonly notes: [Change, Note][] = [];
-  readonly #rules: Rules;
+  readonly #rules: ScreenSettings;
   readonly #prover: Prover;
   readonly #screen: Screen;
 
-  constructor(rules: Rules, prover: Prover, screen: Screen) {
+  constructor(rules: ScreenSettings, prover: Prover, screen: Screen) {
     this.#rules = rules;
     this.#prover = prover;
     this.#screen = screen;

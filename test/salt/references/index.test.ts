@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { couldName } from "../../../src/compat/naming.ts";
 import { References } from "../../../src/compat/references.ts";
-import { SaltTree } from "../../../src/model/tree.ts";
+import { SaltTree } from "../../../src/model/tree/tree.ts";
 import { memoryStore } from "../../../src/testing/memory.ts";
 
 function referencesIn(source, path = "salt/web/config/file.sls") {

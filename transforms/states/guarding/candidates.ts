@@ -10,7 +10,7 @@ import {
   type StateCall,
   withComment,
 } from "salt-codemod/internal";
-import { type Objection, Picked, type Piece, vanishing } from "../pieces.ts";
+import { Picked, type Piece, type ReasonToSkip, vanishing } from "../pieces.ts";
 
 /** One `if` around several candidates. */
 export interface Wrap {
@@ -29,7 +29,7 @@ export interface Candidate extends Place {
   readonly edit: Edit;
   /** The wider guards that could take its own one's place, widest first. */
   readonly wraps: readonly Wrap[];
-  readonly objections: Objection[];
+  readonly objections: ReasonToSkip[];
 }
 
 /** Groups the calls of one file that need a guard, each with its condition. They share one around their loop, or with their neighbours. */

@@ -11,14 +11,14 @@ import {
   widenGlob,
 } from "salt-codemod/internal";
 import { isHiddenList } from "../hidden.ts";
-import type { Objection } from "../pieces.ts";
+import type { ReasonToSkip } from "../pieces.ts";
 import type { Candidate } from "./candidates.ts";
 
 interface Rules {
   /** Whether a reference is printed only under a condition already. */
   isGuarded(use: Use, condition: string): boolean;
   /** What else speaks against guarding a candidate, which prints these states. */
-  objectionsTo(candidate: Candidate, states: readonly State[]): Objection[];
+  objectionsTo(candidate: Candidate, states: readonly State[]): ReasonToSkip[];
 }
 
 /** Finds what would break if candidates vanished, and adds it to their objections. */
@@ -47,7 +47,7 @@ export class Consequences {
     }
   }
 
-  #named(candidate: Candidate, state: State): Objection[] {
+  #named(candidate: Candidate, state: State): ReasonToSkip[] {
     const { certain, possible } = this.#index.usesOf(state);
     /** Where the ID stays, so does what a reference to it, or to another of its modules, names. */
     const namesWhatStays = ({ module, name }: Use): boolean =>
@@ -69,7 +69,7 @@ export class Consequences {
       });
   }
 
-  #emptied(candidate: Candidate, { render, context }: State): Objection[] {
+  #emptied(candidate: Candidate, { render, context }: State): ReasonToSkip[] {
     if (render.entry.macro !== undefined) return [];
     const { certain, possible } = this.#index.loadersOf(render.path);
     const uses = [...possible, ...certain].filter(({ via }) => isRequisiteKeyword(via));

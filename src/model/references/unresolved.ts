@@ -1,0 +1,62 @@
+// What it means when a reference names nothing. `check` and the proof of the whole tree both ask.
+
+import { posix } from "node:path";
+import { memoized } from "../../base/maps.ts";
+import { searchableText } from "../../salt/files.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { DataNode } from "../values/node.ts";
+import type { Use } from "./uses.ts";
+import { wayOf } from "./via.ts";
+
+/** Whether Salt fails if a reference names nothing. */
+export const mustResolve = ({ via, load }: Use): boolean => wayOf(via).mustResolve && !load?.isOptional;
+
+/** Whether the first part of a name is the tree's own, and so not that of another formula. */
+export function isInOwnFolder(tree: SaltTree, { render, inPillar }: Use, top: string): boolean {
+  const root = inPillar ? tree.pillarRootOf(render.path) : tree.stateRootOf(render.path);
+  return (
+    tree.fileServer.servedUnder(render.path, top, inPillar).length > 0 ||
+    (root !== undefined && tree.has(posix.join(root, `${top}.sls`)))
+  );
+}
+
+/**
+ * A target of a top file that applies a requisite's SLS and none of `homes`. It is sure if no other target could give
+ * one of those to the same minions, and all that they get can be seen.
+ */
+export function targetLacking(
+  { index }: SaltTree,
+  { render }: Use,
+  homes: readonly string[],
+): { target: DataNode; isSure: boolean } | undefined {
+  const { runs } = index;
+  const target = runs.targetsOf(render.path).find((each) => !homes.some((path) => runs.gives(each, path)));
+  if (!target) return undefined;
+  const mayGet = (path: string): boolean =>
+    runs.targetsOf(path).some((other) => runs.couldMeet(target, other));
+  return { target, isSure: !homes.some(mayGet) && !runs.isOpen(target, (path) => index.isRead(path)) };
+}
+
+/** The text of the SLS files whose states cannot be seen: those in Python, and those that are broken. */
+const unreadTexts = perTree((tree) =>
+  tree.paths
+    .filter((path) => path.endsWith(".sls") && tree.index.hasUnreadStates(path))
+    .map((path) => searchableText(tree, path)),
+);
+
+export function isInUnreadSls(tree: SaltTree, text: string): boolean {
+  return unreadTexts(tree).some((each) => each.includes(text));
+}
+
+const namedByBuild = perTree((tree) => {
+  const scripts = tree.paths
+    .filter((path) => /\.(?:py|sh|mk|spec)$|(?:^|\/)Makefile$/.test(path))
+    .map((path) => searchableText(tree, path));
+  return memoized((location: string) => scripts.some((text) => text.includes(location)));
+});
+
+/** Whether a script of the tree spells out a missing file's path, and so may make it. */
+export function isNamedByBuild(tree: SaltTree, location: string): boolean {
+  return namedByBuild(tree)(location);
+}

@@ -1,0 +1,481 @@
+import { dependOn, reusable } from "../../base/dependencies.ts";
+import { type Context, isInline } from "../../document/context.ts";
+import type { Branch, Expression, Scope, Span, Statement, TemplateNode } from "../../jinja/ast.ts";
+import { ungrouped, walkNodes } from "../../jinja/walk.ts";
+import type { FileSummary } from "../tree/summary.ts";
+import { lookUp, mergeInto, type Turn, turnsOver } from "../values/collections.ts";
+import { type DataNode, loadNodes } from "../values/node.ts";
+import { knownText, siteKey } from "../values/text.ts";
+import {
+  listOf,
+  mapOf,
+  type PillarLookup,
+  textValue,
+  truthOf,
+  UNDEFINED,
+  union,
+  unknown,
+  type Value,
+} from "../values/value.ts";
+import { Evaluator, type Host } from "./evaluate.ts";
+import { RenderedFork } from "./fork.ts";
+import { type Frame, type Macro, Variables } from "./frame.ts";
+import { Invocation } from "./invocation.ts";
+import { Loader } from "./loader.ts";
+import { Copier, exportsOf, type Module, signatureOf } from "./modules.ts";
+import { NO_OUTPUT, type Printer, TextPrinter } from "./printer.ts";
+import { type Entry, type Load, Render, Trace, type Variant } from "./render.ts";
+import type { Sources } from "./sources.ts";
+import { YamlPrinter } from "./yaml-printer.ts";
+
+/** Past so many nodes, a macro is no longer called from itself, a loop takes one turn, and no macro is called. */
+const MOST_STEPS = { recursion: 2_000, turns: 10_000, calls: 100_000 };
+/** A loop over more items takes one turn, with an unknown item. The output of a file template is not read, so few serve. */
+const MOST_TURNS = { yaml: 256, text: 4 };
+/** How deep loads and macros may nest. */
+const MOST_NESTING = 40;
+
+const TOP: Context = { parent: undefined, fork: undefined, index: 0, nodes: [] };
+
+/** Renders one entry: runs its Jinja on what values may be, takes every arm, and follows macros, imports and includes. */
+export class Interpreter implements Host {
+  trace = new Trace();
+  readonly pillar: PillarLookup;
+  readonly observe: Variant["observe"];
+  readonly resultOf: Variant["resultOf"];
+  readonly isLiveOnly: boolean;
+  readonly #entry: Entry;
+  readonly #sources: Sources;
+  /** Whether its imports give what they do in any other render. */
+  readonly #sharesImports: boolean;
+  readonly #imported: NonNullable<Variant["imported"]>;
+  readonly #evaluator = new Evaluator(this);
+  readonly #loader: Loader;
+  readonly #anchors = new Map<string, DataNode>();
+  /** The macros and files that are running. */
+  readonly #running: unknown[] = [];
+  #steps = 0;
+
+  constructor(
+    entry: Entry,
+    sources: Sources,
+    { moved, observe, resultOf, modules, imported, isLiveOnly = false }: Variant = {},
+  ) {
+    this.isLiveOnly = isLiveOnly;
+    this.#entry = entry;
+    this.#sources = sources;
+    this.#sharesImports = modules !== undefined || (!moved && !observe && !isLiveOnly);
+    this.observe = observe;
+    this.resultOf = resultOf;
+    this.#imported = imported ?? ((_path, _name, value) => value);
+    this.pillar = sources.pillar;
+    this.#loader = new Loader(entry.path, sources, moved, this.#running, this.trace.free);
+  }
+
+  render(): Render {
+    const { path, kind, macro } = this.#entry;
+    const start: Pick<Frame, "context" | "isDead"> = { context: TOP, isDead: false };
+    const variables = new Variables(this.#loader.globals);
+    let printed = this.#runFile(
+      path,
+      { ...start, variables },
+      kind !== "text" && macro === undefined ? "yaml" : "none",
+    );
+    const file = macro === undefined ? undefined : this.#sources.summary(path);
+    if (file) {
+      walkNodes(file.template.body, (block) => {
+        if (block.type !== "Scope" || block.start !== macro) return;
+        const frame = {
+          ...start,
+          file,
+          variables,
+          printer: kind === "text" ? NO_OUTPUT : this.#printer(file, 0, "yaml"),
+        };
+        const call = new Invocation([], new Map([["**", unknown("arguments")]]), this.pillar);
+        printed = this.callMacro(
+          { kind: "macro", name: block.name ?? "", block, file, variables },
+          call,
+          frame,
+        );
+      });
+    }
+    return new Render(
+      this.#entry,
+      printed.flatMap((shape) => (shape.kind === "yaml" ? shape.roots : [])),
+      this.trace,
+    );
+  }
+
+  #printer(file: FileSummary, start: number, output: "yaml" | "text" | "none"): Printer {
+    if (output !== "yaml") return output === "text" ? new TextPrinter(this.pillar) : NO_OUTPUT;
+    const outline = this.#sources.outline(file, start);
+    if (start === 0)
+      for (const span of outline.blindSpots) this.trace.blindSpots.push({ path: file.path, ...span });
+    return new YamlPrinter(outline, this.#anchors, this.pillar);
+  }
+
+  #runFile(path: string, outer: Omit<Frame, "file" | "printer">, output: "yaml" | "text" | "none"): Value {
+    this.trace.files.add(path);
+    const file = this.#sources.summary(path);
+    if (!file || this.#running.includes(path) || this.#running.length > MOST_NESTING) {
+      this.trace.blindSpots.push({ path, start: 0, end: 0 });
+      return unknown(`file ${path}`);
+    }
+    const printer = this.#printer(file, 0, output);
+    this.#running.push(path);
+    this.#run(file.template.body, { ...outer, file, printer });
+    this.#running.pop();
+    return printer.result;
+  }
+
+  /** What a macro or a block prints: YAML if it has any and YAML is wanted, or else text. */
+  #capture(block: Scope, frame: Frame, wantsYaml: boolean): Value {
+    const { file } = frame;
+    const outline = wantsYaml ? this.#sources.outline(file, block.tag.end) : undefined;
+    const isLines = (): boolean =>
+      outline?.blindSpots.length === 0 &&
+      /\S/.test(file.template.source.slice(block.tag.end, block.endTag.start));
+    const printer = this.#printer(
+      file,
+      block.tag.end,
+      outline?.printables.length || (isLines() && block.tag.name !== "set") ? "yaml" : "text",
+    );
+    this.#run(block.body, { ...frame, printer });
+    const { result } = printer;
+    const roots = result.flatMap((shape) => (shape.kind === "yaml" ? shape.roots : []));
+    // A body of `{{ }}` tags alone may print lines of YAML, or just a word.
+    const isWord =
+      printer.isYaml &&
+      roots.every(({ kind }) => kind === "hole") &&
+      roots.length > 0 &&
+      !outline?.printables.length;
+    return isWord && roots.length === 1 ? union(...roots.map((hole) => hole.load())) : result;
+  }
+
+  callMacro(macro: Macro, { positional, keywords }: Invocation, frame: Frame): Value {
+    const { block, file } = macro;
+    const isRecursing =
+      this.#running.includes(block) &&
+      (frame.isDead ||
+        this.#steps > MOST_STEPS.recursion ||
+        this.#running.indexOf(block) < this.#running.lastIndexOf(block));
+    if (isRecursing || this.#running.length > MOST_NESTING || this.#steps > MOST_STEPS.calls)
+      return unknown(`macro ${macro.name}`, ...positional, ...keywords.values());
+    this.trace.macros.called.add(siteKey({ path: file.path, start: block.start }));
+    const spread = keywords.get("**") ?? keywords.get("*");
+    const extra = [...keywords].filter(([name]) => !block.parameters.includes(name) && !name.startsWith("*"));
+    const variables = new Variables(macro.variables, [
+      ["caller", keywords.get("caller") ?? (spread ? unknown("caller") : UNDEFINED)],
+      ["varargs", [listOf(positional.slice(block.parameters.length))]],
+      [
+        "kwargs",
+        [
+          mapOf(
+            extra.map(([name, value]) => ({ key: textValue(name), value })),
+            spread ? [spread] : [],
+          ),
+        ],
+      ],
+    ]);
+    const inner = { ...frame, file, variables };
+    const defaults = block.tag.name === "call" ? block.tag.expressions.slice(0, -1) : block.tag.expressions;
+    for (const [index, name] of block.parameters.entries()) {
+      const given = positional[index] ?? keywords.get(name);
+      const preset = defaults[index - block.parameters.length + defaults.length];
+      const fallback = given || !preset ? UNDEFINED : this.#evaluator.value(preset, inner);
+      variables.own.set(name, given ?? union(fallback, spread ? lookUp(spread, knownText(name)) : []));
+    }
+    this.#running.push(block);
+    const result = this.#capture(block, inner, frame.printer.isYaml);
+    this.#running.pop();
+    return result;
+  }
+
+  #run(nodes: readonly TemplateNode[], frame: Frame): void {
+    this.#steps += nodes.length;
+    for (const node of nodes) {
+      if (node.type === "Text") frame.printer.text(node, frame);
+      else if ("arms" in node) node.type === "If" ? this.#if(node, frame) : this.#for(node, frame);
+      else if (node.type === "Scope") this.#block(node, frame);
+      else if (node.type === "Output") this.#output(node, node.expression, frame);
+      else if (node.type !== "Comment") this.#statement(node, frame);
+    }
+  }
+
+  #output(tag: Span, expression: Expression, frame: Frame): void {
+    frame.printer.open(tag, frame);
+    const value = this.#evaluator.value(expression, frame);
+    const { start, end } = expression;
+    const isOneLine = value.every(
+      (shape) => shape.kind !== "yaml" && !(shape.kind === "text" && shape.text.includes("\n")),
+    );
+    if (isOneLine && this.#entry.kind !== "data" && frame.printer.isInComment(tag, frame)) return;
+    if (!value.some(({ kind }) => kind === "yaml"))
+      this.trace.reads.push({
+        path: frame.file.path,
+        start,
+        end,
+        value,
+        isDead: frame.isDead,
+        use: "print",
+      });
+    frame.printer.print(tag, value, frame);
+  }
+
+  #statement(node: Statement, frame: Frame): void {
+    if (node.type === "Set") this.#assign(node.target, this.#evaluator.value(node.value, frame), frame);
+    else if (node.type === "Do") this.#evaluator.value(node.expression, frame);
+    else if (node.type === "Print")
+      for (const expression of node.tag.expressions) this.#output(node, expression, frame);
+    else if (node.type === "Import") this.#import(node, frame);
+    else if (node.type !== "LoopControl") this.#include(node, frame);
+  }
+
+  #assign(target: Expression, value: Value, frame: Frame): void {
+    const node = ungrouped(target);
+    if (node.type === "Name") frame.variables.own.set(node.name, value);
+    else if (node.type === "Tuple")
+      for (const [index, item] of node.items.entries())
+        this.#assign(item, lookUp(value, knownText(String(index))), frame);
+    else if (node.type === "Attribute")
+      mergeInto(this.#evaluator.value(node.object, frame), [mapOf([{ key: textValue(node.name), value }])]);
+  }
+
+  #if(branch: Branch, frame: Frame): void {
+    let isDecided = false;
+    const arms = branch.arms.map(({ test, body }) => {
+      const value =
+        test && this.#evaluator.read(test, { ...frame, isDead: frame.isDead || isDecided }, "truth");
+      const truth = value ? truthOf(value) : true;
+      const isDead = isDecided || truth === false;
+      isDecided ||= truth === true;
+      return {
+        body,
+        isDead,
+        test: truth === undefined ? value : undefined,
+        variables: new Variables(frame.variables),
+      };
+    });
+    const live = arms.filter(({ isDead }) => !isDead);
+    const contexts =
+      live.length > 1
+        ? new RenderedFork(
+            branch,
+            frame.context,
+            live.length,
+            live.flatMap(({ test }) => (test ? [test] : [])),
+          ).arms
+        : [];
+    const [before, after] = [this.#loader.bases, new Set<string>()];
+    const run = (arm: (typeof arms)[number]): void => {
+      this.#loader.bases = before;
+      const context = contexts[live.indexOf(arm)] ?? frame.context;
+      this.#run(arm.body, {
+        ...frame,
+        variables: arm.variables,
+        context,
+        isDead: frame.isDead || arm.isDead,
+      });
+      if (!arm.isDead) for (const base of this.#loader.bases) after.add(base);
+    };
+    if (frame.printer.isYaml) arms.forEach(run);
+    else {
+      for (const arm of arms)
+        if (arm.isDead)
+          this.#run(arm.body, { ...frame, variables: arm.variables, printer: NO_OUTPUT, isDead: true });
+      frame.printer.fork(live.map((arm) => () => run(arm)));
+    }
+    this.#loader.bases = [...after];
+    frame.variables.join(live.map(({ variables }) => variables));
+  }
+
+  #for(branch: Branch, frame: Frame): void {
+    const [loop, otherwise] = branch.arms;
+    if (!loop?.test || !loop.target) return;
+    const over = this.#evaluator.value(loop.test, frame);
+    const all = turnsOver(over, this.pillar);
+    const isTooMany =
+      all.length >
+      (this.#steps > MOST_STEPS.turns ? 1 : MOST_TURNS[this.#entry.kind === "text" ? "text" : "yaml"]);
+    const turns: Turn[] = isTooMany ? [{ value: unknown("key", over), isSure: false }] : all;
+    const filter = loop.tag?.expressions[2];
+    // A loop that never turns is still read once, for its references.
+    for (const { value, isSure } of turns.length > 0
+      ? turns
+      : [{ value: unknown("key", over), isSure: true }]) {
+      const variables = new Variables(frame.variables, [["loop", unknown("loop", value)]]);
+      const inner = { ...frame, variables, isDead: frame.isDead || turns.length === 0 };
+      this.#assign(loop.target, value, inner);
+      const passes = filter ? truthOf(this.#evaluator.read(filter, inner, "truth")) : true;
+      const isTaken = isSure && passes;
+      const [context = frame.context] = isTaken ? [] : new RenderedFork(branch, frame.context, 2).arms;
+      const isDead = inner.isDead || passes === false;
+      const run = (): void =>
+        this.#run(loop.body, {
+          ...inner,
+          context,
+          isDead,
+          printer: isDead && !frame.printer.isYaml ? NO_OUTPUT : frame.printer,
+        });
+      frame.printer.repeat(loop);
+      frame.printer.fork(isTaken ? [run] : [run, () => {}]);
+    }
+    if (!otherwise?.body.length) return;
+    const [context = frame.context] = new RenderedFork(branch, frame.context, 2).arms;
+    frame.printer.fork([
+      () => this.#run(otherwise.body, { ...frame, variables: new Variables(frame.variables), context }),
+      () => {},
+    ]);
+  }
+
+  #block(block: Scope, frame: Frame): void {
+    const { file, variables, printer } = frame;
+    const { name: tag, expressions } = block.tag;
+    const inner = { ...frame, variables: new Variables(variables) };
+    const macro: Macro = { kind: "macro", name: block.name ?? "caller", block, file, variables };
+    const filtered = (value: Value, filter: Expression | undefined): Value =>
+      filter?.type === "Filter" ? this.#evaluator.filter(filter, frame, value) : value;
+    if (tag === "macro") {
+      const site = { path: file.path, start: block.start, end: block.end };
+      this.trace.macros.defined.set(siteKey(site), site);
+      variables.own.set(macro.name, [macro]);
+    } else if (isInline(block)) {
+      for (let index = 0; tag === "with" && index < expressions.length; index += 2)
+        this.#assign(
+          expressions[index] as Expression,
+          this.#evaluator.value(expressions[index + 1] as Expression, frame),
+          inner,
+        );
+      this.#run(block.body, inner);
+    } else if (tag === "call" || tag === "filter") {
+      const isInScalar = printer.open(block, frame);
+      const last = expressions.at(-1) as Expression;
+      const value =
+        tag === "call"
+          ? this.#evaluator.call(last, frame, macro)
+          : filtered(this.#capture(block, inner, !isInScalar), last);
+      printer.print(
+        block,
+        value.map((shape) =>
+          shape.kind === "yaml" && tag === "filter" ? { ...shape, startsMidLine: false } : shape,
+        ),
+        frame,
+      );
+    } else {
+      const isData = tag === "load_yaml" || tag === "load_json";
+      const printed = this.#capture(block, inner, isData || (tag === "set" && this.#entry.kind !== "text"));
+      const value = isData ? this.#loaded(printed) : filtered(printed, expressions[1]);
+      if (!isData) this.#keepData(printed);
+      this.#assign(expressions[0] as Expression, value, frame);
+    }
+  }
+
+  #keepData(printed: Value): void {
+    for (const shape of printed)
+      if (shape.kind === "yaml") for (const root of shape.roots) this.trace.data.push(root);
+  }
+
+  #loaded(printed: Value): Value {
+    this.#keepData(printed);
+    return printed.flatMap((shape) =>
+      shape.kind === "yaml" ? loadNodes(shape.roots) : unknown("load", [shape]),
+    );
+  }
+
+  #resolve(node: Statement & { template: Expression }, frame: Frame): Load[] {
+    const loads = this.#loader.resolve(node, frame, (name) => this.#evaluator.name(name, frame));
+    this.trace.loads.push(...loads);
+    return loads;
+  }
+
+  #include(node: Statement & { template: Expression }, frame: Frame): void {
+    const { printer } = frame;
+    const isInScalar = printer.open(node, frame);
+    const output = printer === NO_OUTPUT ? "none" : isInScalar ? "text" : "yaml";
+    for (const load of this.#resolve(node, frame)) {
+      const results = this.#loader.run(load, frame, true, (path, outer) =>
+        this.#runFile(path, { ...frame, variables: new Variables(outer) }, output),
+      );
+      const printed = results.length > 0 ? union(...results) : unknown("include", load.at.texts);
+      load.isText =
+        printer.print(node, load.isOptional && results.length === 0 ? [] : printed, frame) &&
+        printer !== NO_OUTPUT;
+      if (results.length > 0) break;
+    }
+  }
+
+  /** What an import of a file gives. It is run only if no earlier import saw the same variables. */
+  #exportsOf(
+    path: string,
+    outer: Variables,
+    output: "yaml" | "text" | "none",
+    isDead: boolean,
+  ): ReadonlyMap<string, Value> | undefined {
+    const { modules } = this.#sources;
+    const isShared = this.#sharesImports;
+    const key = `${output} ${isDead} ${this.#loader.bases.join()} ${path}`;
+    if (this.#running.includes(path)) return undefined;
+    const known = isShared ? modules.find(key, outer) : undefined;
+    const module = known ?? this.#runModule(path, outer, output, isDead);
+    dependOn(module.dependency);
+    this.trace.add(module.trace);
+    this.#loader.bases = module.bases;
+    if (!known && !(isShared && modules.keep(key, module))) return module.exports;
+    const copier = new Copier();
+    return new Map([...module.exports].map(([name, value]) => [name, copier.copy(value)]));
+  }
+
+  #runModule(path: string, outer: Variables, output: "yaml" | "text" | "none", isDead: boolean): Module {
+    const inputs = new Map<string, string | undefined>();
+    const variables = new Variables((name) => {
+      const value = outer.get(name);
+      inputs.set(name, signatureOf(value));
+      return value;
+    });
+    const [own, trace, steps] = [this.trace, new Trace(), this.#steps];
+    [this.trace, this.#steps] = [trace, 0];
+    const { value: printed, dependency } = reusable(() =>
+      this.#runFile(path, { context: TOP, isDead, variables }, output),
+    );
+    const exports =
+      output === "none"
+        ? exportsOf(variables.own, this.#sources.summary(path))
+        : new Map([["", output === "yaml" ? this.#loaded(printed) : printed]]);
+    [this.trace, this.#steps] = [own, steps];
+    return { exports, bases: this.#loader.bases, trace, inputs, dependency };
+  }
+
+  #import(node: Extract<Statement, { type: "Import" }>, frame: Frame): void {
+    const tag = node.tag.name;
+    const output = tag === "import_text" ? "text" : tag.startsWith("import_") ? "yaml" : "none";
+    const [load] = this.#resolve(node, frame) as [Load];
+    load.isText = tag === "import_text";
+    const results = this.#loader.run(load, frame, node.withContext, (path, outer) =>
+      this.#exportsOf(path, outer, output, frame.isDead),
+    );
+    const isWhole =
+      results.length > 0 &&
+      !results.includes(undefined) &&
+      load.files.every((path) => this.#sources.summary(path));
+    const outside = (name: string): Value => (isWhole ? [] : unknown(`import ${name}`, load.at.texts));
+    for (const { imported, local } of node.bindings) {
+      const values = results.map((exports = new Map(), index): Value => {
+        if (output !== "none") return exports.get("") ?? [];
+        const exported = (name: string): Value =>
+          this.#imported(load.files[index] as string, name, exports.get(name) ?? [], imported !== undefined);
+        if (imported !== undefined) return exported(imported);
+        return [mapOf([...exports.keys()].map((name) => ({ key: textValue(name), value: exported(name) })))];
+      });
+      const value = union(...values, outside(imported ?? ""));
+      if (value.length === 0 && !frame.isDead)
+        this.trace.unbound.push({
+          path: frame.file.path,
+          start: node.start,
+          end: node.end,
+          name: imported ?? local,
+          lackedBy: load.files,
+        });
+      frame.variables.own.set(local, value.length > 0 ? value : UNDEFINED);
+    }
+  }
+}

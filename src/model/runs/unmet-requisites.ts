@@ -1,0 +1,218 @@
+// Which requisites lack their targets when includes or top file entries come, go, or name another SLS.
+import { closure, groupBy, memoized, once } from "../../base/maps.ts";
+import { covers } from "../../document/logic.ts";
+import { isRequisiteKeyword } from "../../salt/requisites.ts";
+import { isFixed, plainSlsName, slsUses } from "../references/includes.ts";
+import type { Use } from "../references/uses.ts";
+import { couldBeMeantBy } from "../states/state-index.ts";
+import { perTree } from "../tree/per-tree.ts";
+import type { SaltTree } from "../tree/tree.ts";
+import type { DataNode } from "../values/node.ts";
+
+/** The SLS that each reference is to name instead, or `undefined` where it is to go. */
+export type Redirects = ReadonlyMap<Use, string | undefined>;
+
+/** An SLS that is applied alone, or one target of a top file. */
+type Start = string | DataNode;
+
+export interface UnmetRequisite {
+  /** The requisite or `extend`. */
+  readonly use: Use;
+  /** Whether the tree shows its target among what the run loses. */
+  readonly isSure: boolean;
+  /** Whether the run gains an SLS that cannot be read, which may have the target. */
+  readonly mayBeGiven: boolean;
+}
+
+/** Stands for an SLS that is not in the tree. No path starts so. */
+const outside = (name: string): string => `/${plainSlsName(name)}`;
+
+/** The runs of a tree, as some of their entries change. */
+export class RedirectedRuns {
+  readonly #tree: SaltTree;
+  readonly #redirects: Redirects;
+  readonly #entries: Map<Start, Use[]>;
+
+  /** It sees later changes to `redirects`. */
+  constructor(tree: SaltTree, redirects: Redirects) {
+    this.#tree = tree;
+    this.#redirects = redirects;
+    const entries = slsUses(tree).filter(
+      ({ via, render }) => ["include", "top"].includes(via) && render.entry.macro === undefined,
+    );
+    this.#entries = groupBy(entries, ({ matcher, render }) => matcher ?? render.path);
+  }
+
+  /** The runs that have a redirected entry, smallest first. */
+  get starts(): Start[] {
+    return [...this.#entries.keys()]
+      .filter((start) => this.redirectedIn(start).length > 0)
+      .sort((a, b) => this.#before(a).size - this.#before(b).size);
+  }
+
+  redirectedIn(start: Start): Use[] {
+    return [...this.#before(start)]
+      .flatMap((each) => this.#entries.get(each) ?? [])
+      .filter((use) => this.#redirects.has(use));
+  }
+
+  strandedIn(start: Start): UnmetRequisite[] {
+    const before = this.#before(start);
+    const after = this.#after(start);
+    const touched = closure<Start>(this.redirectedIn(start).flatMap(this.#filesOf), (each) =>
+      this.#entries.get(each)?.flatMap(this.#filesOf),
+    );
+    // What a redirected entry gave must now come in every branch that has the requisite.
+    const surely = (use?: Use): Set<Start> =>
+      this.#run(start, (entries) =>
+        [
+          ...groupBy(
+            entries.flatMap((entry) => this.#filesAfter(entry).map((file) => ({ entry, file }))),
+            ({ file }) => file,
+          ),
+        ]
+          .filter(
+            ([file, ways]) =>
+              !touched.has(file) ||
+              this.#isAlways(
+                ways.map(({ entry }) => entry),
+                use,
+              ),
+          )
+          .map(([file]) => file),
+      );
+    const always = once(surely);
+    const losesUnread = [...before].some((each) => this.#isOpen(each) && !after.has(each));
+    const mayBeGiven = [...after].some((each) => this.#isOpen(each) && !before.has(each));
+    const staying = this.#readIn(after).filter((path) => before.has(path));
+    return staying.flatMap(this.#needsOf).flatMap((use): UnmetRequisite[] => {
+      if (this.#redirects.has(use)) return [];
+      const { certain, possible } = this.#homesOf(use);
+      const isSure = certain.some((path) => before.has(path));
+      const homes = isSure ? certain : [...certain, ...possible];
+      const had = homes.filter((path) => before.has(path));
+      if (use.kind === "sls" && had.length > 0 && had.every((path) => this.#isEmptied(path)))
+        return [{ use, isSure, mayBeGiven: false }];
+      if (had.length === 0)
+        return losesUnread && use.kind === "state" && !homes.some((path) => after.has(path))
+          ? [{ use, isSure, mayBeGiven }]
+          : [];
+      if (had.some((path) => path === use.render.path || (!touched.has(path) && after.has(path)))) return [];
+      const isIn = (run: ReadonlySet<Start>): boolean => homes.some((path) => run.has(path));
+      return isIn(always()) || (isIn(after) && isIn(surely(use)))
+        ? []
+        : [{ use, isSure, mayBeGiven: mayBeGiven && use.kind === "state" }];
+    });
+  }
+
+  /** The references, in what the redirects bring into a run, whose targets the tree has elsewhere. */
+  unmetIn(start: Start): Use[] {
+    return this.#unmet(this.#before(start), this.#after(start));
+  }
+
+  /** As `unmetIn`, for an SLS that joins the run. */
+  unmetWith(start: Start, path: string): Use[] {
+    const before = this.#before(start);
+    return this.#unmet(before, new Set([...before, ...this.#before(path)]));
+  }
+
+  #unmet(before: ReadonlySet<Start>, after: ReadonlySet<Start>): Use[] {
+    return this.#readIn(after)
+      .flatMap((path) => (before.has(path) ? [] : this.#needsOf(path)))
+      .filter((use) => {
+        const { certain, possible } = this.#homesOf(use);
+        const isElsewhere = certain.length > 0 && ![...certain, ...possible].some((path) => after.has(path));
+        return isElsewhere && !use.isDead && !this.#redirects.has(use);
+      });
+  }
+
+  readonly #isOpen = (each: Start): boolean =>
+    typeof each === "string" && (!this.#tree.has(each) || !this.#tree.index.isRead(each));
+
+  #readIn(run: ReadonlySet<Start>): string[] {
+    return [...run].filter((each) => typeof each === "string").filter((path) => !this.#isOpen(path));
+  }
+
+  readonly #filesAfter = (use: Use): string[] =>
+    this.#redirects.has(use) ? this.#redirected(use) : this.#filesOf(use);
+
+  #after(start: Start): Set<Start> {
+    return this.#run(start, (entries) => entries.flatMap(this.#filesAfter));
+  }
+
+  readonly #before = memoized((start: Start) =>
+    this.#run(start, (entries) => entries.flatMap(this.#filesOf)),
+  );
+
+  /** A target's minions also get what `'*'` gives. */
+  #run(start: Start, follow: (entries: readonly Use[]) => string[]): Set<Start> {
+    const shared = typeof start === "string" ? [] : (start.parent?.get("*") ?? []);
+    return closure<Start>([start, ...shared], (each) => follow(this.#entries.get(each) ?? []));
+  }
+
+  readonly #filesOf = memoized((use: Use): string[] => {
+    const { index } = this.#tree;
+    const { certain } = index.filesOf(use);
+    return certain.length > 0 ? [...certain] : index.slsNames.namesOf(use).map(outside);
+  });
+
+  #redirected(use: Use): string[] {
+    const name = this.#redirects.get(use);
+    return name === undefined ? [] : [this.#tree.resolveSls(use.render.path, name) ?? outside(name)];
+  }
+
+  /** Whether one of the entries for a file is printed wherever `need` is. A redirected one is printed where it was. */
+  #isAlways(entries: readonly Use[], need: Use | undefined): boolean {
+    const [{ render, matcher }] = entries as [Use];
+    const given = matcher ?? (render === need?.render ? need.node : undefined);
+    const fixed = entries.filter((use) => !use.isDead && isFixed(this.#tree, use));
+    return (
+      entries.some((use) => this.#redirects.has(use)) ||
+      covers(
+        fixed.flatMap(({ node }) => node?.context ?? []),
+        ...(given ? [given.context] : []),
+      )
+    );
+  }
+
+  /** From 3008 on, an `sls:` requisite fails if it finds no state there or below. */
+  #isEmptied(path: string): boolean {
+    const isRemoved = (use: Use): boolean =>
+      this.#redirects.has(use) && this.#redirects.get(use) === undefined;
+    return (
+      this.#entries.get(path)?.every(isRemoved) === true &&
+      this.#tree.index.loads.renderer.of(path).states.length === 0
+    );
+  }
+
+  readonly #needsOf = memoized((path: string) =>
+    this.#tree.index.loads.renderer
+      .of(path)
+      .uses.filter(({ via }) => isRequisiteKeyword(via) || via === "extend"),
+  );
+
+  /** Every SLS that could satisfy a reference, and not only the nearest. */
+  readonly #homesOf = memoized((use: Use): { certain: string[]; possible: string[] } => {
+    if (use.kind === "sls") return { certain: this.#filesOf(use), possible: [] };
+    const { index } = this.#tree;
+    const { certain, possible } = index.definitionsOf(use);
+    const namesakes = index.states
+      .labelled(use.name)
+      .certain.filter(
+        ({ module, inExtend }) => !inExtend && (use.via === "extend" || (use.module ?? module) === module),
+      );
+    return {
+      certain: [...certain, ...namesakes].map(({ render }) => render.path),
+      possible: possible.filter((state) => couldBeMeantBy(state, use)).map(({ render }) => render.path),
+    };
+  });
+}
+
+const presentRuns = perTree((tree) => new RedirectedRuns(tree, new Map()));
+
+/** A reference in an SLS that would name nothing once `includer` includes that: under a top file's target if it has any, or else alone. */
+export function unmetByInclude(tree: SaltTree, includer: string, path: string): Use | undefined {
+  const runs = presentRuns(tree);
+  const targets = tree.index.runs.targetsOf(includer);
+  return (targets.length > 0 ? targets : [includer]).flatMap((start) => runs.unmetWith(start, path))[0];
+}

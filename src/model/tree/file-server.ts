@@ -1,0 +1,81 @@
+import { posix } from "node:path";
+import { memoized } from "../../base/maps.ts";
+import { foldersOf, isUnder } from "../../salt/paths.ts";
+import type { SaltTree } from "./tree.ts";
+
+/** Finds what the state or pillar roots serve at a location. */
+export class FileServer {
+  readonly #tree: SaltTree;
+
+  constructor(tree: SaltTree) {
+    this.#tree = tree;
+  }
+
+  readonly #underAnyRoot = {
+    state: memoized((name: string) => this.#under(this.#tree.stateRoots, name)),
+    pillar: memoized((name: string) => this.#under(this.#tree.pillarRoots, name)),
+  };
+
+  /**
+   * The first of some locations that the state or pillar roots serve. The root that an environment is
+   * named after comes first, and then that of `from`.
+   */
+  served(
+    from: string,
+    locations: readonly string[],
+    inPillar: boolean,
+    environment?: string,
+  ): string | undefined {
+    const own = inPillar ? this.#tree.pillarRootOf(from) : this.#tree.stateRootOf(from);
+    const named = environment
+      ? this.#roots(inPillar).filter((root) => root.split("/").includes(environment))
+      : [];
+    for (const root of [...(named.length === 1 ? named : []), ...(own === undefined ? [] : [own])]) {
+      for (const location of locations) {
+        const path = this.#tree.find(posix.join(root, location));
+        if (path) return path;
+      }
+    }
+    return locations.map(this.#underAnyRoot[inPillar ? "pillar" : "state"]).find(Boolean);
+  }
+
+  /** The files in a folder that the roots serve. */
+  servedUnder(from: string, location: string, inPillar: boolean): readonly string[] {
+    const own = inPillar ? this.#tree.pillarRootOf(from) : this.#tree.stateRootOf(from);
+    return this.#underFolder[inPillar ? "pillar" : "state"](own)(location);
+  }
+
+  /** By the root of the file that asks, if that is known. */
+  readonly #underFolder = {
+    state: memoized((own: string | undefined) => this.#listing(own, false)),
+    pillar: memoized((own: string | undefined) => this.#listing(own, true)),
+  };
+
+  #listing(own: string | undefined, inPillar: boolean): (location: string) => readonly string[] {
+    return memoized((location: string) => {
+      for (const root of own === undefined ? this.#roots(inPillar) : [own]) {
+        const paths = this.#tree.pathsUnder(posix.join(root, location));
+        if (paths.length > 0) return paths;
+      }
+      return [];
+    });
+  }
+
+  /** Whether a root has files in a folder, through any links. */
+  hasFolder(root: string, location: string): boolean {
+    const path = posix.join(root, location);
+    const link = [path, ...foldersOf(path)].find((each) => this.#tree.links.has(each));
+    return (
+      this.#tree.pathsUnder(link ? this.#tree.links.get(link) + path.slice(link.length) : path).length > 0 ||
+      [...this.#tree.links.keys(), ...this.#tree.unlisted].some((each) => isUnder(path, each))
+    );
+  }
+
+  #roots(inPillar: boolean): readonly string[] {
+    return inPillar ? this.#tree.pillarRoots : this.#tree.stateRoots;
+  }
+
+  #under(roots: readonly string[], name: string): string | undefined {
+    return roots.map((root) => this.#tree.find(posix.join(root, name))).find(Boolean);
+  }
+}

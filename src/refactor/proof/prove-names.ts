@@ -1,0 +1,59 @@
+import type { Expression } from "../../jinja/ast.ts";
+import type { Bindings } from "../../jinja/scopes.ts";
+import { walkExpression } from "../../jinja/walk.ts";
+import type { Render } from "../../model/render/render.ts";
+import type { Problem } from "./problem.ts";
+import type { FileEdit, Snapshots } from "./snapshots.ts";
+
+/** The Jinja names that a render would read with nothing to define them. */
+export function unboundNames(snapshots: Snapshots, before: Render | undefined, after: Render): Problem[] {
+  const already = new Set(before?.trace.unbound.map(({ name }) => name));
+  return after.trace.unbound
+    .filter(({ name }) => !already.has(name))
+    .map((use) => ({
+      at: snapshots.oldPlace(use),
+      related: [],
+      code: "unbound-name",
+      // Salt could not render the file unless something unseen gave it names.
+      isDoubt: already.size > 0,
+      subject: use.name,
+      reason: `Jinja would find no \`${use.name}\` here${after.path === use.path ? "" : `, when it renders ${snapshots.oldPath(after.path)}`}`,
+    }));
+}
+
+/** The names in an edited file that a new `set`, import or loop would take over. `wasUnbound` tells those that had no value. */
+export function capturedNames(
+  snapshots: Snapshots,
+  { path, to, created }: FileEdit,
+  wasUnbound: (name: string) => boolean,
+): Problem[] {
+  const bindingsIn = (tree: Snapshots["before"], file: string): Bindings | undefined =>
+    tree.tryDocument(file, ({ bindings }) => bindings);
+  const [old, now] =
+    created || to === undefined ? [] : [bindingsIn(snapshots.before, path), bindingsIn(snapshots.after, to)];
+  if (!old || !now || to === undefined) return [];
+  const problems = new Map<string, Problem>();
+  const check = (node: Expression): void => {
+    const use = { path: to, start: node.start };
+    if (node.type !== "Name" || snapshots.isWritten(use) || now.isTarget(node)) return;
+    const at = snapshots.oldPlace(use);
+    const was = old.at(node.name, at.start).bindings;
+    const captor = now.at(node.name, node.start).bindings.find(({ start }) => {
+      const place = snapshots.oldPlace({ path: to, start });
+      return (
+        snapshots.isWritten({ path: to, start }) && !was.some((binding) => binding.start === place.start)
+      );
+    });
+    if (!captor || (was.length === 0 && wasUnbound(node.name)) || problems.has(node.name)) return;
+    const reason = `\`${node.name}\` here would take its value from the new tag, and no longer from where it does`;
+    problems.set(node.name, {
+      at,
+      related: [snapshots.oldPlace({ path: to, start: captor.start })],
+      code: "captured-name",
+      reason,
+    });
+  };
+  for (const root of snapshots.after.document(to).template.tags.flatMap(({ expressions }) => expressions))
+    walkExpression(root, check);
+  return [...problems.values()];
+}
