@@ -60,7 +60,7 @@ export class TreeIndex {
     this.#tree = tree;
     this.loads = loads;
     this.slsNames = new SlsNames(tree, loads.slsTables);
-    this.runs = new Runs(tree.queries, loads, this.slsNames);
+    this.runs = new Runs(tree, loads, this.slsNames);
     const table = tree.isForChecking
       ? tablesOfFiles(tree.queries, loads.entryPaths, loads.renderer.of)
       : tablesOver(loads.all);

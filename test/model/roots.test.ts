@@ -18,6 +18,7 @@ test.each(
     ["state", "pillar/a.sls", { "pillar/top.sls": "" }, undefined, "pillar"],
     ["state", "x/w/a.sls", { "x/top.sls": "", "x/w/_modules/m.py": "" }, "x", "top-file"],
     ["state", "x/w/a.sls", { "x/FORMULA": "", "top.sls": "" }, "x", "top-file"],
+    ["state", "x/prod/w/a.sls", { "x/base/top.sls": "prod: {}\n" }, "x/prod", "environment"],
     ["state", "x/w/a.sls", { "x/_states/m.py": "" }, "x", "custom-modules"],
     ["state", "x/w/a.sls", { "x/b.sls": "include:\n  - w.a\n" }, "x", "references"],
     ["state", "x/w/a.sls", { "x/w/b.sls": "include:\n  - w.a\n  - a\n" }, undefined, "references"],

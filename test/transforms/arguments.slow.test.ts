@@ -77,7 +77,7 @@ beforeAll(() => {
     for (const pillar of GATE_PILLARS[tree] ?? pillarsFor(source))
       jobs.push({ tree, sls: "web", pillar, variables: { keys: "/it's $(my) keys", a: true } });
   }
-  python(new URL("generic_compile.py", import.meta.url), { home, trees, jobs }).forEach((result, index) => {
+  python(new URL("compile_arguments.py", import.meta.url), { home, trees, jobs }).forEach((result, index) => {
     compiled[jobs[index].tree] = [...(compiled[jobs[index].tree] ?? []), result];
   });
 });

@@ -16,8 +16,8 @@ export function filesNamedBy(tree: SaltTree, use: Use): Answer<string> {
     isSure
       ? { certain: paths, possible: [], complete: true }
       : { certain: [], possible: paths, complete: false };
-  const served = (...locations: string[]): string | undefined =>
-    tree.fileServer.served(render.path, locations, inPillar, environment);
+  const served = (...locations: string[]): string[] =>
+    tree.fileServer.allServed(render.path, locations, inPillar, environment);
   const fits = (path: string): boolean => couldLocate(use, tree.locationOf(path) ?? path);
   if (load) return answer(load.files);
   if (folders) return answer(filesInFolders(tree, use).filter(fits));
@@ -25,8 +25,8 @@ export function filesNamedBy(tree: SaltTree, use: Use): Answer<string> {
   if (!isKnown(name)) return answer(filesMeantBy(tree, render.path, patternOf(name)));
   if (via === "reactor") return answer([]);
   const location = locationOfUrl(name.text);
-  const file = named === "defaults" ? served(...defaultsFilesIn(location)) : served(location);
-  if (file || named === "defaults") return answer(file ? [file] : []);
+  const files = named === "defaults" ? served(...defaultsFilesIn(location)) : served(location);
+  if (files.length > 0 || named === "defaults") return answer(files);
   const below = tree.fileServer.servedUnder(render.path, location, inPillar);
   return answer(named === "sls prefix" ? below.filter((path) => path.endsWith(".sls")) : below);
 }

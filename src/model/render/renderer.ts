@@ -126,9 +126,10 @@ export class Renderer {
       summary: (path) => this.#summaries.of(tree, path, own),
       outline: (file, start) => this.#summaries.outline(tree, file, own, start),
       files(name) {
-        const exact = isKnown(name) && !name.text.startsWith("/") && tree.resolveFile(entry.path, name.text);
-        if (exact || isRelativeLoad(name.text) || (isKnown(name) && entry.location !== undefined))
-          return exact ? [exact] : [];
+        const exact =
+          isKnown(name) && !name.text.startsWith("/") ? tree.resolveFiles(entry.path, name.text) : [];
+        if (exact.length > 0 || isRelativeLoad(name.text) || (isKnown(name) && entry.location !== undefined))
+          return exact;
         const guesses = filesMeantBy(tree, entry.path, patternOf(name));
         return guesses.length > MOST_GUESSES ? [] : guesses;
       },

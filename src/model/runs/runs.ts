@@ -1,5 +1,4 @@
 import { addTo, closure, memoized, NONE } from "../../base/maps.ts";
-import type { Queries } from "../../base/queries.ts";
 import type { Context } from "../../document/context.ts";
 import { canCoexist, covers } from "../../document/logic.ts";
 import { overlap, widenGlob } from "../../salt/globs.ts";
@@ -7,7 +6,9 @@ import type { LoadGraph } from "../references/load-graph.ts";
 import type { Use } from "../references/uses.ts";
 import type { Render } from "../render/render.ts";
 import { type Table, tablesOfFiles } from "../tables.ts";
+import type { FileServer } from "../tree/file-server.ts";
 import type { SlsNames } from "../tree/sls-names.ts";
+import type { SaltTree } from "../tree/tree.ts";
 import type { DataNode } from "../values/node.ts";
 import { type Brought, implies, includeItemsOf, RunGraph, type Target, targetsIn } from "./run-graph.ts";
 
@@ -24,13 +25,15 @@ const alwaysPrints = (entries: readonly Use[], given: readonly Context[]): boole
 /** Which SLS files are applied together, by `include` and by top files, and under which conditions. */
 export class Runs {
   readonly #graph: RunGraph;
+  readonly #fileServer: FileServer;
   readonly #loads: LoadGraph;
   readonly #names: SlsNames;
   /** The top files, by each file in which one of their targets is written. */
   readonly #tops: Table<Render>;
 
-  constructor(queries: Queries, loads: LoadGraph, names: SlsNames) {
+  constructor({ queries, fileServer }: SaltTree, loads: LoadGraph, names: SlsNames) {
     this.#graph = new RunGraph(queries, loads, names);
+    this.#fileServer = fileServer;
     this.#loads = loads;
     this.#names = names;
     const paths = (): string[] => [...loads.everySls(), ...loads.topPaths()];
@@ -90,7 +93,7 @@ export class Runs {
 
   /** Whether some SLS or some target of a top file applies both, counting what `'*'` gives every minion. */
   together(a: string, b: string): boolean {
-    return this.#graph.together(a, b);
+    return this.#graph.together(a, b) && !this.#fileServer.areAlternatives(a, b);
   }
 
   #implies(target: DataNode, other: DataNode): boolean {

@@ -29,8 +29,8 @@ export function nearest(from: string, paths: readonly string[] = []): string[] {
 /** The files that a name can mean in the file `from`. Either the file's own name or its folder's must be spelt out. */
 export function filesMeantBy(tree: SaltTree, from: string, name: Pattern, isFolder = false): string[] {
   const [head = "", ...rest] = name;
-  const exact = rest.length === 0 && !isFolder && tree.resolveFile(from, head);
-  if (exact) return [exact];
+  const exact = rest.length === 0 && !isFolder ? tree.resolveFiles(from, head) : [];
+  if (exact.length > 0) return exact;
   const { byName, contents } = catalogueOf(tree);
   const fits = (path: string): boolean => couldPrint(["", `/${head}`, ...rest], `/${path}`);
   const tail = name.at(-1) ?? "";

@@ -20,11 +20,7 @@ export function environmentsOf(
   setting: "file_roots" | "pillar_roots",
 ): Environment[] {
   const isFolder = (folder: string): boolean => tree.pathsUnder(folder).length > 0;
-  const own = new Map<string, string[]>([["base", []]]);
-  for (const { name, items } of masterSettings(tree, [setting]).flatMap(({ entries }) => entries)) {
-    const folders = items.flatMap(({ scalar }) => endsOf(scalar?.literal ?? "").find(isFolder) ?? []);
-    if (name && name !== "__env__") own.set(name, [...(own.get(name) ?? []), ...folders]);
-  }
+  const own = new Map<string, readonly string[]>([["base", []], ...configuredRoots(tree, setting)]);
   for (const top of roots.map((root) => posix.join(root, "top.sls")).filter((path) => tree.has(path)))
     for (const { name, isDead } of tree.index.loads.renderer.of(top).roots) {
       if (!name || isDead || name === "include" || own.get(name)?.length) continue;
@@ -42,6 +38,20 @@ export function environmentsOf(
     roots: name === "base" || folders.length === 0 ? base : folders,
     isBorrowed: name !== "base" && folders.length === 0,
   }));
+}
+
+/** The folders of the tree that a master config gives each environment, in the order in which Salt searches them. */
+export function configuredRoots(
+  tree: SaltTree,
+  setting: "file_roots" | "pillar_roots",
+): Map<string, readonly string[]> {
+  const isFolder = (folder: string): boolean => tree.pathsUnder(folder).length > 0;
+  const roots = new Map<string, readonly string[]>();
+  for (const { name, items } of masterSettings(tree, [setting]).flatMap(({ entries }) => entries)) {
+    const folders = items.flatMap(({ scalar }) => endsOf(scalar?.literal ?? "").find(isFolder) ?? []);
+    if (name && name !== "__env__") roots.set(name, [...(roots.get(name) ?? []), ...folders]);
+  }
+  return roots;
 }
 
 /** `/srv/salt/dev` gives `srv/salt/dev`, `salt/dev` and `dev`: a config names where the tree is deployed. */

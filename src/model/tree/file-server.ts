@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { memoized } from "../../base/maps.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
+import { configuredRoots } from "./environments.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** Finds what the state or pillar roots serve at a location. */
@@ -16,17 +17,65 @@ export class FileServer {
     pillar: memoized((name: string) => this.#under(this.#tree.pillarRoots, name)),
   };
 
+  readonly #environments = memoized((inPillar: boolean) =>
+    configuredRoots(this.#tree, inPillar ? "pillar_roots" : "file_roots"),
+  );
+
   /**
-   * The first of some locations that the state or pillar roots serve. The root that an environment is
-   * named after comes first, and then that of `from`.
+   * The first of some locations that the state or pillar roots serve, for the file `from`. There are several where
+   * a master config has that file in several environments, and one of those overlays the location. Its own root's is first.
    */
+  allServed(from: string, locations: readonly string[], inPillar: boolean, environment?: string): string[] {
+    const own = inPillar ? this.#tree.pillarRootOf(from) : this.#tree.stateRootOf(from);
+    const found = this.#searchOrders(from, own, inPillar, environment).flatMap(
+      (roots) => locations.map((location) => this.#under(roots, location)).find(Boolean) ?? [],
+    );
+    if (found.length === 0) return [this.#nearest(own, locations, inPillar, environment) ?? []].flat();
+    return [...new Set([...found.filter((path) => own !== undefined && isUnder(own, path)), ...found])];
+  }
+
   served(
     from: string,
     locations: readonly string[],
     inPillar: boolean,
     environment?: string,
   ): string | undefined {
-    const own = inPillar ? this.#tree.pillarRootOf(from) : this.#tree.stateRootOf(from);
+    return this.allServed(from, locations, inPillar, environment)[0];
+  }
+
+  /** Whether an environment serves one of two state files in the other's place. */
+  areAlternatives(a: string, b: string): boolean {
+    const environments = this.#environments(false);
+    if (environments.size === 0 || a === b || this.#tree.locationOf(a) !== this.#tree.locationOf(b))
+      return false;
+    return [...environments.values()].some((roots) =>
+      [a, b].every((path) => roots.includes(this.#tree.stateRootOf(path) ?? "")),
+    );
+  }
+
+  /** The roots of each configured environment that has a name, or else that serves `from`. */
+  #searchOrders(
+    from: string,
+    own: string | undefined,
+    inPillar: boolean,
+    name?: string,
+  ): (readonly string[])[] {
+    const environments = this.#environments(inPillar);
+    if (own === undefined || environments.size === 0) return [];
+    if (name !== undefined) return environments.has(name) ? [environments.get(name) ?? []] : [];
+    const location = posix.relative(own, from);
+    return [...environments.values()].filter(
+      (roots) => roots.includes(own) && this.#under(roots, location) === from,
+    );
+  }
+
+  /** Without a config to go by, the root that an environment is named after comes first, and then the file's own. */
+  #nearest(
+    own: string | undefined,
+    locations: readonly string[],
+    inPillar: boolean,
+    environment?: string,
+  ): string | undefined {
     const named = environment
       ? this.#roots(inPillar).filter((root) => root.split("/").includes(environment))
       : [];

@@ -3,6 +3,7 @@ import { memoized, once } from "../../base/maps.ts";
 import type { Queries } from "../../base/queries.ts";
 import { searchableText } from "../../salt/files.ts";
 import { foldersOf } from "../../salt/paths.ts";
+import { prefilter } from "../../salt/prefilter.ts";
 import { masterSettings } from "../../salt/settings.ts";
 import { locationsOf } from "./location.ts";
 import type { SaltTree } from "./tree.ts";
@@ -56,6 +57,14 @@ export class RootEvidence {
 
   isFormula(folder: string): boolean {
     return this.hasLoaderFiles(folder) && this.#tree.has(posix.join(folder, "FORMULA"));
+  }
+
+  isEnvironmentBesideBase(folder: string): boolean {
+    const base = posix.join(folder, "../base");
+    return (
+      this.tops.has(base) &&
+      prefilter.topKey(posix.basename(folder)).test(searchableText(this.#tree, `${base}/top.sls`))
+    );
   }
 
   isConventional(folder: string): boolean {

@@ -91,6 +91,11 @@ const STATE_RULES: readonly Rule[] = [
       folders.find((folder) => evidence.tops.has(folder) || evidence.isFormula(folder)),
   },
   {
+    name: "environment",
+    reason: "the top file in `base/` names the folder beside it as an environment",
+    rootOf: ({ folders, evidence }) => folders.find((folder) => evidence.isEnvironmentBesideBase(folder)),
+  },
+  {
     name: "custom-modules",
     reason: "the folder has `_modules`, `_states` or the like",
     rootOf: ({ folders, evidence }) => folders.find((folder) => evidence.hasLoaderFiles(folder)),

@@ -82,8 +82,8 @@ export class SlsNames {
     if (name.startsWith(".")) return [];
     const [file, init] = locationsOf(name);
     const { inPillar, environment, render } = use;
-    const path = this.#tree.fileServer.served(render.path, [file, init], inPillar, environment);
-    if (path || render.entry.location !== undefined) return path ? [path] : [];
+    const paths = this.#tree.fileServer.allServed(render.path, [file, init], inPillar, environment);
+    if (paths.length > 0 || render.entry.location !== undefined) return paths;
     // Where the root is in doubt, any folder above may be it.
     const folders = render.path.split("/").map((_, index, parts) => parts.slice(0, -index - 1).join("/"));
     return folders

@@ -14,7 +14,7 @@ import { type JinjaSettings, jinjaSettingsOf, withHeader } from "../../salt/sett
 import { EarlierRenders } from "../render/earlier-renders.ts";
 import { TreeIndex } from "../tree-index.ts";
 import { FileServer } from "./file-server.ts";
-import { locationsOf, slsNameAt } from "./location.ts";
+import { isRelativeLoad, locationsOf, slsNameAt } from "./location.ts";
 import { RecentDocuments } from "./recent-documents.ts";
 import { type Role, Roles } from "./roles.ts";
 import { Roots } from "./roots.ts";
@@ -304,8 +304,13 @@ export class SaltTree implements Files {
 
   /** The file that `name`, in a Jinja import or a `salt://` URL, means in the file `from`. */
   resolveFile(from: string, name: string): string | undefined {
-    if (/^\.\.?\//.test(name)) return this.find(posix.join(posix.dirname(from), name));
-    return this.fileServer.served(from, [name], this.pillarRootOf(from) !== undefined);
+    return this.resolveFiles(from, name)[0];
+  }
+
+  /** @internal As `resolveFile`, with the files that other environments serve in its place. */
+  resolveFiles(from: string, name: string): string[] {
+    if (isRelativeLoad(name)) return [this.find(posix.join(posix.dirname(from), name)) ?? []].flat();
+    return this.fileServer.allServed(from, [name], this.pillarRootOf(from) !== undefined);
   }
 
   /** @internal */

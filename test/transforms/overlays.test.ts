@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { tree } from "../cli/support.ts";
+
+const OVERLAID = {
+  master: "file_roots:\n  base: [/srv/salt/base]\n  prod: [/srv/salt/prod, /srv/salt/base]\n",
+  "salt/base/top.sls": "base:\n  'web*': [web]\nprod:\n  'db*': [web]\n",
+};
+
+const inBoth = (location, text) => ({ [`salt/base/${location}`]: text, [`salt/prod/${location}`]: text });
+
+test.each([
+  [
+    "move-file --from motd --to files/motd",
+    {
+      "salt/base/web.sls": "/a:\n  file.managed:\n    - source: salt://motd\n",
+      ...inBoth("motd", "hello\n"),
+    },
+    "would no longer mean salt/prod/motd",
+  ],
+  [
+    "move-sls salt/base --from conf --to app.conf",
+    { "salt/base/web.sls": "include: [conf]\n", ...inBoth("conf.sls", "a: test.nop\n") },
+    "would no longer mean salt/prod/conf.sls",
+  ],
+  [
+    "remove-include salt/base/web.sls --sls repo",
+    {
+      "salt/base/web.sls": "include: [repo, pkgs]\n",
+      "salt/base/repo.sls": "main: pkgrepo.managed\n",
+      "salt/base/pkgs.sls": "p: pkg.installed\n",
+      "salt/prod/pkgs.sls": "p:\n  pkg.installed:\n    - require: [{pkgrepo: main}]\n",
+    },
+    "at salt/prod/pkgs.sls:3",
+  ],
+])("%s is withheld for what an overlay serves in a file's place", (command, files, reason) => {
+  const outcome = tree({ ...OVERLAID, ...files }).run(["apply", ...command.split(" "), "--dry-run"]);
+  expect(outcome).toMatchObject({ status: 3, stdout: "", stderr: expect.stringContaining(reason) });
+});
+
+test("a rename reaches the map file of each environment", () => {
+  const map = (id) => `{% set m = {'id': '${id}'} %}\n`;
+  const web =
+    "{% from 'map.jinja' import m %}\nold: test.nop\nb:\n  test.nop:\n    - require:\n      - test: {{ m.id }}\n";
+  const { run, read } = tree({ ...OVERLAID, "salt/base/web.sls": web, ...inBoth("map.jinja", map("old")) });
+  expect(run(["apply", "rename-id", "--from", "old", "--to", "new"]).status).toBe(0);
+  expect(["base", "prod"].map((root) => read(`salt/${root}/map.jinja`))).toEqual([map("new"), map("new")]);
+});
+
+test("a variable that only an overlay reads is in use", () => {
+  const { run } = tree({
+    ...OVERLAID,
+    "salt/base/web.sls":
+      "{% set port = 1 %}\n{% from 'map.jinja' import m with context %}\na{{ m }}: test.nop\n",
+    "salt/base/map.jinja": "{% set m = 1 %}\n",
+    "salt/prod/map.jinja": "{% set m = port | default(80) %}\n",
+  });
+  expect(run(["unused"])).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("an SLS and its overlay do not conflict", () => {
+  const { run } = tree({
+    ...OVERLAID,
+    "salt/base/web.sls": "include: [conf]\n",
+    ...inBoth("conf.sls", "a: test.nop\n"),
+  });
+  expect(run(["check", "--strict"])).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("an earlier root of the same environment hides a formula's own file", () => {
+  const { run } = tree({
+    master: "file_roots:\n  base: [/srv/salt, /srv/formulas/pki]\n",
+    "salt/top.sls": "base:\n  '*': [pki]\n",
+    "salt/pki/map.jinja": "{% set other = 1 %}\n",
+    "formulas/pki/pki/map.jinja": "{% set id = 'a' %}\n",
+    "formulas/pki/pki/init.sls": "{% from 'pki/map.jinja' import id %}\n{{ id }}: test.nop\n",
+  });
+  expect(run(["check"]).stdout).toContain("salt/pki/map.jinja does not define `id`");
+});
