@@ -1,6 +1,6 @@
 // Loads the command's chunks, each with the bytecode that the build saved beside it. Node 20 cannot do that itself.
 const { readFileSync } = require("node:fs");
-const { dirname, resolve } = require("node:path");
+const { basename, dirname, resolve } = require("node:path");
 const { Script } = require("node:vm");
 
 const bytecodeFile = (file) => file.replace(/\.cjs$/, ".bytecode");
@@ -8,7 +8,7 @@ const bytecodeFile = (file) => file.replace(/\.cjs$/, ".bytecode");
 /** V8 passes over bytecode that another version of it made, and compiles the source. */
 function compile(file, cachedData) {
   const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
-  return new Script(source, { filename: file, cachedData });
+  return new Script(source, { filename: `salt-codemod/${basename(file)}`, cachedData });
 }
 
 const loaded = new Map();

@@ -7,7 +7,7 @@ import { exportsOf } from "./support/exports.ts";
 const read = (path) => readFileSync(path, "utf8");
 
 function undocumented(names) {
-  const code = read("docs/api.md")
+  const code = (read("docs/api.md") + read("docs/deprecated.md"))
     .replace(/^```.*?^```/gms, "")
     .match(/`[^`]+`/g)
     .join("");
@@ -46,3 +46,9 @@ test.each(["api.md", "recipes.md", "writing-transforms.md"])(
     for (const [, path, code] of shown) expect(code, path).toBe(read(path));
   },
 );
+
+test("the reference has every type of Jinja node and expression", () => {
+  const types = read("src/jinja/ast.ts").match(/(?<=readonly type: (?:"\w+" \| )*")\w+/g);
+  expect(types).toContain("Conditional");
+  expect(undocumented(types)).toEqual([]);
+});

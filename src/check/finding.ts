@@ -62,3 +62,6 @@ export function respelling(
   if (to === undefined || other !== undefined || source.split(from).length !== 2) return undefined;
   return { kind: "text", start, from, to, description: `change ${from} to ${to}`, unsafe };
 }
+
+export const comparePlaces = (a: Place, b: Place): number =>
+  a.path === b.path ? a.start - b.start : a.path < b.path ? -1 : 1;

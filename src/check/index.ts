@@ -7,7 +7,7 @@ import { ignoreComments } from "../salt/ignore-comments.ts";
 import { Checker, CheckSession } from "./checker.ts";
 import type { Code } from "./codes.ts";
 import { conditionsAt } from "./conditions.ts";
-import type { Finding, Place } from "./finding.ts";
+import { comparePlaces, type Finding, type Place } from "./finding.ts";
 import { isGuarded } from "./guards.ts";
 import { localFindings } from "./local.ts";
 import { breachesOf } from "./rules/house-rules.ts";
@@ -128,8 +128,7 @@ function distinct(findings: readonly Placed[]): Finding[] {
 export const isChosen = (code: string, { select, ignore }: CheckSettings): boolean =>
   (select?.includes(code) ?? true) && !ignore?.includes(code);
 
-const byPlace = ({ at: a }: Finding, { at: b }: Finding): number =>
-  a.path === b.path ? a.start - b.start : a.path < b.path ? -1 : 1;
+const byPlace = (a: Finding, b: Finding): number => comparePlaces(a.at, b.at);
 
 /** A line more, on when a mistake happens. */
 function circumstances({ entry, subject, conditions }: Placed, same: readonly Finding[]): string {

@@ -38,9 +38,10 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     select: select ?? check.select,
     ignore: ignored,
   };
-  const checked = flags.cache
+  const folder = flags.cache ? cacheFolder() : undefined;
+  const checked = folder
     ? checkWithCache({ ...settings, check: chosen }, baseline, {
-        folder: cacheFolder(),
+        folder,
         program: `${SOURCE_DIGEST} ${process.version}`,
       })
     : checkTree({ ...settings, check: chosen }, baseline);

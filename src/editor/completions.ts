@@ -24,9 +24,13 @@ function namesFor(tree: SaltTree, path: string, wanted: Wanted): readonly string
     case "state-function":
       return inPillar ? [] : functionsOf(tree, "states");
     case "short-function":
-      return namesFor(tree, path, { kind: "state-function" }).flatMap((name) =>
-        name.startsWith(`${wanted.module}.`) ? name.slice(wanted.module.length + 1) : [],
-      );
+      return [
+        ...namesFor(tree, path, { kind: "state-function" }).flatMap((name) =>
+          name.startsWith(`${wanted.module}.`) ? name.slice(wanted.module.length + 1) : [],
+        ),
+        // An `extend` needs no function.
+        ...REQUISITE_KEYWORDS,
+      ];
     case "module-function":
       return functionsOf(tree, "modules");
     case "argument":

@@ -18,9 +18,18 @@ export interface Cursor {
 
 const KEY_PATH =
   /(?:(?:pillar|config)\.(?:get|fetch|item)(?:['"]\])?\(\s*['"]|_pillar:\s+['"]?|\bI@)([^'"\s]*)$/;
+/** The default of a `get`, which may hold one level of brackets. */
+const DEFAULT = /(?<=\(\s*['"][^'"]*['"])\s*,(?:[^()]|\([^()]*\))*(?=\))/g;
 const KEY_CHAIN =
-  /(?<![\w.'"])pillar((?:\.get\(\s*['"][^'"]*['"][^()]*\)|\.\w+|\[['"][^'"]*['"]\])*?)(?:\.get\(\s*['"]|\.|\[['"])([\w-]*)$/;
+  /(?<![\w.'"])pillar((?:\.get\(\s*['"][^'"]*['"]\)|\.\w+|\[['"][^'"]*['"]\])*?)(?:\.get\(\s*['"]|\.|\[['"])([\w-]*)$/;
 const CHAIN_PART = /(?<=\.get\(\s*['"]|\[['"])[^'"]*|(?<=\.)(?!get\()\w+/g;
+const GET_BY_PATH = /salt(?:\[['"]pillar\.get['"]\]|\.pillar\.get)\(\s*['"]([^'"]*)['"]\)/g;
+
+/** A line with no defaults in its look-ups, and with `salt['pillar.get']('a:b')` as `pillar['a']['b']`. */
+const withPlainChains = (line: string): string =>
+  line
+    .replace(DEFAULT, "")
+    .replace(GET_BY_PATH, (_, path: string) => `pillar['${path.replaceAll(":", "']['")}']`);
 
 /** The keys that a line is under, nearest first. */
 function keysAbove(lines: readonly string[], own: string): string[] {
@@ -47,7 +56,7 @@ export function cursorAt(source: string, offset: number, isTop: boolean): Cursor
 
   const path = KEY_PATH.exec(line)?.[1]?.split(":");
   if (path) return after(path.pop(), { kind: "key", parents: path });
-  const chain = KEY_CHAIN.exec(line);
+  const chain = KEY_CHAIN.exec(withPlainChains(line));
   if (chain)
     return after(chain[2], {
       kind: "key",
@@ -59,7 +68,7 @@ export function cursorAt(source: string, offset: number, isTop: boolean): Cursor
   const called = /\bsalt(?:\[['"]|\.)([\w.]*)$/.exec(line);
   if (called && /\{[{%]/.test(line)) return after(called[1], { kind: "module-function" });
 
-  const included = /^include: *\[(?:[^\]]*,)? *([\w./-]*)$/.exec(line);
+  const included = /^include: *\[(?:[^\]]*,)? *['"]?([\w./-]*)$/.exec(line);
   if (included) return after(included[1], { kind: "sls" });
 
   const keys = keysAbove(lines, line);
@@ -77,20 +86,19 @@ export function cursorAt(source: string, offset: number, isTop: boolean): Cursor
   if (key || isTop) return undefined;
   if (/^\w+\.\w+$/.test(parent)) return after(typed, { kind: "argument", function: parent });
   if (!/^\w+$/.test(parent) || keys.length !== (keys.at(-1) === "extend" ? 3 : 2)) return undefined;
-  const short = functionAbove(lines, line);
+  const short = functionBeside(lines, line, source.slice(offset).split(/\r?\n/).slice(1));
   return after(
     typed,
     short ? { kind: "argument", function: `${parent}.${short}` } : { kind: "short-function", module: parent },
   );
 }
 
-/** The item that is a bare word, in the list that a line goes on with. */
-function functionAbove(lines: readonly string[], own: string): string | undefined {
-  const dash = own.slice(0, own.indexOf("-") + 2);
-  const start = lines.findLastIndex((line) => /^\s*\w/.test(line) && line.search(/\S/) < dash.length - 1);
-  return lines
-    .slice(start + 1)
-    .find((line) => line.startsWith(dash) && /^ *\w+\s*$/.test(line.slice(dash.length)))
-    ?.slice(dash.length)
-    .trim();
+/** The item that is a bare word, in the list that a line belongs to. */
+function functionBeside(above: readonly string[], own: string, below: readonly string[]): string | undefined {
+  const column = own.indexOf("-");
+  const isOutside = (line: string): boolean => /^\s*[\w/"']/.test(line) && line.search(/\S/) <= column;
+  const end = below.findIndex(isOutside);
+  return [...above.slice(above.findLastIndex(isOutside) + 1), ...(end < 0 ? below : below.slice(0, end))]
+    .map((line) => (line.indexOf("-") === column ? /^ *- +(\w+)\s*(?:#.*)?$/.exec(line)?.[1] : undefined))
+    .find(Boolean);
 }

@@ -46,7 +46,7 @@ export class TreeIndex {
   readonly handedVariables: Table<Use>;
   /** @internal Whether an SLS has states that cannot be seen: it is in Python, or broken. */
   readonly hasUnreadStates: (path: string) => boolean;
-  /** @internal The top-level keys such as `a:b` in the SLS files and templates. */
+  /** @internal The top-level keys such as `a:b` in the SLS files, templates and YAML files. */
   readonly keysWithColons: () => readonly string[];
   /** @internal Whether the model can read the states of an SLS. */
   readonly isRead: (path: string) => boolean;
@@ -86,7 +86,7 @@ export class TreeIndex {
     );
     const withColons = tree.queries.define("keys with colons", () =>
       tree.paths
-        .filter(looksLikeJinja)
+        .filter((path) => looksLikeJinja(path) || /\.ya?ml$/.test(path))
         .flatMap((path) => searchableText(tree, path).match(KEY_WITH_COLON) ?? []),
     );
     this.keysWithColons = () => withColons("");

@@ -109,6 +109,11 @@ export function renderSummary(plan: Plan, written: boolean, { paint, shown }: Te
     lines.push(paint("yellow", `Not shown: ${more}. --format json or html has them all.`));
   }
   if (warnings > 0 && !hasEpilogue(plan))
-    lines.push(paint("yellow", `Read the ${count(warnings, "warning")} above before you deploy.`));
+    lines.push(
+      paint(
+        "yellow",
+        `Read the ${warnings === 1 ? "warning" : count(warnings, "warning")} above before you deploy.`,
+      ),
+    );
   return `${lines.join("\n")}\n`;
 }

@@ -40,3 +40,9 @@ test("runs at once all succeed, and leave one file that the next run takes as it
   expect(place.run(["check"]).status).toBe(0);
   expect([before.length, inodes()]).toEqual([1, before]);
 });
+
+test("with no home, check runs and keeps nothing in the tree", () => {
+  const place = tree(FILES);
+  place.env.HOME = "";
+  expect([place.run(["check"]).status, readdirSync(place.root)]).toEqual([0, ["salt"]]);
+});

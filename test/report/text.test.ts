@@ -20,7 +20,7 @@ salt/web.sls:2:3: error: cannot edit {{ x }} [refused]
   edit   salt/web.sls
 Would change 1 file (1 change, 1 file scanned) in /srv/fleet.
 Refused 1 target: each error above needs a person.
-Read the 1 warning above before you deploy.
+Read the warning above before you deploy.
 `,
   );
 });

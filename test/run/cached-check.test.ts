@@ -47,6 +47,62 @@ describe("a cached run equals a fresh one", () => {
       for (const now of ["", text, `\n${text}`, text]) check({ ...files, [path]: now });
   });
 
+  const state = (id, requires) => `${id}:\n  test.nop:\n    - require:\n      - test: ${requires}\n`;
+  const rendering = (name) =>
+    `/${name}:\n  file.managed:\n    - source: salt://${name}\n    - template: jinja\n    - context:\n        c: {{ d | json }}\n`;
+  test.each([
+    [
+      "a name that an import computes",
+      {
+        "lib.jinja": "{% import_yaml pillar.app ~ '/defaults.yaml' as loaded %}{% set d = loaded %}",
+        "a/defaults.yaml": "dep: only-in-a\n",
+        "b/defaults.yaml": "dep: bb\n",
+        "a/init.sls": "{% from 'lib.jinja' import d %}\naa: test.nop\n",
+        "b/init.sls": `{% from 'lib.jinja' import d %}\nbb: test.nop\n${state("c", "{{ d.dep }}")}`,
+      },
+      [],
+    ],
+    [
+      "an anchor of an imported file",
+      {
+        "d.yaml": "k: &n nothing\n",
+        "a.sls": "{% import_yaml 'd.yaml' as d %}\naa: test.nop\n",
+        "b.sls": `x:\n  test.nop:\n    - name: &n one\n{% import_yaml 'd.yaml' as d %}\n${state("y", "*n")}`,
+      },
+      [],
+    ],
+    [
+      "a circle of imports",
+      {
+        "x.jinja": "{% set vx = 'one' %}{% if grains.never %}{% from 'y.jinja' import vy %}{% endif %}",
+        "y.jinja": "{% from 'x.jinja' import vx %}{% set vy = vx %}",
+        "a.sls": "{% from 'x.jinja' import vx %}\naa: test.nop\n",
+        "b.sls": `{% from 'y.jinja' import vy %}\n${state("bb", "{{ vy }}")}`,
+      },
+      ["missing-state"],
+    ],
+    [
+      "a template that changes its context",
+      {
+        "d.yaml": "debug: false\n",
+        "a.sls": `{% import_yaml 'd.yaml' as d %}\n${rendering("t1.j2")}${rendering("t2.j2")}`,
+        "b.sls": "",
+        "t1.j2": "{% do c.update({'debug': true}) %}",
+        "t2.j2": "{% if c.debug %}{{ nope }}{% endif %}",
+      },
+      [],
+    ],
+  ])("whichever render comes first, with %s", (_, own, codes) => {
+    const all = { "top.sls": "base:\n  '*': [a, b]\n", ...own };
+    const files = Object.fromEntries(Object.entries(all).map(([path, text]) => [`salt/${path}`, text]));
+    const check = checker(ROOTS);
+    expect(check(files)).toEqual(codes);
+    for (const path of Object.keys(files)) {
+      files[path] += "\n";
+      expect(check(files)).toEqual(codes);
+    }
+  });
+
   test("when a file that is no Salt file decides", () => {
     const check = checker();
     const files = {

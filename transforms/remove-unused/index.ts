@@ -10,6 +10,8 @@ import { removeFiles } from "./files.ts";
 import { removeKeys } from "./keys.ts";
 import { removeVariables } from "./variables.ts";
 
+const DEFAULT_KINDS = ["variable", "import"];
+
 export default defineTransform({
   name: "remove-unused",
   summary: "Delete what nothing in the tree reaches",
@@ -31,12 +33,18 @@ What \`unused\` has a doubt about is left, and reported. So is a file that an un
   options: {
     kind: {
       type: "list",
-      default: ["variable", "import"],
+      default: DEFAULT_KINDS,
       placeholder: "KIND",
       description: `What to delete, of ${UNUSED_KINDS.join(", ")}. Commas may join several`,
     },
   },
   check: ({ kind }) => void kindsFrom(kind),
+  epilogue: ({ changes }, { kind }) =>
+    changes.length === 0 && kind.join() === DEFAULT_KINDS.join()
+      ? [
+          "It looked only for variables and imports. For the rest of what `unused` lists, pass --kind and --unsafe.",
+        ]
+      : [],
   plan(_, context) {
     const { tree, options } = context;
     const found = unusedIn(tree, kindsFrom(options.kind)).filter(({ path }) => context.mayEdit(path));

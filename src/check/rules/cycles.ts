@@ -7,7 +7,7 @@ import { describeCycle, nameOf, RunOrder, type Wait } from "../../model/runs/ord
 import { mayBeOverridden } from "../../model/states/amendments.ts";
 import { branchesOf } from "../../model/states/sure-targets.ts";
 import type { Checker } from "../checker.ts";
-import type { Finding } from "../finding.ts";
+import { comparePlaces, type Finding } from "../finding.ts";
 
 /** In a knot of states that wait for each other, so many requisites are tried as the start of a cycle. */
 const MOST_TRIED = 20;
@@ -39,6 +39,8 @@ export function checkCycle(checker: Checker, member: string): void {
   for (const knot of knots.filter((each) => each.some((step) => nameOf(step) === member))) {
     const inside = new Set(knot);
     const waits = knot.flatMap((step) => order.waitsFrom(step).filter(({ awaited }) => inside.has(awaited)));
+    // The place of a finding must not depend on where the search came into the cycle, as baselines go by it.
+    waits.sort((a, b) => comparePlaces(a.use, b.use));
     const cycles = waits.slice(0, MOST_TRIED).map((wait) => order.cycleThrough(wait, inside) ?? []);
     const judged = cycles
       .sort((a, b) => a.length - b.length)

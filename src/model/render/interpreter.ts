@@ -51,10 +51,12 @@ export class Interpreter implements Host {
   readonly #imported: NonNullable<Variant["imported"]>;
   readonly #evaluator = new Evaluator(this);
   readonly #loader: Loader;
-  readonly #anchors = new Map<string, DataNode>();
+  #anchors = new Map<string, DataNode>();
   /** The macros and files that are running. */
   readonly #running: unknown[] = [];
   #steps = 0;
+  /** How often a load was cut short by what is running, as in a circle of imports. */
+  #cuts = 0;
 
   constructor(
     entry: Entry,
@@ -118,6 +120,7 @@ export class Interpreter implements Host {
     this.trace.files.add(path);
     const file = this.#sources.summary(path);
     if (!file || this.#running.includes(path) || this.#running.length > MOST_NESTING) {
+      if (file) this.#cuts++;
       this.trace.blindSpots.push({ path, start: 0, end: 0 });
       return unknown(`file ${path}`);
     }
@@ -414,13 +417,18 @@ export class Interpreter implements Host {
     const { modules } = this.#sources;
     const isShared = this.#sharesImports;
     const key = `${output} ${isDead} ${this.#loader.bases.join()} ${path}`;
-    if (this.#running.includes(path)) return undefined;
-    const known = isShared ? modules.find(key, outer) : undefined;
+    if (this.#running.includes(path)) {
+      this.#cuts++;
+      return undefined;
+    }
+    const cuts = this.#cuts;
+    const known = isShared ? modules.find(key, outer, (each) => this.#loader.wouldLoadSame(each)) : undefined;
     const module = known ?? this.#runModule(path, outer, output, isDead);
+    if (known) this.#loader.guesses.push(...known.guesses);
     dependOn(module.dependency);
     this.trace.add(module.trace);
     this.#loader.bases = module.bases;
-    if (!known && !(isShared && modules.keep(key, module))) return module.exports;
+    if (!known && !(isShared && cuts === this.#cuts && modules.keep(key, module))) return module.exports;
     const copier = new Copier();
     return new Map([...module.exports].map(([name, value]) => [name, copier.copy(value)]));
   }
@@ -432,8 +440,10 @@ export class Interpreter implements Host {
       inputs.set(name, signatureOf(value));
       return value;
     });
-    const [own, trace, steps] = [this.trace, new Trace(), this.#steps];
-    [this.trace, this.#steps] = [trace, 0];
+    const [own, trace, steps, anchors] = [this.trace, new Trace(), this.#steps, this.#anchors];
+    const { guesses } = this.#loader;
+    const earlierGuesses = guesses.length;
+    [this.trace, this.#steps, this.#anchors] = [trace, 0, new Map()];
     const { value: printed, dependency } = reusable(() =>
       this.#runFile(path, { context: TOP, isDead, variables }, output),
     );
@@ -441,8 +451,15 @@ export class Interpreter implements Host {
       output === "none"
         ? exportsOf(variables.own, this.#sources.summary(path))
         : new Map([["", output === "yaml" ? this.#loaded(printed) : printed]]);
-    [this.trace, this.#steps] = [own, steps];
-    return { exports, bases: this.#loader.bases, trace, inputs, dependency };
+    [this.trace, this.#steps, this.#anchors] = [own, steps, anchors];
+    return {
+      exports,
+      bases: this.#loader.bases,
+      trace,
+      inputs,
+      guesses: guesses.slice(earlierGuesses),
+      dependency,
+    };
   }
 
   #import(node: Extract<Statement, { type: "Import" }>, frame: Frame): void {

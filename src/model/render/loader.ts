@@ -3,10 +3,11 @@ import type { Expression, Statement } from "../../jinja/ast.ts";
 import { ungrouped } from "../../jinja/walk.ts";
 import { isRelativeLoad, templateVariables } from "../tree/location.ts";
 import type { NameValue } from "../values/name-value.ts";
-import { isKnown, knownText } from "../values/text.ts";
+import { isKnown, knownText, type PartialString } from "../values/text.ts";
 import { textValue, union, unknown, type Value } from "../values/value.ts";
 import { GLOBALS, OTHER_GLOBALS } from "./builtins.ts";
 import { type Frame, Variables } from "./frame.ts";
+import type { Guess, Module } from "./modules.ts";
 import type { Load, Variant } from "./render.ts";
 import type { Sources } from "./sources.ts";
 
@@ -21,6 +22,8 @@ export class Loader {
   readonly #cached = new Set<string>();
   /** Salt keeps one base for relative loads. Each load by a path from the root moves it. */
   bases: readonly string[];
+  /** Each load so far whose files another entry might guess otherwise. */
+  readonly guesses: Guess[] = [];
   #loadCount = 0;
 
   /** `running` has the macros and files that the render is in. `free` is told each name that comes from outside. */
@@ -85,15 +88,29 @@ export class Loader {
     const names = texts.flatMap((text) =>
       isRelativeLoad(text.text) ? this.bases.map((base) => knownText(posix.join(base, text.text))) : text,
     );
-    const found = names.flatMap((name) =>
-      this.#sources.files(name).filter((path) => isKnown(name) || !this.#running.includes(path)),
-    );
+    const found = names.flatMap((name) => {
+      const files = this.#filesOf(name);
+      if (!isKnown(name)) this.guesses.push({ name, files });
+      return files;
+    });
     // Where the root is in doubt, a sibling is still a sibling.
     const beside =
       this.bases.length === 0
         ? texts.filter(({ text }) => isRelativeLoad(text)).flatMap((text) => this.#sources.files(text))
         : [];
     return [...new Set([...found, ...beside])];
+  }
+
+  #filesOf(name: PartialString): string[] {
+    return this.#sources.files(name).filter((path) => isKnown(name) || !this.#running.includes(path));
+  }
+
+  /** Whether an import that was run for another entry would load the same files here. */
+  wouldLoadSame({ guesses, trace }: Module): boolean {
+    return (
+      !this.#running.some((each) => typeof each === "string" && trace.files.has(each)) &&
+      guesses.every(({ name, files }) => this.#filesOf(name).join("\0") === files.join("\0"))
+    );
   }
 
   /** Runs each file of a load, with the variables that it can see from outside, and moves the base of relative names. */

@@ -1,6 +1,7 @@
 import type { Dependency } from "../../base/dependencies.ts";
 import { addTo } from "../../base/maps.ts";
 import type { FileSummary } from "../tree/summary.ts";
+import type { PartialString } from "../values/text.ts";
 import {
   type ListShape,
   type MapEntry,
@@ -12,6 +13,11 @@ import {
 import type { Variables } from "./frame.ts";
 import type { Trace } from "./render.ts";
 
+export interface Guess {
+  readonly name: PartialString;
+  readonly files: readonly string[];
+}
+
 /** The result of running an imported file. */
 export interface Module {
   /** The variables that it set or, for a data file, its value under the empty name. */
@@ -21,6 +27,8 @@ export interface Module {
   readonly trace: Trace;
   /** The variables that it took from its importer or from Salt, as `signatureOf` gives them. */
   readonly inputs: ReadonlyMap<string, string | undefined>;
+  /** The loads in it whose files were guessed from where its importer stands. */
+  readonly guesses: readonly Guess[];
   readonly dependency: Dependency | undefined;
 }
 
@@ -47,16 +55,14 @@ export function signatureOf(value: Value | undefined): string | undefined {
   return isDerived && onlyText(value) !== undefined ? `text ${only.text}` : undefined;
 }
 
-/** A map file is imported by every SLS of its formula, and nearly always gives the same. */
+/** A map file is imported by every SLS of its formula, and nearly always gives the same. Sharing it must change no render. */
 export class Modules {
   readonly #known = new Map<string, Module[]>();
 
-  find(key: string, variables: Variables): Module | undefined {
-    return this.#known
-      .get(key)
-      ?.find(({ inputs }) =>
-        [...inputs].every(([name, signature]) => signatureOf(variables.get(name)) === signature),
-      );
+  find(key: string, variables: Variables, fits: (module: Module) => boolean): Module | undefined {
+    const isGivenSame = ({ inputs }: Module): boolean =>
+      [...inputs].every(([name, signature]) => signatureOf(variables.get(name)) === signature);
+    return this.#known.get(key)?.find((module) => isGivenSame(module) && fits(module));
   }
 
   /** Tells whether it can serve other importers. A macro would keep seeing this one's variables. */

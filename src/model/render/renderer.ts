@@ -17,7 +17,7 @@ import { type PillarLookup, union, type Value } from "../values/value.ts";
 import { entryAt, globalsOf } from "./entries.ts";
 import { requireHeapForRender } from "./heap.ts";
 import { Interpreter } from "./interpreter.ts";
-import { Modules } from "./modules.ts";
+import { Copier, Modules } from "./modules.ts";
 import { type Entry, Render, Trace, type Variant } from "./render.ts";
 import type { Sources } from "./sources.ts";
 
@@ -122,6 +122,10 @@ export class Renderer {
   ): Sources {
     const tree = this.#tree;
     const own = this.#templatingOf(entry);
+    // A template may change a mapping that it is given, and no other render must see that.
+    const copier = new Copier();
+    const handed = (name: string): Value => copier.copy(given ? given(name) : this.#given(entry.path, name));
+    const roots = tree.fileServer.searchOrdersOf(entry.path, entry.isPillar).join(";");
     return {
       summary: (path) => this.#summaries.of(tree, path, own),
       outline: (file, start) => this.#summaries.outline(tree, file, own, start),
@@ -135,13 +139,12 @@ export class Renderer {
       },
       modules: modules(
         keyOf(
-          `${entry.kind === "text"} ${entry.isPillar} ${tree.pillarRootOf(entry.path) ?? tree.stateRootOf(entry.path) ?? entry.path}`,
+          `${entry.kind === "text"} ${entry.isPillar} ${roots} ${tree.pillarRootOf(entry.path) ?? tree.stateRootOf(entry.path) ?? entry.path}`,
           own,
         ),
       ),
       locationOf: (path) => tree.locationOf(path),
-      globals: (location) =>
-        globalsOf(entry, location, given ?? ((name) => this.#given(entry.path, name)), isClosed),
+      globals: (location) => globalsOf(entry, location, handed, isClosed),
       // Pillar is rendered before there is any.
       pillar: entry.isPillar || isPillarUnknown || tree.isForChecking ? () => [] : this.pillar,
     };

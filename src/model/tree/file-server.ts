@@ -27,7 +27,7 @@ export class FileServer {
    */
   allServed(from: string, locations: readonly string[], inPillar: boolean, environment?: string): string[] {
     const own = inPillar ? this.#tree.pillarRootOf(from) : this.#tree.stateRootOf(from);
-    const found = this.#searchOrders(from, own, inPillar, environment).flatMap(
+    const found = this.searchOrdersOf(from, inPillar, environment).flatMap(
       (roots) => locations.map((location) => this.#under(roots, location)).find(Boolean) ?? [],
     );
     if (found.length === 0) return [this.#nearest(own, locations, inPillar, environment) ?? []].flat();
@@ -54,14 +54,15 @@ export class FileServer {
   }
 
   /** The roots of each configured environment that has a name, or else that serves `from`. */
-  #searchOrders(
-    from: string,
-    own: string | undefined,
-    inPillar: boolean,
-    name?: string,
-  ): (readonly string[])[] {
+  searchOrdersOf(from: string, inPillar: boolean, name?: string): (readonly string[])[] {
     const environments = this.#environments(inPillar);
-    if (own === undefined || environments.size === 0) return [];
+    const own =
+      environments.size === 0
+        ? undefined
+        : inPillar
+          ? this.#tree.pillarRootOf(from)
+          : this.#tree.stateRootOf(from);
+    if (own === undefined) return [];
     if (name !== undefined) return environments.has(name) ? [environments.get(name) ?? []] : [];
     const location = posix.relative(own, from);
     return [...environments.values()].filter(

@@ -12,10 +12,12 @@ const OWN_FILE = /^[0-9a-f]{64}(?:\.[0-9a-f-]{36})?$/;
 const sha256 = (...parts: readonly (string | Buffer)[]): string =>
   parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
 
-/** The XDG specification has a relative `XDG_CACHE_HOME` ignored. */
-export function cacheFolder(): string {
-  const home = process.env.XDG_CACHE_HOME ?? "";
-  return join(isAbsolute(home) ? home : join(homedir(), ".cache"), "salt-codemod");
+/** Absent for a user who has no home. The XDG specification has a relative `XDG_CACHE_HOME` ignored. */
+export function cacheFolder(): string | undefined {
+  const given = process.env.XDG_CACHE_HOME ?? "";
+  if (isAbsolute(given)) return join(given, "salt-codemod");
+  const home = unlessRefused(homedir) ?? "";
+  return isAbsolute(home) ? join(home, ".cache", "salt-codemod") : undefined;
 }
 
 /** One file of the cache. Its first line is a digest of the rest and of all that this holds for. */
@@ -38,7 +40,7 @@ export class CacheFile {
   /** Absent if there is none, or it is damaged, or for something else. */
   load(): Buffer | undefined {
     return unlessRefused(() => {
-      if (!isPrivate(this.#folder) || !isPrivate(this.#file) || !fs.statSync(this.#file).isFile())
+      if (!isTrusted(this.#folder) || !isTrusted(this.#file) || !fs.statSync(this.#file).isFile())
         return undefined;
       const bytes = fs.readFileSync(this.#file);
       const start = bytes.indexOf("\n") + 1;
@@ -54,8 +56,7 @@ export class CacheFile {
     const staging = `${this.#file}.${randomUUID()}`;
     unlessRefused(() => {
       fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      if (isOwn(fs.statSync(this.#folder))) fs.chmodSync(this.#folder, 0o700);
-      if (!isPrivate(this.#folder)) return;
+      if (!isTrusted(this.#folder)) return;
       fs.writeFileSync(staging, Buffer.concat([Buffer.from(this.#headerOf(body)), body]), {
         mode: 0o600,
         flag: "wx",
@@ -67,11 +68,10 @@ export class CacheFile {
   }
 }
 
-const isOwn = ({ uid }: fs.Stats): boolean => uid === process.geteuid?.();
-
-function isPrivate(path: string): boolean {
-  const stats = fs.statSync(path);
-  return isOwn(stats) && (stats.mode & 0o077) === 0;
+/** Whether no other user could have written to it. */
+function isTrusted(path: string): boolean {
+  const { uid, mode } = fs.statSync(path);
+  return uid === process.geteuid?.() && (mode & 0o022) === 0;
 }
 
 /** Keeps the files that were used last, as many as fit. */

@@ -31,12 +31,13 @@ test("a file with any byte changed, or cut short anywhere, is dropped", () => {
   }
 });
 
-test("a folder that others could write to is not trusted, and is closed to them", () => {
-  const { folder, file } = saved();
+test("a folder that others could write to is neither read nor written", () => {
+  const { folder, file, path } = saved();
   fs.chmodSync(folder, 0o777);
   expect(file.load()).toBeUndefined();
+  fs.rmSync(path);
   file.save(BODY);
-  expect(fs.statSync(folder).mode & 0o777).toBe(0o700);
+  expect(fs.readdirSync(folder)).toEqual([]);
 });
 
 test.runIf(process.geteuid() === 0)("another user's folder is neither read nor written", () => {
