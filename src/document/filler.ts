@@ -1,6 +1,6 @@
-import type { Expression, TemplateNode } from "../jinja/ast.ts";
+import type { Expression, Template, TemplateNode } from "../jinja/ast.ts";
 import { shapeOf } from "../jinja/shape.ts";
-import { ungrouped, walkExpression } from "../jinja/walk.ts";
+import { ungrouped, walkExpression, walkNodes } from "../jinja/walk.ts";
 
 // Control characters: Salt's YAML loader rejects them, so no file that it can load holds one.
 export const FILLER_START = "\x01";
@@ -60,9 +60,28 @@ export function marginOf(node: TemplateNode): number {
   return given(1, "first") && typeof width === "number" ? Math.min(width, 1000) : 0;
 }
 
-/** Whether a node is the sort that prints lines of its own: a macro call, an include, indented text. */
-export function mayPrintLines(node: TemplateNode): boolean {
+const linesByTemplate = new WeakMap<Template, ReadonlySet<string>>();
+
+/** The variables that a `set` block fills with text that starts on a new line. */
+function variablesWithLines(template: Template): ReadonlySet<string> {
+  const known = linesByTemplate.get(template);
+  if (known) return known;
+  const names = new Set<string>();
+  walkNodes(template.body, (node) => {
+    const [first] = node.type === "Scope" && node.tag.name === "set" ? node.body : [];
+    const printed =
+      first?.type === "Text" ? template.source.slice(first.printed.start, first.printed.end) : "";
+    if (node.type === "Scope" && node.name && /^[ \t]*[\r\n]/.test(printed)) names.add(node.name);
+  });
+  linesByTemplate.set(template, names);
+  return names;
+}
+
+/** Whether a node is the sort that prints lines of its own: a macro call, an include, indented text, a `set` block. */
+export function mayPrintLines(node: TemplateNode, template: Template): boolean {
   if (node.type !== "Output") return true;
+  const printed = ungrouped(node.expression);
+  if (printed.type === "Name") return variablesWithLines(template).has(printed.name);
   let found = false;
   walkExpression(node.expression, (part) => {
     found ||= part.type === "Call" || (part.type === "Filter" && part.name === "indent");

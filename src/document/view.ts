@@ -135,11 +135,29 @@ export class View {
     if (last >= 0) this.#lastPrinted = text[last] === "\n" ? "" : (text[last] as string);
   }
 
+  /** An imported variable that lines up with the item above it holds more items. */
+  #isImportedAtDash(node: TemplateNode, column: number): boolean {
+    if (node.type !== "Output" || node.expression.type !== "Name") return false;
+    const line = this.text.slice(this.text.lastIndexOf("\n") + 1);
+    const { name } = node.expression;
+    return (
+      line.search(/\S/) === column &&
+      line.startsWith("- ", column) &&
+      this.#file.template.body.some(
+        (each) => each.type === "Import" && each.bindings.some(({ local }) => local === name),
+      )
+    );
+  }
+
   #printFiller(node: TemplateNode, context: Context): void {
     const { source } = this.#file.template;
     const trims = "tag" in node && node.tag.open === "-" && this.#lastPrinted !== "";
     const column = trims ? columnIfAlone(source, node) : -1;
-    const glued = column >= 0 && (this.#lastPrinted === ":" || mayPrintLines(node));
+    const glued =
+      column >= 0 &&
+      (this.#lastPrinted === ":" ||
+        mayPrintLines(node, this.#file.template) ||
+        this.#isImportedAtDash(node, column));
     const margin = marginOf(node);
     const lead = glued ? `\n${" ".repeat(margin || column)}` : " ".repeat(margin);
     this.segments.push({

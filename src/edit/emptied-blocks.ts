@@ -62,6 +62,8 @@ export function emptiedBlocks(
     // What a loop sets does not outlive it.
     if (node.type === "Set") return inEmptiedLoop && node.target.type !== "Attribute" && !mutates(node);
     if (node.type === "LoopControl") return inEmptiedLoop;
+    // A template that extends this one may fill a block, and an empty one still hides that of the template it extends.
+    if (node.type === "Scope" && node.tag.name === "block") return false;
     if (node.type !== "If" && node.type !== "For" && !(node.type === "Scope" && isInline(node))) return false;
     return bodiesOf(node).every((body) =>
       body.every((inner) => isEmptied(inner, inEmptiedLoop || node.type === "For")),

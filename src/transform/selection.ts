@@ -3,6 +3,7 @@ import type { Body } from "../document/context.ts";
 import type { Section } from "../document/section.ts";
 import { firstIndex, locator } from "../jinja/source.ts";
 import type { State } from "../model/states/states.ts";
+import { unfollowedFlowOf } from "../model/states/unfollowed-flow.ts";
 import { wholeCall } from "../model/states/whole-call.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
 import { type PartialString, patternOf, sourceFileOf } from "../model/values/text.ts";
@@ -110,7 +111,10 @@ function selectPrinted(
       code: "hidden-arguments",
       reason: `a macro, a fragment or an alias gives it \`${arg}\``,
     };
-    const verdict = selector.verdict(call) || (!whole && arg !== undefined && isPrinted() && printed);
+    const isNamed = (): boolean => selector.couldPick(call) && selector.mayTakeId(call.idPattern);
+    const unfollowed = isNamed() && unfollowedFlowOf(tree, call);
+    const verdict =
+      unfollowed || selector.verdict(call) || (!whole && arg !== undefined && isPrinted() && printed);
     if (verdict === true) picked.push(call);
     else if (verdict) {
       if (verdict.code === "templated-function" && isKnownToDiffer(tree, call, selector.selector.function))

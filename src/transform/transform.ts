@@ -123,6 +123,8 @@ export interface Transform<Specs extends OptionSpecs = OptionSpecs, Fact = unkno
   readonly mendsLegacyIntegers?: boolean;
   /** @internal It reports on keys of pillar. The value is on the same line and may be a secret, so no line is quoted. */
   readonly pointsAtSecrets?: boolean;
+  /** @internal It gives calls the arguments or the function that the user typed. What `check` then finds anew is reported. */
+  readonly isCheckedAfter?: boolean;
   /** Closing lines for the text report. */
   epilogue?(report: StepReport, options: OptionValues<Specs>): readonly string[];
 }

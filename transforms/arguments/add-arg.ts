@@ -15,6 +15,7 @@ import {
 export default defineTransform({
   name: "add-arg",
   summary: "Add an argument to the calls that lack it",
+  isCheckedAfter: true,
   description:
     "The argument goes after the last one, outside any Jinja block around that one, so every branch gets it.",
   example: {

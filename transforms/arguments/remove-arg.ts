@@ -7,6 +7,7 @@ import { refusesToUncover } from "./names.ts";
 export default defineTransform({
   name: "remove-arg",
   summary: "Remove an argument from every branch",
+  isCheckedAfter: true,
   description:
     "Jinja blocks that held nothing else go with it, but `set` and `do` statements stay. A list that empties becomes `[]`.",
   example: {

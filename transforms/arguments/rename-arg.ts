@@ -26,6 +26,7 @@ function relativesWith(call: StateCall, name: string, { tree }: TransformContext
 export default defineTransform({
   name: "rename-arg",
   summary: "Rename an argument, and keep its value",
+  isCheckedAfter: true,
   example: {
     command: "salt-codemod apply rename-arg --function file.serialize --arg formatter --to serializer",
     before: "/etc/app.json:\n  file.serialize:\n    - formatter: json\n",

@@ -12,6 +12,7 @@ import { isPicked, together } from "./extended.ts";
 export default defineTransform({
   name: "rename-function",
   summary: "Call another state function with the same arguments",
+  isCheckedAfter: true,
   example: {
     command: "salt-codemod apply rename-function --function pkg.latest --to pkg.installed",
     before: "nginx:\n  pkg.latest:\n    - refresh: True\n",

@@ -8,6 +8,7 @@ import { argumentItems, checkPosition, positioned, positionOptions } from "./pos
 export default defineTransform({
   name: "set-arg",
   summary: "Give an argument one value, adding it where it is missing",
+  isCheckedAfter: true,
   description:
     "Where only some Jinja branches have the argument, it is taken out of them and written once for all.",
   example: {

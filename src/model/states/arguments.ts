@@ -31,7 +31,7 @@ export interface GivenArgument extends Site {
 
 /** A line that starts with a tag which prints, or an alias. */
 export const PRINTS_LINES =
-  /^[ \t]*(?:- +)?(?:\{\{|\{%[-+]?\s*(?:include|call|filter)\b)|%\}[ \t]*\{\{|[-:] +\*\w|\w["']?:[ \t]*\{\{[^\n]*(?:json|yaml|\))\s*-?\}\}/m;
+  /^[ \t]*(?:- +)?(?:\{\{|\{%[-+]?\s*(?:include|call|filter|block)\b)|%\}[ \t]*\{\{|[-:] +\*\w|\w["']?:[ \t]*\{\{[^\n]*(?:json|yaml|\))\s*-?\}\}/m;
 const isCopiedByUse = (name: string): boolean =>
   name !== "name" && name !== "names" && !isRequisiteKeyword(name);
 

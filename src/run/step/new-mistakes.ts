@@ -1,8 +1,13 @@
 import { groupBy } from "../../base/maps.ts";
 import type { Finding } from "../../check/finding.ts";
 import { findMistakesNear } from "../../check/index.ts";
+import { CONTEXT_ARGUMENTS } from "../../model/states/template-variables.ts";
 import type { Problem } from "../../refactor/proof/problem.ts";
 import type { Snapshots } from "../../refactor/proof/snapshots.ts";
+import type { Intent } from "../../salt/intent.ts";
+import { GLOBAL_ARGUMENTS } from "../../salt/signature.ts";
+import { vocabularyOf } from "../../salt/vocabulary.ts";
+import type { Change } from "../../transform/transform.ts";
 
 const kindOf = ({ code, severity, at }: Finding): string => `${code} ${severity} ${at.path}`;
 
@@ -23,4 +28,31 @@ export function newMistakes(snapshots: Snapshots, paths: readonly string[]): Pro
       }))
       .filter(({ at }) => !old.some((each) => each.at.start === at.start));
   });
+}
+
+/** Whether a change could give `check` something to find. An optional parameter of a known function cannot. */
+export function mayMakeMistake({ edits }: Change): boolean {
+  const isHarmless = (intent: Intent): boolean => {
+    if (intent.kind !== "arguments") return false;
+    const { names = [], required = [] } = vocabularyOf(undefined).signatureOf(intent.function) ?? {};
+    const isOptional = (name: string): boolean =>
+      (names.includes(name) || GLOBAL_ARGUMENTS.includes(name)) && !required.includes(name);
+    return intent.names.every(
+      (name) => isOptional(name) && name !== "template" && !CONTEXT_ARGUMENTS.includes(name),
+    );
+  };
+  return edits.some(({ intents = [] }) => !intents.every(isHarmless));
+}
+
+/** An extension may have the function or the argument that the user asked for. */
+const ASKED_FOR: ReadonlySet<string> = new Set(["unknown-function", "unknown-argument", "external-name"]);
+
+/** As `newMistakes`, after an edit to calls. A later step may mend the rest, so only a requisite of the wrong shape is held back. */
+export function newMistakesInCalls(snapshots: Snapshots, paths: readonly string[]): Problem[] {
+  return newMistakes(snapshots, paths)
+    .filter(({ code }) => !ASKED_FOR.has(code))
+    .map((problem) => ({
+      ...problem,
+      isDoubt: problem.isDoubt === true || problem.code !== "invalid-requisite",
+    }));
 }

@@ -9,7 +9,7 @@ import { describePlace } from "../../transform/reading.ts";
 import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
 import { editsTo } from "./edits-to.ts";
-import { newMistakes } from "./new-mistakes.ts";
+import { mayMakeMistake, newMistakes, newMistakesInCalls } from "./new-mistakes.ts";
 import type { FileDelta, Proved, Prover } from "./prover.ts";
 import type { Screen, ScreenSettings } from "./screen.ts";
 
@@ -54,12 +54,12 @@ function isInert({ path, to, created }: FileDelta, { change, splices }: Made, tr
 /** Holds the changes of one pass to the proof of the whole tree. */
 export class TreeProver {
   readonly notes: [Change, Note][] = [];
-  readonly #rules: ScreenSettings;
+  readonly #settings: ScreenSettings;
   readonly #prover: Prover;
   readonly #screen: Screen;
 
-  constructor(rules: ScreenSettings, prover: Prover, screen: Screen) {
-    this.#rules = rules;
+  constructor(settings: ScreenSettings, prover: Prover, screen: Screen) {
+    this.#settings = settings;
     this.#prover = prover;
     this.#screen = screen;
   }
@@ -70,7 +70,7 @@ export class TreeProver {
     const withheld: Change[] = [];
     for (let round = 1; ; round++) {
       const found = this.#problemsOf(proved.deltas);
-      const errors = this.#rules.unsafe ? [] : found.filter(({ problem }) => !problem.isDoubt);
+      const errors = this.#settings.unsafe ? [] : found.filter(({ problem }) => !problem.isDoubt);
       if (errors.length === 0) {
         for (const [first, ...more] of groupBy(found, ({ problem }) => problem.subject ?? problem).values())
           if (first) this.#warn(first.blamed[0] as Change, first.problem, more.length);
@@ -100,7 +100,7 @@ export class TreeProver {
   }
 
   #withhold(change: Change, { at, code, reason }: Problem): void {
-    const { transform, tree } = this.#rules;
+    const { transform, tree } = this.#settings;
     const severity = transform.unsafeIsOptional ? "warning" : "error";
     const [own] = change.edits;
     if (own.path !== at.path && tree.has(own.path) && tree.has(at.path)) {
@@ -119,10 +119,13 @@ export class TreeProver {
   }
 
   #problemsOf(deltas: readonly FileDelta[]): { problem: Problem; blamed: Change[]; suspects: Change[] }[] {
-    const { tree } = this.#rules;
-    const active = deltas.flatMap((delta) =>
-      delta.changes.filter((made) => !isInert(delta, made, tree)).map((made) => ({ delta, ...made })),
+    const { tree, transform } = this.#settings;
+    const all = deltas.flatMap((delta) => delta.changes.map((made) => ({ delta, ...made })));
+    const touching = new Set(all.filter((made) => !isInert(made.delta, made, tree)));
+    const doubted = new Set(
+      transform.isCheckedAfter ? all.filter(({ change }) => mayMakeMistake(change)) : [],
     );
+    const active = all.filter((made) => touching.has(made) || doubted.has(made));
     if (active.length === 0) return [];
     const overlay = new Overlay(tree);
     overlay.apply(deltas);
@@ -143,16 +146,16 @@ export class TreeProver {
           splices.length > 0 ? Number.POSITIVE_INFINITY : 0,
         ),
       }));
-    const edited = [...new Set(active.map(({ delta }) => delta))];
+    const edited = [...new Set([...touching].map(({ delta }) => delta))];
     const isFreeform = suspects.some((change) => change.isFreeform);
-    const problems = proveTree(snapshots, edited, keepsMeaning, isFreeform);
+    const problems = edited.length > 0 ? proveTree(snapshots, edited, keepsMeaning, isFreeform) : [];
     const told = new Set(problems.flatMap(({ at, isDoubt }) => (isDoubt ? [] : siteKey(at))));
     const errors = isFreeform
       ? newMistakes(
           snapshots,
           edited.map(({ path }) => path),
         )
-      : [];
+      : newMistakesInCalls(snapshots, [...new Set([...doubted].map(({ delta }) => delta.path))]);
     return [...problems, ...errors.filter(({ at }) => !told.has(siteKey(at)))]
       .map((problem) => {
         const [closest] = [problem.at, ...problem.related]

@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { tree } from "../cli/support.ts";
+
+function applied(files, command) {
+  const all = { "top.sls": "base:\n  '*': [a]\n", ...files };
+  const { run, read } = tree(
+    Object.fromEntries(Object.entries(all).map(([path, text]) => [`salt/${path}`, text])),
+  );
+  const { status, stderr } = run(["apply", ...command.split(/ (?=--)|(?<=--\w+) /)]);
+  return {
+    status,
+    codes: stderr.match(/(?<=\[)[a-z-]+(?=\]$)/gm) ?? [],
+    read: (path) => read(`salt/${path}`),
+  };
+}
+
+const LAYOUT =
+  "/etc/a:\n  file.managed:\n    - contents: c\n    {%- block args %}\n    - mode: '0644'\n    {%- endblock %}\n";
+const CHILD = "{% extends 'layout.jinja' %}\n{% block args %}\n    - user: www\n{%- endblock %}\n";
+
+test.each([
+  "remove-arg --function file.managed --arg mode",
+  "remove-arg --function file.managed --arg user",
+  "set-arg --function file.managed --arg user --value app",
+])("%s leaves a call whose block another template fills, and says so", (command) => {
+  const { codes, read } = applied({ "layout.jinja": LAYOUT, "a.sls": CHILD }, command);
+  expect([codes, read("layout.jinja"), read("a.sls")]).toEqual([["inherited-block"], LAYOUT, CHILD]);
+});
+
+test("a block stays when its last line goes", () => {
+  const { read } = applied({ "a.sls": LAYOUT }, "remove-arg --function file.managed --arg mode");
+  expect(read("a.sls")).toBe(LAYOUT.replace("    - mode: '0644'\n", ""));
+});
+
+const loop = (control) =>
+  `{% for s in ['web', 'db'] %}\n{{ s }}:\n  service.running:\n    - reload: False\n${control}{% endfor %}\n`;
+
+test("a call that a continue may cut short is left alone, with a warning", () => {
+  const text = loop("  {% if s != grains.role %}\n  {% continue %}\n  {% endif %}\n    - order: 1\n");
+  const { codes, read } = applied(
+    { "a.sls": text },
+    "add-arg --function service.running --arg enable --value True",
+  );
+  expect([codes, read("a.sls")]).toEqual([["loop-control"], text]);
+});
+
+test("a break after a call is no obstacle", () => {
+  const { codes, read } = applied(
+    { "a.sls": loop("{% break %}\n") },
+    "add-arg --function service.running --arg enable --value True",
+  );
+  expect([codes, read("a.sls")]).toEqual([[], loop("    - enable: True\n{% break %}\n")]);
+});
+
+const COMMON = "{% set common %}\n    - enable: False\n{%- endset %}\n";
+
+test.each([COMMON, "{% from 'lib.jinja' import common %}\n"])(
+  "the arguments in a variable count: %j",
+  (head) => {
+    const text = `${head}web:\n  service.running:\n    - name: nginx\n    {{- common }}\n`;
+    const { read } = applied(
+      { "a.sls": text, "lib.jinja": COMMON },
+      "add-arg --function service.running --arg enable --value True",
+    );
+    expect(read("a.sls")).toBe(text);
+  },
+);
+
+const TEMPLATED = {
+  "a.sls":
+    "/a:\n  file.managed:\n    - source: salt://a.conf\n    - template: jinja\n    - port: 1\n    - context:\n        host: h\n",
+  "a.conf": "{{ host }}:{{ port }}\n",
+};
+
+test.each([
+  ["remove-arg --function file.managed --arg port", "undefined-name"],
+  ["rename-arg --function file.managed --arg port --to bind", "undefined-name"],
+  ["set-arg --function file.managed --arg context --value {x: 1}", "undefined-name"],
+  ["rename-function --function file.managed --to file.symlink", "missing-argument"],
+])("%s warns of the mistake that it makes", (command, code) => {
+  const { status, codes } = applied(TEMPLATED, command);
+  expect([status, codes]).toEqual([0, expect.arrayContaining([code])]);
+});
+
+test("a requisite that is not a list is withheld", () => {
+  const text = "nginx: pkg.installed\nweb:\n  service.running: []\n";
+  const { status, codes, read } = applied(
+    { "a.sls": text },
+    "add-arg --function service.running --arg require --value pkg: nginx",
+  );
+  expect([status, codes, read("a.sls")]).toEqual([3, ["invalid-requisite"], text]);
+});
