@@ -62,6 +62,15 @@ describe("a cached run equals a fresh one", () => {
     expect(check(files)).toEqual([]);
   });
 
+  test("when an SLS in Python comes to spell what several files require", () => {
+    const check = checker(ROOTS);
+    const requiring = (id) => `${id}:\n  test.nop:\n    - require:\n      - test: made\n`;
+    const making = (id) => `#!py\ndef run():\n    return {"${id}": {"test.nop": []}}\n`;
+    const files = { "salt/a.sls": requiring("a"), "salt/b.sls": requiring("b") };
+    expect(check({ ...files, "salt/c.sls": making("other") })).toEqual(["missing-state", "missing-state"]);
+    expect(check({ ...files, "salt/c.sls": making("made") })).toEqual([]);
+  });
+
   test("when the settings change", () => {
     const check = checker(ROOTS);
     const files = { "salt/a.sls": "include:\n  - elsewhere\n" };

@@ -77,6 +77,12 @@ export const SOURCES = [
     { t: "source a.sls, rendered", f: "load t, rendered" },
   ],
   [
+    "a copy in a folder of templates",
+    `${x("source: 'salt://d/{{ grains.kernel }}', template: jinja")}y: {file.managed: [name: /y, source: 'salt://d/t']}\n--- d/Linux\n{{ 1 }}\n--- d/t\n1\n`,
+    "1",
+    { "d/Linux": "rendered", "d/t": "source a.sls, copied" },
+  ],
+  [
     "a URL with a query",
     `${x("source: 'salt://t?saltenv=base'")}--- t\n1\n`,
     "1",
