@@ -1,6 +1,7 @@
 import {
   type Argument,
   covers,
+  describePlace,
   type Place,
   plainScalarType,
   type SaltTree,
@@ -30,7 +31,7 @@ const DECISIVE = [
 
 /** Why the gate would misfire on this state, if it would. */
 export function hazardOf(call: StateCall, tree: SaltTree): Obstacle | undefined {
-  return ownHazard(call) ?? printedHazard(call) ?? hazardFromOthers(call, tree);
+  return ownHazard(call) ?? printedHazard(call, tree) ?? hazardFromOthers(call, tree);
 }
 
 function ownHazard(call: StateCall): Obstacle | undefined {
@@ -108,23 +109,18 @@ function leakingInto(call: StateCall): Argument | undefined {
   return LEAKING.flatMap((name) => call.args(name)).find((argument) => !isExcluded(argument));
 }
 
-/** The gate goes in the state's own lines, where the branches of a macro or fragment cannot be followed. */
-function printedHazard(call: StateCall): Obstacle | undefined {
-  const onlyif = call.args("onlyif").find(({ isPrinted }) => isPrinted);
-  if (onlyif)
-    return new Obstacle(
+/** The gate goes in the state's own lines, where the branches of a macro, a fragment or a caller cannot be followed. */
+function printedHazard(call: StateCall, tree: SaltTree): Obstacle | undefined {
+  const obstacle = (argument: Argument, problem: string): Obstacle =>
+    new Obstacle(
       call,
       "printed-arguments",
-      "a macro, a fragment or an alias gives it an `onlyif`, and Salt keeps only one. Write that in the state",
+      `it gets \`${argument.name}\` from ${describePlace(tree, argument)}, outside its own lines, ${problem}. Write that in the state${call.node.body.scope?.tag.name === "macro" ? ", from a parameter of its macro" : ""}`,
     );
-  const varying = ["ca_server", "name"].find((name) => call.args(name).some((each) => !isFollowed(each)));
-  return varying === undefined
-    ? undefined
-    : new Obstacle(
-        call,
-        "printed-arguments",
-        `a macro, a fragment or an alias gives it \`${varying}\` in some branches only. Write that in the state`,
-      );
+  const onlyif = call.args("onlyif").find(({ isPrinted }) => isPrinted);
+  if (onlyif) return obstacle(onlyif, "and Salt keeps only one");
+  const varying = [...call.args("ca_server"), ...call.args("name")].find((each) => !isFollowed(each));
+  return varying && obstacle(varying, "in some branches only");
 }
 
 /** Where lines of a state are not valid YAML, so that its arguments are not all known. */
