@@ -57,6 +57,7 @@ export { readTop } from "../model/pillar/top-targets.ts";
 export { joinedTextsIn } from "../model/readers/joined-texts.ts";
 export { isSaltSource } from "../model/readers/layout-freedom.ts";
 export { mutationsIn, reachesPast } from "../model/readers/mutations.ts";
+export { isPrivateMapping } from "../model/readers/private-mappings.ts";
 export { isOnlyBase, type UrlChange, UrlReaders } from "../model/readers/url-readers.ts";
 export {
   globFinds,

@@ -66,8 +66,8 @@ export default defineTransform({
 It makes three edits, which stand or fall together:
 
 1. **The gate** takes the place of \`timeout\`, which does nothing on a state that has no \`onlyif\` or \`unless\`. Otherwise it follows the last argument, or goes first in an existing \`onlyif\`. It is written in the Jinja branch that has \`ca_server\`.
-2. **The probe** is defined once. For \`ca_server: {{ CA.server }}\` it is \`CA.reachable_cmd\`, in the map file that \`CA\` is imported from. For any other \`ca_server\` it is the macro \`ca_reachable\`, in a new file. Where the server
-   renders to null or to nothing, Salt signs locally, and the probe is \`true\`.
+2. **The probe** is defined once. For \`ca_server: {{ CA.server }}\` it is \`CA.reachable_cmd\`, in the map file that \`CA\` is imported from. For any other \`ca_server\`, and for a map that cannot safely take the key, it is the macro
+   \`ca_reachable\`, in a new file. Where the server renders to null or to nothing, Salt signs locally, and the probe is \`true\`.
 3. **The permission** \`test.ping\` joins each list that permits signing in the master's effective \`peer\` block. Without it the probe always fails, and renewals stop while every run succeeds. It lets those minions ping every
    minion; \`--ping-target ca1\` writes \`- ca1: [test.ping]\`, which lets them ping the CA alone.
 
@@ -99,6 +99,7 @@ web_crt:
   },
   limits: [
     "A state without `ca_server` signs locally and is left alone. Any other function with a `ca_server` is reported, unless `--function` gates it.",
+    "A map takes `reachable_cmd` only if its file makes it and the rest of the tree only looks up single keys. The macro serves where the map is changed later, looped over, printed or handed on, or may be part of pillar or of another mapping.",
     "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set, unless the tree's own pillar leaves it empty.",
     "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. A server may also be a string that the state passes to the macro. Otherwise the state is refused.",
     "So is one whose `name`, `onlyif` or the like comes from data, such as a loop over pillar.",

@@ -6,6 +6,7 @@ import {
   type Expression,
   edit,
   isPlainName,
+  isPrivateMapping,
   jinjaString,
   MUTATORS,
   methodCall,
@@ -17,7 +18,7 @@ import {
   walkExpression,
 } from "salt-codemod/internal";
 import { codeFor, isBareWord, type Piece } from "./command.ts";
-import { scalarOf } from "./gate.ts";
+import { gatesOf, scalarOf } from "./gate.ts";
 import { about, defineMacro, existingMacroFile, lacksServer, PUBLISH, ping } from "./macro.ts";
 import { Obstacle } from "./obstacle.ts";
 import { readsSameIn } from "./printed.ts";
@@ -85,8 +86,15 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
   const probed = `${name}.${lookup.key}`;
   const probe = { piece: { code: `${lookup.variable}.reachable_cmd`, isTame: true }, edits: [] };
   const writes = [...definitions, ...updatesOf(map, name)];
-  const existing = writes.map((span) => map.textOf(span)).find((code) => code.includes("reachable_cmd"));
-  if (existing) return existing.split(/[^\w.]+/).includes(probed) ? { ...probe, needs: [] } : undefined;
+  const existing = writes.find((span) => map.textOf(span).includes("reachable_cmd"));
+  // A gate that is only made stricter keeps its probe, which may be the tree's own.
+  const isInUse = existing && gatesOf(server.call).some(({ text }) => text.includes(probe.piece.code));
+  // A later change to the map would leave the probe with the old server, and a reader of all of it would get the new key.
+  if (!isInUse && !isPrivateMapping(context.tree, map.path, name, existing?.end)) return undefined;
+  if (existing) {
+    const words = map.textOf(existing).split(/[^\w.]+/);
+    return words.includes(probed) ? { ...probe, needs: [] } : undefined;
+  }
 
   const [definition] = definitions;
   const pairs =
