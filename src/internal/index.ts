@@ -58,6 +58,7 @@ export { joinedTextsIn } from "../model/readers/joined-texts.ts";
 export { isSaltSource } from "../model/readers/layout-freedom.ts";
 export { mutationsIn, reachesPast } from "../model/readers/mutations.ts";
 export { isPrivateMapping } from "../model/readers/private-mappings.ts";
+export { isRepeatable } from "../model/readers/repeatable.ts";
 export { isOnlyBase, type UrlChange, UrlReaders } from "../model/readers/url-readers.ts";
 export {
   globFinds,

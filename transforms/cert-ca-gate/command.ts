@@ -1,4 +1,11 @@
-import { jinjaCodeOf, jinjaString, type Scalar, type StateCall } from "salt-codemod/internal";
+import {
+  isRepeatable,
+  jinjaCodeOf,
+  jinjaString,
+  type SaltTree,
+  type Scalar,
+  type StateCall,
+} from "salt-codemod/internal";
 import { Obstacle } from "./obstacle.ts";
 import { readsSameIn } from "./printed.ts";
 
@@ -10,7 +17,7 @@ export function isBareWord(text: string | undefined): text is string {
   return /^[\w/.][\w/.-]*$/.test(text ?? "");
 }
 
-export function codeFor(scalar: Scalar, call: StateCall): string {
+export function codeFor(scalar: Scalar, call: StateCall, tree: SaltTree): string {
   if (scalar.pattern.some((part) => part.includes("\n")))
     throw new Obstacle(
       scalar,
@@ -24,20 +31,32 @@ export function codeFor(scalar: Scalar, call: StateCall): string {
       `a macro, a fragment or an alias gives it \`${scalar.text}\`, from variables that the state does not share. Write that argument in the state`,
     );
   const code = jinjaCodeOf(scalar, call);
-  if (code !== undefined) return code;
-  throw new Obstacle(
-    scalar,
-    "templated-path",
-    "Jinja blocks, an alias or a changing variable decide this value. Put it in a `set` above the state",
-  );
+  if (code === undefined)
+    throw new Obstacle(
+      scalar,
+      "templated-path",
+      "Jinja blocks, an alias or a changing variable decide this value. Put it in a `set` above the state",
+    );
+  const scope =
+    scalar.path === call.path ? { start: Math.min(scalar.start, call.start), end: call.end } : scalar;
+  if (!isRepeatable(tree, scalar.path, scalar, scope))
+    throw new Obstacle(
+      scalar,
+      "unrepeatable-value",
+      "the gate would evaluate this value again, which may give another result or change a variable. Put it in a `set` above the state",
+    );
+  return code;
 }
 
 /** A scalar's value as one shell word. */
-export function shellWord(scalar: Scalar, call: StateCall): Piece {
+export function shellWord(scalar: Scalar, call: StateCall, tree: SaltTree): Piece {
   const { literal } = scalar;
   if (isBareWord(literal)) return literal;
   // `quote` raises on anything but a string.
-  return { code: `${codeFor(scalar, call)}${scalar.expression ? " | string" : ""} | quote`, isTame: false };
+  return {
+    code: `${codeFor(scalar, call, tree)}${scalar.expression ? " | string" : ""} | quote`,
+    isTame: false,
+  };
 }
 
 /** A command as a YAML value that holds whatever its Jinja prints. */

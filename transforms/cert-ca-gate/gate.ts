@@ -4,6 +4,7 @@ import {
   covers,
   type Edit,
   edit,
+  type SaltTree,
   type Scalar,
   type StateCall,
   unaliased,
@@ -141,8 +142,9 @@ function commandFor(
   { certificate, anchor, probe }: ProbedSite,
   call: StateCall,
   { requireValidCert }: GateOptions,
+  tree: SaltTree,
 ): Piece[] {
-  const path = shellWord(certificate, call);
+  const path = shellWord(certificate, call, tree);
   if (!requireValidCert) return ["test ! -f ", path, " || ", probe.piece];
   const key = [...call.args("private_key"), ...call.args("public_key")].find(
     (each) => isSet(each) && isFollowed(each) && each.accompanies(anchor),
@@ -157,7 +159,7 @@ function commandFor(
   return [
     ...expiryTest(call, anchor, path),
     " || test ",
-    shellWord(scalarOf(key), call),
+    shellWord(scalarOf(key), call, tree),
     " -nt ",
     path,
     " || ",
@@ -165,10 +167,15 @@ function commandFor(
   ];
 }
 
-export function gateEdits(call: StateCall, sites: readonly ProbedSite[], options: GateOptions): Edit[] {
+export function gateEdits(
+  call: StateCall,
+  sites: readonly ProbedSite[],
+  options: GateOptions,
+  tree: SaltTree,
+): Edit[] {
   return sites.flatMap((site) => {
     const { anchor } = site;
-    const gate = (inFlow: boolean): string => commandYaml(commandFor(site, call, options), inFlow);
+    const gate = (inFlow: boolean): string => commandYaml(commandFor(site, call, options, tree), inFlow);
     const plainGates = gatesOf(call).filter((each) => isPlainGate(each) && each.onlyif.coexistsWith(anchor));
     if (plainGates.length > 0)
       return plainGates.map(({ onlyif, node }) => onlyif.own(edit.setValue(node, gate(node.inFlow))));

@@ -103,6 +103,7 @@ web_crt:
     "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set, unless the tree's own pillar leaves it empty.",
     "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. A server may also be a string that the state passes to the macro. Otherwise the state is refused.",
     "So is one whose `name`, `onlyif` or the like comes from data, such as a loop over pillar.",
+    "The gate repeats the Jinja of the path, the server and the key. A state is refused where that may give another result or have an effect, as with `| random`, `.pop()`, a Salt function that is no known look-up, or a macro that has one of these. Put the value in a `set` above the state. A custom filter is taken to give the same again.",
     "A state that inherits its `ca_server` through `use` or `extend`, or is written for another renderer such as `#!py`, is reported and not gated.",
     "`--ping-target` is checked against the servers that the tree shows, with a warning for each that it does not.",
     "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
@@ -196,7 +197,7 @@ web_crt:
         const keepTimeout =
           options.keepTimeout || context.tree.index.arguments.inheritedBy(call, "unless").length > 0;
         const edits = [
-          ...gateEdits(call, sites, { ...options, keepTimeout }),
+          ...gateEdits(call, sites, { ...options, keepTimeout }, context.tree),
           ...sites.flatMap(({ probe }) => probe.edits),
         ];
         const description = isUpgrade

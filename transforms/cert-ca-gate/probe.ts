@@ -132,7 +132,7 @@ function mapProbe(server: Argument, document: SaltDocument, context: Context): P
 function macroProbe(server: Argument, document: SaltDocument, context: Context): Probe {
   const scalar = scalarOf(server);
   const passed = serverPassedBy(server, context.tree);
-  const code = passed === undefined ? codeFor(scalar, server.call) : jinjaString(passed);
+  const code = passed === undefined ? codeFor(scalar, server.call, context.tree) : jinjaString(passed);
   const piece = { code: `ca_reachable(${code})`, isTame: isBareWord(passed ?? scalar.literal) };
   const binding = document.bindings.of("ca_reachable")[0]?.node;
   if (
