@@ -66,8 +66,8 @@ export default defineTransform({
 It makes three edits, which stand or fall together:
 
 1. **The gate** takes the place of \`timeout\`, which does nothing on a state that has no \`onlyif\` or \`unless\`. Otherwise it follows the last argument, or goes first in an existing \`onlyif\`. It is written in the Jinja branch that has \`ca_server\`.
-2. **The probe** is defined once. For \`ca_server: {{ CA.server }}\` it is \`CA.reachable_cmd\`, in the map file that \`CA\` is imported from. For any other \`ca_server\` it is the macro \`ca_reachable\`, in a new file. Where the server
-   renders to null or to nothing, Salt signs locally, and the probe is \`true\`.
+2. **The probe** is defined once. For \`ca_server: {{ CA.server }}\` it is \`CA.reachable_cmd\`, in the map file that \`CA\` is imported from. For any other \`ca_server\`, and for a map that cannot safely take the key, it is the macro
+   \`ca_reachable\`, in a new file. Where the server renders to null or to nothing, Salt signs locally, and the probe is \`true\`.
 3. **The permission** \`test.ping\` joins each list that permits signing in the master's effective \`peer\` block. Without it the probe always fails, and renewals stop while every run succeeds. It lets those minions ping every
    minion; \`--ping-target ca1\` writes \`- ca1: [test.ping]\`, which lets them ping the CA alone.
 
@@ -99,9 +99,11 @@ web_crt:
   },
   limits: [
     "A state without `ca_server` signs locally and is left alone. Any other function with a `ca_server` is reported, unless `--function` gates it.",
+    "A map takes `reachable_cmd` only if its file makes it and the rest of the tree only looks up single keys. The macro serves where the map is changed later, looped over, printed or handed on, or may be part of pillar or of another mapping.",
     "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set, unless the tree's own pillar leaves it empty.",
     "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. A server may also be a string that the state passes to the macro. Otherwise the state is refused.",
     "So is one whose `name`, `onlyif` or the like comes from data, such as a loop over pillar.",
+    "The gate repeats the Jinja of the path, the server and the key. A state is refused where that may give another result or have an effect, as with `| random`, `.pop()`, a Salt function that is no known look-up, or a macro that has one of these. Put the value in a `set` above the state. A custom filter is taken to give the same again.",
     "A state that inherits its `ca_server` through `use` or `extend`, or is written for another renderer such as `#!py`, is reported and not gated.",
     "`--ping-target` is checked against the servers that the tree shows, with a warning for each that it does not.",
     "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
@@ -195,7 +197,7 @@ web_crt:
         const keepTimeout =
           options.keepTimeout || context.tree.index.arguments.inheritedBy(call, "unless").length > 0;
         const edits = [
-          ...gateEdits(call, sites, { ...options, keepTimeout }),
+          ...gateEdits(call, sites, { ...options, keepTimeout }, context.tree),
           ...sites.flatMap(({ probe }) => probe.edits),
         ];
         const description = isUpgrade
