@@ -19,6 +19,9 @@ const PARAMETERS = new Map<string, readonly string[]>([
   ["slsutil.path_exists", ["path"]],
   ["slsutil.dir_exists", ["path"]],
   ["slsutil.findup", ["startpath", "filenames"]],
+  ["jinja.load_map", ["path"]],
+  ["jinja.import_yaml", ["path"]],
+  ["jinja.import_json", ["path"]],
   ["pillar.file_exists", ["path"]],
 ]);
 

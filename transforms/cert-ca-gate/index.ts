@@ -99,7 +99,7 @@ web_crt:
   },
   limits: [
     "A state without `ca_server` signs locally and is left alone. Any other function with a `ca_server` is reported, unless `--function` gates it.",
-    "A map takes `reachable_cmd` only if its file makes it and the rest of the tree only looks up single keys. The macro serves where the map is changed later, looped over, printed or handed on, or may be part of pillar or of another mapping.",
+    "A map takes `reachable_cmd` only if its file makes it and the rest of the tree only looks up single keys. The macro serves where the map is changed later, looped over, printed or handed on, or may be part of another mapping, or of pillar that something else reads.",
     "A map's server that is a plain look-up, such as `pillar.ca.server`, is taken to be set, unless the tree's own pillar leaves it empty.",
     "A `ca_server` or `name` that a macro, a fragment or an alias gives is followed if every branch has it, and it is literal or reads only variables that the state shares. A server may also be a string that the state passes to the macro. Otherwise the state is refused.",
     "So is one whose `name`, `onlyif` or the like comes from data, such as a loop over pillar.",

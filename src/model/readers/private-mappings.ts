@@ -1,5 +1,5 @@
 // Whether a mapping that a file exports stays as that file leaves it, and is never seen as a whole.
-import { posix } from "node:path";
+
 import { closure } from "../../base/maps.ts";
 import { argumentAt, methodCall } from "../../jinja/access.ts";
 import type { Expression, Tag } from "../../jinja/ast.ts";
@@ -8,6 +8,7 @@ import { childrenOf, ungrouped } from "../../jinja/walk.ts";
 import { changedArgument, MERGES_INTO } from "../../salt/changed-arguments.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 import { DICT_METHODS } from "../keys/operations.ts";
+import { occurrencesOf } from "../occurrences/subjects.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import type { Site } from "../values/text.ts";
 import { jinjaFiles } from "../variables/files.ts";
@@ -44,7 +45,8 @@ export function isPrivateMapping(tree: SaltTree, path: string, name: string, fro
     word.start < from &&
     jinjaFiles(tree).byPath.get(path)?.bindings.scopes.searchedFor("", word.start).isLate === false;
   const keepsItPrivate = (word: NameOccurrence): boolean => {
-    if (word.kind === "bound") return word.path !== path || (isEarlier(word) && bindsNew(word));
+    if (word.kind === "bound")
+      return word.path !== path || (isEarlier(word) && (bindsNew(word) || bindsUnsharedPillar(tree, word)));
     if (word.kind !== "read") return word.kind === "imported";
     const reading = readingAt(tree, word);
     return reading !== undefined && (looksUp(reading) || (isEarlier(word) && builds(reading, name)));
@@ -52,7 +54,10 @@ export function isPrivateMapping(tree: SaltTree, path: string, name: string, fro
   // A file under no root, such as a README that quotes a state, is never rendered.
   const counts = (site: Pick<Site, "path">): boolean =>
     isUnderRoot(tree, site.path) || !isUnderRoot(tree, path);
-  const unseen = [...callersOf(tree, path, name), ...[...symbols].flatMap(({ doubts }) => doubts)];
+  const unseen = [
+    ...tree.index.loadersOf(path).certain.filter(({ via }) => via !== "load"),
+    ...[...symbols].flatMap(({ doubts }) => doubts),
+  ];
   return (
     own.length > 0 &&
     !unseen.some(counts) &&
@@ -62,24 +67,6 @@ export function isPrivateMapping(tree: SaltTree, path: string, name: string, fro
 
 const isUnderRoot = (tree: SaltTree, path: string): boolean =>
   (tree.stateRootOf(path) ?? tree.pillarRootOf(path)) !== undefined;
-
-/** Where a function such as `jinja.load_map` may be given a file. What that reads of it is not followed. */
-function callersOf(tree: SaltTree, path: string, name: string): Pick<Site, "path">[] {
-  const namesIt = (call: string): boolean =>
-    call.includes(posix.basename(path)) || call.split(/\W+/).includes(name);
-  const loaders = tree
-    .search(/\bload_map\b/, () => true)
-    .filter((other) =>
-      tree
-        .read(other)
-        .match(/\bload_map\b[^}]*/g)
-        ?.some(namesIt),
-    );
-  return [
-    ...tree.index.loadersOf(path).certain.filter(({ via }) => via !== "load"),
-    ...loaders.map((other) => ({ path: other })),
-  ];
-}
 
 function readingAt(tree: SaltTree, word: NameOccurrence): Reading | undefined {
   const tag = spanAt(jinjaFiles(tree).byPath.get(word.path)?.template.tags ?? [], word.start);
@@ -130,6 +117,30 @@ function builds({ tag, node, parent }: Reading, name: string): boolean {
 function bindsNew({ name, binding: { node } }: Extract<NameOccurrence, { kind: "bound" }>): boolean {
   if (node.type === "Set") return node.target.type === "Name" && isNew(node.value, name);
   return "tag" in node && /^(?:import|load)_(?:yaml|json)$/.test(node.tag.name);
+}
+
+const READS_ALL_PILLAR = /\bpillar(?:\s*(?:\||-?[}%]\})|\.(?:items|raw|data|values)\b)/;
+
+/** Whether it is set to a top-level key of pillar that no other tag or state reads. */
+function bindsUnsharedPillar(
+  tree: SaltTree,
+  { name, path, binding: { node } }: Extract<NameOccurrence, { kind: "bound" }>,
+): boolean {
+  if (node.type !== "Set" || node.target.type !== "Name" || node.value.type !== "Call") return false;
+  const { args } = node.value;
+  const [key, fallback] = [argumentAt(args, 0, "key"), argumentAt(args, 1, "default")];
+  const text = key?.type === "Literal" ? String(key.value) : "";
+  if (
+    saltFunctionOf(node.value) !== "pillar.get" ||
+    !/^[\w-]+$/.test(text) ||
+    (fallback && !isNew(fallback, name))
+  )
+    return false;
+  if (tree.search(READS_ALL_PILLAR).length > 0) return false;
+  const { certain, possible } = occurrencesOf(tree, { kind: "key", name: text });
+  return [...certain, ...possible].every(
+    (each) => each.role === "definition" || (each.path === path && holds(node, each)),
+  );
 }
 
 /** Whether an expression gives a mapping that nothing but the variable `name` holds. A look-up gives pillar's own. */

@@ -31,7 +31,9 @@ export function newMistakes(snapshots: Snapshots, paths: readonly string[]): Pro
 }
 
 /** Whether a change could give `check` something to find. An optional parameter of a known function cannot. */
-export function mayMakeMistake({ edits }: Change): boolean {
+export function mayMakeMistake({ edits, notes = [] }: Change): boolean {
+  // Its transform has said already what it breaks.
+  if (notes.some(({ severity }) => severity === "warning")) return false;
   const isHarmless = (intent: Intent): boolean => {
     if (intent.kind !== "arguments") return false;
     const { names = [], required = [] } = vocabularyOf(undefined).signatureOf(intent.function) ?? {};
