@@ -148,6 +148,7 @@ export { callAt, itemFinder } from "../refactor/requisite-items.ts";
 export type { ReferenceRewrite } from "../refactor/rewrite.ts";
 export { scalarAt } from "../refactor/spelling.ts";
 export { eraseExactly, withoutNames } from "../refactor/unbind.ts";
+export { warnOfWrittenOut } from "../refactor/write-out.ts";
 export { aliasesOf, unaliased } from "../salt/anchors.ts";
 export { default as extensions } from "../salt/data/extensions.json" with { type: "json" };
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };

@@ -11,6 +11,7 @@ import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, edit } from "../salt/edit.ts";
 import { GAP } from "../salt/globs.ts";
 import { JinjaCode } from "../salt/jinja-code.ts";
+import type { TransformContext } from "../transform/transform.ts";
 import type { ReferenceRewrite } from "./rewrite.ts";
 import { overwritten, scalarAt, stringLike, survivesPrinting } from "./spelling.ts";
 
@@ -70,6 +71,12 @@ export function writeOut(
     );
   }
   return undefined;
+}
+
+/** For a name that is written out in the place of a loop's variable or a macro's parameter. */
+export function warnOfWrittenOut({ warn }: Pick<TransformContext, "warn">, at: NameValue): void {
+  const message = `\`${at.source}\` is written out, and so no longer follows its loop or macro. Another item or call would get this same name`;
+  warn(at, "written-out", message);
 }
 
 /** Whether some parts read a loop's variable or a macro's parameter, directly or through a `set`. */

@@ -19,6 +19,7 @@ import {
   type TransformContext,
   UsageError,
   type Use,
+  warnOfWrittenOut,
   type YamlNode,
 } from "salt-codemod/internal";
 import { slsNameFrom } from "./names.ts";
@@ -79,7 +80,7 @@ It is one change. That is unsafe if a requisite or an \`extend\` needs a state t
       ...use,
       newValue: chosen.has(use) && !removed.has(siteKey(use)) ? spelt(tree, use, to) : use.name.text,
     }));
-    for (const at of draft.repoint(tree, rewrites))
+    for (const at of draft.repoint(tree, rewrites, (fixed) => warnOfWrittenOut(context, fixed)))
       draft.doubt(
         at,
         "templated-reference",

@@ -5,6 +5,7 @@ import {
   Refactoring,
   saysSomething,
   UsageError,
+  warnOfWrittenOut,
 } from "salt-codemod/internal";
 import { checkCollisions, definitionRewrites, keepNames } from "./definitions.ts";
 import { reportMentions } from "./mentions.ts";
@@ -20,7 +21,7 @@ An ID is its states' default \`name\`. A state that has none is given the old ID
 
 Where several files define the ID, the paths that you give choose one, and each reference goes to the definition that it is applied with. \`--all\` renames every definition in the paths.
 
-The change is unsafe if a glob would match differently, or if Jinja, Python or a script may refer to the ID in a way that cannot be followed. Each such place gets a warning.`,
+The change is unsafe if a glob would match differently, or if Jinja, Python or a script may refer to the ID in a way that cannot be followed. Each such place gets a warning. So does a name that has to be written out in the place of a loop's variable or a macro's parameter.`,
   example: {
     command: "salt-codemod apply rename-id --from /etc/motd --to motd",
     before:
@@ -96,7 +97,8 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
     keepNames(rename);
     const definitions = definitionRewrites(rename);
     for (const definition of definitions) draft.coverUse(definition);
-    for (const at of draft.repoint(tree, [...definitions, ...referenceRewrites(rename)])) {
+    const rewrites = [...definitions, ...referenceRewrites(rename)];
+    for (const at of draft.repoint(tree, rewrites, (fixed) => warnOfWrittenOut(context, fixed))) {
       const message = `Jinja makes \`${from}\` of \`${at.source}\` in a way that cannot be rewritten. Change it by hand`;
       if (definitions.some((each) => isWithin(at, each.at))) draft.refuse(at, "templated-id", message);
       else draft.doubt(at, "templated-reference", message);
