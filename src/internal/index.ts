@@ -82,6 +82,7 @@ export type { PrintedLines } from "../model/states/printed-lines.ts";
 export { requisitesOf } from "../model/states/requisites-of.ts";
 export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/states/state-index.ts";
 export { linksOf } from "../model/states/state-links.ts";
+export { branchesOf } from "../model/states/sure-targets.ts";
 export { isDataValue } from "../model/states/surroundings.ts";
 export { variablesOnlyFrom } from "../model/states/template-variables.ts";
 export { wholeCall } from "../model/states/whole-call.ts";

@@ -1,4 +1,5 @@
 import {
+  branchesOf,
   covers,
   groupBy,
   isGlobUse,
@@ -68,7 +69,25 @@ export class References {
 
   /** Whether it names a state that stays. */
   #hasOthers(use: Use): boolean {
-    return this.#targets(use).some((state) => !this.pieceOf(state) && !state.isDead);
+    return this.#staying(use).length > 0;
+  }
+
+  #staying(use: Use): State[] {
+    return this.#targets(use).filter((state) => !this.pieceOf(state) && !state.isDead);
+  }
+
+  /** Whether a glob matches a state that stays, in every branch and run where it matched one that goes. */
+  #stillMatches(use: Use, gone: State): boolean {
+    const { runs } = this.#index;
+    const sure = [...groupBy(this.#staying(use), ({ render }) => render.path)].filter(
+      ([path]) =>
+        path === gone.render.path || runs.alwaysGives(use, [path]) || runs.comesWith(path, gone.render.path),
+    );
+    return covers(
+      sure.flatMap(([, states]) => states.flatMap((state) => branchesOf(state, use))),
+      gone.context,
+      ...(use.node ? [use.node.context] : []),
+    );
   }
 
   #toState(state: State): Reference[] {
@@ -77,9 +96,16 @@ export class References {
     return [
       ...certain.filter(counts).flatMap((use): Reference[] => {
         if (!this.#hasOthers(use)) return [{ use, fate: "dangles" }];
-        const staying = this.#targets(use).filter((other) => !this.pieceOf(other));
-        const beside = staying.filter(({ render }) => render === state.render).map(({ context }) => context);
-        if (covers(beside, state.context) || isGlobUse(use)) return [];
+        const beside = this.#staying(use).filter(({ render }) => render === state.render);
+        if (
+          isGlobUse(use)
+            ? this.#stillMatches(use, state)
+            : covers(
+                beside.map(({ context }) => context),
+                state.context,
+              )
+        )
+          return [];
         return [{ use, fate: "may-dangle" }];
       }),
       ...possible
@@ -102,11 +128,9 @@ export class References {
       .certain.filter(({ via }) => isRequisiteKeyword(via) && !isReverse(via))
       .flatMap((use): Reference[] => {
         const isEmpty = !this.#hasOthers(use) && this.#index.runs.below(path).size === 1;
-        return isEmpty
-          ? [{ use, fate: "dangles" }]
-          : this.#index.filesOf(use).certain.length > 1
-            ? []
-            : [{ use, fate: "may-dangle" }];
+        if (isEmpty) return [{ use, fate: "dangles" }];
+        const isMet = live.every((state) => !this.pieceOf(state) || this.#stillMatches(use, state));
+        return isMet ? [] : [{ use, fate: "may-dangle" }];
       });
   });
 }

@@ -145,7 +145,7 @@ It refuses while a requisite or an \`extend\` names the state, or a requisite na
   },
   limits: [
     "It removes the state from the tree, and not what the state made from the minions. Files that it served stay, as does an SLS that is left empty.",
-    "A reference that only could name the state needs `--unsafe`, and is not removed.",
+    "A reference that only could name the state needs `--unsafe`, and is not removed. So does a glob whose other matches are there in only some Jinja branches or runs.",
     "It refuses a requisite that a loop or a macro also prints for other states, and a list that would be empty in only some branches.",
   ],
   options: {
