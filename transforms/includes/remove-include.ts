@@ -27,7 +27,7 @@ export default defineTransform({
   summary: "Remove an SLS from includes, in every branch",
   description: `It finds the name however it is spelt: relative, with slashes, or built from \`tpldir\` and its kin. The \`include\` key goes with its last item, and so do Jinja blocks that held nothing else. If only the items of one \`if\` are left, the key moves into it.
 
-An include stays, and is reported, while a requisite or an \`extend\` needs what it brings in. That holds for each target of a top file, and for each SLS when it is applied alone. \`--unsafe\` removes it all the same.`,
+An include stays, and is reported, while a requisite or an \`extend\` needs what it brings in. That holds in each Jinja branch, for each target of a top file, and for each SLS when it is applied alone. \`--unsafe\` removes it all the same.`,
   example: {
     command: "salt-codemod apply remove-include --sls web.legacy",
     before: "include:\n  - .legacy\n\nnginx:\n  pkg.installed: []\n",

@@ -32,7 +32,7 @@ export default defineTransform({
 
 Each item keeps its place, and a relative name stays relative where it can. A list that has the new name already only loses the old one. The new SLS, and what it includes, keep their references to the old one, since they may be built on it.
 
-It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks. If the new one lies outside the tree, that is a warning.`,
+It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks, in all Jinja branches or in some. It is a warning if the new one lies outside the tree, or if other conditions decide which minions need the state.`,
   example: {
     command: "salt-codemod apply replace-include --from core.apt --to apt",
     before: "include:\n  - core.apt\n\nnginx:\n  pkg.installed:\n    - require:\n      - sls: core.apt\n",
@@ -88,12 +88,28 @@ It is one change. That is unsafe if a requisite or an \`extend\` needs a state t
       );
 
     const runs = new RedirectedRuns(tree, new Map([...chosen].map((use) => [use, to])));
-    for (const need of runs.starts.flatMap((start) => runs.strandedIn(start))) {
+    const stranded = runs.starts.flatMap((start) => runs.strandedIn(start));
+    for (const needs of groupBy(stranded, ({ use }) => siteKey(use)).values()) {
+      const broken = needs.find(
+        ({ mayBeGiven, isPartlyMet, isSure }) => !mayBeGiven && (isSure || !isPartlyMet),
+      );
+      const need = broken ?? needs.find(({ isSure, isPartlyMet }) => isSure || isPartlyMet);
+      if (!need) continue;
       const message = `${describeNeed(need)} ${from}`;
-      if (!need.mayBeGiven)
-        draft.doubt(need.use, "dangling-reference", `${message}, and ${to} does not satisfy it`);
-      else if (need.isSure)
-        context.warn(need.use, "dangling-reference", `${message}. Check that ${to} has that state too`);
+      const partly = `${message}, and afterwards its target is there in only some Jinja branches`;
+      if (broken)
+        draft.doubt(
+          need.use,
+          "dangling-reference",
+          need.isPartlyMet ? partly : `${message}, and ${to} does not satisfy it`,
+        );
+      else if (need.isPartlyMet)
+        context.warn(
+          need.use,
+          "dangling-reference",
+          `${partly}. Check that no minion gets the one without the other`,
+        );
+      else context.warn(need.use, "dangling-reference", `${message}. Check that ${to} has that state too`);
     }
     for (const use of runs.starts.flatMap((start) => runs.unmetIn(start)))
       draft.doubt(

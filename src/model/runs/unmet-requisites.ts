@@ -1,10 +1,13 @@
 // Which requisites lack their targets when includes or top file entries come, go, or name another SLS.
-import { closure, groupBy, memoized, once } from "../../base/maps.ts";
-import { covers } from "../../document/logic.ts";
+import { addTo, closure, groupBy, memoized, once } from "../../base/maps.ts";
+import type { Context } from "../../document/context.ts";
+import { canCoexist, covers } from "../../document/logic.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import { isFixed, plainSlsName, slsUses } from "../references/includes.ts";
 import type { Use } from "../references/uses.ts";
 import { couldBeMeantBy } from "../states/state-index.ts";
+import type { State } from "../states/states.ts";
+import { branchesOf } from "../states/sure-targets.ts";
 import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import type { DataNode } from "../values/node.ts";
@@ -22,10 +25,36 @@ export interface UnmetRequisite {
   readonly isSure: boolean;
   /** Whether the run gains an SLS that cannot be read, which may have the target. */
   readonly mayBeGiven: boolean;
+  /** The run keeps a target in only some Jinja branches. Unless `isSure`, other conditions may keep the reference to those. */
+  readonly isPartlyMet?: boolean;
 }
+
+const contextsOf = ({ node }: Use): Context[] => (node ? [node.context] : []);
+const sourceOf = ({ matcher, render }: Use): Start => matcher ?? render.path;
 
 /** Stands for an SLS that is not in the tree. No path starts so. */
 const outside = (name: string): string => `/${plainSlsName(name)}`;
+
+/** The files and targets that have one of some states, or an entry that leads to one, in branches that are `enough`. */
+function giversOf(
+  states: readonly State[],
+  placesOf: (state: State) => Context[],
+  entriesByFile: ReadonlyMap<Start, readonly Use[]>,
+  enough: (ways: readonly Context[]) => boolean,
+): Set<Start> {
+  const ways = new Map<Start, Context[]>();
+  const offer = (source: Start, contexts: readonly Context[]): Start[] => {
+    for (const context of contexts) addTo(ways, source, context);
+    return enough(ways.get(source) ?? []) ? [source] : [];
+  };
+  return closure(
+    states.flatMap((state) => offer(state.render.path, placesOf(state))),
+    (each) =>
+      entriesByFile
+        .get(each)
+        ?.flatMap((entry) => (entry.isDead ? [] : offer(sourceOf(entry), contextsOf(entry)))),
+  );
+}
 
 /** The runs of a tree, as some of their entries change. */
 export class RedirectedRuns {
@@ -40,7 +69,7 @@ export class RedirectedRuns {
     const entries = slsUses(tree).filter(
       ({ via, render }) => ["include", "top"].includes(via) && render.entry.macro === undefined,
     );
-    this.#entries = groupBy(entries, ({ matcher, render }) => matcher ?? render.path);
+    this.#entries = groupBy(entries, sourceOf);
   }
 
   /** The runs that have a redirected entry, smallest first. */
@@ -85,24 +114,100 @@ export class RedirectedRuns {
     const losesUnread = [...before].some((each) => this.#isOpen(each) && !after.has(each));
     const mayBeGiven = [...after].some((each) => this.#isOpen(each) && !before.has(each));
     const staying = this.#readIn(after).filter((path) => before.has(path));
-    return staying.flatMap(this.#needsOf).flatMap((use): UnmetRequisite[] => {
-      if (this.#redirects.has(use)) return [];
-      const { certain, possible } = this.#homesOf(use);
-      const isSure = certain.some((path) => before.has(path));
-      const homes = isSure ? certain : [...certain, ...possible];
-      const had = homes.filter((path) => before.has(path));
-      if (use.kind === "sls" && had.length > 0 && had.every((path) => this.#isEmptied(path)))
-        return [{ use, isSure, mayBeGiven: false }];
-      if (had.length === 0)
-        return losesUnread && use.kind === "state" && !homes.some((path) => after.has(path))
-          ? [{ use, isSure, mayBeGiven }]
-          : [];
-      if (had.some((path) => path === use.render.path || (!touched.has(path) && after.has(path)))) return [];
-      const isIn = (run: ReadonlySet<Start>): boolean => homes.some((path) => run.has(path));
-      return isIn(always()) || (isIn(after) && isIn(surely(use)))
-        ? []
-        : [{ use, isSure, mayBeGiven: mayBeGiven && use.kind === "state" }];
-    });
+    const inSomeBranches = this.#branchJudge(start, before, after);
+    return staying
+      .flatMap(this.#needsOf)
+      .flatMap((use): UnmetRequisite[] => {
+        if (this.#redirects.has(use)) return [];
+        const { certain, possible } = this.#homesOf(use);
+        const isSure = certain.some((path) => before.has(path));
+        const homes = isSure ? certain : [...certain, ...possible];
+        const had = homes.filter((path) => before.has(path));
+        if (use.kind === "sls" && had.length > 0 && had.every((path) => this.#isEmptied(path)))
+          return [{ use, isSure, mayBeGiven: false }];
+        if (had.length === 0)
+          return losesUnread && use.kind === "state" && !homes.some((path) => after.has(path))
+            ? [{ use, isSure, mayBeGiven }]
+            : [];
+        if (had.some((path) => path === use.render.path || (!touched.has(path) && after.has(path))))
+          return inSomeBranches(use);
+        const isIn = (run: ReadonlySet<Start>): boolean => homes.some((path) => run.has(path));
+        return isIn(always()) || (isIn(after) && isIn(surely(use)))
+          ? inSomeBranches(use)
+          : [{ use, isSure, mayBeGiven: mayBeGiven && use.kind === "state" }];
+      })
+      .map((need) => (need.isPartlyMet ? { ...need, mayBeGiven } : need));
+  }
+
+  /** Makes a test for a reference that loses one target and keeps another: is that there in every branch that had the first? */
+  #branchJudge(
+    start: Start,
+    before: ReadonlySet<Start>,
+    after: ReadonlySet<Start>,
+  ): (use: Use) => UnmetRequisite[] {
+    const [entriesBefore, entriesAfter] = [
+      once(() => this.#entriesByFile(before, this.#filesOf)),
+      once(() => this.#entriesByFile(after, this.#filesAfter)),
+    ];
+    const entriesAbove = (path: string): Use[] => [
+      ...closure(entriesBefore().get(path) ?? [], (entry) => entriesBefore().get(sourceOf(entry))),
+    ];
+    /** The entries that a run must print to have a file. */
+    const soleEntriesAbove = (path: string): Use[] => {
+      const sole = (each: Start): Use[] => {
+        const entries = each === start ? [] : (entriesBefore().get(each) ?? []);
+        return entries.length === 1 ? entries : [];
+      };
+      return [...closure(sole(path), (entry) => sole(sourceOf(entry)))];
+    };
+    return (use) => {
+      const targets =
+        use.kind === "state" && !use.isDead ? this.#targetsOf(use).filter(({ isDead }) => !isDead) : [];
+      const lost = targets.filter(({ render: { path } }) => before.has(path) && !after.has(path));
+      const kept = targets.filter(({ render }) => after.has(render.path));
+      const verdicts = lost.flatMap((state): boolean[] => {
+        const paths = [use.render.path, state.render.path];
+        const entries = [use, ...paths.flatMap(entriesAbove)];
+        const present = [...entries.map(sourceOf), ...this.#run(start, () => [])];
+        const branches = branchesOf(state, use);
+        // Where Jinja chose the old target's name too, the new one's is taken to follow the same choice.
+        const placesOf = (each: State): Context[] =>
+          branches.length > 0 ? branchesOf(each, use) : [each.context];
+        const isForAll =
+          covers(branches) &&
+          entries.every((each) => covers(contextsOf(each)) && each.at.texts.length === 1) &&
+          this.#isForAll(start, use);
+        return placesOf(state).flatMap((branch) => {
+          const given = [branch, ...[use, ...paths.flatMap(soleEntriesAbove)].flatMap(contextsOf)];
+          const always = giversOf(kept, placesOf, entriesAfter(), (ways) => covers(ways, ...given));
+          if (!canCoexist(...given) || present.some((each) => always.has(each))) return [];
+          const ever = giversOf(
+            kept,
+            ({ context }) => [context],
+            entriesAfter(),
+            (ways) => ways.some((way) => canCoexist(way, ...given)),
+          );
+          return [isForAll || (use.at.texts.length === 1 && !present.some((each) => ever.has(each)))];
+        });
+      });
+      return verdicts.length > 0
+        ? [{ use, isSure: verdicts.includes(true), mayBeGiven: false, isPartlyMet: true }]
+        : [];
+    };
+  }
+
+  /** A top file's target is a condition too, unless it is `'*'`. */
+  #isForAll(start: Start, { render }: Use): boolean {
+    return typeof start === "string"
+      ? this.#tree.index.runs.targetsOf(render.path).length === 0
+      : start.name === "*";
+  }
+
+  #entriesByFile(run: ReadonlySet<Start>, filesOf: (entry: Use) => string[]): Map<Start, Use[]> {
+    const byFile = new Map<Start, Use[]>();
+    for (const entry of [...run].flatMap((each) => this.#entries.get(each) ?? []))
+      for (const file of filesOf(entry)) addTo(byFile, file, entry);
+    return byFile;
   }
 
   /** The references, in what the redirects bring into a run, whose targets the tree has elsewhere. */
@@ -194,17 +299,21 @@ export class RedirectedRuns {
   /** Every SLS that could satisfy a reference, and not only the nearest. */
   readonly #homesOf = memoized((use: Use): { certain: string[]; possible: string[] } => {
     if (use.kind === "sls") return { certain: this.#filesOf(use), possible: [] };
+    const { possible } = this.#tree.index.definitionsOf(use);
+    return {
+      certain: this.#targetsOf(use).map(({ render }) => render.path),
+      possible: possible.filter((state) => couldBeMeantBy(state, use)).map(({ render }) => render.path),
+    };
+  });
+
+  readonly #targetsOf = memoized((use: Use): State[] => {
     const { index } = this.#tree;
-    const { certain, possible } = index.definitionsOf(use);
     const namesakes = index.states
       .labelled(use.name)
       .certain.filter(
         ({ module, inExtend }) => !inExtend && (use.via === "extend" || (use.module ?? module) === module),
       );
-    return {
-      certain: [...certain, ...namesakes].map(({ render }) => render.path),
-      possible: possible.filter((state) => couldBeMeantBy(state, use)).map(({ render }) => render.path),
-    };
+    return [...new Set([...index.definitionsOf(use).certain, ...namesakes])];
   });
 }
 
