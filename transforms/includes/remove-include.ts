@@ -19,6 +19,7 @@ import {
   type UnmetRequisite,
   type Use,
 } from "salt-codemod/internal";
+import { lossesOf } from "../states/gates.ts";
 import { slsNameFrom } from "./names.ts";
 import { describeNeed, reportLeft } from "./reports.ts";
 
@@ -27,7 +28,9 @@ export default defineTransform({
   summary: "Remove an SLS from includes, in every branch",
   description: `It finds the name however it is spelt: relative, with slashes, or built from \`tpldir\` and its kin. The \`include\` key goes with its last item, and so do Jinja blocks that held nothing else. If only the items of one \`if\` are left, the key moves into it.
 
-An include stays, and is reported, while a requisite or an \`extend\` needs what it brings in. That holds in each Jinja branch, for each target of a top file, and for each SLS when it is applied alone. \`--unsafe\` removes it all the same.`,
+An include stays, and is reported, while a requisite or an \`extend\` needs what it brings in. That holds in each Jinja branch, for each target of a top file, and for each SLS when it is applied alone. \`--unsafe\` removes it all the same.
+
+It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\` that the SLS gave it, by \`_in\` or under \`extend\`.`,
   example: {
     command: "salt-codemod apply remove-include --sls web.legacy",
     before: "include:\n  - .legacy\n\nnginx:\n  pkg.installed: []\n",
@@ -72,10 +75,9 @@ An include stays, and is reported, while a requisite or an \`extend\` needs what
       return [];
     });
 
-    const needs = needsByFile(
-      tree,
-      leaving.filter((use) => !context.isIgnored(use)),
-    );
+    const going = leaving.filter((use) => !context.isIgnored(use));
+    const needs = needsByFile(tree, going);
+    const losses = lossesByFile(tree, going);
     for (const [path, uses] of groupBy(leaving, (use) => use.path)) {
       const [first, ...rest] = includeRemoval(
         [...new Set(uses.flatMap((use) => itemOf(tree, use) ?? []))],
@@ -102,7 +104,7 @@ An include stays, and is reported, while a requisite or an \`extend\` needs what
           [edit.intending(first, ...intentsOfSls(tree, path, name)), ...rest],
           {
             unsafe,
-            notes,
+            notes: [...notes, ...(losses.get(path) ?? [])],
           },
         );
     }
@@ -123,4 +125,14 @@ function needsByFile(tree: SaltTree, leaving: readonly Use[]): Map<string, Unmet
       for (const each of stranded) addTo(needs, path, each);
   }
   return needs;
+}
+
+/** The warnings for the `onchanges_in` and the like that states lose with each file's include. */
+function lossesByFile(tree: SaltTree, leaving: readonly Use[]): Map<string, Note[]> {
+  const runs = new RedirectedRuns(tree, new Map(leaving.map((use) => [use, undefined])));
+  const lost = new Map<string, Use[]>();
+  for (const start of runs.starts)
+    for (const use of runs.withdrawnIn(start))
+      for (const { path } of runs.redirectedIn(start)) addTo(lost, path, use);
+  return new Map([...lost].map(([path, uses]) => [path, lossesOf(uses)]));
 }

@@ -22,6 +22,7 @@ import {
   warnOfWrittenOut,
   type YamlNode,
 } from "salt-codemod/internal";
+import { lossesOf } from "../states/gates.ts";
 import { slsNameFrom } from "./names.ts";
 import { describeNeed, describeUse, reportLeft } from "./reports.ts";
 
@@ -32,7 +33,9 @@ export default defineTransform({
 
 Each item keeps its place, and a relative name stays relative where it can. A list that has the new name already only loses the old one. The new SLS, and what it includes, keep their references to the old one, since they may be built on it.
 
-It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks, in all Jinja branches or in some. It is a warning if the new one lies outside the tree, or if other conditions decide which minions need the state.`,
+It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks, in all Jinja branches or in some. It is a warning if the new one lies outside the tree, or if other conditions decide which minions need the state.
+
+It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\` that only the old SLS gave it.`,
   example: {
     command: "salt-codemod apply replace-include --from core.apt --to apt",
     before: "include:\n  - core.apt\n\nnginx:\n  pkg.installed:\n    - require:\n      - sls: core.apt\n",
@@ -117,6 +120,8 @@ It is one change. That is unsafe if a requisite or an \`extend\` needs a state t
         "dangling-reference",
         `${describeUse(use)} would come with ${to} into a run that lacks its target`,
       );
+    for (const { at, code, message } of lossesOf(runs.starts.flatMap((start) => runs.withdrawnIn(start))))
+      context.warn(at, code, message);
     const intents = [from, to].flatMap((name) => intentsOfSls(tree, first.render.path, name));
     draft.submit(
       `replace ${from} with ${to}`,

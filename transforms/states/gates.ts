@@ -1,4 +1,4 @@
-import { isReverse, type Note, requisitesOf, type State, type Use } from "salt-codemod/internal";
+import { isReverse, type Note, requisitesOf, type State, siteKey, type Use } from "salt-codemod/internal";
 
 /** A warning if losing a requisite does more to a state than free its place in the order. */
 export function lossOf({ via, at, owner }: Use): Note[] {
@@ -10,8 +10,11 @@ export function lossOf({ via, at, owner }: Use): Note[] {
   return effect ? [{ at, severity: "warning", code: "lost-requisite", message }] : [];
 }
 
+/** As `lossOf`, once for each place. */
+export const lossesOf = (uses: readonly Use[]): Note[] =>
+  [...new Map(uses.map((use) => [siteKey(use), use])).values()].flatMap(lossOf);
+
 /** The warnings for the `onchanges_in` and the like that vanish with some states. */
 export function lossesWith(states: readonly State[]): Note[] {
-  const uses = states.flatMap(requisitesOf).filter(({ via }) => isReverse(via));
-  return [...new Map(uses.map((use) => [use.start, use])).values()].flatMap(lossOf);
+  return lossesOf(states.flatMap(requisitesOf).filter(({ via }) => isReverse(via)));
 }

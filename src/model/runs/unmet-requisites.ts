@@ -2,7 +2,7 @@
 import { addTo, closure, groupBy, memoized, once } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import { canCoexist, covers } from "../../document/logic.ts";
-import { isRequisiteKeyword } from "../../salt/requisites.ts";
+import { isRequisiteKeyword, isReverse } from "../../salt/requisites.ts";
 import { isFixed, plainSlsName, slsUses } from "../references/includes.ts";
 import type { Use } from "../references/uses.ts";
 import { couldBeMeantBy } from "../states/state-index.ts";
@@ -11,6 +11,7 @@ import { branchesOf } from "../states/sure-targets.ts";
 import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import type { DataNode } from "../values/node.ts";
+import { extendedBy } from "./order.ts";
 
 /** The SLS that each reference is to name instead, or `undefined` where it is to go. */
 export type Redirects = ReadonlyMap<Use, string | undefined>;
@@ -208,6 +209,35 @@ export class RedirectedRuns {
     for (const entry of [...run].flatMap((each) => this.#entries.get(each) ?? []))
       for (const file of filesOf(entry)) addTo(byFile, file, entry);
     return byFile;
+  }
+
+  /**
+   * The requisites that leave a run with their SLS, which put them on a state that stays: by `_in`, or under `extend`.
+   * One that an arriving SLS has too does not count.
+   */
+  withdrawnIn(start: Start): Use[] {
+    const [before, after] = [this.#before(start), this.#after(start)];
+    const onlyIn = (run: ReadonlySet<Start>, other: ReadonlySet<Start>): Use[] =>
+      this.#readIn(run)
+        .flatMap((path) => (other.has(path) ? [] : this.#needsOf(path)))
+        .filter(({ isDead }) => !isDead);
+    const bearersOf = (use: Use): State[] => {
+      const { via, kind, owner } = use;
+      if (!isReverse(via)) return owner?.inExtend && via !== "extend" ? extendedBy(this.#tree, owner) : [];
+      const { certain, possible } = this.#tree.index.definitionsOf(use);
+      if (certain.length === 0) return possible.filter((state) => couldBeMeantBy(state, use));
+      return kind === "sls" ? [...certain] : this.#targetsOf(use);
+    };
+    const kindOf = ({ via }: Use): string => via.replace(/_in$/, "");
+    const arriving = groupBy(onlyIn(after, before), kindOf);
+    return onlyIn(before, after).filter((use) =>
+      bearersOf(use).some(
+        (state) =>
+          before.has(state.render.path) &&
+          after.has(state.render.path) &&
+          !arriving.get(kindOf(use))?.some((other) => bearersOf(other).includes(state)),
+      ),
+    );
   }
 
   /** The references, in what the redirects bring into a run, whose targets the tree has elsewhere. */
