@@ -7,6 +7,7 @@ import {
   intentsOfSls,
   isFixed,
   isRequisiteKeyword,
+  isReverse,
   itemOf,
   namesSls,
   patternOf,
@@ -44,6 +45,7 @@ It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\`
   limits: [
     "Globs, `exclude`, orchestrations, calls such as `state.apply`, and names that Jinja builds from unknown values are reported and left.",
     "A name that comes from a variable, a loop's list or pillar is changed there, and only under `--unsafe`.",
+    "An `sls:` requisite on an SLS that only includes others does nothing before Salt 3008, and gets a warning. An `_in` requisite on it, or any on an empty SLS, needs `--unsafe`.",
     "It goes by the name, in every environment of the paths given.",
     "Pillar's own includes and top file are not edited.",
   ],
@@ -90,6 +92,7 @@ It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\`
         `\`${at.source}\` is built in a way that cannot be rewritten. Change it by hand`,
       );
 
+    for (const use of chosen) weighSlsRequisite(use, from, to, draft, context);
     const runs = new RedirectedRuns(tree, new Map([...chosen].map((use) => [use, to])));
     const stranded = runs.starts.flatMap((start) => runs.strandedIn(start));
     for (const needs of groupBy(stranded, ({ use }) => siteKey(use)).values()) {
@@ -155,6 +158,51 @@ function shouldFollow(
     );
   else return true;
   return false;
+}
+
+/** Whether an SLS is seen to have no state of its own. */
+function isStateless({ index }: SaltTree, path: string | undefined): boolean {
+  const render = path !== undefined && index.isRead(path) ? index.loads.renderer.of(path) : undefined;
+  return render?.isWhole === true && render.states.every(({ inExtend, isDead }) => inExtend || isDead);
+}
+
+/** Reports an `sls:` requisite that is to name an SLS without states. Only a forward one, from 3008 on, looks into includes. */
+function weighSlsRequisite(
+  use: Use,
+  from: string,
+  to: string,
+  draft: Refactoring,
+  { tree, index, warn }: TransformContext,
+): void {
+  if (!isRequisiteKeyword(use.via) || use.isDead) return;
+  const [old, successor] = [from, to].map((name) => tree.resolveSls(use.render.path, name));
+  if (successor === undefined || !isStateless(tree, successor)) return;
+  const isEmpty = (path: string | undefined): boolean =>
+    path !== undefined &&
+    [...index.runs.below(path)].every(
+      (each) =>
+        isStateless(tree, each) &&
+        index.loads.renderer
+          .of(each)
+          .uses.every((item) => item.via !== "include" || index.filesOf(item).certain.length > 0),
+    );
+  const opening = `${describeUse(use)} would name ${to}, which has no states`;
+  const advice = "Name the SLS files that it includes";
+  if (isEmpty(successor) && !isEmpty(old) && !isReverse(use.via))
+    draft.doubt(
+      use,
+      "empty-sls",
+      `${opening}. Salt 3008 then runs nothing, and 3006 passes over the requisite`,
+    );
+  else if (isStateless(tree, old)) return;
+  else if (isReverse(use.via))
+    draft.doubt(use, "empty-sls", `${opening} of its own, and so would do nothing. ${advice}`);
+  else
+    warn(
+      use,
+      "empty-sls",
+      `${opening} of its own. Before Salt 3008, the requisite then does nothing. ${advice}`,
+    );
 }
 
 function spelt(tree: SaltTree, { name, render }: Use, to: string): string {
