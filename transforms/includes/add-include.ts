@@ -25,7 +25,7 @@ A file without the key gets one above its first state. Where the key is under an
     "It refuses where a macro or a fragment prints the `include` key, or where a loop or several `if` blocks decide whether there is one.",
     "An item that only some branches have stays where it is. Salt reads an SLS once, however often it is named.",
     "It adds no key to a file whose top level is written in `{ }`, or is printed from data or by a file outside the tree.",
-    "A change that would put two states with one ID in a run, or bring in a requisite without its target, needs `--unsafe`.",
+    "A change that would put two states with one ID in a run, or bring in a requisite without its target or a cycle of requisites, needs `--unsafe`. A cycle that takes several conditions at once, or Salt 3008, is a warning.",
     "Pillar files are not edited.",
   ],
   options: {
