@@ -129,7 +129,12 @@ export type { NameOccurrence } from "../model/variables/words.ts";
 export { appendStates } from "../refactor/append-states.ts";
 export * from "../refactor/argument-scalars.ts";
 export { withComment } from "../refactor/comments.ts";
-export { conditionProblem, isUnderCondition } from "../refactor/conditions.ts";
+export {
+  conditionProblem,
+  isUnderCondition,
+  variableDiffering,
+  variableDifferingAround,
+} from "../refactor/conditions.ts";
 export { EntryMover } from "../refactor/entry-moves.ts";
 export { editForFix } from "../refactor/fixes.ts";
 export { formatLayout } from "../refactor/format/layout.ts";

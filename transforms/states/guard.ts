@@ -5,7 +5,12 @@ import {
   labelOf,
   namesIn,
   parseExpression,
+  type SaltTree,
+  type State,
   type StateCall,
+  type Use,
+  variableDiffering,
+  variableDifferingAround,
 } from "salt-codemod/internal";
 import { checkCondition } from "../arguments/position.ts";
 import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
@@ -22,6 +27,27 @@ function isSetAgain({ document, name: { context, start } }: StateCall, condition
   return namesIn(parseExpression(condition)).some((name) =>
     document.bindings.writersOf(name, within).some(({ type }) => type !== "For"),
   );
+}
+
+/** A variable that differs between a state's new guard and each guard in the same words that a reference has or gets. */
+function differing(
+  tree: SaltTree,
+  condition: string,
+  state: State,
+  use: Use,
+  isGuardedToo: boolean,
+): string | undefined {
+  const { node, owner, render } = use;
+  const test = parseExpression(condition);
+  const names = [
+    ...[node, owner].flatMap((each) =>
+      each && isUnderCondition(each.context, condition)
+        ? [variableDifferingAround(tree, test, state, { render, context: each.context })]
+        : [],
+    ),
+    ...(owner && isGuardedToo ? [variableDiffering(tree, test, state, owner)] : []),
+  ];
+  return names.includes(undefined) ? undefined : names[0];
 }
 
 export default defineTransform({
@@ -44,6 +70,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
   },
   limits: [
     "Conditions are compared by their words. One that only implies the other does not count as the same.",
+    "Where the words agree, each variable must come from the same import, or be set in the same way. Otherwise the guard needs `--unsafe`.",
     "The variables that the condition reads must be defined where the state is. No import is added.",
     "An `extend` gets no guard of its own.",
   ],
@@ -88,6 +115,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
     const { dependents } = new Consequences(index, candidates, {
       isGuarded: ({ node, owner }, condition) =>
         [node, owner].some((each) => each && isUnderCondition(each.context, condition)),
+      differing: (...args) => differing(context.tree, context.options.if, ...args),
       objectionsTo: () => [],
     });
     decide(candidates, dependents, context, (members) => ({

@@ -17,6 +17,8 @@ import type { Candidate } from "./candidates.ts";
 interface Rules {
   /** Whether a reference is printed only under a condition already. */
   isGuarded(use: Use, condition: string): boolean;
+  /** A variable of the condition that may not be the same for a state and for a reference that is under the same words. */
+  differing?(state: State, use: Use, isGuardedToo: boolean): string | undefined;
   /** What else speaks against guarding a candidate, which prints these states. */
   objectionsTo(candidate: Candidate, states: readonly State[]): ReasonToSkip[];
 }
@@ -57,8 +59,9 @@ export class Consequences {
         : module !== state.module);
     return [...possible.filter((use) => !isHiddenList(use)), ...certain]
       .filter(({ via }) => via === "extend" || isRequisiteKeyword(via))
-      .filter((use) => !namesWhatStays(use) && !this.#goesWith(use, candidate))
-      .map((use) => {
+      .filter((use) => !namesWhatStays(use))
+      .flatMap((use) => {
+        if (this.#goesWith(use, candidate)) return this.#otherVariable(use, state);
         const isCertain = certain.includes(use);
         return {
           at: use.at,
@@ -69,7 +72,8 @@ export class Consequences {
       });
   }
 
-  #emptied(candidate: Candidate, { render, context }: State): ReasonToSkip[] {
+  #emptied(candidate: Candidate, guarded: State): ReasonToSkip[] {
+    const { render, context } = guarded;
     if (render.entry.macro !== undefined) return [];
     const { certain, possible } = this.#index.loadersOf(render.path);
     const uses = [...possible, ...certain].filter(({ via }) => isRequisiteKeyword(via));
@@ -83,17 +87,27 @@ export class Consequences {
       )
     )
       return [];
-    return uses
-      .filter((use) => !this.#goesWith(use, candidate))
-      .map((use) => ({
-        at: use.at,
-        code: "empty-sls",
-        message: `this \`${use.via}\` names ${render.path}, which could be left with no state`,
-        isDoubt: !certain.includes(use),
-      }));
+    return uses.flatMap((use) =>
+      this.#goesWith(use, candidate)
+        ? this.#otherVariable(use, guarded)
+        : {
+            at: use.at,
+            code: "empty-sls",
+            message: `this \`${use.via}\` names ${render.path}, which could be left with no state`,
+            isDoubt: !certain.includes(use),
+          },
+    );
   }
 
-  /** Whether the state that has a reference vanishes whenever the candidate does. */
+  #otherVariable(use: Use, state: State): ReasonToSkip[] {
+    const isGuardedToo = use.owner !== undefined && this.#candidates.has(siteKey(use.owner));
+    const name = this.#rules.differing?.(state, use, isGuardedToo);
+    if (name === undefined) return [];
+    const message = `this \`${use.via}\` is under the same words, but \`${name}\` gets its value in another way there, so it could be left dangling`;
+    return [{ at: use.at, code: "referenced", message, isDoubt: true }];
+  }
+
+  /** Whether the state that has a reference is under the candidate's condition, by its words, or is to be. */
   #goesWith(use: Use, candidate: Candidate): boolean {
     const from = use.owner ? siteKey(use.owner) : "";
     const owner = this.#candidates.get(from);
