@@ -71,7 +71,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
   limits: [
     "Conditions are compared by their words. One that only implies the other does not count as the same.",
     "Where the words agree, each variable must come from the same import, or be set in the same way. Otherwise the guard needs `--unsafe`.",
-    "The variables that the condition reads must be defined where the state is. No import is added.",
+    "The variables that the condition reads must be defined where the state is, in every Jinja branch. No import is added.",
     "An `extend` gets no guard of its own.",
   ],
   options: {
