@@ -46,6 +46,7 @@ export { type Doubt, isWildcard, type PathMatch, searchKeys } from "../model/key
 export type { UntracedMention } from "../model/keys/untraced-mentions.ts";
 export { isAlwaysThere, lineOf, type WrittenValue } from "../model/keys/written-values.ts";
 export { argumentsSpelling, mayReferToId } from "../model/occurrences/id-occurrences.ts";
+export { basesOf, isFromSetting } from "../model/occurrences/mentions.ts";
 export { BEFORE_SLS } from "../model/occurrences/sls-occurrences.ts";
 export { dataLoadsIn } from "../model/pillar/data-loads.ts";
 export { includesUnderKeys } from "../model/pillar/includes.ts";

@@ -1,7 +1,10 @@
 import { posix } from "node:path";
 import {
   BEFORE_SLS,
+  basesOf,
   isDataValue,
+  isFromSetting,
+  isKnown,
   type Mention,
   mentionsOf,
   type Refactoring,
@@ -11,6 +14,8 @@ import {
 import type { Move } from "./move.ts";
 
 const OPENS_SLS_LIST = ["state_top", "'*'", '"*"', "states", "include"];
+/** A slash after a variable, a placeholder or a joined string: `$ROOT/`, `{{ root }}/`, `%s/`, `root ~ '/`. */
+const AFTER_BASE = /(?:\$\w+|[})]|%s|[~+]\s*["'])\/$/;
 
 /** Reports the old name where it may be a reference that only Python, a script or some data holds. */
 export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): void {
@@ -21,14 +26,28 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
   );
   const root = posix.basename(posix.join(tree.root, move.root));
 
-  const isPath = (lead: string, word: string): boolean => {
+  const endsInRoot = (lead: string): boolean =>
+    `/${lead}`.endsWith(`/${root}/`) || lead.endsWith(move.isPillar ? "srv/pillar/" : "srv/salt/");
+  /** Whether what a slash joins a path to is the root, or could be anything. */
+  const baseOf = (mention: Mention): "root" | "unknown" | undefined => {
+    const { path, within } = mention;
+    const bases = basesOf(tree, mention);
+    const setting = move.isPillar ? "pillar_roots" : "file_roots";
+    if (bases.some((base) => endsInRoot(`${base.text}/`) || isFromSetting(tree, base, setting)))
+      return "root";
+    // States, their files and the values of pillar name paths on minions, which often end as their sources do.
+    if (!tree.index.isRendered(path) && !tree.index.isCopied(path)) return "unknown";
+    const isInPillar = move.isPillar && within === "jinja" && tree.pillarRootOf(path) !== undefined;
+    return isInPillar && !bases.every(isKnown) ? "unknown" : undefined;
+  };
+  const isPath = (mention: Mention, lead: string, word: string): boolean => {
     const isUrl = lead === "salt://" && !move.isPillar;
-    const isInRepository =
-      `/${lead}`.endsWith(`/${root}/`) || lead.endsWith(move.isPillar ? "srv/pillar/" : "srv/salt/");
     const isWhole = move.files.has(word) || (move.isFolder && move.located(word) !== word);
     // A folder's name alone is most often a package, a service or a pillar key.
     const isSpelt = (move.files.has(word) && /[./]/.test(word)) || (word.includes("/") && folders.has(word));
-    return isUrl || isInRepository ? isWhole : lead === "" && isSpelt;
+    if (isUrl || endsInRoot(lead)) return isWhole;
+    const base = isWhole && AFTER_BASE.test(mention.before) ? baseOf(mention) : undefined;
+    return base === "root" || (isSpelt && (lead === "" || base === "unknown"));
   };
   const isSlsName = (mention: Mention, word: string): boolean => {
     const { path, before, within } = mention;
@@ -64,12 +83,13 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
     if (lead === "" && move.files.has(word) && draft.hasUnknown && isDataValue(mention, tree))
       draft.doubtUnknown("file", word, mention);
     const isCode = mention.within === "jinja" && !/["']$/.test(mention.before);
-    if (!isPath(lead, word) && !(isName && isSlsName(mention, word))) {
+    const isMovedPath = isPath(mention, lead, word);
+    if (!isMovedPath && !(isName && isSlsName(mention, word))) {
       if (isName && !isCode && word.includes(".")) draft.note(mention, word);
     } else if (mention.within === "prose") draft.note(mention, word);
     else doubtMention(draft, mention, word);
     // The search for the end of the path would find it again.
-    if (isPath(lead, word)) draft.cover({ ...mention, end: mention.start + word.length });
+    if (isMovedPath) draft.cover({ ...mention, end: mention.start + word.length });
   }
 }
 

@@ -1,8 +1,15 @@
+import { memoized } from "../../base/maps.ts";
 import type { Span } from "../../jinja/ast.ts";
-import { spanAt } from "../../jinja/source.ts";
+import { holds, spanAt } from "../../jinja/source.ts";
+import { walkExpression } from "../../jinja/walk.ts";
 import { isDocumentation, looksLikeJinja } from "../../salt/paths.ts";
 import { prefilter } from "../../salt/prefilter.ts";
+import { valuesInEveryRender } from "../render/observed.ts";
+import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
+import { holdsShape } from "../values/fingerprint.ts";
+import { type PartialString, slice } from "../values/text.ts";
+import { type Shape, textsOf } from "../values/value.ts";
 
 /** A match of a search through the text of every file: scripts, tests and Python included. */
 export interface Mention extends Span {
@@ -54,4 +61,40 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
         };
       });
     });
+}
+
+const valuesByFile = perTree((tree) => memoized((path: string) => valuesInEveryRender(tree, path)));
+
+/**
+ * What Jinja may put before the slash that leads a mention: `root` in `root ~ '/a'`, `'%s/a' % root` and `{{ root }}/a`.
+ * There is none where Jinja joins nothing to it.
+ */
+export function basesOf(tree: SaltTree, mention: Mention): PartialString[] {
+  const { path, start, before, within } = mention;
+  const tags = (tree.index.isRendered(path) && tree.tryDocument(path, ({ template }) => template.tags)) || [];
+  const textsAt = (expression: Span): PartialString[] =>
+    textsOf(valuesByFile(tree)(path)(expression), tree.index.pillar);
+  if (within !== "jinja")
+    return before.endsWith("}}/") ? (spanAt(tags, start - 2)?.expressions.flatMap(textsAt) ?? []) : [];
+  // Outermost first, since that has joined the most.
+  let bases: PartialString[] = [];
+  for (const root of spanAt(tags, start)?.expressions ?? [])
+    walkExpression(root, (node) => {
+      if (bases.length > 0 || !holds(node, mention)) return false;
+      bases = textsAt(node).flatMap((text) => {
+        const index = text.text.lastIndexOf(`/${mention.text}`);
+        return index > 0 ? [slice(text, 0, index)] : [];
+      });
+      return true;
+    });
+  return bases;
+}
+
+/** Whether a text is made from a setting, such as `pillar_roots`. */
+export function isFromSetting({ index }: SaltTree, text: PartialString, setting: string): boolean {
+  const names = (shape: Shape): boolean =>
+    shape.kind === "text"
+      ? shape.text.split(":").includes(setting)
+      : "path" in shape && shape.path.includes(setting);
+  return holdsShape(names, index.pillar)([text]);
 }
