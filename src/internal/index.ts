@@ -46,6 +46,7 @@ export { type Doubt, isWildcard, type PathMatch, searchKeys } from "../model/key
 export type { UntracedMention } from "../model/keys/untraced-mentions.ts";
 export { isAlwaysThere, lineOf, type WrittenValue } from "../model/keys/written-values.ts";
 export { argumentsSpelling, mayReferToId } from "../model/occurrences/id-occurrences.ts";
+export { basesOf, isFromSetting } from "../model/occurrences/mentions.ts";
 export { BEFORE_SLS } from "../model/occurrences/sls-occurrences.ts";
 export { dataLoadsIn } from "../model/pillar/data-loads.ts";
 export { includesUnderKeys } from "../model/pillar/includes.ts";
@@ -84,6 +85,7 @@ export type { PrintedLines } from "../model/states/printed-lines.ts";
 export { requisitesOf } from "../model/states/requisites-of.ts";
 export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/states/state-index.ts";
 export { linksOf } from "../model/states/state-links.ts";
+export { branchesOf } from "../model/states/sure-targets.ts";
 export { isDataValue } from "../model/states/surroundings.ts";
 export { variablesOnlyFrom } from "../model/states/template-variables.ts";
 export { wholeCall } from "../model/states/whole-call.ts";
@@ -130,7 +132,12 @@ export type { NameOccurrence } from "../model/variables/words.ts";
 export { appendStates } from "../refactor/append-states.ts";
 export * from "../refactor/argument-scalars.ts";
 export { withComment } from "../refactor/comments.ts";
-export { conditionProblem, isUnderCondition } from "../refactor/conditions.ts";
+export {
+  conditionProblem,
+  isUnderCondition,
+  variableDiffering,
+  variableDifferingAround,
+} from "../refactor/conditions.ts";
 export { EntryMover } from "../refactor/entry-moves.ts";
 export { editForFix } from "../refactor/fixes.ts";
 export { formatLayout } from "../refactor/format/layout.ts";
@@ -150,6 +157,7 @@ export { callAt, itemFinder } from "../refactor/requisite-items.ts";
 export type { ReferenceRewrite } from "../refactor/rewrite.ts";
 export { scalarAt } from "../refactor/spelling.ts";
 export { eraseExactly, withoutNames } from "../refactor/unbind.ts";
+export { warnOfWrittenOut } from "../refactor/write-out.ts";
 export { aliasesOf, unaliased } from "../salt/anchors.ts";
 export { default as extensions } from "../salt/data/extensions.json" with { type: "json" };
 export { default as removed } from "../salt/data/removed.json" with { type: "json" };

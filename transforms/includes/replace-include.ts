@@ -7,6 +7,7 @@ import {
   intentsOfSls,
   isFixed,
   isRequisiteKeyword,
+  isReverse,
   itemOf,
   namesSls,
   patternOf,
@@ -19,8 +20,10 @@ import {
   type TransformContext,
   UsageError,
   type Use,
+  warnOfWrittenOut,
   type YamlNode,
 } from "salt-codemod/internal";
+import { lossesOf } from "../states/gates.ts";
 import { slsNameFrom } from "./names.ts";
 import { describeNeed, describeUse, reportLeft } from "./reports.ts";
 
@@ -31,7 +34,9 @@ export default defineTransform({
 
 Each item keeps its place, and a relative name stays relative where it can. A list that has the new name already only loses the old one. The new SLS, and what it includes, keep their references to the old one, since they may be built on it.
 
-It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks. If the new one lies outside the tree, that is a warning.`,
+It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks, in all Jinja branches or in some. It is a warning if the new one lies outside the tree, or if other conditions decide which minions need the state.
+
+It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\` that only the old SLS gave it.`,
   example: {
     command: "salt-codemod apply replace-include --from core.apt --to apt",
     before: "include:\n  - core.apt\n\nnginx:\n  pkg.installed:\n    - require:\n      - sls: core.apt\n",
@@ -40,6 +45,7 @@ It is one change. That is unsafe if a requisite or an \`extend\` needs a state t
   limits: [
     "Globs, `exclude`, orchestrations, calls such as `state.apply`, and names that Jinja builds from unknown values are reported and left.",
     "A name that comes from a variable, a loop's list or pillar is changed there, and only under `--unsafe`.",
+    "An `sls:` requisite on an SLS that only includes others does nothing before Salt 3008, and gets a warning. An `_in` requisite on it, or any on an empty SLS, needs `--unsafe`.",
     "It goes by the name, in every environment of the paths given.",
     "Pillar's own includes and top file are not edited.",
   ],
@@ -79,20 +85,37 @@ It is one change. That is unsafe if a requisite or an \`extend\` needs a state t
       ...use,
       newValue: chosen.has(use) && !removed.has(siteKey(use)) ? spelt(tree, use, to) : use.name.text,
     }));
-    for (const at of draft.repoint(tree, rewrites))
+    for (const at of draft.repoint(tree, rewrites, (fixed) => warnOfWrittenOut(context, fixed)))
       draft.doubt(
         at,
         "templated-reference",
         `\`${at.source}\` is built in a way that cannot be rewritten. Change it by hand`,
       );
 
+    for (const use of chosen) weighSlsRequisite(use, from, to, draft, context);
     const runs = new RedirectedRuns(tree, new Map([...chosen].map((use) => [use, to])));
-    for (const need of runs.starts.flatMap((start) => runs.strandedIn(start))) {
+    const stranded = runs.starts.flatMap((start) => runs.strandedIn(start));
+    for (const needs of groupBy(stranded, ({ use }) => siteKey(use)).values()) {
+      const broken = needs.find(
+        ({ mayBeGiven, isPartlyMet, isSure }) => !mayBeGiven && (isSure || !isPartlyMet),
+      );
+      const need = broken ?? needs.find(({ isSure, isPartlyMet }) => isSure || isPartlyMet);
+      if (!need) continue;
       const message = `${describeNeed(need)} ${from}`;
-      if (!need.mayBeGiven)
-        draft.doubt(need.use, "dangling-reference", `${message}, and ${to} does not satisfy it`);
-      else if (need.isSure)
-        context.warn(need.use, "dangling-reference", `${message}. Check that ${to} has that state too`);
+      const partly = `${message}, and afterwards its target is there in only some Jinja branches`;
+      if (broken)
+        draft.doubt(
+          need.use,
+          "dangling-reference",
+          need.isPartlyMet ? partly : `${message}, and ${to} does not satisfy it`,
+        );
+      else if (need.isPartlyMet)
+        context.warn(
+          need.use,
+          "dangling-reference",
+          `${partly}. Check that no minion gets the one without the other`,
+        );
+      else context.warn(need.use, "dangling-reference", `${message}. Check that ${to} has that state too`);
     }
     for (const use of runs.starts.flatMap((start) => runs.unmetIn(start)))
       draft.doubt(
@@ -100,6 +123,8 @@ It is one change. That is unsafe if a requisite or an \`extend\` needs a state t
         "dangling-reference",
         `${describeUse(use)} would come with ${to} into a run that lacks its target`,
       );
+    for (const { at, code, message } of lossesOf(runs.starts.flatMap((start) => runs.withdrawnIn(start))))
+      context.warn(at, code, message);
     const intents = [from, to].flatMap((name) => intentsOfSls(tree, first.render.path, name));
     draft.submit(
       `replace ${from} with ${to}`,
@@ -133,6 +158,51 @@ function shouldFollow(
     );
   else return true;
   return false;
+}
+
+/** Whether an SLS is seen to have no state of its own. */
+function isStateless({ index }: SaltTree, path: string | undefined): boolean {
+  const render = path !== undefined && index.isRead(path) ? index.loads.renderer.of(path) : undefined;
+  return render?.isWhole === true && render.states.every(({ inExtend, isDead }) => inExtend || isDead);
+}
+
+/** Reports an `sls:` requisite that is to name an SLS without states. Only a forward one, from 3008 on, looks into includes. */
+function weighSlsRequisite(
+  use: Use,
+  from: string,
+  to: string,
+  draft: Refactoring,
+  { tree, index, warn }: TransformContext,
+): void {
+  if (!isRequisiteKeyword(use.via) || use.isDead) return;
+  const [old, successor] = [from, to].map((name) => tree.resolveSls(use.render.path, name));
+  if (successor === undefined || !isStateless(tree, successor)) return;
+  const isEmpty = (path: string | undefined): boolean =>
+    path !== undefined &&
+    [...index.runs.below(path)].every(
+      (each) =>
+        isStateless(tree, each) &&
+        index.loads.renderer
+          .of(each)
+          .uses.every((item) => item.via !== "include" || index.filesOf(item).certain.length > 0),
+    );
+  const opening = `${describeUse(use)} would name ${to}, which has no states`;
+  const advice = "Name the SLS files that it includes";
+  if (isEmpty(successor) && !isEmpty(old) && !isReverse(use.via))
+    draft.doubt(
+      use,
+      "empty-sls",
+      `${opening}. Salt 3008 then runs nothing, and 3006 passes over the requisite`,
+    );
+  else if (isStateless(tree, old)) return;
+  else if (isReverse(use.via))
+    draft.doubt(use, "empty-sls", `${opening} of its own, and so would do nothing. ${advice}`);
+  else
+    warn(
+      use,
+      "empty-sls",
+      `${opening} of its own. Before Salt 3008, the requisite then does nothing. ${advice}`,
+    );
 }
 
 function spelt(tree: SaltTree, { name, render }: Use, to: string): string {
