@@ -1,6 +1,6 @@
 import { builtIns } from "../transforms/index.ts";
 import type { JinjaOptions } from "./jinja/ast.ts";
-import type { TreeSettings } from "./model/tree/tree.ts";
+import type { TreeSettings } from "./model/tree/settings.ts";
 import type { TreeOptions } from "./run/disk/open.ts";
 import { openWithProjectFile } from "./run/disk/project.ts";
 import { loadSteps } from "./run/load/index.ts";

@@ -8,7 +8,8 @@ import type { StateCall } from "../salt/call.ts";
 import { searchableText } from "../salt/files.ts";
 import { CompiledSelector } from "../salt/selector.ts";
 import { UsageError } from "../transform/diagnostic.ts";
-import { labelOf, select } from "../transform/selection.ts";
+import { labelOf } from "../transform/reading.ts";
+import { select } from "../transform/selection.ts";
 import { type SelectorValues, selectorFrom, selectorOptions } from "../transform/selector-options.ts";
 import type { TransformContext } from "../transform/transform.ts";
 

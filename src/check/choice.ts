@@ -1,5 +1,5 @@
 import { suggestion } from "../base/suggest.ts";
-import type { CheckSettings } from "../model/tree/tree.ts";
+import type { CheckSettings } from "../model/tree/settings.ts";
 import { CODES } from "./codes.ts";
 
 /** Why one of these names cannot be selected or ignored, if one cannot. */

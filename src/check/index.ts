@@ -1,6 +1,7 @@
 import { groupBy, memoized } from "../base/maps.ts";
 import { perTree } from "../model/tree/per-tree.ts";
-import type { CheckSettings, SaltTree } from "../model/tree/tree.ts";
+import type { CheckSettings } from "../model/tree/settings.ts";
+import type { SaltTree } from "../model/tree/tree.ts";
 import { siteKey } from "../model/values/text.ts";
 import { searchableText } from "../salt/files.ts";
 import { ignoreComments } from "../salt/ignore-comments.ts";

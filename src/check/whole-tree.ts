@@ -42,14 +42,14 @@ export function wholeTreeCheck(session: CheckSession, queries: Queries): () => F
   const idsOf = queries.define("declared IDs", (path) => declaredIds(checkerOf(path)));
   const waitsOf = queries.define("waits", (path) => waitsIn(checkerOf(path)));
   const sharedIds = queries.define("shared IDs", () => groupsSharingIds(slsPaths(), idsOf));
-  const knots = queries.define("knots", () => groupsWithCycles(slsPaths(), waitsOf));
+  const withCycles = queries.define("groups with cycles", () => groupsWithCycles(slsPaths(), waitsOf));
   const conflictsIn = groupQuery("conflicts", (checker, ids) => checkConflicts(checker, new Set(ids)));
   const cyclesIn = groupQuery("cycles", (checker, [step = ""]) => checkCycle(checker, step));
 
   return () => [
     ...loads.entryPaths().flatMap((path) => findingsOf(path)),
     ...sharedIds("").flatMap(conflictsIn),
-    ...knots("").flatMap(cyclesIn),
+    ...withCycles("").flatMap(cyclesIn),
   ];
 }
 
@@ -73,12 +73,12 @@ function groupsWithCycles(
       for (const awaited of all) addTo(waits, waiting, { path, awaited });
   const from = (step: string): readonly { path: string; awaited: string }[] => waits.get(step) ?? [];
   return stronglyConnected(waits.keys(), (step) => from(step).map(({ awaited }) => awaited)).flatMap(
-    (knot): Group[] => {
-      const inside = new Set(knot);
+    (component): Group[] => {
+      const inside = new Set(component);
       const own = new Set(
-        knot.flatMap(from).flatMap(({ path, awaited }) => (inside.has(awaited) ? path : [])),
+        component.flatMap(from).flatMap(({ path, awaited }) => (inside.has(awaited) ? path : [])),
       );
-      return own.size > 0 ? [[[...own].sort(), knot.slice(0, 1)]] : [];
+      return own.size > 0 ? [[[...own].sort(), component.slice(0, 1)]] : [];
     },
   );
 }

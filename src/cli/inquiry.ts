@@ -10,7 +10,7 @@ import { kindsFrom } from "../transform/unused.ts";
 import { EXIT } from "./exit.ts";
 import type { GraphFlags } from "./graph.ts";
 import type { TreeFlags } from "./options.ts";
-import { conclude, open, setExitCode } from "./survey.ts";
+import { conclude, open, setExitCode } from "./reporting.ts";
 import { print, styleFor } from "./terminal.ts";
 import { tuneFor } from "./tuning.ts";
 import type { UnusedFlags } from "./unused.ts";

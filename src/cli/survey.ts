@@ -1,20 +1,14 @@
-import { excerpts } from "../report/excerpt.ts";
 import { renderCalls, renderMatches, renderOutlines } from "../report/listings.ts";
-import { renderDiagnostics } from "../report/text.ts";
 import { count, ofSeverity, printableJson } from "../report/words.ts";
-import { findRoot } from "../run/disk/root.ts";
 import { searchTree } from "../run/search.ts";
-import type { FileStore } from "../run/store.ts";
-import { findCalls, inspectFiles, type SurveySettings } from "../run/survey.ts";
-import type { Diagnostic } from "../transform/diagnostic.ts";
+import { findCalls, inspectFiles } from "../run/survey.ts";
 import { requireSelection, selectorFrom } from "../transform/selector-options.ts";
-import { EXIT } from "./exit.ts";
 import type { FindFlags } from "./find.ts";
 import type { TreeFlags } from "./options.ts";
+import { conclude, open, setExitCode } from "./reporting.ts";
 import type { SearchFlags } from "./search.ts";
 import { selectorValues } from "./selector-flags.ts";
-import { openSettings } from "./settings.ts";
-import { print, styleFor, tell } from "./terminal.ts";
+import { print, styleFor } from "./terminal.ts";
 
 type Flags = TreeFlags & { readonly format: string };
 
@@ -77,18 +71,4 @@ export function printFiles(paths: readonly string[], flags: Flags): void {
   print(renderOutlines(files, styleFor(process.stdout, store.root)));
   const errors = count(ofSeverity(diagnostics, "error").length, "error");
   conclude(store, diagnostics, `Inspected ${count(files.length, "file")}: ${errors}.`);
-}
-
-export function open(paths: readonly string[], flags: TreeFlags): SurveySettings {
-  const cwd = process.cwd();
-  return openSettings({ root: findRoot(cwd, paths), cwd, paths }, flags);
-}
-
-export function setExitCode(diagnostics: readonly Diagnostic[]): void {
-  if (ofSeverity(diagnostics, "error").length > 0) process.exitCode = EXIT.refused;
-}
-
-export function conclude(store: FileStore, diagnostics: readonly Diagnostic[], summary: string): void {
-  const style = styleFor(process.stderr, store.root);
-  tell(`${renderDiagnostics(diagnostics, excerpts(diagnostics, store), style, true)}${summary}\n`);
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { TreeSettings } from "../model/tree/tree.ts";
+import type { TreeSettings } from "../model/tree/settings.ts";
 import { printableJson } from "../report/words.ts";
 import { findRoot } from "../run/disk/root.ts";
 import type { Plan } from "../run/plan.ts";

@@ -1,5 +1,6 @@
 import { isAbsolute, posix, relative, sep } from "node:path";
-import { SaltTree, type TreeSettings } from "../model/tree/tree.ts";
+import type { TreeSettings } from "../model/tree/settings.ts";
+import { SaltTree } from "../model/tree/tree.ts";
 import type { Files } from "../salt/files.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import { UnsupportedSetting } from "../salt/settings.ts";

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { problemWithCodes } from "../check/choice.ts";
 import type { JinjaOptions } from "../jinja/ast.ts";
-import type { CheckSettings, TreeSettings } from "../model/tree/tree.ts";
+import type { CheckSettings, TreeSettings } from "../model/tree/settings.ts";
 import { RELEASES } from "../salt/releases.ts";
 import { JINJA_SYNTAX } from "../salt/settings.ts";
 import { within } from "./disk/root.ts";

@@ -1,6 +1,6 @@
 import { SourceError } from "../jinja/source.ts";
 import type { Role } from "../model/tree/roles.ts";
-import type { TreeSettings } from "../model/tree/tree.ts";
+import type { TreeSettings } from "../model/tree/settings.ts";
 import type { StateCall } from "../salt/call.ts";
 import { looksLikeJinja } from "../salt/paths.ts";
 import type { Selector } from "../salt/selector.ts";

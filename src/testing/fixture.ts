@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { dirname, join, relative } from "node:path";
 import glob from "fast-glob";
 import { parseDocument } from "yaml";
-import type { TreeSettings } from "../model/tree/tree.ts";
+import type { TreeSettings } from "../model/tree/settings.ts";
 import { readOptions } from "../run/load/options.ts";
 import { readSettings } from "../run/load/settings-file.ts";
 import type { Plan } from "../run/plan.ts";

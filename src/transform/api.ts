@@ -49,8 +49,7 @@ export { type Diagnostic, type Severity, UsageError } from "./diagnostic.ts";
 export { matchesIgnorePatterns } from "./gitignore.ts";
 export type { OptionSpec, OptionSpecs, OptionValues } from "./options.ts";
 export { type CallQuery, queryCalls, type TextQuery } from "./query.ts";
-export { describePlace, readOrRefuse } from "./reading.ts";
-export { labelOf } from "./selection.ts";
+export { describePlace, labelOf, readOrRefuse } from "./reading.ts";
 export {
   type ChangeSettings,
   defineTransform,

@@ -1,5 +1,6 @@
 import { locator, SourceError } from "../jinja/source.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
+import type { StateCall } from "../salt/call.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { renderersOf } from "../salt/renderers.ts";
 import type { Place, TransformContext } from "./transform.ts";
@@ -29,4 +30,9 @@ export function readOrRefuse<T>(
 /** `path:line`, for a message that names a second place. */
 export function describePlace(tree: SaltTree, { path, start = 0 }: Place): string {
   return `${path}:${locator(tree.read(path))(start).line}`;
+}
+
+export function labelOf(call: StateCall): string {
+  const label = call.id ? `${call.function} of ${call.id}` : call.function;
+  return call.parent ? `${call.node.key?.text} in ${label}` : label;
 }

@@ -1,13 +1,13 @@
 import {
   edit,
   type Intent,
-  type NameValue,
   Refactoring,
   Relocation,
   type SaltTree,
   slsNameAt,
   type TransformContext,
   UsageError,
+  warnOfWrittenOut,
 } from "salt-codemod/internal";
 import { intentsOfIds, reportChangedValues, reportReadUrls } from "./changed-values.ts";
 import { reportCopiedFiles, reportHazards, reportPrintedSources } from "./hazards.ts";
@@ -57,13 +57,7 @@ export function planMove(request: Request, context: Context): boolean {
   const relocations = tree.index.renders.map((render) => new Relocation(tree, render, move.locate));
   const references = new MovedReferences(move, tree, draft);
   for (const relocation of relocations) references.add(relocation);
-  const reportFixed = (at: NameValue): void =>
-    context.warn(
-      at,
-      "written-out",
-      `\`${at.source}\` is written out, and so no longer follows its loop or macro. Another item or call would get this same name`,
-    );
-  for (const at of draft.repoint(tree, references.rewrites, reportFixed))
+  for (const at of draft.repoint(tree, references.rewrites, (fixed) => warnOfWrittenOut(context, fixed)))
     draft.doubt(
       at,
       "templated-reference",

@@ -1,4 +1,3 @@
-import { stronglyConnected } from "../../base/graphs.ts";
 import { groupBy } from "../../base/maps.ts";
 import type { Context } from "../../document/context.ts";
 import { canCoexist, covers } from "../../document/logic.ts";
@@ -9,7 +8,7 @@ import { branchesOf } from "../../model/states/sure-targets.ts";
 import type { Checker } from "../checker.ts";
 import { comparePlaces, type Finding } from "../finding.ts";
 
-/** In a knot of states that wait for each other, so many requisites are tried as the start of a cycle. */
+/** Among states that wait for each other, so many requisites are tried as the start of a cycle. */
 const MOST_TRIED = 20;
 
 function orderOf(checker: Checker): RunOrder {
@@ -33,12 +32,10 @@ export function waitsIn(checker: Checker): [waiting: string, awaited: string[]][
 /** Reports a cycle among the steps that wait for the named one, and it for them. `checker` has all their requisites. */
 export function checkCycle(checker: Checker, member: string): void {
   const order = orderOf(checker);
-  const knots = stronglyConnected(order.steps(), (step) =>
-    order.waitsFrom(step).map(({ awaited }) => awaited),
-  );
-  for (const knot of knots.filter((each) => each.some((step) => nameOf(step) === member))) {
-    const inside = new Set(knot);
-    const waits = knot.flatMap((step) => order.waitsFrom(step).filter(({ awaited }) => inside.has(awaited)));
+  for (const waits of order
+    .cyclicWaits()
+    .filter((some) => some.some(({ waiting }) => nameOf(waiting) === member))) {
+    const inside = new Set(waits.map(({ waiting }) => waiting));
     // The place of a finding must not depend on where the search came into the cycle, as baselines go by it.
     waits.sort((a, b) => comparePlaces(a.use, b.use));
     const cycles = waits.slice(0, MOST_TRIED).map((wait) => order.cycleThrough(wait, inside) ?? []);

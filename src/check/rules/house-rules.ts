@@ -1,6 +1,7 @@
 // The patterns that a project has ruled out.
 import { formatOf, printsYaml } from "../../model/tree/formats.ts";
-import type { HouseRule, SaltTree } from "../../model/tree/tree.ts";
+import type { HouseRule } from "../../model/tree/settings.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
 import { matchesIn } from "../../salt/patterns/matches.ts";
 import type { Finding } from "../finding.ts";
 

@@ -1,3 +1,4 @@
+import { stronglyConnected } from "../../base/graphs.ts";
 import { closure, groupBy, memoized, once } from "../../base/maps.ts";
 import { canCoexist } from "../../document/logic.ts";
 import { isPrereq, orderOf } from "../../salt/requisites.ts";
@@ -115,6 +116,19 @@ export class RunOrder {
           : [wait(run(later), run(earlier)), wait(trial(later), run(earlier))];
       }),
     );
+  }
+
+  /** The waits that are part of some cycle, for each set of executions that all wait for each other. */
+  cyclicWaits(): Wait[][] {
+    return stronglyConnected(this.steps(), (step) =>
+      this.waitsFrom(step).map(({ awaited }) => awaited),
+    ).flatMap((component) => {
+      const inside = new Set(component);
+      const waits = component.flatMap((step) =>
+        this.waitsFrom(step).filter(({ awaited }) => inside.has(awaited)),
+      );
+      return waits.length > 0 ? [waits] : [];
+    });
   }
 
   /** The shortest cycle that starts with a wait, through only the steps in `within` if that is given. */

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { UNCACHED } from "../../base/queries.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { RootEvidence } from "./root-evidence.ts";
-import type { SaltTree, TreeSettings } from "./tree.ts";
+import type { TreeSettings } from "./settings.ts";
+import type { SaltTree } from "./tree.ts";
 
 /** What the rules know of one file. */
 interface Question {

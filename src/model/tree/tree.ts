@@ -7,8 +7,6 @@ import type { StateCall } from "../../salt/call.ts";
 import { SaltDocument } from "../../salt/document.ts";
 import { type Files, searchableText, unlessBroken } from "../../salt/files.ts";
 import { foldersOf, looksLikeJinja } from "../../salt/paths.ts";
-import type { CodePattern } from "../../salt/patterns/pattern.ts";
-import type { Release } from "../../salt/releases.ts";
 import { renderersOf } from "../../salt/renderers.ts";
 import { type JinjaSettings, jinjaSettingsOf, withHeader } from "../../salt/settings.ts";
 import { EarlierRenders } from "../render/earlier-renders.ts";
@@ -18,41 +16,8 @@ import { isRelativeLoad, locationsOf, slsNameAt } from "./location.ts";
 import { RecentDocuments } from "./recent-documents.ts";
 import { type Role, Roles } from "./roles.ts";
 import { Roots } from "./roots.ts";
+import type { CheckSettings, TreeSettings } from "./settings.ts";
 import { keyOf, Summaries } from "./summaries.ts";
-
-export interface TreeSettings {
-  /** Relative to the tree's root. They are worked out when not given. */
-  readonly stateRoots?: readonly string[] | undefined;
-  readonly pillarRoots?: readonly string[] | undefined;
-  readonly jinja?: JinjaSettings | undefined;
-  /** @internal */
-  readonly check?: CheckSettings | undefined;
-  /** @internal Globs for the files that something outside the tree starts from. */
-  readonly entryPoints?: readonly string[] | undefined;
-  /** @internal The results of an earlier `check`, for a tree that is only checked. */
-  readonly queries?: Queries | undefined;
-}
-
-/** @internal What the project file says about checking the tree. */
-export interface CheckSettings {
-  /** By default, what any known release has is taken to be there, and only what fails on all is an error. */
-  readonly salt?: Release | undefined;
-  /** Globs for the names that come from outside the tree. */
-  readonly external?: readonly string[] | undefined;
-  /** The rules to report, by default all, and those to leave out. */
-  readonly select?: readonly string[] | undefined;
-  readonly ignore?: readonly string[] | undefined;
-  readonly rules?: readonly HouseRule[] | undefined;
-}
-
-/** @internal A pattern that a project does not want, and perhaps the template to rewrite it to. */
-export interface HouseRule {
-  readonly name: string;
-  readonly pattern: CodePattern;
-  readonly message: string;
-  readonly severity: "error" | "warning";
-  readonly to: string | undefined;
-}
 
 /** A repository as Salt sees it. It is read-only, and reads and parses on demand. */
 export class SaltTree implements Files {

@@ -3,7 +3,7 @@ import { addTo, memoized } from "../../base/maps.ts";
 import { spanAt } from "../../jinja/source.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
-import { REACTOR_NAMES } from "../render/entries.ts";
+import { REACTOR_NAMES } from "../render/globals.ts";
 import { loadsInContents } from "../states/contents.ts";
 import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";

@@ -6,10 +6,11 @@ import type { State } from "../../model/states/states.ts";
 import type { SaltTree } from "../../model/tree/tree.ts";
 import { siteKey } from "../../model/values/text.ts";
 import type { Problem } from "./problem.ts";
+import { cycles } from "./prove-cycles.ts";
 import { capturedNames, unboundNames } from "./prove-names.ts";
 import { misprinted } from "./prove-printing.ts";
 import { misspeltTargets, unprovedSpellings } from "./prove-spellings.ts";
-import { conflicts, cycles } from "./prove-states.ts";
+import { conflicts } from "./prove-states.ts";
 import { UseProof } from "./prove-uses.ts";
 import type { FileEdit, Snapshots } from "./snapshots.ts";
 

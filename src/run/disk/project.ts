@@ -1,4 +1,4 @@
-import type { TreeSettings } from "../../model/tree/tree.ts";
+import type { TreeSettings } from "../../model/tree/settings.ts";
 import { type ProjectFile, readProjectFile } from "../project-file.ts";
 import type { FileStore } from "../store.ts";
 import { openTreeAt, rootOf, type TreeOptions } from "./open.ts";

@@ -1,6 +1,6 @@
 import { asUsage, compilePattern } from "../../bulk/matches.ts";
 import { isCode } from "../../check/codes.ts";
-import type { HouseRule } from "../../model/tree/tree.ts";
+import type { HouseRule } from "../../model/tree/settings.ts";
 import type { Setting } from "./settings-file.ts";
 
 /** One item of `check: rules:` in the project file. */

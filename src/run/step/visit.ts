@@ -1,7 +1,8 @@
 import { SourceError } from "../../jinja/source.ts";
 import type { SaltDocument } from "../../salt/document.ts";
-import { passedOver, select, unreadableNotes, unseenIn } from "../../transform/selection.ts";
+import { select } from "../../transform/selection.ts";
 import type { Note } from "../../transform/transform.ts";
+import { passedOver, unreadableNotes, unseenIn } from "../../transform/unseen-notes.ts";
 import { type Collector, hookFailure, type Part } from "./part.ts";
 
 /** Shows one file to the parts of the transform called `name`, and reports it if it is broken. */

@@ -6,7 +6,7 @@ import type { Argument } from "../../salt/argument.ts";
 import type { StateCall } from "../../salt/call.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import type { Edit } from "../../salt/edit.ts";
-import { labelOf } from "../selection.ts";
+import { labelOf } from "../reading.ts";
 import { type ArgumentNode, added, type CallNode, callNode, type FileNode, fileNode } from "./nodes.ts";
 
 /** All that is asked of one call. */

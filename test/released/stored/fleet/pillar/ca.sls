@@ -1,0 +1,2 @@
+ca:
+  server: ca1

@@ -1,0 +1,7 @@
+base:
+  'ca*':
+    - ca.server
+  'web*':
+    - web.ssl
+  'db*':
+    - db.ssl
