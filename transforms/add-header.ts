@@ -4,7 +4,7 @@ export default defineTransform({
   name: "add-header",
   summary: "Put a comment at the top of each file",
   description:
-    "It writes the text as a comment, below any renderer line and encoding line, in each file whose opening " +
+    "It writes the text as a comment, below any renderer, `#jinja2:` or encoding line, in each file whose opening " +
     "comments do not have it yet. SLS files and imported YAML get `#` comments. Jinja files get a `{# #}` " +
     "comment that prints nothing, and so does an SLS that another file includes with Jinja, or whose first tag " +
     "would join the next line to a `#` comment. Jinja in the text stays text.",
@@ -14,7 +14,7 @@ export default defineTransform({
     after: "#!jinja|yaml\n# SPDX-License-Identifier: MIT\n\nnginx:\n  pkg.installed\n",
   },
   limits: [
-    "It takes SLS files, `.jinja`, `.jinja2` and `.j2` files, and YAML that `import_yaml` loads. It passes over any that a state copies without rendering.",
+    "It takes SLS files, `.jinja`, `.jinja2` and `.j2` files, and YAML that `import_yaml` loads. It passes over any that some minion gets unrendered, or that a function such as `cp.get_file_str` reads.",
     "The header never reaches a minion: a template prints the same bytes as before.",
     "It does not replace an older header. `replace` does that.",
   ],

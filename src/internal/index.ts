@@ -55,7 +55,7 @@ export { placesNamingKey } from "../model/pillar/named-keys.ts";
 export { followPillarKey } from "../model/pillar/reads.ts";
 export { readTop } from "../model/pillar/top-targets.ts";
 export { joinedTextsIn } from "../model/readers/joined-texts.ts";
-export { isSaltSource } from "../model/readers/layout-freedom.ts";
+export { isSaltSource, isTakenAsWritten } from "../model/readers/layout-freedom.ts";
 export { mutationsIn, reachesPast } from "../model/readers/mutations.ts";
 export { isOnlyBase, type UrlChange, UrlReaders } from "../model/readers/url-readers.ts";
 export {

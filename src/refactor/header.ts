@@ -10,8 +10,12 @@ import type { SaltDocument } from "../salt/document.ts";
 import type { Edit } from "../salt/edit.ts";
 import { linkedRuns } from "./format/tag-runs.ts";
 
-/** The lines that only count at the very top: a renderer or an interpreter, and then an encoding. */
-const TOP_LINES = /^\ufeff?(?:#!.*(?:\r?\n|$))?(?:#.*coding[:=].*(?:\r?\n|$))?/;
+/**
+ * The lines that only count at the very top: a renderer or an interpreter, Jinja's settings, and an encoding.
+ * Salt takes the `#jinja2:` line out, so an interpreter may follow it.
+ */
+const TOP_LINES =
+  /^\ufeff?(?:#!.*(?:\r?\n|$))?(?:#jinja2:.*(?:\r?\n|$)(?:#!.*(?:\r?\n|$))?)?(?:#.*coding[:=].*(?:\r?\n|$))?/;
 const OPENING_COMMENTS = /^(?:\s*(?:#.*|---|\{#[\s\S]*?#\}))*/;
 
 /** The lines of a header, without the `#` that the user may have put before them all. */
@@ -64,7 +68,10 @@ export function addHeader(
   }
   if (templating) {
     const open = lines.length > 1 ? `{#\n${asJinjaText(lines)}\n` : `{# ${asJinjaText(lines)} `;
-    const forms = [`${open}-#}\n`, `${open.trimEnd()}\n#}`, `${open}#}\n`].map((text) => write("tags", text));
+    // The last is for a first tag that trims the line break above it.
+    const forms = [`${open}-#}\n`, `${open.trimEnd()}\n#}`, `${open}#}\n`, `{#-${open.slice(2)}#}\n`].map(
+      (text) => write("tags", text),
+    );
     attempts.push(...forms.filter((attempt) => !lacksBreak && printsTheSame(document, attempt)));
   }
   const reason = "no comment can stand at its top without changing what the file prints";

@@ -9,6 +9,9 @@ import {
   type Tag,
 } from "salt-codemod/internal";
 
+/** The whitespace that keeps Salt from heeding a renderer line or a `#jinja2:` line. */
+const ABOVE_IDLE_HEADER = /^\ufeff?(?:\s+(?=#!|#jinja2:)|#!.*\r?\n\s+(?=#jinja2:))/;
+
 export default defineTransform({
   name: "format",
   summary: "Even out indentation, blank lines and the spacing inside tags",
@@ -32,7 +35,7 @@ export default defineTransform({
       "nginx:\n  pkg.installed:\n    - version: {{ versions | first }}\n\n/etc/motd:\n  file.managed:\n    - require:\n      - pkg: nginx\n",
   },
   limits: [
-    "It takes SLS files, `.jinja`, `.jinja2` and `.j2` files, and YAML that `import_yaml` loads. It passes over any that a state copies without rendering.",
+    "It takes SLS files, `.jinja`, `.jinja2` and `.j2` files, and YAML that `import_yaml` loads. It passes over any that some minion gets unrendered, or that a function such as `cp.get_file_str` reads.",
     "In macros, in files that Jinja includes and in templates of text, it leaves indentation, blank lines and `{%` alone, since other text depends on them.",
     "Where Jinja prints whole lines, as with a macro call or `| indent(8)`, the keys that they may go under keep their indentation. That is noted once for each file.",
     "A value from outside the tree that is printed in the middle of a line is taken to bring no indented lines of its own.",
@@ -50,9 +53,10 @@ export default defineTransform({
   files: isSaltSource,
   file(document, { tree, options, isIgnored, change, info }) {
     const { path } = document;
+    const shielded = ABOVE_IDLE_HEADER.exec(document.source)?.[0].length ?? 0;
     const { edits, kept } = formatLayout(document, tree, {
       trimsStatements: options.trimStatements,
-      isIgnored: (start) => isIgnored({ path, start }),
+      isIgnored: (start) => start < shielded || isIgnored({ path, start }),
     });
     if (edits.length > 0) change("even out the layout", edits);
 

@@ -48,7 +48,7 @@ export default defineTransform({
     after: "/etc/{{ name }}.conf:\n  file.managed:\n    - mode: '0640'\n",
   },
   limits: [
-    "It reads SLS files, and `.jinja`, `.jinja2` and `.j2` files. It keeps the layout of any that a state copies without rendering.",
+    "It reads SLS files, and `.jinja`, `.jinja2` and `.j2` files. It keeps the layout of any that some minion gets unrendered, or that a function such as `cp.get_file_str` reads.",
     "Modes, misspelt requisites and `context` are also mended in the macros and fragments that print them, where that is right for every use.",
     "salt-lint matches text, so it still finds what is not a fault: `}}` in JSON, `mode` in data, whitespace in a block scalar.",
     "It does nothing for rule 205, which is about the files that salt-lint is given, or for rules of your own.",

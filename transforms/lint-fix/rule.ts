@@ -1,5 +1,6 @@
 import {
   defineTransform,
+  isTakenAsWritten,
   linesAt,
   mayPrintArguments,
   type OptionValues,
@@ -64,7 +65,7 @@ export function defineLintRule({ ids, reads, isLayout, file, ...rest }: Definiti
     files: (path: string, tree: SaltTree) =>
       (reads === ARGUMENTS ? mayPrintArguments(path, tree) : reads.test(path)) &&
       ids.some((id) => isConfigured(id, path, tree)) &&
-      !((isLayout || !SLS.test(path)) && tree.index.isCopied(path)),
+      !((isLayout || !SLS.test(path)) && isTakenAsWritten(tree, path)),
     file(document, context) {
       const { options, tree } = context;
       const isExempt: LintContext["isExempt"] = (id, at) =>

@@ -2,9 +2,11 @@
 
 import { memoized } from "../../base/maps.ts";
 import type { Body } from "../../document/context.ts";
+import { spanAt } from "../../jinja/source.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { searchableText } from "../../salt/files.ts";
 import { hasJinjaExtension } from "../../salt/paths.ts";
+import type { Use } from "../references/uses.ts";
 import { formatOf } from "../tree/formats.ts";
 import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
@@ -28,13 +30,30 @@ const loadsOf = perTree((tree) =>
   }),
 );
 
-/** Whether a file is an SLS, a Jinja file or imported YAML, and no state copies it as it is. */
+/** The functions that take a served file without rendering it. */
+const TAKES_BYTES = /\bcp\.(?:get_file_str|get_file|get_url|cache_files?|hash_file)\b/;
+
+const hasByteReaders = perTree((tree) => tree.search(TAKES_BYTES, () => true).length > 0);
+
+/** Whether the tree may use a file as it is written, so that the spacing in its tags and its comments count. */
+export function isTakenAsWritten(tree: SaltTree, path: string): boolean {
+  if (tree.index.isCopied(path)) return true;
+  if (hasJinjaExtension(path) && formatOf(tree, path)?.jinja !== true) return true;
+  const takesBytes = ({ via, path: reader, start }: Use): boolean => {
+    const template = via === "url" ? tree.tryDocument(reader, (document) => document.template) : undefined;
+    const tag = template && spanAt(template.tags, start);
+    return !!tag && TAKES_BYTES.test(template.source.slice(tag.start, tag.end));
+  };
+  return hasByteReaders(tree) && tree.index.loadersOf(path).certain.some(takesBytes);
+}
+
+/** Whether a file is an SLS, a Jinja file or imported YAML, and nothing takes it as it is written. */
 export function isSaltSource(path: string, tree: SaltTree): boolean {
   const isSource =
     path.endsWith(".sls") ||
-    (hasJinjaExtension(path) && formatOf(tree, path)?.jinja === true) ||
+    hasJinjaExtension(path) ||
     (/\.ya?ml$/.test(path) && loadsOf(tree)(path).includes("import_yaml"));
-  return isSource && !tree.index.isCopied(path);
+  return isSource && !isTakenAsWritten(tree, path);
 }
 
 /** Whether what a file prints is loaded as YAML on its own, or thrown away, and never joined to other text. */

@@ -5,6 +5,7 @@ import { filesMeantBy } from "../tree/catalogue.ts";
 import { locationOfUrl } from "../tree/location.ts";
 import { perLayout } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
+import type { NameValue } from "../values/name-value.ts";
 import type { DataNode } from "../values/node.ts";
 import { isKnown, patternOf } from "../values/text.ts";
 
@@ -58,9 +59,12 @@ function findFetches(render: Render, tree: SaltTree): Fetch[] {
       owner,
       isKnown(name) ? [locationOfUrl(name.text)] : patternOf({ text: name.text.replace(/^\.\/|\/$/g, "") }),
     );
-    // Where only some branches give `template`, the others copy it.
+    // Where only some branches give `template` as `jinja`, the others copy it.
     const languages = owner.args("template");
-    if (node && languages.length > 0 && !covers(languages, node.context))
+    if (
+      (node && languages.length > 0 && !covers(languages, node.context)) ||
+      languages.some((each) => mayBeOther(tree, each))
+    )
       for (const fetch of fetches.slice(count)) if (fetch.isJinja) fetches.push({ ...fetch, isJinja: false });
     const isAlwaysListed =
       node?.kind === "item" && node.context === owner.context && node.parent?.name === "source";
@@ -83,6 +87,20 @@ function findFetches(render: Render, tree: SaltTree): Fetch[] {
       add(state, ["", text.replace(/^(?:salt:)?\/*/, "/")]);
   }
   return fetches;
+}
+
+/** Whether some branch is seen to give `template` no value, or one other than `jinja`. */
+function mayBeOther(tree: SaltTree, { path, start, scalars }: DataNode): boolean {
+  const isOther = ({ source, texts, printed }: NameValue): boolean =>
+    texts.some((each) => isKnown(each) && each.text !== "jinja") ||
+    (/\bif\b/.test(source) && (printed ?? []).some(({ kind }) => kind === "undefined"));
+  if (scalars.some(isOther)) return true;
+  const [first] = scalars;
+  if (first?.path !== path || !tree.read(path).slice(start, first.start).includes("{%")) return false;
+  const nodes = tree.tryDocument(path, (document) => document.sectionAt(start)?.content.nodes.values());
+  return [...(nodes ?? [])].some(
+    (node) => node.kind === "entry" && node.start === start && !covers(node.scalars, node.context),
+  );
 }
 
 function rendersWithJinja(state: State): boolean | undefined {
