@@ -16,6 +16,7 @@ import {
 } from "../shared/options.ts";
 import { keepsInherited, leakOf, leavesToBase, warnOfOverrides } from "./extended.ts";
 import { hiddenArgumentNotes, refusesData, refusesTemplatedKey, warnOfSomeBranches } from "./hidden.ts";
+import { replacesName } from "./name-lists.ts";
 import { followsItsCall } from "./names.ts";
 import { offerInclude } from "./needed-include.ts";
 import { argumentItems, checkPosition, positioned, positionOptions } from "./position.ts";
@@ -33,7 +34,7 @@ export default defineTransform({
   },
   limits: [
     "Where only some Jinja branches have the list, it appends there and warns about the others.",
-    "It refuses a list that one Jinja expression prints, and a first `names`, which would take the place of the state's name.",
+    "It refuses a list that one Jinja expression prints, and to start a list that takes the place of the state's name: `names`, `pkgs`, the `sources` of `pkg.installed`, and the like.",
     "An `extend` gets no new list that would replace its base's, nor a requisite that its base gets too.",
   ],
   options: {
@@ -67,8 +68,11 @@ export default defineTransform({
         if (call.parent?.has(arg)) {
           const message = `a list of its own would hide from ${labelOf(call)} the \`${arg}\` of its state. Edit it by hand`;
           context.refuse(call, "names-differ", message);
-        } else if (arg === "names") {
-          const message = `${labelOf(call)} has no \`names\`, and a new list would take the place of its name. Write the list with set-arg`;
+        } else if (
+          arg === "names" ||
+          (replacesName(call, arg) && context.tree.index.arguments.givenTo(call, arg).length === 0)
+        ) {
+          const message = `${labelOf(call)} has no \`${arg}\`, and a new list would take the place of its name. Write the list with set-arg`;
           context.refuse(call, "replaces-name", message);
         } else if (isAppendedByExtend(arg) || !keepsInherited(call, arg, context))
           context.change(

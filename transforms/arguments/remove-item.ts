@@ -21,6 +21,7 @@ import {
   valueOption,
 } from "../shared/options.ts";
 import { isPicked, leakOf, warnOfOverrides } from "./extended.ts";
+import { replacesName } from "./name-lists.ts";
 import { refusesToUncover } from "./names.ts";
 
 type Context = TransformContext<SelectorValues & { readonly arg: string; readonly value: string }>;
@@ -32,7 +33,6 @@ const isEmptied = (list: Argument, value: string): boolean =>
 function refusesToEmpty(call: StateCall, context: Context): boolean {
   const {
     options: { arg, value },
-    tree,
     refuse,
   } = context;
   const lists = call.args(arg);
@@ -45,15 +45,25 @@ function refusesToEmpty(call: StateCall, context: Context): boolean {
         !leaving.every((item) => covers(staying, item.context)))
     );
   };
-  if (arg === "names" && lists.some(mayBeEmptied)) {
-    refuse(
-      call,
-      "last-name",
-      `that is the last of the \`names\` of ${labelOf(call)}, and its ID would stand in. Remove the state instead`,
-    );
+  if (arg !== "names" && lists.some((list) => isEmptied(list, value)) && refusesToInherit(call, context))
     return true;
-  }
-  if (!lists.some((list) => isEmptied(list, value))) return false;
+  const isUpgrade = call.function === "pkg.uptodate" && arg === "pkgs";
+  if (!(isUpgrade || replacesName(call, arg)) || !lists.some(mayBeEmptied)) return false;
+  const result = isUpgrade
+    ? "every package would be upgraded"
+    : `its ${call.has("name") ? "`name`" : "ID"} would stand in`;
+  refuse(
+    call,
+    "last-name",
+    `that is the last of the \`${arg}\` of ${labelOf(call)}, and ${result}. Remove the state instead`,
+  );
+  return true;
+}
+
+/** Refuses where a call that loses its list would get that of another. */
+function refusesToInherit(call: StateCall, context: Context): boolean {
+  const { options, tree, refuse } = context;
+  const { arg, value } = options;
   if (call.parent?.args(arg).some((list) => !isEmptied(list, value)))
     return refusesToUncover(call, arg, context);
   const uncovered = (isAppendedByExtend(arg) ? [] : tree.index.arguments.inheritedBy(call, arg)).find(
@@ -97,7 +107,7 @@ export default defineTransform({
   },
   limits: [
     "It refuses where the list would be empty in some branches and not in others.",
-    "It refuses the last of a state's `names`, and the last item of a list that overrides another through `extend` or `use`.",
+    "It refuses the last item of a list that takes the place of the state's name, such as `names` or `pkgs`, and of one that overrides another through `extend` or `use`.",
     "An item in a macro, a fragment or an aliased list is removed only if every state that gets it is selected.",
   ],
   options: { ...selectorOptions, arg: argOption, value: valueOption },
