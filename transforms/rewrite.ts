@@ -26,6 +26,7 @@ export default defineTransform({
   limits: [
     "It matches how code is written: `a.b` does not match `a['b']`, nor a variable that holds it.",
     "A pattern in YAML matches only what is written in one place, and is printed in every branch that prints its first line.",
+    "Moving a captured body needs `--unsafe` if whitespace that is printed around it would change, other than blank lines between YAML's nodes.",
   ],
   options: {
     match: { type: "string", required: true, placeholder: "PATTERN", description: "What to look for" },
@@ -51,11 +52,15 @@ export default defineTransform({
       compilePattern(options.match, options.capture, "--match"),
       (document, matches, format) => {
         isMatched = true;
+        const proposals = rewritesOf(tree, document, matches, options.to, isIgnored);
+        const doubts = new Map(
+          matches.flatMap(({ start, doubts }) => doubts.map((each) => [start, each] as const)),
+        );
         submit(
           context,
           format.jinja ? document : undefined,
           format,
-          rewritesOf(tree, document, matches, options.to, isIgnored),
+          proposals.map((each) => ({ ...each, unsafe: each.unsafe ?? doubts.get(each.edits[0].start) })),
         );
       },
     );

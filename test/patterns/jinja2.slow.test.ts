@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
 import { python } from "../support/python.ts";
 import { randomFrom } from "../trees/random.ts";
-import { apply, state } from "./support.ts";
+import { apply, MAIN, managed, state } from "./support.ts";
 
 const SEED = process.env.FUZZ_SEED ?? "1";
 const CASES = Number(process.env.FUZZ_CASES ?? 400);
@@ -156,6 +156,10 @@ const VALUES = [
   ">-\n        an old\n        b",
   "{{ 'an old' | tojson }}",
   "a\n        old",
+  '"a\n        old b"',
+  "'a old\n        old\n\n        b'",
+  '"a \\\n        old b"',
+  "[a\n        old b]",
 ];
 
 const replaced = (value, to) =>
@@ -186,4 +190,54 @@ test("replaced text loads as itself, or is refused", { timeout: 600_000 }, async
       .slice(0, 8),
   ).toEqual([]);
   expect(cases.length).toBeGreaterThan(CASES * 0.9);
+});
+
+/** Each means what it matches, as `never` is false. */
+const RESTRUCTURINGS = [
+  ["{% if $C %}$$$A{% else %}$$$B{% endif %}", "{% if not $C %}$$$B{% else %}$$$A{% endif %}"],
+  ["{% if $A %}{% if $C %}$$$B{% endif %}{% endif %}", "{% if $A and $C %}$$$B{% endif %}"],
+  ["{% for $X in $L %}{% if $C %}$$$B{% endif %}{% endfor %}", "{% for $X in $L if $C %}$$$B{% endfor %}"],
+  ["{% with %}$$$B{% endwith %}", "$$$B"],
+  ["{% if true %}$$$B{% endif %}", "$$$B"],
+  ["{% if never %}$$$B{% endif %}", ""],
+];
+
+/** The match, with bodies that may hold it again, and with marks and whitespace at random. */
+function blocks(random, match, depth) {
+  const space = () => random.pick(["", "", " ", "\n", "\n  ", "\n\n"]);
+  const mark = () => random.pick(["", "", "-", "-", "+"]);
+  const part = () =>
+    depth > 0 && random.chance(0.3)
+      ? blocks(random, match, depth - 1)
+      : random.pick(["x", "y z", "{{ a }}", "{{- b -}}", "{% set v = 1 %}", ""]);
+  const body = () => space() + part() + space() + (random.chance(0.3) ? part() + space() : "");
+  const names = { A: "a", C: "b", X: "i", L: "[1, 2]" };
+  return match
+    .replaceAll("%}{%", () => `%}${random.chance(0.3) ? space() : ""}{%`)
+    .replace(/\{%|%\}|\$\$\$\w|\$(\w)/g, (token, name) => {
+      if (token.includes("%")) return token === "{%" ? `{%${mark()}` : `${mark()}%}`;
+      return name ? names[name] : body();
+    });
+}
+
+test("restructured blocks print what they did, or are withheld", { timeout: 600_000 }, async () => {
+  const random = randomFrom(SEED);
+  const cases = [];
+  for (let index = 0; index < CASES; index++) {
+    const [match, to] = random.pick(RESTRUCTURINGS);
+    const settings = { trim_blocks: random.chance(0.3), lstrip_blocks: random.chance(0.3) };
+    const gap = () => random.pick(["", " ", "\n", "\n  ", "\nw\n"]);
+    const inner = Array.from({ length: random.between(1, 2) }, () => blocks(random, match, 1) + gap());
+    const before = `#jinja2: ${JSON.stringify(settings)}\nstart${gap()}${inner.join("")}end\n`;
+    const tree = { [MAIN]: managed("t", "template: jinja"), "salt/t": before };
+    const { files } = await apply("rewrite", tree, { match, to });
+    cases.push({ settings, before, after: files["salt/t"] });
+  }
+  const printed = python(
+    new URL("./print.py", import.meta.url),
+    cases.flatMap(({ settings, before, after }) => [before, after].map((source) => ({ source, settings }))),
+  );
+  const wrong = cases.filter((_, index) => !isDeepStrictEqual(printed[2 * index], printed[2 * index + 1]));
+  expect(wrong.slice(0, 8)).toEqual([]);
+  expect(cases.filter(({ before, after }) => before !== after).length).toBeGreaterThan(CASES * 0.6);
 });

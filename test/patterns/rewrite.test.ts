@@ -92,6 +92,88 @@ describe("tags", () => {
   });
 });
 
+describe("whitespace", () => {
+  const SWAP = ["{% if $C %}$$$A{% else %}$$$B{% endif %}", "{% if not $C %}$$$B{% else %}$$$A{% endif %}"];
+  const MERGE = ["{% if $A %}{% if $C %}$$$B{% endif %}{% endif %}", "{% if $A and $C %}$$$B{% endif %}"];
+  const UNWRAP = ["{% with %}$$$B{% endwith %}", "$$$B"];
+  const DELETE = ["{% if sls %}$$$B{% endif %}", ""];
+  const TRIMS = '#jinja2: {"trim_blocks": true}\n';
+  const inTemplate = async (text, [match, to]) => {
+    const { files, said } = await rewrite(
+      { [MAIN]: managed("t", "template: jinja"), "salt/t": text },
+      match,
+      to,
+    );
+    return [files["salt/t"], ...said];
+  };
+
+  test.each([
+    [
+      SWAP,
+      "m={% if sls -%}\n  a\n{%- else %}b{% endif %};",
+      "m={% if not sls %}b{% else -%}\n  a\n{%- endif %};",
+    ],
+    [
+      [SWAP[0], "{% if not $C %} $$$B {% else %} $$$A {% endif %}"],
+      "{% if sls %}a{% else %}b{% endif %}",
+      "{% if not sls %}b{% else %}a{% endif %}",
+    ],
+    [
+      MERGE,
+      "{% if sls %}{% if 1 -%}\r\n a\r\n{%- endif %}{% endif %};",
+      "{% if sls and 1 -%}\r\n a\r\n{%- endif %};",
+    ],
+    [
+      [MERGE[0], "{% if $A and $C -%}$$$B{% endif %}"],
+      "{% if sls %}{% if 1 %} a{% endif %}{% endif %}",
+      "{% if sls and 1 -%} a{% endif %}",
+    ],
+    [UNWRAP, "a\n{%- with -%} b {%- endwith -%} c", "abc"],
+    [UNWRAP, `${TRIMS}{% with %}\na\n{% endwith %}\nb\n`, `${TRIMS}a\nb\n`],
+    [["{{ sls }}", "x"], "a {{- sls -}} b", "axb"],
+    [["{% if true %}$$$B{% endif %}", "$$$B"], "a\n{% if true %}\nb\n{% endif %}\nc\n", "a\n\nb\n\nc\n"],
+    [DELETE, "a\n{% if sls %}\nb\n{% endif %}\nc\n", "a\n\nc\n"],
+    [DELETE, "a\n{%- if sls %}\nb\n{%- endif %}\nc\n", "a\nc\n"],
+    [["{{ sls }}", ""], "a\n{{ sls }}\nc\n", "a\nc\n"],
+  ])("%j keeps what %j prints", async (change, before, after) => {
+    expect(await inTemplate(before, change)).toEqual([after]);
+  });
+
+  test.each([
+    [MERGE, "{% if sls %}\n{% if 1 %}\na\n{% endif %}\n{% endif %}\n"],
+    [UNWRAP, "a {% with %}{{- sls }}{% endwith %}"],
+    [DELETE, "a\n\n{% if sls %}b{% endif %}\n{%- if 1 %}\nc{% endif %}"],
+  ])("%j is withheld from %j", async (change, before) => {
+    expect(await inTemplate(before, change)).toEqual([before, "error unsafe"]);
+  });
+
+  test.each([
+    [
+      MERGE,
+      "{% if sls %}\n  {% if 1 %}\ns: test.nop\n  {% endif %}\n{% endif %}\n",
+      "{% if sls and 1 %}\ns: test.nop\n  {% endif %}\n",
+    ],
+    [
+      DELETE,
+      state("v: >\n        a\n        {% if sls %}\n        b\n        {% endif %}\n        c"),
+      state("v: >\n        a\n\n        c"),
+    ],
+    [
+      ["{% for $_ in [] %}$$$B{% endfor %}", ""],
+      state("v: >\n        a\n{% for x in [] %}\n        b\n{% endfor %}\n        c"),
+      state("v: >\n        a\n\n        c"),
+    ],
+    [DELETE, `{% if sls %}\nt: test.nop\n{% endif %}\n${state("v: 1")}`, state("v: 1")],
+  ])("%j keeps the data of %j", async ([match, to], before, after) => {
+    expect(await rewrite(before, match, to)).toMatchObject({ text: after, said: [] });
+  });
+
+  test("a line break that parts two nodes is not dropped", async () => {
+    const before = `${state("v: 1")}{%- if sls %}\n    {% if 1 -%}\n- w: 2\n{% endif %}{% endif %}\n`;
+    expect(await rewrite(before, MERGE[0], MERGE[1])).toMatchObject({ text: before, said: ["error unsafe"] });
+  });
+});
+
 describe("YAML", () => {
   test("arguments match in any order, and what stays keeps its comments", async () => {
     const before = "r:\n  cmd.run:\n    - order: 1  # first\n    - name: systemctl restart web\n";

@@ -220,11 +220,11 @@ export class Filler {
     return `${opener}${open}${text}${tag.kind === "output" && close === "+" ? "" : close}${closer}`;
   }
 
-  /** Text between the template's tags. */
-  text({ start, end }: Span): string {
+  /** Text between the template's tags, whose own lines start with `margin`. */
+  text({ start, end }: Span, margin = ""): string {
     return partsOf(this.#template.slice(start, end))
       .map((part) => {
-        if (typeof part === "string") return part;
+        if (typeof part === "string") return part.replaceAll("\n", `\n${margin}`);
         const capture = this.capture(part);
         if (capture.kind === "body") return this.#rewritten(capture.span);
         const text = this.#text(part);

@@ -1,17 +1,23 @@
 import type { YamlTemplate } from "../../document/template.ts";
 import { eraseNodes } from "../../edit/erase.ts";
+import { foldExactly } from "../../edit/fold-exactly.ts";
 import { foldBranch } from "../../edit/jinja.ts";
-import { type Operation, refusal } from "../../edit/operation.ts";
-import type { Span } from "../../jinja/ast.ts";
+import { skipSpacesBack } from "../../edit/lines.ts";
+import { type Attempt, type Operation, type Placement, ROOT, refusal } from "../../edit/operation.ts";
+import type { Splice } from "../../edit/splice.ts";
+import type { Branch, Span } from "../../jinja/ast.ts";
 import { parseTemplate } from "../../jinja/parse.ts";
 import { type Binding, Bindings } from "../../jinja/scopes.ts";
 import { firstIndex, holds, locator, MAX_DEPTH, SourceError } from "../../jinja/source.ts";
+import { tagsOf } from "../../jinja/walk.ts";
 import type { Edit } from "../edit.ts";
 import type { Parsed } from "./parse.ts";
 import type { CodePattern, Fit } from "./pattern.ts";
+import { SPACE_CHANGES } from "./restructure.ts";
 import { JinjaRewriter, type Rewrite, withRewrites } from "./rewrite-jinja.ts";
 import { YamlRewriter } from "./rewrite-yaml.ts";
 import { asVariable, CannotRewrite } from "./source.ts";
+import { areNeighbours, interfere, isInScalar, isLayoutAt, keepsSurroundings } from "./spacing.ts";
 
 /** A place where a pattern matches. */
 export interface Match extends Span {
@@ -27,6 +33,8 @@ export interface Match extends Span {
   replace(template: string): Edit[];
   /** @internal The variables that `replace` has left without this binding. */
   readonly unbinds: readonly Binding[];
+  /** @internal Why the edits of `replace` are unsafe, if they are. */
+  readonly doubts: readonly string[];
 }
 
 /** The matches of one pattern in one file. `isYaml` if Salt loads what the file prints. `accept` leaves some out. */
@@ -40,6 +48,7 @@ export function matchesIn(
   const rewriter = new FileRewriter(file, pattern, fits, isYaml);
   return fits.map((fit) => {
     const unbinds: Binding[] = [];
+    const doubts: string[] = [];
     return {
       path: file.path,
       start: fit.start,
@@ -47,7 +56,8 @@ export function matchesIn(
       text: file.textOf(fit),
       captures: Object.fromEntries(pattern.names.map((name) => [name, fit.found.capture(name)?.text ?? ""])),
       unbinds,
-      replace: (template) => rewriter.edits(fit, pattern.template(template), unbinds),
+      doubts,
+      replace: (template) => rewriter.edits(fit, pattern.template(template), unbinds, doubts),
     };
   });
 }
@@ -59,6 +69,10 @@ class FileRewriter {
   readonly #isYaml: () => boolean;
   /** The matches that an outer one has moved or removed. */
   readonly #taken = new Set<Fit>();
+  /** Why the match that is being rewritten, or one inside it, may not print as it did. */
+  #doubt: string | undefined;
+  /** What the matches so far write in the place of whole tags. */
+  #written: (Splice & { readonly fit: Fit })[] = [];
 
   constructor(file: YamlTemplate, pattern: CodePattern, fits: readonly Fit[], isYaml: () => boolean) {
     this.#file = file;
@@ -98,13 +112,20 @@ class FileRewriter {
     }
   }
 
-  edits(fit: Fit, template: Parsed, unbinds: Binding[]): Edit[] {
+  edits(fit: Fit, template: Parsed, unbinds: Binding[], doubts: string[]): Edit[] {
+    this.#doubt = undefined;
+    const edits = this.#edits(fit, template, unbinds);
+    if (this.#doubt) doubts.push(this.#doubt);
+    return edits;
+  }
+
+  #edits(fit: Fit, template: Parsed, unbinds: Binding[]): Edit[] {
     if (this.#taken.has(fit)) return [];
     const at = (operation: Operation): Edit => ({ path: this.#file.path, start: fit.start, operation });
     try {
       const { parsed } = this.#pattern;
       if (parsed.kind !== "yaml" || template.kind !== "yaml" || !fit.yaml)
-        return this.#operations(fit, template, unbinds).map(at);
+        return this.#operations(fit, template, unbinds).map((each) => at(this.#inTurn(fit, each)));
       const { edits, taken } = new YamlRewriter(fit.yaml, template.source.text, fit.found).rewrite(
         parsed.roots[0] as NonNullable<Fit["yaml"]>,
         template.roots,
@@ -120,6 +141,30 @@ class FileRewriter {
     }
   }
 
+  /** Makes an edit to whole tags wait for the next pass if it is only right without that of its neighbour. */
+  #inTurn(fit: Fit, operation: Operation): Operation {
+    const attempt = operation.kind === "placement" ? operation.attempts[0] : undefined;
+    if (
+      operation.kind !== "placement" ||
+      !attempt ||
+      fit.nodes.length === 0 ||
+      attempt.proof === "data" ||
+      this.#doubt
+    )
+      return operation;
+    const { source } = this.#file;
+    const earlier = this.#written.filter((each) => each.fit !== fit);
+    const neighbour = earlier.findLast((other) =>
+      attempt.splices.some((own) => areNeighbours(source, own, other)),
+    );
+    // Of the edits with one claim, a pass makes the first. These are below the ids of nodes.
+    const claimOf = ({ start }: Fit): number => ROOT - 1 - start;
+    if (neighbour && interfere(this.#file, earlier, attempt.splices))
+      return { ...operation, claims: claimOf(neighbour.fit) };
+    this.#written = [...earlier, ...attempt.splices.map((splice) => ({ ...splice, fit }))];
+    return { ...operation, claims: claimOf(fit) };
+  }
+
   #rewrites(fit: Fit, template: Parsed, depth: number): Rewrite[] {
     const { parsed } = this.#pattern;
     if (parsed.kind === "yaml" || template.kind === "yaml") return [];
@@ -131,18 +176,23 @@ class FileRewriter {
       known.set(key, text);
       return text;
     };
-    return new JinjaRewriter(this.#file, parsed, template, fit.found, rewritten).rewrites(fit.nodes);
+    const rewriter = new JinjaRewriter(this.#file, parsed, template, fit.found, rewritten);
+    const rewrites = rewriter.rewrites(fit.nodes, () => this.#isLayout(fit));
+    this.#doubt ??= rewrites.find(({ doubt }) => doubt)?.doubt;
+    return rewrites;
   }
 
   /** A span, with the matches inside it rewritten. One that is all of it has no brackets, as its new place decides on those. */
   #rewritten(span: Span, outer: Fit, template: Parsed, depth: number): string {
     const taken = new Set<Fit>();
-    const rewrites = this.#inside(span, outer).flatMap((fit) => {
-      if (taken.has(fit)) return [];
+    const rewrites: Rewrite[] = [];
+    for (const fit of this.#inside(span, outer)) {
+      if (taken.has(fit)) continue;
       const own = this.#rewrites(fit, template, depth);
       this.#take(fit, own, taken);
-      return own;
-    });
+      if (interfere(this.#file, rewrites, own)) this.#doubt = SPACE_CHANGES;
+      rewrites.push(...own);
+    }
     const [only] = rewrites;
     return only?.bare !== undefined && holds(only, span)
       ? only.bare
@@ -170,18 +220,12 @@ class FileRewriter {
       ),
     );
     this.#take(fit, written, this.#taken);
-    if (isDeletion) return [eraseNodes(file, fit.nodes, this.#isYaml())];
+    if (isDeletion) return [this.#erased(fit)];
     const [branch] = fit.nodes;
     if (kept && branch?.type === "If") {
       const index = branch.arms.findIndex(({ start }) => start === kept.start);
       const outcomes = branch.arms.slice(0, -1).map((_, at) => at === index);
-      const { attempts } = foldBranch(file, branch, outcomes, false);
-      return [
-        {
-          kind: "placement",
-          attempts: attempts.map((each) => ({ ...each, proof: this.#isYaml() ? "data" : "text" })),
-        },
-      ];
+      return [this.#folded(branch, outcomes)];
     }
     const changed = rewrites.filter(({ start, end, text }) => text !== file.source.slice(start, end));
     const effects = changed.flatMap(({ expression, bare = "" }) =>
@@ -197,6 +241,54 @@ class FileRewriter {
     return splices.length > 0
       ? [{ kind: "placement", attempts: [{ proof: "tags", keepsYaml: this.#isYaml(), splices, effects }] }]
       : [];
+  }
+
+  readonly #isLayout = (span: Span): boolean => this.#isYaml() && isLayoutAt(this.#file, span);
+
+  /** Where whitespace is printed as text, a line that a block or a statement leaves empty stays. */
+  #erased(fit: Fit): Placement {
+    const file = this.#file;
+    const erased = eraseNodes(file, fit.nodes, this.#isYaml());
+    const printsItsLine = fit.nodes.some((node) =>
+      tagsOf(node).some(({ kind, name }) => kind === "output" || name === "include"),
+    );
+    if (printsItsLine || this.#isLayout(fit)) return erased;
+    const [branch, other] = fit.nodes;
+    if (branch?.type === "If" && !other && !branch.arms.at(-1)?.tag && this.#isInScalar(fit)) {
+      const { attempts } = foldBranch(
+        file,
+        branch,
+        branch.arms.slice(0, -1).map(() => false),
+        false,
+      );
+      const emptied = { start: skipSpacesBack(file.source, fit.start), end: fit.end, text: "" };
+      const blank = attempts.slice(0, 1).map((each) => ({ ...each, splices: [emptied] }));
+      return { kind: "placement", attempts: attempts.toSpliced(1, 0, ...blank) };
+    }
+    const attempts = erased.attempts.filter(
+      ({ proof, splices }) =>
+        (proof === "data" && this.#isInScalar(fit)) ||
+        splices.every((splice) => keepsSurroundings(file, fit, splice)),
+    );
+    if (attempts.length === 0) this.#doubt = SPACE_CHANGES;
+    return attempts.length > 0 ? { ...erased, attempts } : erased;
+  }
+
+  #folded(branch: Branch, outcomes: readonly boolean[]): Placement {
+    const file = this.#file;
+    const proved = ({ attempts }: Placement, proof: Attempt["proof"]): Placement => ({
+      kind: "placement",
+      attempts: attempts.map((each) => ({ ...each, proof })),
+    });
+    const folded = foldBranch(file, branch, outcomes, false);
+    if (this.#isLayout(branch) || this.#isInScalar(branch)) return folded;
+    const exact = foldExactly(file, new Map([[branch, outcomes]])).get(branch);
+    if (!exact) this.#doubt = SPACE_CHANGES;
+    return proved(exact ?? folded, "text");
+  }
+
+  #isInScalar(span: Span): boolean {
+    return this.#isYaml() && isInScalar(this.#file, span);
   }
 
   /** The arm of an `if` that the template is, if it is nothing else. */

@@ -1,10 +1,10 @@
 // Turns a match of Jinja into the least edits that give the template. What the pattern and the template share is left as it is written.
 import type { YamlTemplate } from "../../document/template.ts";
-import { fitted, ownLines } from "../../edit/lines.ts";
+import { fitted } from "../../edit/lines.ts";
 import { applySplices, type Splice, sorted } from "../../edit/splice.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../../jinja/ast.ts";
 import { shapeOf } from "../../jinja/shape.ts";
-import { spanAt, spansOver } from "../../jinja/source.ts";
+import { spanAt } from "../../jinja/source.ts";
 import { tagsOf, ungrouped } from "../../jinja/walk.ts";
 import type { Found } from "./captures.ts";
 import { asWholeOf, bracketed, Filler } from "./fill.ts";
@@ -20,10 +20,11 @@ import {
 } from "./match-expression.ts";
 import { atomsOf, type BodyPart, bodiesIn, bodyParts } from "./match-tags.ts";
 import type { Parsed } from "./parse.ts";
+import { type Restructured, restructure } from "./restructure.ts";
 import { SIGIL } from "./source.ts";
 
 /** A splice, and the expression that it replaces if it is in a tag that stays. */
-export interface Rewrite extends Splice {
+export interface Rewrite extends Restructured {
   readonly expression?: Expression;
   /** The new expression, without the brackets that its place calls for. */
   readonly bare?: string;
@@ -37,6 +38,7 @@ export class JinjaRewriter {
   readonly #template: Parts;
   readonly #found: Found;
   readonly #filler: Filler;
+  readonly #rewritten: (span: Span) => string;
 
   /** `rewritten` gives a span of the file, with the matches inside it rewritten. */
   constructor(
@@ -50,17 +52,20 @@ export class JinjaRewriter {
     this.#pattern = pattern;
     this.#template = template;
     this.#found = found;
+    this.#rewritten = rewritten;
     this.#filler = new Filler(template.source.text, found, rewritten);
   }
 
-  /** `nodes` are those that a pattern of tags matched. */
-  rewrites(nodes: readonly TemplateNode[]): Rewrite[] {
+  /** `nodes` are those that a pattern of tags matched. `isLayout` if blank lines mean nothing there. */
+  rewrites(nodes: readonly TemplateNode[], isLayout: () => boolean): Rewrite[] {
     const [pattern, template] = [this.#pattern, this.#template];
     if (pattern.kind === "expression" && template.kind === "expression")
       return this.#differences(pattern.root, template.root).map(([old, now]) => this.#replaced(old, now));
     if (pattern.kind !== "tags" || template.kind !== "tags") return [];
     const plans = this.#alignBodies(pattern.template.body, template.template.body);
-    return plans ? plans.flatMap((plan) => plan()) : [this.#whole(nodes, template.template.tags)];
+    if (plans) return plans.flatMap((plan) => plan());
+    const [file, found, filler, rewritten] = [this.#file, this.#found, this.#filler, this.#rewritten];
+    return [restructure({ file, pattern, template, found, filler, rewritten, isLayout }, nodes)];
   }
 
   /** The smallest parts in which two expressions differ. */
@@ -188,42 +193,13 @@ export class JinjaRewriter {
   #fitted(text: string, { start }: Span): string {
     return fitted(text.replaceAll("\r\n", "\n"), 0, this.#file.source, start);
   }
-
-  /** All of the template, in the place of all of the match. Its outer tags take the marks of the old ones. */
-  #whole(nodes: readonly TemplateNode[], tags: readonly Tag[]): Rewrite {
-    const { source, template } = this.#file;
-    const { text: written } = this.#template.source;
-    const span = { start: nodes[0]?.start ?? 0, end: nodes.at(-1)?.end ?? 0 };
-    const own = spansOver(template.tags, span);
-    const margin = ownLines(source, span)
-      ? source.slice(source.lastIndexOf("\n", span.start) + 1, span.start).replace("\ufeff", "")
-      : "";
-    let text = "";
-    let at = 0;
-    // The template's own lines start in the column of the match. Those of a capture stay where they are.
-    const between = (end: number): string =>
-      written
-        .slice(at, end)
-        .split("\n")
-        .map((line, index, lines) => {
-          const start = at + lines.slice(0, index).reduce((sum, each) => sum + each.length + 1, 0);
-          return this.#filler.text({ start, end: start + line.length });
-        })
-        .join(`\n${margin}`);
-    for (const tag of tags) {
-      const open = tag.open || (tag.start === 0 ? (own[0]?.open ?? "") : "");
-      const close = tag.close || (tag.end === written.length ? (own.at(-1)?.close ?? "") : "");
-      text += between(tag.start) + this.#filler.tag(tag, { open, close });
-      at = tag.end;
-    }
-    return { ...span, text: this.#fitted(text + between(written.length), span) };
-  }
 }
 
 /** A span of a source, with the rewrites inside it made. */
 export function withRewrites(source: string, span: Span, rewrites: readonly Splice[]): string {
+  // A rewrite may take trimmed whitespace with it from outside the span.
   const moved = sorted(rewrites).map(({ start, end, text }) => ({
-    start: start - span.start,
+    start: Math.max(0, start - span.start),
     end: end - span.start,
     text,
   }));
