@@ -24,20 +24,37 @@ export interface MappedText {
   readonly spans: readonly Span[];
 }
 
-const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
-/** What is not written as itself. A line break folds into a space. */
+const ESCAPES: Readonly<Record<string, string>> = {
+  a: "\x07",
+  b: "\b",
+  t: "\t",
+  n: "\n",
+  v: "\v",
+  f: "\f",
+  r: "\r",
+  e: "\x1b",
+  N: "\x85",
+  _: "\xa0",
+  L: "\u2028",
+  P: "\u2029",
+};
+const BREAKS = String.raw`(?:\r?\n[ \t]*)+`;
+/** What is not written as itself. A line break folds into a space, and each blank line after it is a line break. */
 const UNITS: Record<Exclude<ScalarStyle, "block">, RegExp> = {
-  plain: /[ \t]*\r?\n[ \t]*|[\s\S]/g,
+  plain: new RegExp(String.raw`[ \t]*${BREAKS}|[\s\S]`, "g"),
   alias: /[\s\S]/g,
-  single: /''|[ \t]*\r?\n[ \t]*|[\s\S]/g,
-  double: /\\(?:x..|u....|[\s\S])|[ \t]*\r?\n[ \t]*|[\s\S]/g,
+  single: new RegExp(String.raw`''|[ \t]*${BREAKS}|[\s\S]`, "g"),
+  double: new RegExp(String.raw`\\(?:x..|u....|U[\dA-Fa-f]{8}|${BREAKS}|[\s\S])|[ \t]*${BREAKS}|[\s\S]`, "g"),
 };
 
 function decoded(unit: string, style: ScalarStyle): string {
-  if (unit.includes("\n")) return style === "block" ? "\n" : unit.startsWith("\\") ? "" : " ";
+  if (unit.includes("\n")) {
+    if (style === "block") return "\n";
+    return unit.replace(/[^\n]/g, "").slice(1) || (unit.startsWith("\\") ? "" : " ");
+  }
   if (unit.length === 1 || style !== "double") return unit.charAt(0);
   return unit.length > 2
-    ? String.fromCharCode(Number.parseInt(unit.slice(2), 16))
+    ? String.fromCodePoint(Math.min(Number.parseInt(unit.slice(2), 16) || 0, 0x10ffff))
     : (ESCAPES[unit.charAt(1)] ?? unit.charAt(1));
 }
 
@@ -62,9 +79,10 @@ export function mappedText(scalar: Scalar): MappedText {
   let at = from;
   for (const tag of [...spansOver(file.template.tags, { start: from, end }), { start: end, end }]) {
     for (const { 0: unit, index } of file.source.slice(at, tag.start).matchAll(units)) {
-      const character = decoded(unit, style);
-      text += character;
-      if (character) spans.push({ start: at + index, end: at + index + unit.length });
+      const characters = decoded(unit, style);
+      text += characters;
+      for (let count = characters.length; count > 0; count--)
+        spans.push({ start: at + index, end: at + index + unit.length });
     }
     if (tag.end > tag.start) text += TAG;
     if (tag.end > tag.start) spans.push(tag);
@@ -73,10 +91,45 @@ export function mappedText(scalar: Scalar): MappedText {
   return { text, spans };
 }
 
+const isFolded = ({ style, source }: Scalar): boolean => style !== "block" && source.includes("\n");
+
+/** Whether a scalar has one text, in which each tag only prints. */
+const isOneText = (scalar: Scalar): boolean =>
+  !scalar.varies &&
+  spansOver(scalar.file.template.tags, scalar).every(
+    ({ kind, open, close }) => kind === "output" && !open && !close,
+  );
+
+/** A view's text as YAML loads it. A view keeps the indentation of the lines inside quotes and brackets. */
+function loadedText(scalar: Scalar, text: string): string {
+  if (!isFolded(scalar) || !isOneText(scalar)) return text;
+  const fillers = text.match(FILLER) ?? [];
+  return mappedText(scalar).text.replaceAll(TAG, () => fillers.shift() ?? "");
+}
+
 /** The text that each branch gives a scalar, with `TAG` for what Jinja prints. */
-export const branchTexts = ({ occurrences }: Scalar): string[] => [
-  ...new Set(occurrences.map(({ syntax }) => syntax.text.replace(FILLER, TAG))),
+export const branchTexts = (scalar: Scalar): string[] => [
+  ...new Set(scalar.occurrences.map(({ syntax }) => loadedText(scalar, syntax.text).replace(FILLER, TAG))),
 ];
+
+/** Whether splices bring a space or another line break next to a line break, which would fold them into one. */
+function foldsAway(scalar: Scalar, splices: Attempt["splices"]): boolean {
+  const { file, start, end } = scalar;
+  const marked = (span: Span): string => {
+    const tags = spansOver(file.template.tags, span);
+    return [...tags, undefined]
+      .map((tag, index) => {
+        const text = file.source.slice(tags[index - 1]?.end ?? span.start, tag?.start ?? span.end);
+        return text.replace(/(?:\\|[ \t]*)(?:\r?\n[ \t]*)+/g, "\n") + (tag?.kind === "output" ? TAG : "");
+      })
+      .join("");
+  };
+  const meetings = (text: string): number => text.match(/[ \t\n](?=\n)|\n(?=[ \t])/g)?.length ?? 0;
+  const after = [...splices, { start: end, end, text: "" }].map(
+    (splice, index) => marked({ start: splices[index - 1]?.end ?? start, end: splice.start }) + splice.text,
+  );
+  return meetings(after.join("")) > meetings(marked({ start, end }));
+}
 
 /** The span of the source that a span of a mapped text is written in. */
 function sourceSpan({ spans }: MappedText, { start, end }: Span, ifEmpty: number): Span {
@@ -97,26 +150,26 @@ export function substitute(
   find: (text: string) => readonly Substitution[],
 ): Respelling {
   const { file, style, start, end, occurrences } = scalar;
-  const changed = [...new Set(occurrences.map(({ syntax }) => syntax.text))].map((old) => {
-    const pieces = substituted(old, find);
+  const changeOf = (old: string, text: string) => {
+    const pieces = substituted(text, find);
     const isWritten = pieces.some((piece) => typeof piece !== "string");
     return {
       old,
       isWritten,
       pieces: pieces.flatMap((piece) => (typeof piece === "string" ? withTags(file, piece) : piece)),
     };
-  });
-  const texts = changed.map(({ old, pieces }) => [file.fillers.restore(old), pieces] as const);
+  };
+  const viewTexts = [...new Set(occurrences.map(({ syntax }) => syntax.text))];
+  const changed = viewTexts.map((old) => changeOf(old, loadedText(scalar, old)));
   const hasJinja = changed.some(({ pieces }) => pieces.some((piece) => typeof piece !== "string"));
   const isString = style !== "plain" || changed.some(({ old }) => readsAsString(old));
-  const attempt = (written: ScalarStyle, splices: Attempt["splices"]): Attempt => ({
-    proof: "data",
-    splices,
-    effects: [{ kind: "spelling", scalar: start, texts, style: hasJinja || !isString ? written : "single" }],
-  });
+  const attempt = (written: ScalarStyle, splices: Attempt["splices"], changes = changed): Attempt => {
+    const texts = changes.map(({ old, pieces }) => [file.fillers.restore(old), pieces] as const);
+    const readAs = hasJinja || !isString ? written : "single";
+    return { proof: "data", splices, effects: [{ kind: "spelling", scalar: start, texts, style: readAs }] };
+  };
   const [first] = changed;
   const whole = first?.pieces ?? [];
-  const needed = style === "block" ? style : styleFor(whole, style, inFlow);
   // `v{{ n }}` is a string, and `{{ n }}` may be a number.
   const wordsOf = (text: string): boolean => /[^\d.:_+\-\s]/.test(text.replace(FILLER, ""));
   const losesWords =
@@ -127,19 +180,28 @@ export function substitute(
       ({ old, pieces }) =>
         wordsOf(old) && !pieces.some((piece) => typeof piece === "string" && wordsOf(piece)),
     );
-  const requoted = losesWords && needed === "plain" ? "single" : needed;
+  const styleOf = ([only]: typeof changed): ScalarStyle => {
+    const needed = style === "block" ? style : styleFor(only?.pieces ?? [], style, inFlow);
+    return losesWords && needed === "plain" ? "single" : needed;
+  };
+  const requoted = styleOf(changed);
   const attempts: Attempt[] = [];
   const inPlace = spliced(scalar, find);
-  if (inPlace && !(hasJinja && requoted !== style)) attempts.push(attempt(style, inPlace));
-  const isOneText =
-    changed.length === 1 &&
-    spansOver(file.template.tags, scalar).every(
-      ({ kind, open, close }) => kind === "output" && !open && !close,
-    );
-  if (isOneText && style !== "block")
+  // Where the lines stay, the proof sees them as a view does.
+  const inViews = isFolded(scalar) ? viewTexts.map((old) => changeOf(old, old)) : changed;
+  if (
+    inPlace &&
+    !(hasJinja && styleOf(inViews) !== style) &&
+    !(isFolded(scalar) && foldsAway(scalar, inPlace))
+  ) {
+    attempts.push(attempt(style, inPlace, inViews));
+    if (hasJinja && requoted !== style)
+      return { operation: { kind: "placement", attempts }, quotesJinja: false };
+  }
+  if (isOneText(scalar) && style !== "block")
     attempts.push(attempt(requoted, [{ start, end, text: writeScalar(whole, requoted) }]));
   // A block scalar folds some line breaks, and cannot start with a space.
-  if (isOneText && style === "block" && !hasJinja && !/^.*#/.test(scalar.source))
+  if (isOneText(scalar) && style === "block" && !hasJinja && !/^.*#/.test(scalar.source))
     attempts.push(attempt("double", [{ start, end, text: writeScalar(whole, "double") }]));
   return {
     operation: { kind: "placement", attempts },

@@ -17,6 +17,12 @@ test.each([
   ["old", "new", { whole: true }, "[old, older, \"{{ 'old' }}\"]", "[new, older, \"{{ 'new' }}\"]"],
   ["^/srv/(.*)$", "/opt/$1/x$$", { regex: true }, "/srv/{{ sls }}/a", "/opt/{{ sls }}/a/x$"],
   ["a b", "c", {}, ">-\n        a\n        b", '"c"'],
+  ["b", "", {}, '"a\n        b c"', '"a  c"'],
+  ["old", "x ", {}, "'old\n        b'", "'x  b'"],
+  ["b", "", {}, '"a \\\n        b c"', '"a  c"'],
+  ["b", "", {}, "[a\n        b c]", "[a  c]"],
+  ["a b", "x", {}, '"a\n        b\n\n        c"', '"x\\nc"'],
+  ["b", "x", {}, "'a\n\n        b {{ sls }}'", "'a\n\n        x {{ sls }}'"],
   ["x", "xx", {}, "[x, x]", "[xx, xx]"],
 ])("%j to %j with %j in %j", async (from, to, options, before, after) => {
   expect(await replace(state(`v: ${before}`), from, to, options)).toMatchObject({
