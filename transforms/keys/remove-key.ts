@@ -28,7 +28,8 @@ export default defineTransform({
     `${PATHS}\n\n` +
     "A mapping that loses its last key becomes `{}`, and an item of a YAML list goes with its last key. Each place " +
     "that still reads a removed key gets a warning: a look-up in Jinja, an argument such as `contents_pillar`, a " +
-    "target, or a template that had it from `context`.",
+    "target, or a template that had it from `context`. So does Python, a script, a template in another language, or " +
+    "`contents` that Salt renders again, where it spells the key.",
   example: {
     command: "salt-codemod apply remove-key --key env:DEBUG",
     before: "make:\n  cmd.run:\n    - env:\n      - DEBUG: '1'\n      - LANG: C\n",
@@ -36,7 +37,7 @@ export default defineTransform({
   },
   limits: [
     ...LIMITS,
-    "Code that takes a whole mapping, as a loop or `| json` does, does not count as reading one key. Nor is Python searched.",
+    "Code that takes a whole mapping, as a loop or `| json` does, does not count as reading one key.",
     "Removing the last key of a data file or a `load_yaml` block needs `--unsafe`, since it then loads as `None`.",
   ],
   options: keyOptions,
@@ -50,12 +51,13 @@ export default defineTransform({
     if (spots.length === 0) return isHidden ? undefined : reportNoMatch(context);
 
     const keyed = ({ root, found }: PathMatch) => found.map((entry) => ({ root, entry }));
-    const readersOf = keyReaders(tree, spots.flatMap(keyed));
-    const message = `this still reads ${options.key}, which is removed. Check that it has a default, or gets the key elsewhere`;
+    const readersOf = keyReaders(tree, spots.flatMap(keyed), partsOf(options));
+    const message = (isSeen: boolean): string =>
+      `this ${isSeen ? "still reads" : "may still read"} ${options.key}, which is removed. Check that it has a default, or gets the key elsewhere`;
     for (const spot of spots) {
       const notes = keyed(spot)
         .flatMap(readersOf)
-        .map((at): Note => ({ at, severity: "warning", code: "still-read", message }));
+        .map((at): Note => ({ at, severity: "warning", code: "still-read", message: message(at.isSeen) }));
       change(
         `remove ${describe(spot, [last], options.delimiter)}`,
         removeEntries(spot, spot.found).map((made) => intendingKey(spot, last, made)),

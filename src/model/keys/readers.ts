@@ -3,8 +3,11 @@ import { addTo, memoized } from "../../base/maps.ts";
 import { placesNamingKey } from "../pillar/named-keys.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import { type Site, siteKey } from "../values/text.ts";
+import { contextProvidersIn } from "../variables/context-providers.ts";
+import { untracedTemplates } from "../variables/doubts.ts";
 import { keyFlow } from "./flow.ts";
 import { couldBe, fit, isPath, keysOf } from "./holders.ts";
+import { searchKey } from "./occurrences.ts";
 import { type PathSegment, stepsOf } from "./path-segments.ts";
 import type { DataSource } from "./roots.ts";
 import { lineOf, type WrittenValue } from "./written-values.ts";
@@ -26,10 +29,25 @@ export function pillarKeyOf(
   return { key: [...above, ...known.map(({ label }) => label)], isWhole: end < 0 };
 }
 
-/** For each of some entries, the places that look it up by name. */
-export function keyReaders(tree: SaltTree, keyed: readonly Keyed[]): (one: Keyed) => Site[] {
+/** `isSeen` where a render shows the look-up. The others only spell the key, as a Mako template or a script does. */
+export interface KeyReader extends Site {
+  readonly isSeen: boolean;
+}
+
+/** For each of some entries, the places that look it up by name. `path` is what found them. */
+export function keyReaders(
+  tree: SaltTree,
+  keyed: readonly Keyed[],
+  path: readonly string[],
+): (one: Keyed) => KeyReader[] {
   const lookUps = lookUpsOf(tree, new Set(keyed.map(({ entry }) => entry.label)));
   const ofPillar = pillarReaders(tree);
+  const spelling = untracedReaders(tree);
+  // One search serves all that a `*` stands for.
+  const widened = (key: readonly string[]): string[] =>
+    key.map((part, at) =>
+      path.length === key.length && path[at] === "*" && at < key.length - 1 ? "*" : part,
+    );
   return ({ root, entry }) => {
     // A data file under a pillar root is mostly printed into pillar under the keys that it has.
     const feedsPillar = root.kind === "data" && tree.pillarRootOf(entry.path) !== undefined;
@@ -39,9 +57,33 @@ export function keyReaders(tree: SaltTree, keyed: readonly Keyed[]): (one: Keyed
       ...(pillar?.isWhole ? ofPillar(JSON.stringify(pillar.key)) : []),
       ...templateReaders(tree, { root, entry }),
     ];
+    const unseen = [
+      ...(pillar?.isWhole ? spelling(JSON.stringify(widened(pillar.key))) : []),
+      ...untracedTemplateReaders(tree, { root, entry }),
+    ];
+    const readers = [
+      ...unseen.map(({ path, start, end }) => ({ path, start, end, isSeen: false })),
+      ...sites.map(({ path, start, end }) => ({ path, start, end, isSeen: true })),
+    ];
     // `a.b.c` reads `a.b` twice over, and both start at one place.
-    return [...new Map(sites.map((site) => [siteKey(site), site])).values()];
+    return [...new Map(readers.map((site) => [siteKey(site), site])).values()];
   };
+}
+
+function untracedReaders(tree: SaltTree): (key: string) => Site[] {
+  return memoized((json: string) => {
+    const { leftovers, doubts } = searchKey(tree, "pillar", JSON.parse(json));
+    return [
+      ...leftovers.filter(({ kind }) => kind === "text" || kind === "python"),
+      ...doubts.flatMap(({ at, cause }) => (cause === "untraced" ? at : [])),
+    ];
+  });
+}
+
+function untracedTemplateReaders(tree: SaltTree, { root: { call }, entry }: Keyed): Site[] {
+  return (call ? contextProvidersIn(tree).keysNamed(entry.label) : [])
+    .filter(({ path, start }) => path === entry.path && start - entry.start <= 1 && start >= entry.start)
+    .flatMap((key) => untracedTemplates(tree, key));
 }
 
 function pillarReaders(tree: SaltTree): (key: string) => Site[] {

@@ -19,6 +19,7 @@ import { searchKeys } from "./search.ts";
 import { lineOf, topDatum, type WrittenValue } from "./written-values.ts";
 
 const YAML = /\.(?:sls|ya?ml|example)$/;
+const FOREIGN = /^(?:mako|cheetah|genshi|wempy)$/;
 const GRAINS_FILE = /(?:^|\/)grains$/;
 /** States that write a mapping of grains, and those that give one grain a value, which may be a mapping. */
 const WRITES_GRAINS = /\bsalt\/grains\b|\bgrains\.setvals\b|^\s*grains:\s*$/m;
@@ -107,13 +108,21 @@ export function leftoversOf(
       (each) => WRITES_GRAINS.test(tree.read(each)) || (key.length > 1 && SETS_GRAIN.test(tree.read(each))),
     ),
   );
+  // Mako and the like also run what looks like a comment, or stands in a `.txt` file.
+  const isForeignTemplate = memoized((path: string) =>
+    tree.index
+      .fetchesOf(path)
+      .some(({ state }) =>
+        state.args("template").some(({ scalars }) => scalars.some(({ known }) => FOREIGN.test(known ?? ""))),
+      ),
+  );
   const { files, parsed } = keyFlow(tree);
 
   const mentions = mentionsOf(tree, [name]).filter(isLeft);
   const found = mentions.flatMap((mention): UntracedMention[] => {
     const { path, start, end, within, before, after } = mention;
     const as = (kind: UntracedMention["kind"]): UntracedMention[] => [{ path, start, end, kind }];
-    if (within === "prose") return spellsPath(mention) ? as("prose") : [];
+    if (within === "prose") return spellsPath(mention) ? as(isForeignTemplate(path) ? "text" : "prose") : [];
     if (!isPython(path)) {
       const isUnread = within === "jinja" && files.has(path) && tree.index.isBroken(path);
       const isSet =

@@ -31,7 +31,13 @@ function siteOfWord(path: string, text: string, name: string): Site[] {
 /** Where a definition may be read, though no word is known to mean it. */
 export function unseenReaders(tree: SaltTree, word: BoundWord | KeyWord): VariableDoubt[] {
   const below = blindReaders(tree)(word.name).get(word) ?? [];
-  if (word.kind === "key") return [...below, ...unseenTemplates(tree, word)];
+  if (word.kind === "key") {
+    const hidden = contextProvidersIn(tree)
+      .ofKey(word)
+      .flatMap(({ hiddenTemplates }) => hiddenTemplates)
+      .map((at) => doubtAt(at, "this template is given it, and is not in the tree"));
+    return [...below, ...hidden, ...untracedTemplates(tree, word)];
+  }
   return [
     ...below,
     ...(isExported(word) ? unseenImporters(tree, word) : []),
@@ -65,14 +71,14 @@ const blindReaders = perTree((tree) =>
   }),
 );
 
-function unseenTemplates(tree: SaltTree, key: KeyWord): VariableDoubt[] {
+/** The templates that are given a key and spell its name, and that the model does not render. */
+export function untracedTemplates(tree: SaltTree, key: KeyWord): VariableDoubt[] {
   const { broken } = jinjaFiles(tree);
   const inFiles = (paths: readonly string[]): Site[] =>
     paths.flatMap((path) => siteOfWord(path, searchableText(tree, path), key.name));
   return contextProvidersIn(tree)
     .ofKey(key)
-    .flatMap(({ hiddenTemplates, foreign, templates, contents }) => [
-      ...hiddenTemplates.map((at) => doubtAt(at, "this template is given it, and is not in the tree")),
+    .flatMap(({ foreign, templates, contents }) => [
       ...inFiles(foreign).map((at) => doubtAt(at, "this template is given it, and is not Jinja")),
       ...inFiles(templates.filter((path) => broken.includes(path))).map((at) =>
         doubtAt(at, "this template is given it, and Jinja rejects it"),
