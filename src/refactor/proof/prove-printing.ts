@@ -1,6 +1,7 @@
 // What Jinja prints into a scalar is read as YAML, so a change to a string far away can break that scalar.
 import { groupBy } from "../../base/maps.ts";
 import type { Render } from "../../model/render/render.ts";
+import type { SaltTree } from "../../model/tree/tree.ts";
 import type { NameValue } from "../../model/values/name-value.ts";
 import type { DataNode } from "../../model/values/node.ts";
 import { isBroughtInto, isKnown, type PartialString, siteKey } from "../../model/values/text.ts";
@@ -60,11 +61,27 @@ function typeOf({ text }: PartialString): string {
   return (printedNumber(text) ?? text) === text ? type : `${type} with other digits`;
 }
 
-function retyping(before: readonly Printed[], { at }: Printed, text: PartialString): string | undefined {
+/** Whether a text is a number or a boolean where it comes from, so that YAML reads back what Jinja has. */
+function keepsItsType(tree: SaltTree, { printed }: NameValue, whole: PartialString): boolean {
+  const [only, other] = whole.pieces;
+  if (!printed || !only || other || only.derivedFrom) return false;
+  const { literal } = only;
+  if (!literal) return !printed.some((shape) => shape.kind === "text" && shape.text === whole.text);
+  return tree.read(literal.path).slice(literal.start, literal.end) === whole.text;
+}
+
+function retyping(
+  tree: SaltTree,
+  before: readonly Printed[],
+  { at }: Printed,
+  text: PartialString,
+): string | undefined {
   if (at.style !== "plain" || QUOTING_FILTER.test(at.source) || !isKnown(text)) return undefined;
   const types: string[] = before.flatMap((each) => each.at.texts.filter(isKnown).map(typeOf));
   const type = typeOf(text);
-  const isWorse = type.endsWith("digits") || (type !== "string" && !types.some((each) => each !== "string"));
+  const isWorse =
+    type.endsWith("digits") ||
+    (type !== "string" && !types.some((each) => each !== "string") && !keepsItsType(tree, at, text));
   return isWorse && types.length > 0 && !types.includes(type)
     ? `YAML would read what Jinja prints here as ${type === "null" ? type : `${type.startsWith("i") ? "an" : "a"} ${type}`}. ${ADVICE}`
     : undefined;
@@ -77,7 +94,7 @@ export function misprinted(snapshots: Snapshots, before: Render | undefined, aft
     const at = snapshots.oldPlace(printed.at);
     const old = earlier.get(siteKey(at)) ?? [];
     return printed.at.texts.flatMap((text) => {
-      const reason = faultIn(printed, text) ?? retyping(old, printed, text);
+      const reason = faultIn(printed, text) ?? retyping(snapshots.after, old, printed, text);
       if (!reason || old.some((each) => each.at.texts.some((was) => faultIn(each, was)))) return [];
       const related = text.pieces.flatMap(({ literal }) => (literal ? snapshots.oldPlace(literal) : []));
       return { at, related, code: "misprinted-value", reason };
