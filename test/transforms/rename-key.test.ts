@@ -460,3 +460,29 @@ describe("doubt", () => {
     expect(apply("rename-key", prints("pillar.a"), { from, to })).rejects.toThrow(message),
   );
 });
+
+describe("groups", () => {
+  const options = { from: "users:*:shell", to: "users:*:login" };
+  const tree = (code, body) => ({
+    ...TOP,
+    "pillar/p.sls": "users:\n  ann: {«shell»: zsh, team: a}\n",
+    "salt/a.sls": `{% for ${code} %}\n${state(`v: ${body}`)}{% endfor %}\n`,
+  });
+  const BY_TEAM = "team, members in pillar.users.values() | groupby('team')";
+
+  test.each([
+    [BY_TEAM, "{{ team }} {{ members | length }}"],
+    [BY_TEAM, "{% for each in members %}{{ each.«shell» }}{% endfor %}"],
+    ["g in pillar.users.values() | groupby(attribute='«shell»')", "{{ g.grouper }} {{ g.list[0].«shell» }}"],
+    ["team, pairs in pillar.users.items() | groupby('1.team')", "{{ pairs[0][1].«shell» }}"],
+    ["row in pillar.users.values() | batch(2)", "{{ row[0].«shell» }}"],
+  ])("for %s: %s", (code, body) => renames({}, options, tree(code, body)));
+
+  test.each(["{{ members | json }}", "{% for each in members %}{{ each }}{% endfor %}"])(
+    "%s prints the key",
+    async (body) => {
+      const { said } = await apply("rename-key", filled(tree(BY_TEAM, body), "$1"), options);
+      expect(said).toContain("error unsafe");
+    },
+  );
+});

@@ -24,6 +24,7 @@ import {
   MERGES,
   PATH_FUNCTIONS,
   READS_KEYS,
+  REGROUPS,
   TESTS,
 } from "./operations.ts";
 
@@ -246,7 +247,7 @@ export class AccessReader {
     else if (MERGES.test(name)) this.use("merge", name, this.#node);
     else if (FOLLOWED.test(name) || name === ".has_key") return;
     else if (subject && attribute && /^\|(?:map|sum)$/.test(name)) this.use("whole", name, subject, picked);
-    else if (subject && READS_KEYS.test(name)) this.use("keys", name, subject);
+    else if (subject && (READS_KEYS.test(name) || REGROUPS.test(name))) this.use("keys", name, subject);
     else if (subject && TESTS.test(name)) this.use("test", name, subject);
     else
       for (const operand of [...(subject ? [subject] : []), ...args.map(({ value }) => value)])

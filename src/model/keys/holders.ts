@@ -3,7 +3,19 @@ import { NONE } from "../../base/maps.ts";
 import { GAP } from "../../salt/globs.ts";
 import { couldPrint } from "../../salt/intent.ts";
 import { isKnown, type PartialString, patternOf, saysSomething } from "../values/text.ts";
-import type { KeyShape, ListShape, MapEntry, MapShape, Shape, Value } from "../values/value.ts";
+import {
+  type KeyShape,
+  type ListShape,
+  listOf,
+  type MapEntry,
+  type MapShape,
+  mapOf,
+  type Shape,
+  textValue,
+  unknown,
+  type Value,
+} from "../values/value.ts";
+import { REGROUPS } from "./operations.ts";
 
 export type Store = "pillar" | "grains";
 
@@ -64,17 +76,27 @@ function resultOf(shape: Extract<Shape, { kind: "unknown" }>): readonly Holder[]
   else if (operation === "key") result = itemsOf(subject());
   else if (operation === ".pop") result = below(subject(), textOf(operands[1]));
   else if (operation === "slice") result = subject();
+  else if (REGROUPS.test(operation)) result = regrouped(operation, operands[0] ?? []);
   else if (GIVES_NO_KEYS.test(operation)) result = NONE;
   results.set(shape, result);
   return result;
+}
+
+function regrouped(operation: string, subject: Value): Holder[] {
+  const group = [listOf([unknown("key", subject)], false)];
+  if (!operation.startsWith("|groupby")) return [listOf([group], false)];
+  // Each is a pair of a value and a group, which also go by the names `grouper` and `list`.
+  const pair = mapOf(["1", "-1", "list"].map((name) => ({ key: textValue(name), value: group })));
+  return [listOf([[pair]], false)];
 }
 
 const GIVES_NO_KEYS = /^(?:not$|is |[=!<>~%*/-]|(?:not )?in$|\|(?:int|float|bool|to_bool|length|count)\b)/;
 
 /** What a plain loop over some holders gives, other than the names of keys. */
 function itemsOf(holders: readonly Holder[]): Holder[] {
-  const lists = holders.filter(({ kind }) => kind !== "map");
-  return below(lists, GAP).map((each) => (isPath(each) ? { ...each, isTurn: true } : each));
+  const lists = holders.filter(({ kind }) => kind === "list" || kind === "opaque");
+  const turns = below(holders.filter(isPath), GAP).map((each) => ({ ...each, isTurn: true }));
+  return [...below(lists, GAP), ...turns];
 }
 
 /** Whether two parts of a path, either of which may have gaps, could be one key. */

@@ -35,6 +35,8 @@ export const FOLLOWED =
   /^(?:\|(?:json|tojson|yaml\w*|string|safe|indent|trim|load_yaml|load_json|first|last)|\.(?:values|itervalues|copy|append|extend|insert|pop)|namespace|defaults\.deepcopy)$/;
 export const READS_KEYS =
   /^(?:\|(?:items|dictsort|list|sort|unique|reverse|select|reject|selectattr|rejectattr|join)|\.(?:items|iteritems|keys|iterkeys|join))$/;
+/** These sort the items of a list into groups, and read no key of theirs but an `attribute`. */
+export const REGROUPS = /^\|(?:groupby|batch|slice)(?: |$)/;
 /** These ask how much a value holds, or fail on a mapping. */
 export const TESTS =
   /^(?:\|(?:length|count|bool|to_bool|int|float|is_list|is_iter)|\.(?:r?split|splitlines|[lr]?strip|startswith|endswith|lower|upper|replace))$/;
