@@ -102,8 +102,13 @@ export function reportDoubts(
   const seen = new Set(spots.flatMap(({ found }) => found.map(siteKey)));
   const merging = spots.filter(({ holder }) => holder.merged?.includes(parts.at(-1) ?? ""));
   const settled = new Set([...doubts.map(({ at }) => at.path), ...merging.map(({ holder }) => holder.path)]);
-  const setters = pillarSettersOf(tree, parts, (path) => isGiven(path) && !settled.has(path));
-  const missed = new Map(setters.filter((at) => !seen.has(siteKey(at))).map((at) => [siteKey(at), at]));
+  const setters = pillarSettersOf(
+    tree,
+    parts,
+    (path) => isGiven(path) && !settled.has(path),
+    (at) => seen.has(siteKey(at)),
+  );
+  const missed = new Map(setters.map((at) => [siteKey(at), at]));
   for (const at of missed.values())
     warn(
       at,

@@ -11,6 +11,7 @@ import {
   replaceText,
   type SaltTree,
   scalarAt,
+  spanAt,
   type VariableSymbol,
 } from "salt-codemod/internal";
 
@@ -93,6 +94,11 @@ export function renameAll(rename: Rename): void {
   }
 }
 
+function isInCode(tree: SaltTree, path: string, start: number): boolean {
+  const tag = tree.tryDocument(path, ({ template }) => spanAt(template.tags, start));
+  return tag !== undefined && tag.kind !== "comment" && tree.index.isRendered(path);
+}
+
 /** Points out comments and documentation that show the variable as code. */
 export function noteMentions({ from, tree, draft, symbols }: Rename): void {
   const files = new Set(symbols.flatMap(({ occurrences }) => occurrences.map(({ path }) => path)));
@@ -101,7 +107,11 @@ export function noteMentions({ from, tree, draft, symbols }: Rename): void {
   for (const mention of mentionsOf(tree, [from])) {
     const { path, before, after, within } = mention;
     const isCode = /\{[{%](?!.*[%}]\})/.test(before) || after.startsWith("(");
-    const isUnread = within === "prose" || (within === "text" && !tree.index.isRendered(path));
+    // A `.txt` or `.html` file passes for prose, and may be a template.
+    const isUnread =
+      within === "prose"
+        ? !isInCode(tree, path, mention.start)
+        : within === "text" && !tree.index.isRendered(path);
     if (
       isUnread &&
       isCode &&
