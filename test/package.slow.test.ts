@@ -77,7 +77,7 @@ afterAll(() => rmSync(work, { recursive: true, force: true }));
 
 test("the package holds only what it needs, with the licences of what is bundled", () => {
   const needed =
-    /^(package\.json|LICENSE|README\.md|bin\/(salt-codemod\.js|package\.json)|dist\/cli\/[\w-]+\.cjs|dist\/([\w-]+\.js|types\/src\/.*\.d\.ts|schemas\/\w+\.json|THIRD-PARTY-LICENSES\.txt))$/;
+    /^(package\.json|LICENSE|README\.md|bin\/((salt-codemod|load)\.js|package\.json)|dist\/cli\/[\w-]+\.(cjs|bytecode)|dist\/([\w-]+\.js|types\/src\/.*\.d\.ts|schemas\/\w+\.json|THIRD-PARTY-LICENSES\.txt))$/;
   expect(packed.filter((path) => !needed.test(path))).toEqual([]);
   expect(packed).toEqual(expect.arrayContaining(["dist/schemas/recipe.json", "dist/schemas/project.json"]));
   const notices = read(consumer, "node_modules/salt-codemod/dist/THIRD-PARTY-LICENSES.txt");

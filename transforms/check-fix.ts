@@ -58,8 +58,8 @@ export default defineTransform({
       visitMatches({ ...context, options: NO_LIMITS }, pattern, (document, matches) => {
         const wanted = matches.filter((match) => reported.has(siteKey(match)));
         for (const match of wanted) mended.add(`${name} ${siteKey(match)}`);
-        for (const { description, edits } of rewritesOf(tree, document, wanted, to, isIgnored))
-          change(description, edits, { isFreeform: true });
+        for (const { description, edits, unsafe } of rewritesOf(tree, document, wanted, to, isIgnored))
+          change(description, edits, { unsafe, isFreeform: true });
       });
     }
     for (const { at, fix } of findings.filter(({ code, at }) => !mended.has(`${code} ${siteKey(at)}`))) {

@@ -52,15 +52,11 @@ export default defineTransform({
       compilePattern(options.match, options.capture, "--match"),
       (document, matches, format) => {
         isMatched = true;
-        const proposals = rewritesOf(tree, document, matches, options.to, isIgnored);
-        const doubts = new Map(
-          matches.flatMap(({ start, doubts }) => doubts.map((each) => [start, each] as const)),
-        );
         submit(
           context,
           format.jinja ? document : undefined,
           format,
-          proposals.map((each) => ({ ...each, unsafe: each.unsafe ?? doubts.get(each.edits[0].start) })),
+          rewritesOf(tree, document, matches, options.to, isIgnored),
         );
       },
     );

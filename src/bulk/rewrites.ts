@@ -32,7 +32,7 @@ export function rewritesOf(
       );
       return [{ description, edits: [{ ...first, operation }] }];
     }
-    return [{ description, edits: [{ ...first, start: match.start }, ...more] }];
+    return [{ description, edits: [{ ...first, start: match.start }, ...more], unsafe: match.doubts[0] }];
   });
   // Removals from one list or mapping are placed together, since the last one leaves it empty.
   const parentOf = ({ operation }: Edit): unknown =>
@@ -43,11 +43,13 @@ export function rewritesOf(
   );
   return [...together.values()].map(([first, ...more]) => {
     const { description, edits } = first as Proposal;
+    const unsafe = [first, ...more].find((each) => each?.unsafe)?.unsafe;
     return more.length === 0
-      ? { description, edits }
+      ? { description, edits, unsafe }
       : {
           description: `${description} and ${more.length} more`,
           edits: [...edits, ...more.flatMap((each) => each.edits)],
+          unsafe,
         };
   });
 }

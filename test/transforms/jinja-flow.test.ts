@@ -90,3 +90,16 @@ test("a requisite that is not a list is withheld", () => {
   );
   expect([status, codes, read("a.sls")]).toEqual([3, ["invalid-requisite"], text]);
 });
+
+const LOADED = {
+  "map.jinja": "{% set m = {'x': 1} %}\n",
+  "a.sls": "{% set got = salt['jinja.load_map']('map.jinja', 'm') %}\na{{ got.x }}: test.nop\n",
+};
+
+test("a file that jinja.load_map is given moves with that call, and keeps the name that it asks for", () => {
+  expect(applied(LOADED, "move-file --from map.jinja --to lib/map.jinja").read("a.sls")).toContain(
+    "('lib/map.jinja', 'm')",
+  );
+  const { status, read } = applied(LOADED, "rename-var --from m --to n");
+  expect([status, read("map.jinja")]).toEqual([3, LOADED["map.jinja"]]);
+});

@@ -11,7 +11,6 @@ import {
   replaceText,
   type SaltTree,
   scalarAt,
-  spanAt,
   type VariableSymbol,
 } from "salt-codemod/internal";
 
@@ -94,11 +93,6 @@ export function renameAll(rename: Rename): void {
   }
 }
 
-function isInCode(tree: SaltTree, path: string, start: number): boolean {
-  const tag = tree.tryDocument(path, ({ template }) => spanAt(template.tags, start));
-  return tag !== undefined && tag.kind !== "comment" && tree.index.isRendered(path);
-}
-
 /** Points out comments and documentation that show the variable as code. */
 export function noteMentions({ from, tree, draft, symbols }: Rename): void {
   const files = new Set(symbols.flatMap(({ occurrences }) => occurrences.map(({ path }) => path)));
@@ -107,11 +101,7 @@ export function noteMentions({ from, tree, draft, symbols }: Rename): void {
   for (const mention of mentionsOf(tree, [from])) {
     const { path, before, after, within } = mention;
     const isCode = /\{[{%](?!.*[%}]\})/.test(before) || after.startsWith("(");
-    // A `.txt` or `.html` file passes for prose, and may be a template.
-    const isUnread =
-      within === "prose"
-        ? !isInCode(tree, path, mention.start)
-        : within === "text" && !tree.index.isRendered(path);
+    const isUnread = within === "prose" || (within === "text" && !tree.index.isRendered(path));
     if (
       isUnread &&
       isCode &&

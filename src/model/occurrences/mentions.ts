@@ -34,7 +34,10 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
     .search(search, () => true)
     .flatMap((path) => {
       const source = tree.read(path);
-      const isTemplate = looksLikeJinja(path) || source.includes("{%");
+      const isTemplate =
+        looksLikeJinja(path) ||
+        source.includes("{%") ||
+        (source.includes("{{") && tree.index.isRendered(path));
       const tags = (isTemplate && tree.tryDocument(path, ({ template }) => template.tags)) || [];
       return [...source.matchAll(new RegExp(search, "g"))].map(({ 0: text, index: start }) => {
         const end = start + text.length;
@@ -43,10 +46,10 @@ export function mentionsOf(tree: SaltTree, texts: readonly string[]): Mention[] 
         const [above, before] = [lead.slice(0, lineStart), lead.slice(lineStart)];
         const after = /.*/.exec(source.slice(end, end + SURROUNDINGS))?.[0] ?? "";
         const tag = spanAt(tags, start);
-        const isProse =
-          isDocumentation(path) ||
-          /\.(?:txt|html?)$/i.test(path) ||
-          (tag ? tag.kind === "comment" : /(?:^|\s)#/.test(before));
+        const isText = isDocumentation(path) || /\.(?:txt|html?)$/i.test(path);
+        const isProse = tag
+          ? tag.kind === "comment" || (isText && !tree.index.isRendered(path))
+          : isText || /(?:^|\s)#/.test(before);
         const isQuoted = /["']$/.test(before) && after[0] === before.at(-1);
         return {
           path,

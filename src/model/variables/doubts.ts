@@ -145,6 +145,12 @@ function unseenImporters(tree: SaltTree, { name, path }: BoundWord): VariableDou
       .flatMap(modulesOf)
       .flatMap(asked)
       .map((at) => doubtAt(at, `this uses all that ${path} exports`)),
+    ...tree.index
+      .loadersOf(path)
+      .certain.filter(
+        (use) => use.via === "invocation" && siteOfWord("", searchableText(tree, use.path), name).length > 0,
+      )
+      .map((at) => doubtAt(at, `this hands ${path} to a function, which may ask for it by name`)),
     ...loadsInContents(tree)
       .filter((load) => load.files.includes(path) && siteOfWord("", load.text, name).length > 0)
       .map(({ at }) => doubtAt(at, "this text is rendered again, and then may import it")),
