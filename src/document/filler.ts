@@ -60,14 +60,24 @@ export function marginOf(node: TemplateNode): number {
   return given(1, "first") && typeof width === "number" ? Math.min(width, 1000) : 0;
 }
 
+function hasLineLiteral(expression: Expression): boolean {
+  let found = false;
+  walkExpression(expression, (part) => {
+    found ||= part.type === "Literal" && /^\n +\S/.test(String(part.value));
+  });
+  return found;
+}
+
 const linesByTemplate = new WeakMap<Template, ReadonlySet<string>>();
 
-/** The variables that a `set` block fills with text that starts on a new line. */
+/** The variables that a `set` gives text which starts on a new line. */
 function variablesWithLines(template: Template): ReadonlySet<string> {
   const known = linesByTemplate.get(template);
   if (known) return known;
   const names = new Set<string>();
   walkNodes(template.body, (node) => {
+    if (node.type === "Set" && node.target.type === "Name" && hasLineLiteral(node.value))
+      names.add(node.target.name);
     const [first] = node.type === "Scope" && node.tag.name === "set" ? node.body : [];
     const printed =
       first?.type === "Text" ? template.source.slice(first.printed.start, first.printed.end) : "";
@@ -82,6 +92,7 @@ export function mayPrintLines(node: TemplateNode, template: Template): boolean {
   if (node.type !== "Output") return true;
   const printed = ungrouped(node.expression);
   if (printed.type === "Name") return variablesWithLines(template).has(printed.name);
+  if (hasLineLiteral(printed)) return true;
   let found = false;
   walkExpression(node.expression, (part) => {
     found ||= part.type === "Call" || (part.type === "Filter" && part.name === "indent");

@@ -1,8 +1,8 @@
 import { memoized } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
 import { locator } from "../jinja/source.ts";
+import { blockFillerOf } from "../model/states/inherited-blocks.ts";
 import type { State } from "../model/states/states.ts";
-import { unfollowedFlowOf } from "../model/states/unfollowed-flow.ts";
 import { wholeCall } from "../model/states/whole-call.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
 import { type PartialString, patternOf, sourceFileOf } from "../model/values/text.ts";
@@ -107,9 +107,13 @@ function selectPrinted(
       reason: `a macro, a fragment or an alias gives it \`${arg}\``,
     };
     const isNamed = (): boolean => selector.couldPick(call) && selector.mayTakeId(call.idPattern);
-    const unfollowed = isNamed() && unfollowedFlowOf(tree, call);
+    const child = isNamed() && blockFillerOf(tree, call);
+    const inherited = child && {
+      code: "inherited-block",
+      reason: `${child} extends this file, and may give it other arguments in a \`block\``,
+    };
     const verdict =
-      unfollowed || selector.verdict(call) || (!whole && arg !== undefined && isPrinted() && printed);
+      inherited || selector.verdict(call) || (!whole && arg !== undefined && isPrinted() && printed);
     if (verdict === true) picked.push(call);
     else if (verdict) {
       if (verdict.code === "templated-function" && isKnownToDiffer(tree, call, selector.selector.function))

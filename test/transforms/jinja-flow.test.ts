@@ -35,13 +35,19 @@ test("a block stays when its last line goes", () => {
 const loop = (control) =>
   `{% for s in ['web', 'db'] %}\n{{ s }}:\n  service.running:\n    - reload: False\n${control}{% endfor %}\n`;
 
-test("a call that a continue may cut short is left alone, with a warning", () => {
+test("a call that a continue may cut short gets no argument, and can still be renamed", () => {
   const text = loop("  {% if s != grains.role %}\n  {% continue %}\n  {% endif %}\n    - order: 1\n");
   const { codes, read } = applied(
     { "a.sls": text },
     "add-arg --function service.running --arg enable --value True",
   );
   expect([codes, read("a.sls")]).toEqual([["loop-control"], text]);
+  expect(applied({ "a.sls": text }, "remove-arg --function service.running --arg reload").codes).toEqual([
+    "loop-control",
+  ]);
+  expect(
+    applied({ "a.sls": text }, "rename-function --function service.running --to service.dead").read("a.sls"),
+  ).toBe(text.replace("running", "dead"));
 });
 
 test("a break after a call is no obstacle", () => {
@@ -69,7 +75,8 @@ test.each([COMMON, "{% from 'lib.jinja' import common %}\n"])(
 const TEMPLATED = {
   "a.sls":
     "/a:\n  file.managed:\n    - source: salt://a.conf\n    - template: jinja\n    - port: 1\n    - context:\n        host: h\n",
-  "a.conf": "{{ host }}:{{ port }}\n",
+  "a.conf": "{{ host }}:{{ port }}\n{{ host }}\n",
+  "b.sls": "h:\n  host.present:\n    - ip: 127.0.0.1\n",
 };
 
 test.each([
@@ -77,9 +84,10 @@ test.each([
   ["rename-arg --function file.managed --arg port --to bind", "undefined-name"],
   ["set-arg --function file.managed --arg context --value {x: 1}", "undefined-name"],
   ["rename-function --function file.managed --to file.symlink", "missing-argument"],
+  ["add-arg --function host.present --arg bogus --value 1", "unknown-argument"],
 ])("%s warns of the mistake that it makes", (command, code) => {
   const { status, codes } = applied(TEMPLATED, command);
-  expect([status, codes]).toEqual([0, expect.arrayContaining([code])]);
+  expect([status, codes.filter((each) => each === code)]).toEqual([0, [code]]);
 });
 
 test("a requisite that is not a list is withheld", () => {
@@ -102,4 +110,15 @@ test("a file that jinja.load_map is given moves with that call, and keeps the na
   );
   const { status, read } = applied(LOADED, "rename-var --from m --to n");
   expect([status, read("map.jinja")]).toEqual([3, LOADED["map.jinja"]]);
+});
+
+test("a string of further lines does not go with the argument above it", () => {
+  const text =
+    "{% set extra = '\\n    - timeout: 3' %}\na:\n  cmd.run:\n    - name: x\n    - runas: root\n    {{- extra }}\n";
+  expect(applied({ "a.sls": text }, "remove-arg --function cmd.run --arg runas").read("a.sls")).toContain(
+    "{{- extra }}",
+  );
+  expect(applied({ "a.sls": text }, "add-arg --function cmd.run --arg timeout --value 9").codes).toEqual([
+    "hidden-arguments",
+  ]);
 });

@@ -32,6 +32,20 @@ test.each([
     },
     "at salt/prod/pkgs.sls:3",
   ],
+  [
+    "move-file salt/base --from conf.d --to site.d",
+    {
+      "salt/base/web.sls": "/a:\n  file.recurse:\n    - source: salt://conf.d\n",
+      "salt/base/conf.d/a": "",
+      "salt/prod/conf.d/b": "",
+    },
+    "salt/prod/conf.d/b",
+  ],
+  [
+    "add-include salt/base/web.sls --sls extra",
+    { "salt/base/web.sls": "a: test.nop\n", "salt/prod/extra.sls": "b: test.nop\n" },
+    "the environment base has this file, and no extra",
+  ],
 ])("%s is withheld for what an overlay serves in a file's place", (command, files, reason) => {
   const outcome = tree({ ...OVERLAID, ...files }).run(["apply", ...command.split(" "), "--dry-run"]);
   expect(outcome).toMatchObject({ status: 3, stdout: "", stderr: expect.stringContaining(reason) });
@@ -57,13 +71,48 @@ test("a variable that only an overlay reads is in use", () => {
   expect(run(["unused"])).toMatchObject({ status: 0, stdout: "" });
 });
 
-test("an SLS and its overlay do not conflict", () => {
-  const { run } = tree({
+const requiring = (id, other) => `${id}:\n  test.nop:\n    - require:\n      - test: ${other}\n`;
+
+test.each([
+  ["SLS files", { "salt/base/web.sls": "include: [conf]\n", ...inBoth("conf.sls", "a: test.nop\n") }],
+  [
+    "fragments",
+    { "salt/base/web.sls": "{% include 'part.jinja' %}\n", ...inBoth("part.jinja", "a: test.nop\n") },
+  ],
+  [
+    "macros",
+    {
+      "salt/base/web.sls": "{% from 'lib.jinja' import m %}\n{{ m() }}\n",
+      ...inBoth("lib.jinja", "{% macro m() %}\na: test.nop\n{% endmacro %}\n"),
+    },
+  ],
+  [
+    "requisites",
+    {
+      "salt/base/web.sls": "include: [a, b]\n",
+      "salt/base/a.sls": requiring("a", "b"),
+      "salt/base/b.sls": "b: test.nop\n",
+      "salt/prod/a.sls": "a: test.nop\n",
+      "salt/prod/b.sls": requiring("b", "a"),
+    },
+  ],
+])("the %s of two environments do not conflict", (_, files) => {
+  expect(tree({ ...OVERLAID, ...files }).run(["check", "--strict"])).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("twins move one after the other", () => {
+  const { run, read } = tree({
     ...OVERLAID,
     "salt/base/web.sls": "include: [conf]\n",
     ...inBoth("conf.sls", "a: test.nop\n"),
   });
-  expect(run(["check", "--strict"])).toMatchObject({ status: 0, stdout: "" });
+  const move = (...more) => run(["apply", "move-sls", "--from", "conf", "--to", "site", ...more]).status;
+  expect([move("salt/base", "--unsafe"), move("salt/prod", "--unsafe")]).toEqual([0, 0]);
+  expect(["base/web", "base/site", "prod/site"].map((name) => read(`salt/${name}.sls`))).toEqual([
+    "include: [site]\n",
+    "a: test.nop\n",
+    "a: test.nop\n",
+  ]);
 });
 
 test("an earlier root of the same environment hides a formula's own file", () => {

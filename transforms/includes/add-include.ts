@@ -45,9 +45,10 @@ A file without the key gets one above its first state. Where the key is under an
       return info({ path }, "not-applied", "this file is loaded by others, and nothing applies it as an SLS");
     const included = tree.resolveSls(path, name);
     const unmet = included && unmetByInclude(tree, path, included);
+    const lacking = included && tree.environmentLackingSls(path, name);
     const unsafe = unmet
       ? `at ${describePlace(tree, unmet)}, ${describeUse(unmet)} names what this file is applied without`
-      : undefined;
+      : lacking && `the environment ${lacking} has this file, and no ${name}`;
     change(`include ${name}`, includeEdits(tree, document, [name]), { unsafe });
   },
 });

@@ -18,7 +18,7 @@ const VARYING_FILTER =
   /^(?:random(?:_\w+)?|rand_str|shuffle|gen_mac|strftime|date_format|http_query|dns_check)$/;
 /** The functions of Salt that are known to give the same again. Any other may not. */
 const STEADY_FUNCTION =
-  /^(?:(?:pillar|grains|config|mine|defaults|slsutil|match|hashutil|log)\.(?!set|append|remove|del|send|flush|render)\w+|file\.(?:join|basename|dirname|normpath|\w+_exists)|network\.(?:get_hostname|get_fqdn|ip_addrs6?))$/;
+  /^(?:(?:pillar|grains|config|mine|defaults|slsutil|match|hashutil|log)\.(?!set|append|remove|del|send|flush|render)\w+|file\.(?:join|basename|dirname|normpath|\w+_exists)|environ\.(?:get|items?)|(?:user|group)\.info|test\.echo|network\.(?:get_hostname|get_fqdn|ip_addrs6?))$/;
 const STEADY_GLOBAL = /^(?:range|dict|odict|namespace|ifelse|raise)$/;
 
 const mutationsOf = perTree((tree) => memoized((path: string) => mutationsIn(tree, tree.document(path))));
@@ -61,6 +61,8 @@ function areSteady(
     const targets = method ? lookUp(values(method.object), knownText(method.name)) : values(part.callee);
     return targets.every((target) => {
       if (target.kind === "macro") return isSteadyMacro(tree, target, running);
+      // As after `set get = pillar.get`.
+      if ("path" in target && target.path.at(-1) === "get") return true;
       if (target.kind === "function") return STEADY_FUNCTION.test(target.name);
       // What else can be called by a name, such as a `joiner`, may keep count.
       return method !== undefined || (part.callee.type === "Name" && STEADY_GLOBAL.test(part.callee.name));

@@ -25,6 +25,7 @@ import {
 import { FILTERS, FUNCTIONS, GLOBALS, METHODS, OTHER_GLOBALS } from "./builtins.ts";
 import { decidersOf } from "./deciders.ts";
 import { switchLookupsOf } from "./files-switch.ts";
+import { alternatives } from "./fork.ts";
 import type { Frame, Macro } from "./frame.ts";
 import { type Builtin, Invocation } from "./invocation.ts";
 import type { Read, Trace, Variant } from "./render.ts";
@@ -271,7 +272,13 @@ export class Evaluator {
       );
       for (const macro of macros)
         this.#host.trace.switches.push(...switchLookupsOf(macro, node, call, frame));
-      return union(...macros.map((macro) => this.#host.callMacro(macro, call, frame)));
+      const files = [...new Set(macros.map(({ file }) => file.path))];
+      const contexts = alternatives(node, frame.context, files.length);
+      const frameFor = ({ file }: Macro): Frame => ({
+        ...frame,
+        context: contexts[files.indexOf(file.path)] ?? frame.context,
+      });
+      return union(...macros.map((macro) => this.#host.callMacro(macro, call, frameFor(macro))));
     }
     if (salt !== undefined && parametersOf(salt)) return this.#invoke(salt, node, frame);
     if (salt !== undefined) {

@@ -1,6 +1,6 @@
 import { NONE } from "../../base/maps.ts";
 import type { Context, Fork } from "../../document/context.ts";
-import type { Branch } from "../../jinja/ast.ts";
+import type { Branch, Span } from "../../jinja/ast.ts";
 import { fingerprint } from "../values/fingerprint.ts";
 import type { Value } from "../values/value.ts";
 
@@ -28,4 +28,21 @@ export class RenderedFork implements Fork {
     });
     return this.#shared;
   }
+}
+
+/** A context for each of the files that a tag or a call may stand for. A real render has just one of them. */
+export function alternatives({ start, end }: Span, parent: Context, count: number): Context[] {
+  if (count < 2) return [parent];
+  const arm = { start, end, tag: undefined, test: undefined, target: undefined, body: NONE };
+  const endTag = {
+    start: end,
+    end,
+    kind: "statement",
+    name: "",
+    open: "",
+    close: "",
+    expressions: NONE,
+  } as const;
+  return new RenderedFork({ type: "If", start, end, arms: Array(count).fill(arm), endTag }, parent, count)
+    .arms;
 }

@@ -18,7 +18,7 @@ import {
   type Value,
 } from "../values/value.ts";
 import { Evaluator, type Host } from "./evaluate.ts";
-import { RenderedFork } from "./fork.ts";
+import { alternatives, RenderedFork } from "./fork.ts";
 import { type Frame, type Macro, Variables } from "./frame.ts";
 import { Invocation } from "./invocation.ts";
 import { Loader } from "./loader.ts";
@@ -396,8 +396,17 @@ export class Interpreter implements Host {
     const isInScalar = printer.open(node, frame);
     const output = printer === NO_OUTPUT ? "none" : isInScalar ? "text" : "yaml";
     for (const load of this.#resolve(node, frame)) {
+      const contexts = alternatives(node, frame.context, load.at.known === undefined ? 1 : load.files.length);
       const results = this.#loader.run(load, frame, true, (path, outer) =>
-        this.#runFile(path, { ...frame, variables: new Variables(outer) }, output),
+        this.#runFile(
+          path,
+          {
+            ...frame,
+            context: contexts[load.files.indexOf(path)] ?? frame.context,
+            variables: new Variables(outer),
+          },
+          output,
+        ),
       );
       const printed = results.length > 0 ? union(...results) : unknown("include", load.at.texts);
       load.isText =

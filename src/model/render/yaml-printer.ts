@@ -200,7 +200,12 @@ export class YamlPrinter implements Printer {
       [{ code: tag, value: rest }],
       this.#pillar,
     );
-    const column = margin + Number(/\bindent\(\s*(\d+)\s*,\s*(?:first=)?[Tt]rue/.exec(written)?.[1] ?? 0);
+    // Text that starts with a line break brings its own indentation.
+    const [ownMargin] = rest.flatMap((shape) =>
+      shape.kind === "text" ? (/^\n( *)\S/.exec(shape.text)?.[1]?.length ?? []) : [],
+    );
+    const column =
+      (ownMargin ?? margin) + Number(/\bindent\(\s*(\d+)\s*,\s*(?:first=)?[Tt]rue/.exec(written)?.[1] ?? 0);
     this.#continuations.follow(site, { kind: "hole", column }, frame);
     if (block && column > block.column) return true;
     const isData = rest.some(({ kind }) => kind === "list" || kind === "map");

@@ -93,7 +93,7 @@ export class Runs {
 
   /** Whether some SLS or some target of a top file applies both, counting what `'*'` gives every minion. */
   together(a: string, b: string): boolean {
-    return this.#graph.together(a, b) && !this.#fileServer.areAlternatives(a, b);
+    return this.#graph.together(a, b) && !this.#fileServer.excludeEachOther(a, b);
   }
 
   #implies(target: DataNode, other: DataNode): boolean {

@@ -29,7 +29,12 @@ export function nearest(from: string, paths: readonly string[] = []): string[] {
 /** The files that a name can mean in the file `from`. Either the file's own name or its folder's must be spelt out. */
 export function filesMeantBy(tree: SaltTree, from: string, name: Pattern, isFolder = false): string[] {
   const [head = "", ...rest] = name;
-  const exact = rest.length === 0 && !isFolder ? tree.resolveFiles(from, head) : [];
+  const exact =
+    rest.length > 0
+      ? []
+      : isFolder
+        ? tree.fileServer.mergedUnder(from, head, false)
+        : tree.resolveFiles(from, head);
   if (exact.length > 0) return exact;
   const { byName, contents } = catalogueOf(tree);
   const fits = (path: string): boolean => couldPrint(["", `/${head}`, ...rest], `/${path}`);

@@ -43,14 +43,25 @@ export class FileServer {
     return this.allServed(from, locations, inPillar, environment)[0];
   }
 
-  /** Whether an environment serves one of two state files in the other's place. */
-  areAlternatives(a: string, b: string): boolean {
-    const environments = this.#environments(false);
-    if (environments.size === 0 || a === b || this.#tree.locationOf(a) !== this.#tree.locationOf(b))
-      return false;
-    return [...environments.values()].some((roots) =>
+  /** Whether each environment that has the roots of two state files serves another file in the place of one. */
+  excludeEachOther(a: string, b: string): boolean {
+    const environments = [...this.#environments(false).values()];
+    if (environments.length === 0 || a === b) return false;
+    const shared = environments.filter((roots) =>
       [a, b].every((path) => roots.includes(this.#tree.stateRootOf(path) ?? "")),
     );
+    return (
+      shared.length > 0 &&
+      shared.every((roots) => [a, b].some((path) => !this.searchOrdersOf(path, false).includes(roots)))
+    );
+  }
+
+  /** An environment that serves the file `from`, and none of some locations. */
+  environmentLacking(from: string, locations: readonly string[], inPillar: boolean): string | undefined {
+    const lacking = this.searchOrdersOf(from, inPillar).find(
+      (roots) => !locations.some((location) => this.#under(roots, location)),
+    );
+    return [...this.#environments(inPillar)].find(([, roots]) => roots === lacking)?.[0];
   }
 
   /** The roots of each configured environment that has a name, or else that serves `from`. */
@@ -92,7 +103,21 @@ export class FileServer {
   /** The files in a folder that the roots serve. */
   servedUnder(from: string, location: string, inPillar: boolean): readonly string[] {
     const own = inPillar ? this.#tree.pillarRootOf(from) : this.#tree.stateRootOf(from);
+    const merged = this.mergedUnder(from, location, inPillar);
+    if (merged.length > 0) return merged;
     return this.#underFolder[inPillar ? "pillar" : "state"](own)(location);
+  }
+
+  /** As `servedUnder`, by a master config alone. An environment's folder has the files of all its roots. */
+  mergedUnder(from: string, location: string, inPillar: boolean): string[] {
+    const found = this.searchOrdersOf(from, inPillar).flatMap((roots) =>
+      roots.flatMap((root) =>
+        this.#tree
+          .pathsUnder(posix.join(root, location))
+          .filter((path) => this.#under(roots, posix.relative(root, path)) === path),
+      ),
+    );
+    return [...new Set(found)];
   }
 
   /** By the root of the file that asks, if that is known. */

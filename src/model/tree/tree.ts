@@ -285,6 +285,11 @@ export class SaltTree implements Files {
     return folder === "." ? [...paths] : paths.slice(indexOf(`${folder}/`), indexOf(`${folder}0`));
   }
 
+  /** @internal An environment that serves the state file `from`, and not an SLS. */
+  environmentLackingSls(from: string, name: string): string | undefined {
+    return this.fileServer.environmentLacking(from, locationsOf(name), false);
+  }
+
   /** The file that an absolute SLS name means in the file `from`. */
   resolveSls(from: string, name: string): string | undefined {
     return this.fileServer.served(from, locationsOf(name), this.pillarRootOf(from) !== undefined);

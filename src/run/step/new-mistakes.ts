@@ -46,15 +46,16 @@ export function mayMakeMistake({ edits, notes = [] }: Change): boolean {
   return edits.some(({ intents = [] }) => !intents.every(isHarmless));
 }
 
-/** An extension may have the function or the argument that the user asked for. */
-const ASKED_FOR: ReadonlySet<string> = new Set(["unknown-function", "unknown-argument", "external-name"]);
+/** An extension may have the function or the name that the user asked for, and a template may read the argument. */
+const ASKED_FOR: ReadonlySet<string> = new Set(["unknown-function", "external-name"]);
 
 /** As `newMistakes`, after an edit to calls. A later step may mend the rest, so only a requisite of the wrong shape is held back. */
 export function newMistakesInCalls(snapshots: Snapshots, paths: readonly string[]): Problem[] {
   return newMistakes(snapshots, paths)
-    .filter(({ code }) => !ASKED_FOR.has(code))
+    .filter(({ code, isDoubt }) => !ASKED_FOR.has(code) && !(isDoubt && code === "unknown-argument"))
     .map((problem) => ({
       ...problem,
+      subject: problem.reason,
       isDoubt: problem.isDoubt === true || problem.code !== "invalid-requisite",
     }));
 }
