@@ -6,7 +6,6 @@ import { GAP } from "../../salt/globs.ts";
 import type { NodeSummary, ScalarSummary, YamlOutline } from "../tree/summary.ts";
 import { NameValue } from "../values/name-value.ts";
 import { DataNode } from "../values/node.ts";
-import type { PartialString } from "../values/text.ts";
 import { type PillarLookup, union, type Value } from "../values/value.ts";
 import { Continuations, holds } from "./continuations.ts";
 import type { Frame } from "./frame.ts";
@@ -237,8 +236,7 @@ export class YamlPrinter implements Printer {
 
 const NO_TAGS: ReadonlyMap<number, Value> = new Map();
 
-const isBlank = (shape: Value[number]): shape is PartialString =>
-  shape.kind === "text" && shape.text.trim() === "";
+const isBlank = (shape: Value[number]): boolean => shape.kind === "text" && shape.text.trim() === "";
 
 function descendantsOf(node: DataNode): Set<DataNode> {
   const found = new Set(node.nested);
