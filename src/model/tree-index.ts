@@ -146,9 +146,7 @@ export class TreeIndex {
 
   /** @internal Whether Jinja rejects a file. */
   isBroken(path: string): boolean {
-    return this.rendersWith(path).some(({ trace }) =>
-      trace.blindSpots.some((spot) => spot.path === path && spot.end === 0),
-    );
+    return this.rendersWith(path).some(({ trace }) => trace.rejects(path));
   }
 
   /** The states that a call prints, with the values that Jinja gives them: one for each turn of a loop, or call of a macro. */

@@ -33,7 +33,7 @@ export function checkYamlSyntax(checker: Checker, render: Render, nodes: readonl
   const { renderer } = checker.index.loads;
   const report: Report = (start, message, isCertain = true) =>
     checker.report({ code: "yaml-syntax", severity: severityIf(isCertain), at: { path, start }, message });
-  if (trace.blindSpots.some((spot) => spot.path === path && spot.end === 0)) return;
+  if (trace.rejects(path)) return;
   const template = renderer.templateIn(entry, path);
   const isInvalid =
     (trace.blindSpots.length > 0 || template.source.includes("load_yaml")) &&

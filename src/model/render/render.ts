@@ -101,6 +101,11 @@ export class Trace {
     return [...closure<Trace>([this], ({ imported }) => imported)];
   }
 
+  /** Whether a file took part, and could not be run. */
+  rejects(path: string): boolean {
+    return this.blindSpots.some((spot) => spot.path === path && spot.end === 0);
+  }
+
   add(part: Trace): void {
     this.imported.push(part);
     for (const load of part.loads) this.loads.push(load);

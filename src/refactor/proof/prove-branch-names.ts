@@ -28,7 +28,7 @@ function openReads(
   path: string,
   accept: (site: Site, name: string) => boolean,
 ): OpenRead[] {
-  if (tree.index.isBroken(path)) return [];
+  if (render.trace.rejects(path)) return [];
   const bindings = bindingsAt(tree, { render, path });
   const reads: OpenRead[] = [];
   for (const root of templateAt(tree, { render, path }).tags.flatMap(({ expressions }) => expressions))
@@ -64,14 +64,11 @@ export function partlyBoundNames(snapshots: Snapshots, render: Render): Problem[
   );
   if (written.length === 0) return [];
   // A read that is only renamed, rewritten or moved was as open before.
-  const replaced = snapshots.edits.flatMap(({ path, created }) =>
-    created
-      ? []
-      : before.index
-          .rendersWith(path)
-          .slice(0, 1)
-          .flatMap((old) => openReads(before, old, path, (site) => snapshots.isEdited(site))),
-  );
+  const replaced = snapshots.edits.flatMap(({ path, created }) => {
+    if (created) return [];
+    const old = before.index.rendersOf(path)[0] ?? before.index.loads.renderer.of(path);
+    return openReads(before, old, path, (site) => snapshots.isEdited(site));
+  });
   const fresh = written.filter(
     (read) =>
       !replaced.some((old) => old.name === read.name || siteKey(old) === siteKey(snapshots.oldPlace(read))),
