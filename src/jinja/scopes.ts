@@ -227,3 +227,12 @@ function namesChangedBy(node: TemplateNode): string[] {
     node.type === "Do" ? methodCall(node.expression) : node.type === "Set" && methodCall(node.value);
   return call && (node.type === "Do" || MUTATORS.has(call.name)) ? namesIn(call.object) : [];
 }
+
+const knownBindings = new WeakMap<Template, Bindings>();
+
+/** Worked out once for each template. */
+export function bindingsIn(template: Template): Bindings {
+  const bindings = knownBindings.get(template) ?? new Bindings(template);
+  knownBindings.set(template, bindings);
+  return bindings;
+}

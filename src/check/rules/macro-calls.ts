@@ -1,25 +1,16 @@
 import { nearestNames } from "../../base/suggest.ts";
-import type { Template } from "../../jinja/ast.ts";
-import { Bindings } from "../../jinja/scopes.ts";
+import { type Bindings, bindingsIn } from "../../jinja/scopes.ts";
 import { spansOver } from "../../jinja/source.ts";
 import { needsValue } from "../../jinja/undefined.ts";
 import type { MacroCall } from "../../model/render/render.ts";
 import type { Checker } from "../checker.ts";
 import { didYouMean } from "../finding.ts";
 
-const knownBindings = new WeakMap<Template, Bindings>();
-
-function bindingsOf(template: Template): Bindings {
-  const bindings = knownBindings.get(template) ?? new Bindings(template);
-  knownBindings.set(template, bindings);
-  return bindings;
-}
-
 export function checkMacroCalls(checker: Checker): void {
   for (const trace of checker.renders.flatMap((render) => render.trace.parts)) {
     for (const each of trace.macroCalls.values()) {
       const { path, call, macro } = each;
-      const fault = macro.block.tag.name === "macro" && faultOf(each, () => bindingsOf(macro.file.template));
+      const fault = macro.block.tag.name === "macro" && faultOf(each, () => bindingsIn(macro.file.template));
       if (!fault) continue;
       const where = checker.place({ path: macro.file.path, start: macro.block.start });
       checker.report({

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { memoized } from "../../base/maps.ts";
 import type { Expression, Template } from "../../jinja/ast.ts";
-import { type Binding, Bindings } from "../../jinja/scopes.ts";
+import { type Binding, type Bindings, bindingsIn } from "../../jinja/scopes.ts";
 import { shapeOf } from "../../jinja/shape.ts";
 import { BEYOND } from "../../jinja/source.ts";
 import { namesIn } from "../../jinja/walk.ts";
@@ -35,17 +35,13 @@ export interface Origin extends RenderedPlace {
 /** Past so many imports, includes or `set`s, a name is not followed. */
 const MOST_STEPS = 12;
 
-const bindingsByTemplate = new WeakMap<Template, Bindings>();
 const valuesByFile = perTree((tree) => memoized((path: string) => valuesIn(tree, path)));
 
 export const templateAt = ({ index }: SaltTree, { render, path }: Omit<RenderedPlace, "start">): Template =>
   index.loads.renderer.templateIn(render.entry, path);
 
 export function bindingsAt(tree: SaltTree, place: Omit<RenderedPlace, "start">): Bindings {
-  const template = templateAt(tree, place);
-  const bindings = bindingsByTemplate.get(template) ?? new Bindings(template);
-  bindingsByTemplate.set(template, bindings);
-  return bindings;
+  return bindingsIn(templateAt(tree, place));
 }
 
 /** Follows a name into the file that it is imported from, and out to the one that loads a file which lacks it. */
@@ -76,7 +72,7 @@ export function originOf(
   if (only.node.type !== "Import" || !isSettled) return here;
   const imported = only.node.bindings.find(({ local }) => local === name)?.imported;
   const [file, another] = new Set(filesLoadedAt(render.trace.loads, path, only.node));
-  return imported !== undefined && file !== undefined && !another && !tree.index.isBroken(file)
+  return imported !== undefined && file !== undefined && !another && !render.trace.rejects(file)
     ? originOf(tree, imported, { render, path: file, start: BEYOND - 1 }, steps)
     : here;
 }
