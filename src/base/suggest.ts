@@ -8,15 +8,23 @@ const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
 
 /** The names that are fewest slips away from `typed`, and at most `most`. Case, `-` and `_` do not count. */
 export function nearestNames(typed: string, known: Iterable<string>, most = 3): string[] {
-  const wanted = plain(typed);
-  let limit = Math.min(most, Math.max(1, Math.floor(wanted.length / 3)));
-  let best: string[] = [];
-  for (const name of new Set(known)) {
-    const slips = distance(wanted, plain(name), limit);
-    if (slips < limit) [best, limit] = [[], slips];
-    if (slips === limit) best.push(name);
-  }
-  return best;
+  return nearestAmong(known)(typed, most);
+}
+
+/** As `nearestNames`, for many searches among the same names. */
+export function nearestAmong(known: Iterable<string>): (typed: string, most: number) => string[] {
+  const names = [...new Set(known)].map((name) => ({ name, spelling: plain(name) }));
+  return (typed, most) => {
+    const wanted = plain(typed);
+    let limit = Math.min(most, Math.max(1, Math.floor(wanted.length / 3)));
+    let best: string[] = [];
+    for (const { name, spelling } of names) {
+      const slips = distance(wanted, spelling, limit);
+      if (slips < limit) [best, limit] = [[], slips];
+      if (slips === limit) best.push(name);
+    }
+    return best;
+  };
 }
 
 /** How many letters must be added, dropped, changed or swapped to turn one word into the other. It stops past `limit`. */

@@ -41,9 +41,12 @@ export type Fix = {
 export const severityIf = (isCertain: boolean): Finding["severity"] => (isCertain ? "error" : "warning");
 
 /** As `nearestNames`, for names of which there may be a numbered series: `worker2` is no slip for `worker1`. */
-export function nearMisses(typed: string, known: Iterable<string>, most: number): string[] {
+export const nearMisses = (typed: string, known: Iterable<string>, most: number): string[] =>
+  withoutSeries(typed, nearestNames(typed, known, most));
+
+export function withoutSeries(typed: string, near: readonly string[]): string[] {
   const series = (name: string): string => name.replace(/\d+/g, "");
-  return nearestNames(typed, known, most).filter((name) => name === typed || series(name) !== series(typed));
+  return near.filter((name) => name === typed || series(name) !== series(typed));
 }
 
 /** "Did you mean `a` or `b`?", or else `otherwise`. */

@@ -15,9 +15,11 @@ export class MovedStates {
 
   constructor(snapshots: Snapshots) {
     this.#snapshots = snapshots;
-    const edits = snapshots.edits.flatMap(({ changes = [] }) =>
-      changes.flatMap(({ change }) => change.edits),
+    // One change may edit every file.
+    const changes = new Set(
+      snapshots.edits.flatMap(({ changes = [] }) => changes.map(({ change }) => change)),
     );
+    const edits = [...changes].flatMap((change) => change.edits);
     for (const intent of new Set(edits.flatMap(({ intents = [] }) => intents)))
       if (intent.kind === "move-state") this.#origins.set(intent.paths[1], intent.paths[0]);
     this.#sources = new Set(this.#origins.values());

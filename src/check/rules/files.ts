@@ -1,19 +1,21 @@
 // Includes, top file entries, imports and sources that name no file.
 
 import { posix } from "node:path";
-import { groupBy } from "../../base/maps.ts";
+import { groupBy, memoized } from "../../base/maps.ts";
+import { nearestAmong } from "../../base/suggest.ts";
 import { isCompiled } from "../../model/references/purposes.ts";
 import { isInOwnFolder, isNamedByBuild, mustResolve } from "../../model/references/unresolved.ts";
 import type { Use } from "../../model/references/uses.ts";
 import { mayBeOverridden } from "../../model/states/amendments.ts";
 import type { State } from "../../model/states/states.ts";
 import { isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../../model/tree/location.ts";
+import { perTree } from "../../model/tree/per-tree.ts";
 import { isKnown } from "../../model/values/text.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
 import { managesFiles } from "../../salt/signature.ts";
 import type { Checker } from "../checker.ts";
-import { didYouMean, nearMisses, respelling, severityIf } from "../finding.ts";
+import { didYouMean, respelling, severityIf, withoutSeries } from "../finding.ts";
 
 export function checkFiles(checker: Checker): void {
   for (const render of checker.renders) {
@@ -176,6 +178,33 @@ function reportMissing(checker: Checker, missing: Missing): void {
 const rootOf = ({ tree }: Checker, { inPillar, render }: Use): string =>
   (inPillar ? tree.pillarRootOf(render.path) : tree.stateRootOf(render.path)) ?? ".";
 
+/** The SLS names, files or folders under a root, or under one of its top folders. Many missing names are looked for in each. */
+const namesServed = perTree((tree) =>
+  memoized((key: string) => {
+    const [root, top, kind] = JSON.parse(key) as [string, string | null, "sls" | "folder" | "file"];
+    const paths =
+      top === null
+        ? tree.pathsUnder(root)
+        : [
+            ...tree.pathsUnder(posix.join(root, top)),
+            ...[tree.find(posix.join(root, `${top}.sls`)) ?? []].flat(),
+          ];
+    const locations = paths.map((path) => (root === "." ? path : path.slice(root.length + 1)));
+    const known = new Set(
+      kind === "sls"
+        ? locations.filter((each) => each.endsWith(".sls")).map(slsNameAt)
+        : kind === "folder"
+          ? locations.flatMap(foldersOf)
+          : locations,
+    );
+    return {
+      known,
+      nearest: nearestAmong(known),
+      byBasename: groupBy(known, (each) => posix.basename(each)),
+    };
+  }),
+);
+
 /** The names that were most likely meant. `isSlip` if little else could have been. */
 function likelyNames(
   checker: Checker,
@@ -192,24 +221,15 @@ function likelyNames(
     };
   }
   const root = rootOf(checker, use);
-  const paths = isOwn
-    ? [...tree.pathsUnder(posix.join(root, top)), ...[tree.find(posix.join(root, `${top}.sls`)) ?? []].flat()]
-    : tree.pathsUnder(root);
-  const locations = paths.map((path) => (root === "." ? path : path.slice(root.length + 1)));
-  const known =
-    use.kind === "sls"
-      ? locations.filter((each) => each.endsWith(".sls")).map(slsNameAt)
-      : [...new Set(use.owner?.function === "file.recurse" ? locations.flatMap(foldersOf) : locations)];
-  const slips = nearMisses(
-    use.kind === "sls" ? absolute.replace(/\.sls$/, "") : absolute,
-    known,
-    isOwn ? 2 : 1,
-  );
+  const kind = use.kind === "sls" ? "sls" : use.owner?.function === "file.recurse" ? "folder" : "file";
+  const { known, nearest, byBasename } = namesServed(tree)(JSON.stringify([root, isOwn ? top : null, kind]));
+  const typed = use.kind === "sls" ? absolute.replace(/\.sls$/, "") : absolute;
+  const slips = withoutSeries(typed, nearest(typed, isOwn ? 2 : 1));
   if (slips.length > 0 || use.kind === "sls") return { near: slips, isSlip: slips.length > 0 };
   // A name is taken from the root, and not from beside the file.
   const beside = posix.join(posix.dirname(use.render.entry.location ?? ""), absolute);
-  if (known.includes(beside)) return { near: [beside], isSlip: true };
-  const namesakes = isOwn ? known.filter((each) => posix.basename(each) === posix.basename(absolute)) : [];
+  if (known.has(beside)) return { near: [beside], isSlip: true };
+  const namesakes = (isOwn && byBasename.get(posix.basename(absolute))) || [];
   return namesakes.length === 1
     ? { near: namesakes, isSlip: tree.fileServer.hasFolder(root, posix.dirname(absolute)) }
     : { near: [], isSlip: false };

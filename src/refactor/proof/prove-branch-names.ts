@@ -54,24 +54,35 @@ function allowsFor(expression: Expression, name: string): boolean {
   return found;
 }
 
-/** The names that the edits write where some Jinja branch has not defined them. */
-export function partlyBoundNames(snapshots: Snapshots, render: Render): Problem[] {
-  const { before, after } = snapshots;
-  const written = snapshots.edits.flatMap(({ to, splices }) =>
-    to !== undefined && splices.length > 0 && render.trace.files.has(to)
-      ? openReads(after, render, to, (site) => snapshots.isWritten(site))
-      : [],
-  );
-  if (written.length === 0) return [];
-  // A read that is only renamed, rewritten or moved was as open before.
-  const replaced = snapshots.edits.flatMap(({ path, created }) => {
-    if (created) return [];
+const knownReplaced = new WeakMap<Snapshots, ReadonlySet<string>>();
+
+/** The names and the places of the open reads that the edits replace. */
+function replacedIn(snapshots: Snapshots): ReadonlySet<string> {
+  const { before, edits } = snapshots;
+  const readsIn = (path: string): OpenRead[] => {
     const old = before.index.rendersOf(path)[0] ?? before.index.loads.renderer.of(path);
     return openReads(before, old, path, (site) => snapshots.isEdited(site));
-  });
+  };
+  const keys =
+    knownReplaced.get(snapshots) ??
+    new Set(
+      edits
+        .flatMap(({ path, created }) => (created ? [] : readsIn(path)))
+        .flatMap((read) => [read.name, siteKey(read)]),
+    );
+  knownReplaced.set(snapshots, keys);
+  return keys;
+}
+
+/** The names that the edits write where some Jinja branch has not defined them. */
+export function partlyBoundNames(snapshots: Snapshots, render: Render): Problem[] {
+  const { after } = snapshots;
+  const written = [...render.trace.files].flatMap((path) =>
+    snapshots.writesInto(path) ? openReads(after, render, path, (site) => snapshots.isWritten(site)) : [],
+  );
+  // A read that is only renamed, rewritten or moved was as open before.
   const fresh = written.filter(
-    (read) =>
-      !replaced.some((old) => old.name === read.name || siteKey(old) === siteKey(snapshots.oldPlace(read))),
+    (read) => ![read.name, siteKey(snapshots.oldPlace(read))].some((key) => replacedIn(snapshots).has(key)),
   );
   if (fresh.length === 0) return [];
 

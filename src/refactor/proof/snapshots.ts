@@ -40,6 +40,11 @@ export class Snapshots {
     return this.#byNew.get(path)?.path ?? path;
   }
 
+  /** Whether the edits write into a file of the new tree. */
+  writesInto(path: string): boolean {
+    return (this.#byNew.get(path)?.splices.length ?? 0) > 0;
+  }
+
   /** Where a place was. New text goes to the start of what it replaced. */
   oldPlace({ path, start }: Pick<Site, "path" | "start">): Pick<Site, "path" | "start"> {
     const edit = this.#byNew.get(path);
