@@ -1,5 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
-import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "../shared/options.ts";
+import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "../common/options.ts";
 import { keepsInherited, leakOf, leavesToBase } from "./extended.ts";
 import { givenByData, hiddenArgumentNotes, warnOfSomeBranches } from "./hidden.ts";
 import { followsItsCall, refusesIdleName } from "./names.ts";

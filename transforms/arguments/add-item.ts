@@ -13,7 +13,7 @@ import {
   selectorFrom,
   selectorOptions,
   valueOption,
-} from "../shared/options.ts";
+} from "../common/options.ts";
 import { keepsInherited, leakOf, leavesToBase, warnOfOverrides } from "./extended.ts";
 import { hiddenArgumentNotes, refusesData, refusesTemplatedKey, warnOfSomeBranches } from "./hidden.ts";
 import { replacesName } from "./name-lists.ts";

@@ -10,7 +10,7 @@ import {
   siteKey,
   type TransformContext,
 } from "salt-codemod/internal";
-import { type SelectorValues, selectorFrom } from "../shared/options.ts";
+import { type SelectorValues, selectorFrom } from "../common/options.ts";
 
 export type Context = TransformContext<SelectorValues>;
 

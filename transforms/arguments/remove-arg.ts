@@ -1,5 +1,5 @@
 import { defineTransform, labelOf, variablesOnlyFrom } from "salt-codemod/internal";
-import { argOption, checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
+import { argOption, checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { leakOf, warnOfOverrides } from "./extended.ts";
 import { refusesData } from "./hidden.ts";
 import { refusesToUncover } from "./names.ts";

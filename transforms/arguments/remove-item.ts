@@ -19,7 +19,7 @@ import {
   selectorFrom,
   selectorOptions,
   valueOption,
-} from "../shared/options.ts";
+} from "../common/options.ts";
 import { isPicked, leakOf, warnOfOverrides } from "./extended.ts";
 import { replacesName } from "./name-lists.ts";
 import { refusesToUncover } from "./names.ts";

@@ -8,7 +8,7 @@ import {
   type TransformContext,
   UsageError,
 } from "salt-codemod/internal";
-import { argOption, checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
+import { argOption, checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { isPicked, leakOf, together } from "./extended.ts";
 import { hiddenArgumentNotes, refusesData } from "./hidden.ts";
 import { refusesToUncover } from "./names.ts";

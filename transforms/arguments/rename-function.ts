@@ -6,7 +6,7 @@ import {
   UsageError,
   unknownFunction,
 } from "salt-codemod/internal";
-import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
+import { checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { isPicked, together } from "./extended.ts";
 
 export default defineTransform({

@@ -1,5 +1,5 @@
 import { defineTransform, labelOf } from "salt-codemod/internal";
-import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "../shared/options.ts";
+import { argOption, checkOptions, selectorFrom, selectorOptions, valueOption } from "../common/options.ts";
 import { leakOf, leavesToBase, warnOfOverrides } from "./extended.ts";
 import { hiddenArgumentNotes, refusesData, refusesTemplatedKey } from "./hidden.ts";
 import { followsItsCall, refusesIdleName } from "./names.ts";

@@ -10,7 +10,7 @@ import {
   setEntry,
   UsageError,
 } from "salt-codemod/internal";
-import { valueOption } from "../shared/options.ts";
+import { valueOption } from "../common/options.ts";
 import { homesAmong, mayCreate, mayCreateAnywhere } from "./creation.ts";
 import { chosen, describe, findSpots, reportDoubts, reportNoMatch } from "./find.ts";
 import { checkKeyOptions, keyOptions, LIMITS, PATHS, partsOf } from "./options.ts";

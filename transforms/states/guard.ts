@@ -13,7 +13,7 @@ import {
   variableDifferingAround,
 } from "salt-codemod/internal";
 import { checkCondition } from "../arguments/position.ts";
-import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
+import { checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { lossesWith } from "./gates.ts";
 import { type Candidate, candidatesAmong } from "./guarding/candidates.ts";
 import { decide } from "./guarding/decide.ts";

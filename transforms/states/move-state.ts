@@ -19,7 +19,7 @@ import {
   unaliased,
   withComment,
 } from "salt-codemod/internal";
-import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
+import { checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { cutStates, withoutGapAtTop } from "./cut.ts";
 import type { Move } from "./move.ts";
 import { missingIncludeNotes, orderNotes } from "./move-notes.ts";

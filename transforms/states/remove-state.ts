@@ -15,7 +15,7 @@ import {
   type Use,
   type YamlNode,
 } from "salt-codemod/internal";
-import { checkOptions, selectorFrom, selectorOptions } from "../shared/options.ts";
+import { checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { cutStates } from "./cut.ts";
 import { lossesWith, lossOf } from "./gates.ts";
 import { mentionOf, warnOfHiddenRequisites } from "./hidden.ts";
