@@ -49,12 +49,13 @@ const INLINE_SCOPES = new Set(["raw", "with", "block", "autoescape", "profile"])
 
 /** Whether a scope's body is printed where it stands, unchanged. */
 export function isInline(scope: Scope): boolean {
-  return INLINE_SCOPES.has(scope.tag.name);
+  return INLINE_SCOPES.has(scope.tag.name) && !scope.isApart;
 }
 
 /** Whether a node prints text that the template does not spell out. */
 export function printsUnknownText(node: TemplateNode): boolean {
-  if (node.type === "Scope") return node.tag.name === "call" || node.tag.name === "filter";
+  if (node.type === "Scope")
+    return node.tag.name === "call" || node.tag.name === "filter" || node.isApart === true;
   return node.type === "Output" || node.type === "Include" || node.type === "Print";
 }
 

@@ -109,6 +109,8 @@ export interface Scope extends Span {
   readonly parameters: readonly string[];
   /** Where a macro's name starts, and then each parameter of a macro or a `call` block. */
   readonly nameStarts?: readonly number[];
+  /** Set on a `block` that does not go on from the lines above it: it follows `extends`, is in another body, or is part of a line. */
+  readonly isApart?: true;
   /** The body of `raw` is one `Text`, or nothing. */
   readonly body: readonly TemplateNode[];
 }

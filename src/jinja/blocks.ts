@@ -18,6 +18,8 @@ export class Blocks {
   private readonly source: string;
   private readonly root: TemplateNode[] = [];
   private readonly stack: OpenBlock[] = [];
+  /** Whether an `extends` has been read. */
+  private isChild = false;
 
   constructor(source: string) {
     this.source = source;
@@ -30,6 +32,7 @@ export class Blocks {
   }
 
   add(node: TemplateNode): void {
+    this.isChild ||= node.type === "Extends";
     (this.stack.at(-1)?.body ?? this.root).push(node);
   }
 
@@ -70,6 +73,7 @@ export class Blocks {
         name: head.name,
         parameters: head.parameters,
         ...(head.nameStarts && { nameStarts: head.nameStarts }),
+        ...(tag.name === "block" && this.isApart(tag, endTag) && { isApart: true }),
         body,
       });
       return;
@@ -86,6 +90,19 @@ export class Blocks {
     if (!block) return this.root;
     const { name, start } = block.opener;
     throw new SourceError(`This \`${name}\` is never closed. Add \`{% ${closerOf(block)} %}\`.`, start);
+  }
+
+  private isApart({ start, end }: Tag, endTag: Tag): boolean {
+    if (
+      this.isChild ||
+      this.stack.some(({ head, opener }) => head.type === "Scope" && opener.name !== "block")
+    )
+      return true;
+    const lead = this.source.slice(this.source.lastIndexOf("\n", start) + 1, start);
+    return (
+      /\S/.test(lead.replace(/\{%.*?%\}/g, "")) ||
+      /^[^\n]*\S[^\n]*$/.test(this.source.slice(end, endTag.start))
+    );
   }
 
   private isBlank(node: TemplateNode): boolean {

@@ -59,7 +59,7 @@ export class SaltDocument extends YamlTemplate {
 
 /** Whether a body reaches the output as it is written. What becomes of a captured one cannot be known. */
 export function isPrinted({ scope }: Body): boolean {
-  if (!scope || scope.tag.name === "macro" || scope.tag.name === "call") return true;
+  if (!scope || ["macro", "call", "block"].includes(scope.tag.name)) return true;
   const [filter] = scope.tag.expressions;
   return (
     scope.tag.name === "filter" && filter?.type === "Filter" && filter.name === "indent" && !filter.operand

@@ -27,6 +27,23 @@ test.each([
   expect([codes, read("layout.jinja"), read("a.sls")]).toEqual([["inherited-block"], LAYOUT, CHILD]);
 });
 
+const STATES = "{% block one %}\ngone: test.nop\n{% endblock %}\nother:\n  test.nop:\n    - order: 1\n";
+const HEIR = "{% extends 'layout.jinja' %}\n{% block one %}\nmine: test.nop\n{% endblock %}\n";
+
+test.each([
+  ["gone", ["dangling-reference"]],
+  ["mine", []],
+])("a requisite on %s is held to the block that is printed", (id, codes) => {
+  const files = { "layout.jinja": STATES, "a.sls": HEIR };
+  expect(applied(files, `add-item --id other --arg require --value test: ${id}`).codes).toEqual(codes);
+});
+
+test("an edit to a block says which template it does not reach", () => {
+  const files = { "layout.jinja": LAYOUT, "a.sls": CHILD };
+  const { codes, read } = applied(files, "replace --from 0644 --to 0640");
+  expect([codes, read("layout.jinja")]).toEqual([["inherited-block"], LAYOUT.replace("0644", "0640")]);
+});
+
 test("a block stays when its last line goes", () => {
   const { read } = applied({ "a.sls": LAYOUT }, "remove-arg --function file.managed --arg mode");
   expect(read("a.sls")).toBe(LAYOUT.replace("    - mode: '0644'\n", ""));

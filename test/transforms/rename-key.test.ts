@@ -353,7 +353,7 @@ describe("doubt", () => {
       "possible-reference",
       {
         "salt/a.sls": managed("t", "template: jinja"),
-        "salt/t": "{% extends 'base' %}{% set c = pillar.app %}",
+        "salt/t": "{% if grains.a %}{% extends 'base' %}{% endif %}{% set c = pillar.app %}",
         "salt/base": "{{ c.get('port') }}",
       },
     ],

@@ -38,16 +38,16 @@ export function asApplied(tree: SaltTree, render: Render): Render {
   return isApplied ? index.loads.renderer.render({ ...entry, kind: "states" }) : render;
 }
 
-/** The model reads `extends` as an include, which finds its references, but not which blocks are printed or what they see. */
-export const extendsTemplate = ({ trace }: Render): boolean =>
-  trace.loads.some(({ tag }) => tag === "extends");
+/** With `extends` under an `if`, or blocks that are no YAML alone, the model cannot tell just what is printed. */
+export const inheritsUnseen = ({ trace }: Render): boolean =>
+  trace.blindSpots.length > 0 && trace.loads.some(({ tag }) => tag === "extends");
 
 /** Whether Salt's loader reads what a render prints. */
 export function isLoadedAsYaml({ index }: SaltTree, render: Render): boolean {
   const { path, entry } = render;
   return (
     entry.kind !== "text" &&
-    !extendsTemplate(render) &&
+    !inheritsUnseen(render) &&
     /\.(?:sls|top)$/.test(path) &&
     (!index.printsText(path) || index.runs.isNamed(path))
   );

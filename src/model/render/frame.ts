@@ -1,7 +1,9 @@
 import type { Scope as Block } from "../../jinja/ast.ts";
 import type { FileSummary } from "../tree/summary.ts";
 import type { Condition } from "../values/node.ts";
+import type { Site } from "../values/text.ts";
 import { UNDEFINED, union, type Value } from "../values/value.ts";
+import type { Blocks } from "./inheritance.ts";
 import type { Printer } from "./printer.ts";
 
 /** The variables of one scope of a render. */
@@ -40,9 +42,19 @@ export interface Macro {
   readonly variables: Variables;
 }
 
+export const siteOf = ({ file, block }: Pick<Macro, "file" | "block">): Site => ({
+  path: file.path,
+  start: block.start,
+  end: block.end,
+});
+
 /** Where a render has got to. */
 export interface Frame extends Condition {
   readonly file: FileSummary;
   readonly variables: Variables;
   readonly printer: Printer;
+  /** Present where the file extends another, or is extended. */
+  readonly blocks?: Blocks | undefined;
+  /** After `extends`, a template's own text, `{{ }}` tags and blocks print nothing. */
+  readonly isAfterExtends?: boolean;
 }

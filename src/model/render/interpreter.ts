@@ -1,5 +1,5 @@
 import { dependOn, reusable } from "../../base/dependencies.ts";
-import { type Context, isInline } from "../../document/context.ts";
+import { type Context, isInline, printsUnknownText } from "../../document/context.ts";
 import type { Branch, Expression, Scope, Span, Statement, TemplateNode } from "../../jinja/ast.ts";
 import { ungrouped, walkNodes } from "../../jinja/walk.ts";
 import type { FileSummary } from "../tree/summary.ts";
@@ -19,7 +19,8 @@ import {
 } from "../values/value.ts";
 import { Evaluator, type Host } from "./evaluate.ts";
 import { alternatives, RenderedFork } from "./fork.ts";
-import { type Frame, type Macro, Variables } from "./frame.ts";
+import { type Frame, type Macro, siteOf, Variables } from "./frame.ts";
+import { type Blocks, overrideOf, withBlocksOf } from "./inheritance.ts";
 import { Invocation } from "./invocation.ts";
 import { Loader } from "./loader.ts";
 import { Copier, exportsOf, type Module, signatureOf } from "./modules.ts";
@@ -116,7 +117,13 @@ export class Interpreter implements Host {
     return new YamlPrinter(outline, this.#anchors, this.pillar);
   }
 
-  #runFile(path: string, outer: Omit<Frame, "file" | "printer">, output: "yaml" | "text" | "none"): Value {
+  /** `heirs` has the blocks of the templates that extend the file. */
+  #runFile(
+    path: string,
+    outer: Omit<Frame, "file" | "printer">,
+    output: "yaml" | "text" | "none",
+    heirs?: Blocks,
+  ): Value {
     this.trace.files.add(path);
     const file = this.#sources.summary(path);
     if (!file || this.#running.includes(path) || this.#running.length > MOST_NESTING) {
@@ -126,7 +133,13 @@ export class Interpreter implements Host {
     }
     const printer = this.#printer(file, 0, output);
     this.#running.push(path);
-    this.#run(file.template.body, { ...outer, file, printer });
+    const { body } = file.template;
+    const at = body.findIndex(({ type }) => type === "Extends");
+    const tag = body[at];
+    const blocks = heirs || tag ? withBlocksOf(file, heirs) : undefined;
+    const frame = { ...outer, file, printer, blocks, isAfterExtends: false };
+    this.#run(tag ? body.slice(0, at) : body, frame);
+    if (tag?.type === "Extends") this.#include(tag, frame, body.slice(at + 1));
     this.#running.pop();
     return printer.result;
   }
@@ -134,16 +147,17 @@ export class Interpreter implements Host {
   /** What a macro or a block prints: YAML if it has any and YAML is wanted, or else text. */
   #capture(block: Scope, frame: Frame, wantsYaml: boolean): Value {
     const { file } = frame;
-    const outline = wantsYaml ? this.#sources.outline(file, block.tag.end) : undefined;
+    const start = isInline(block) ? 0 : block.tag.end;
+    const outline = wantsYaml ? this.#sources.outline(file, start) : undefined;
     const isLines = (): boolean =>
       outline?.blindSpots.length === 0 &&
       /\S/.test(file.template.source.slice(block.tag.end, block.endTag.start));
     const printer = this.#printer(
       file,
-      block.tag.end,
+      start,
       outline?.printables.length || (isLines() && block.tag.name !== "set") ? "yaml" : "text",
     );
-    this.#run(block.body, { ...frame, printer });
+    this.#run(block.body, { ...frame, printer, isAfterExtends: false });
     const { result } = printer;
     const roots = result.flatMap((shape) => (shape.kind === "yaml" ? shape.roots : []));
     // A body of `{{ }}` tags alone may print lines of YAML, or just a word.
@@ -197,6 +211,7 @@ export class Interpreter implements Host {
   #run(nodes: readonly TemplateNode[], frame: Frame): void {
     this.#steps += nodes.length;
     for (const node of nodes) {
+      if (frame.isAfterExtends && (node.type === "Text" || node.type === "Output")) continue;
       if (node.type === "Text") frame.printer.text(node, frame);
       else if ("arms" in node) node.type === "If" ? this.#if(node, frame) : this.#for(node, frame);
       else if (node.type === "Scope") this.#block(node, frame);
@@ -334,15 +349,18 @@ export class Interpreter implements Host {
   #block(block: Scope, frame: Frame): void {
     const { file, variables, printer } = frame;
     const { name: tag, expressions } = block.tag;
+    if (tag === "block" && frame.isAfterExtends) return;
+    const override = overrideOf(block, frame.blocks, variables);
     const inner = { ...frame, variables: new Variables(variables) };
     const macro: Macro = { kind: "macro", name: block.name ?? "caller", block, file, variables };
     const filtered = (value: Value, filter: Expression | undefined): Value =>
       filter?.type === "Filter" ? this.#evaluator.filter(filter, frame, value) : value;
     if (tag === "macro") {
-      const site = { path: file.path, start: block.start, end: block.end };
+      const site = siteOf(macro);
       this.trace.macros.defined.set(siteKey(site), site);
       variables.own.set(macro.name, [macro]);
-    } else if (isInline(block)) {
+    } else if (override) this.#printOverride(block, override, frame);
+    else if (isInline(block)) {
       for (let index = 0; tag === "with" && index < expressions.length; index += 2)
         this.#assign(
           expressions[index] as Expression,
@@ -350,11 +368,11 @@ export class Interpreter implements Host {
           inner,
         );
       this.#run(block.body, inner);
-    } else if (tag === "call" || tag === "filter") {
+    } else if (printsUnknownText(block)) {
       const isInScalar = printer.open(block, frame);
-      const last = expressions.at(-1) as Expression;
+      const last = expressions.at(-1);
       const value =
-        tag === "call"
+        last && tag === "call"
           ? this.#evaluator.call(last, frame, macro)
           : filtered(this.#capture(block, inner, !isInScalar), last);
       printer.print(
@@ -371,6 +389,21 @@ export class Interpreter implements Host {
       if (!isData) this.#keepData(printed);
       this.#assign(expressions[0] as Expression, value, frame);
     }
+  }
+
+  /** Prints another template's block in the place of one. */
+  #printOverride(block: Scope, override: Macro, frame: Frame): void {
+    const { file, printer } = frame;
+    const span = isInline(block) ? block.tag : block;
+    printer.open(span, frame);
+    printer.print(span, this.callMacro(override, new Invocation([], new Map(), this.pillar), frame), frame);
+    const site = siteOf({ file, block });
+    const isPrintedBySuper = this.trace.macros.called.has(siteKey(site));
+    if (isPrintedBySuper) return;
+    this.trace.overridden.push({ ...site, by: override.file.path });
+    // A default that is not printed is still read once, for its references.
+    const dead = { ...frame, variables: new Variables(frame.variables), isDead: true };
+    this.#keepData(this.#capture(block, dead, printer.isYaml));
   }
 
   #keepData(printed: Value): void {
@@ -391,23 +424,24 @@ export class Interpreter implements Host {
     return loads;
   }
 
-  #include(node: Statement & { template: Expression }, frame: Frame): void {
+  /** For `extends`, `rest` is what follows the tag. It runs once the parent is loaded, and before the parent does. */
+  #include(node: Statement & { template: Expression }, frame: Frame, rest?: readonly TemplateNode[]): void {
     const { printer } = frame;
     const isInScalar = printer.open(node, frame);
     const output = printer === NO_OUTPUT ? "none" : isInScalar ? "text" : "yaml";
+    // Under an `if`, the file may print its own blocks or its parent's. Both are read.
+    if (node.type === "Extends" && !rest)
+      this.trace.blindSpots.push({ path: frame.file.path, start: node.start, end: node.end });
     for (const load of this.#resolve(node, frame)) {
       const contexts = alternatives(node, frame.context, load.at.known === undefined ? 1 : load.files.length);
-      const results = this.#loader.run(load, frame, true, (path, outer) =>
-        this.#runFile(
-          path,
-          {
-            ...frame,
-            context: contexts[load.files.indexOf(path)] ?? frame.context,
-            variables: new Variables(outer),
-          },
-          output,
-        ),
-      );
+      const results = this.#loader.run(load, frame, true, (path, outer) => {
+        const context = contexts[load.files.indexOf(path)] ?? frame.context;
+        if (rest) this.#run(rest, { ...frame, context, isAfterExtends: true });
+        const inner = { ...frame, context, variables: new Variables(outer) };
+        return this.#runFile(path, inner, output, rest && frame.blocks);
+      });
+      // A parent from outside the tree may print any of the blocks.
+      if (rest && results.length === 0) this.#run(rest, frame);
       const printed = results.length > 0 ? union(...results) : unknown("include", load.at.texts);
       load.isText =
         printer.print(node, load.isOptional && results.length === 0 ? [] : printed, frame) &&

@@ -1,5 +1,5 @@
 import { managesFiles } from "../../salt/signature.ts";
-import { extendsTemplate, mayBeGivenVariables } from "../references/purposes.ts";
+import { inheritsUnseen, mayBeGivenVariables } from "../references/purposes.ts";
 import { mayBeAmended } from "../states/amendments.ts";
 import { argumentsOf } from "../states/printed-lines.ts";
 import type { State } from "../states/states.ts";
@@ -21,7 +21,7 @@ interface RenderWithKnownVariables {
 export function rendersWithKnownVariables(tree: SaltTree, open: Render): RenderWithKnownVariables[] {
   const { index } = tree;
   const { path, entry, trace } = open;
-  if (extendsTemplate(open) || trace.free.size + trace.unbound.length === 0) return [];
+  if (inheritsUnseen(open) || trace.free.size + trace.unbound.length === 0) return [];
   if (path.endsWith(".sls")) {
     if (mayBeGivenVariables(tree, path)) return [];
     if (entry.kind === "states") return [{ render: open, names: [] }];

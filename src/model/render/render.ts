@@ -87,6 +87,8 @@ export class Trace {
   readonly macroCalls = new Map<Call, MacroCall>();
   /** What could not be followed: broken Jinja or YAML, or a loop or macro past the limits. */
   readonly blindSpots: Site[] = [];
+  /** Each `block` that is not printed, with the template that has another in its place. */
+  readonly overridden: (Site & { readonly by: string })[] = [];
   /** The macros that were defined and those that were called, by `siteKey`. */
   readonly macros = { defined: new Map<string, Site>(), called: new Set<string>() };
   /** The YAML of `set` and `load_yaml` blocks, and of files that are imported as data. */
@@ -111,6 +113,7 @@ export class Trace {
     for (const load of part.loads) this.loads.push(load);
     for (const each of part.unbound) this.unbound.push(each);
     for (const each of part.blindSpots) this.blindSpots.push(each);
+    for (const each of part.overridden) this.overridden.push(each);
     for (const [key, site] of part.macros.defined) this.macros.defined.set(key, site);
     for (const key of part.macros.called) this.macros.called.add(key);
     for (const file of part.files) this.files.add(file);

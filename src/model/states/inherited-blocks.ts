@@ -1,8 +1,12 @@
+import { memoized } from "../../base/maps.ts";
 import { spansOver } from "../../jinja/source.ts";
 import type { StateCall } from "../../salt/call.ts";
+import { searchableText } from "../../salt/files.ts";
+import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
+import { isWithin, type Site } from "../values/text.ts";
 
-/** A template that extends a call's file, if the call has a `block`. The model does not follow what that puts there. */
+/** A template that extends a call's file, if the call has a `block`, in which that may give it other lines. */
 export function blockFillerOf(
   { index }: SaltTree,
   { document, node, path, start }: StateCall,
@@ -15,3 +19,15 @@ export function blockFillerOf(
     .flatMap(({ trace }) => trace.loads)
     .find(({ tag, files }) => tag === "extends" && files.includes(path))?.at.path;
 }
+
+const overriddenIn = perTree((tree) =>
+  memoized((path: string) =>
+    /\{%[-+]?\s*block\s/.test(searchableText(tree, path))
+      ? tree.index.rendersWith(path).flatMap(({ trace }) => trace.overridden)
+      : [],
+  ),
+);
+
+/** A template that prints its own `block` in the place of the one around a site. */
+export const overriderOf = (tree: SaltTree, site: Site): string | undefined =>
+  overriddenIn(tree)(site.path).find((block) => isWithin(site, block))?.by;

@@ -53,6 +53,8 @@ export class Roles {
   #isData(path: string): boolean {
     if (callsKnownModule(searchableText(this.#tree, path))) return false;
     const holdsData = (document: SaltDocument): boolean =>
+      // The blocks of a child may be any part of its parent's states.
+      !document.template.tags.some(({ name }) => name === "extends") &&
       document.outline.bodies.filter(isPrinted).some((body) => document.roots(body).some(cannotBeState)) &&
       !document.calls.some((call) => callsKnownModule(` ${call.function}:`));
     const tree = this.#tree;

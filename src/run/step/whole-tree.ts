@@ -10,6 +10,7 @@ import type { Change, Note } from "../../transform/transform.ts";
 import { Overlay } from "../overlay.ts";
 import { editsTo } from "./edits-to.ts";
 import { mayMakeMistake, newMistakes, newMistakesInCalls } from "./new-mistakes.ts";
+import { overriddenEdits } from "./overridden-edits.ts";
 import type { FileDelta, Proved, Prover } from "./prover.ts";
 import type { Screen, ScreenSettings } from "./screen.ts";
 
@@ -74,6 +75,8 @@ export class TreeProver {
       if (errors.length === 0) {
         for (const [first, ...more] of groupBy(found, ({ problem }) => problem.subject ?? problem).values())
           if (first) this.#warn(first.blamed[0] as Change, first.problem, more.length);
+        for (const { change, problem } of overriddenEdits(this.#settings.tree, proved.deltas))
+          if (!this.#screen.isIgnored(problem.at, change.transform)) this.#warn(change, problem, 0);
         return { ...proved, deferred: [...new Set([...first.deferred, ...proved.deferred])] };
       }
       for (const { problem, blamed, suspects } of errors) {

@@ -22,6 +22,24 @@ export const ARGUMENTS = [
     [],
   ],
   ["a fragment", `${X}{% include 'f.jinja' %}\n--- f.jinja\n    - k: b\n`, ["k=b", "own=a"], ["k printed"]],
+  [
+    "a block in the place of its parent's",
+    `{% extends 'p.jinja' %}\n{% set v = 'b' %}\nnot: printed\n{% block args %}\n    - k: {{ v }}\n{% endblock %}\n--- p.jinja\n${X}{% block args %}\n    - gone: c\n{% endblock %}\n    - j: {{ v }}\n`,
+    ["j=b", "k=b", "own=a"],
+    ["k printed"],
+  ],
+  [
+    "super, through two parents",
+    `{% extends 'm.jinja' %}\n{% block args %}{{ super() }}\n    - l: d\n{% endblock %}\n--- m.jinja\n{% extends 'p.jinja' %}\n{% block args %}\n{{ super() }}\n    - k: b\n{% endblock %}\n--- p.jinja\n${X}{% block args %}\n    - j: c\n{% endblock %}\n`,
+    ["j=c", "k=b", "l=d", "own=a"],
+    ["k printed", "l printed"],
+  ],
+  [
+    "a block for a value",
+    `{% extends 'p.jinja' %}\n{% block k %}b{% endblock %}\n--- p.jinja\n${X}    - k: {% block k %}gone{% endblock %}\n    - j: {% block j %}c{% endblock %}\n`,
+    ["j=c", "k=b", "own=a"],
+    [],
+  ],
   ["a printed list", "{% set l = [{'k': 'b'}] %}\nx:\n  test.nop: {{ l | json }}\n", ["k=b"], ["k data"]],
   [
     "an alias of a list, with the function in it",
