@@ -65,8 +65,12 @@ export class Roles {
 
   holdsStates(path: string): boolean {
     if (path.endsWith(".sls")) return this.roleOf(path) === "state";
+    // The last question is the one that takes renders.
     return (
-      this.isImportedByStates(path) && this.#tree.pillarRootOf(path) === undefined && !this.#isData(path)
+      this.#tree.pillarRootOf(path) === undefined &&
+      this.#tree.index.prefilters.mayBeImported(path) &&
+      !this.#isData(path) &&
+      this.#isImported(path)
     );
   }
 }

@@ -1,5 +1,7 @@
 import { once } from "../../base/maps.ts";
+import { spanAt } from "../../jinja/source.ts";
 import type { Use } from "../../model/references/uses.ts";
+import { entryAt } from "../../model/render/entries.ts";
 import type { Render } from "../../model/render/render.ts";
 import { identityOf, labelsOf } from "../../model/states/state-index.ts";
 import type { State } from "../../model/states/states.ts";
@@ -89,12 +91,35 @@ function changesLayout({ before }: Snapshots, { path, to, created }: FileEdit): 
 
 function nearPairs(snapshots: Snapshots, suspect: readonly FileEdit[]): Pair[] {
   const rendersIn = (tree: SaltTree): Render[] =>
-    suspect.flatMap(({ path }) => {
+    suspect.flatMap((edit) => {
+      const { path } = edit;
       const renders = tree.has(path) ? tree.index.rendersOf(path) : [];
       const mayRefer = renders.length === 0 && tree.has(path) && tree.index.mayRefer(path);
-      return mayRefer ? [tree.index.loads.renderer.of(path)] : renders;
+      if (!mayRefer) return renders;
+      const { renderer } = tree.index.loads;
+      // Finding a template's `context` takes a render of every state that could fetch it.
+      return addsPlainLines(snapshots, edit)
+        ? renderer.render(entryAt(tree, path), { given: () => [] })
+        : renderer.of(path);
     });
   return paired(snapshots, rendersIn(snapshots.before), [...new Set(rendersIn(snapshots.after))]);
+}
+
+/** Whether an edit only puts in whole lines with no Jinja, which no variable bears on. */
+function addsPlainLines({ before }: Snapshots, { path, created, splices }: FileEdit): boolean {
+  const tags = created ? undefined : before.tryDocument(path, ({ template }) => template.tags);
+  return (
+    tags !== undefined &&
+    splices.every(
+      ({ start, end, text }) =>
+        start === end &&
+        !/\{[{%#]/.test(text) &&
+        !spanAt(tags, start) &&
+        (text.endsWith("\n")
+          ? /^\n?$/.test(before.read(path).charAt(start - 1))
+          : /^\r?\n/.test(text) && /^[\r\n]?$/.test(before.read(path).charAt(start))),
+    )
+  );
 }
 
 function paired(snapshots: Snapshots, before: readonly Render[], after: readonly Render[]): Pair[] {
