@@ -7,12 +7,13 @@ import type { Finding } from "./finding.ts";
 import { localFindings } from "./local.ts";
 import { checkConflicts, declaredIds } from "./rules/conflicts.ts";
 import { checkCycle, waitsIn } from "./rules/cycles.ts";
+import { checkEnvironments } from "./rules/environments.ts";
 import { checkFiles } from "./rules/files.ts";
 import { checkRequisites } from "./rules/requisites.ts";
 import { checkJson } from "./rules/yaml-syntax.ts";
 
 /** The rules that ask what the references of a render name in the rest of the tree. */
-const REFERENCE_RULES = [checkJson, checkFiles, checkRequisites];
+const REFERENCE_RULES = [checkJson, checkFiles, checkEnvironments, checkRequisites];
 
 /** Some entries that must be checked together, and what for: some IDs, or a step of a cycle. */
 type Group = [paths: string[], subjects: string[]];

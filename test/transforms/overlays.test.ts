@@ -10,7 +10,7 @@ const inBoth = (location, text) => ({ [`salt/base/${location}`]: text, [`salt/pr
 
 test.each([
   [
-    "move-file --from motd --to files/motd",
+    "move-file salt/base --from motd --to files/motd",
     {
       "salt/base/web.sls": "/a:\n  file.managed:\n    - source: salt://motd\n",
       ...inBoth("motd", "hello\n"),
@@ -100,19 +100,61 @@ test.each([
   expect(tree({ ...OVERLAID, ...files }).run(["check", "--strict"])).toMatchObject({ status: 0, stdout: "" });
 });
 
-test("twins move one after the other", () => {
-  const { run, read } = tree({
-    ...OVERLAID,
-    "salt/base/web.sls": "include: [conf]\n",
-    ...inBoth("conf.sls", "a: test.nop\n"),
-  });
-  const move = (...more) => run(["apply", "move-sls", "--from", "conf", "--to", "site", ...more]).status;
-  expect([move("salt/base", "--unsafe"), move("salt/prod", "--unsafe")]).toEqual([0, 0]);
-  expect(["base/web", "base/site", "prod/site"].map((name) => read(`salt/${name}.sls`))).toEqual([
-    "include: [site]\n",
-    "a: test.nop\n",
-    "a: test.nop\n",
+test.each([
+  ["move-sls --from conf --to site", "include: [conf]\n", "conf.sls", "site.sls"],
+  ["move-sls --from conf --to site", "include: [conf.a]\n", "conf/a.sls", "site/a.sls"],
+  ["move-file --from conf --to site", "/a:\n  file.managed:\n    - source: salt://conf\n", "conf", "site"],
+])("%s moves twins together, for %j", (command, web, from, to) => {
+  const twins = { [`salt/base/${from}`]: "a: test.nop\n", [`salt/prod/${from}`]: "b: test.nop\n" };
+  const { run, read } = tree({ ...OVERLAID, "salt/base/web.sls": web, ...twins });
+  expect(run(["apply", ...command.split(" ")]).status).toBe(0);
+  expect(["base/web.sls", `base/${to}`, `prod/${to}`].map((path) => read(`salt/${path}`))).toEqual([
+    web.replace("conf", "site"),
+    ...Object.values(twins),
   ]);
+});
+
+test("an ID is free where only the file's twin has it", () => {
+  const files = { "salt/base/web.sls": "old: test.nop\n", "salt/prod/web.sls": "new: test.nop\n" };
+  expect(
+    tree({ ...OVERLAID, ...files }).run(["apply", "rename-id", "--from", "old", "--to", "new"]).status,
+  ).toBe(0);
+});
+
+test.each([
+  [inBoth("ntp.sls", "ntp: test.nop\n"), 0],
+  [{ "salt/prod/ntp.sls": "ntp: test.nop\n" }, 3],
+])("add-item includes an SLS that every environment has", (files, status) => {
+  const { run, read } = tree({ ...OVERLAID, "salt/base/web.sls": "a:\n  test.nop: []\n", ...files });
+  const outcome = run([
+    "apply",
+    "add-item",
+    "--id",
+    "a",
+    "--arg",
+    "require",
+    "--value",
+    "test: ntp",
+    "--include",
+  ]);
+  expect([outcome.status, read("salt/base/web.sls").includes("include:")]).toEqual([status, status === 0]);
+});
+
+const NEEDS_EXTRA = [
+  "include: [extra]\n",
+  "{% include 'extra.sls' %}\n",
+  "/a:\n  file.managed:\n    - source: salt://extra.sls\n",
+];
+
+test.each(NEEDS_EXTRA)("check finds that one environment lacks the file of %j", (web) => {
+  const check = (more) =>
+    tree({ ...OVERLAID, "salt/base/web.sls": web, "salt/prod/extra.sls": "b: test.nop\n", ...more }).run([
+      "check",
+    ]).stdout;
+  expect(check({})).toContain("in the environment `base`, which does not have salt/prod/extra.sls");
+  expect(check({ "salt/base/top.sls": "prod:\n  '*': [web]\n" })).toBe("");
+  expect(check({ "salt/base/web.sls": `{% if saltenv == 'prod' %}\n${web}{% endif %}\n` })).toBe("");
+  expect(check({ "salt/base/extra.sls": "b: test.nop\n" })).toBe("");
 });
 
 test("an earlier root of the same environment hides a formula's own file", () => {

@@ -4,6 +4,7 @@ import {
   isAppendedByExtend,
   isRequisiteKeyword,
   labelOf,
+  parseValue,
   printedItemsLike,
   UsageError,
 } from "salt-codemod/internal";
@@ -89,7 +90,7 @@ export default defineTransform({
       warnOfSomeBranches(call, arg, context);
       const lacking = call.args(arg).filter((list) => {
         const written = list.itemsEqualTo(value);
-        const printed = printedItemsLike(list, value, context.tree);
+        const printed = printedItemsLike(list, parseValue(value), context.tree);
         const isPresent = written.length + printed.certain.length > 0;
         const own = written.filter((item) => list.node.items.includes(item)).map((item) => item.context);
         if (isPresent && !printed.isAlways && !covers(own, list.node.context)) {

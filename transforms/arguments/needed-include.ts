@@ -46,16 +46,25 @@ export function offerInclude(
     renders.length > 0 &&
     renders.every((render) => [...homes.keys()].some((home) => index.runs.includes(render.path, home)));
   if (isMet) return [];
-  const [name] = homes.values();
-  const why =
-    homes.size > 1
-      ? `${[...homes.keys()].slice(0, 2).join(" and ")} both have it`
-      : "no SLS of the tree is seen to have it";
+  // An overlay may have its own file under the same name.
+  const [[first = "", name] = []] = homes;
+  const hasRival = [...homes].some(
+    ([home, each]) => home !== first && (each !== name || !index.runs.areNeverTogether(first, home)),
+  );
+  const lacking = name === undefined ? undefined : tree.environmentLackingSls(path, name);
+  const why = hasRival
+    ? `${[...homes.keys()].slice(0, 2).join(" and ")} both have it`
+    : "no SLS of the tree is seen to have it";
   const edits =
-    name === undefined || homes.size > 1
+    name === undefined || hasRival
       ? [{ path, start: 0, operation: refusal("no-home", `${why}, so choose one with add-include`) }]
       : includeEdits(tree, document, [name]);
   const key = `include for ${path}`;
-  change(`include the SLS that has ${value.trim()}`, edits, { key, supporting: true });
+  change(`include the SLS that has ${value.trim()}`, edits, {
+    key,
+    supporting: true,
+    unsafe:
+      lacking && tree.has(first) ? `the environment ${lacking} has this file, and no ${name}` : undefined,
+  });
   return edits.length > 0 ? [key] : [];
 }

@@ -7,6 +7,7 @@ import {
   holdsOnly,
   isAppendedByExtend,
   labelOf,
+  parseValue,
   printedItemsLike,
   type StateCall,
   siteKey,
@@ -67,7 +68,8 @@ function refusesToInherit(call: StateCall, context: Context): boolean {
   if (call.parent?.args(arg).some((list) => !isEmptied(list, value)))
     return refusesToUncover(call, arg, context);
   const uncovered = (isAppendedByExtend(arg) ? [] : tree.index.arguments.inheritedBy(call, arg)).find(
-    ({ via, from, node }) => via !== "extend" && !(from && isPicked(from, context) && holdsOnly(node, value)),
+    ({ via, from, node }) =>
+      via !== "extend" && !(from && isPicked(from, context) && holdsOnly(node, parseValue(value))),
   );
   if (uncovered)
     refuse(
@@ -82,7 +84,7 @@ function refusesToInherit(call: StateCall, context: Context): boolean {
 function reportPrinted(list: Argument, { options: { value }, tree, warn, refuse }: Context): void {
   const label = labelOf(list.call);
   const written = new Set(list.itemsEqualTo(value).map(siteKey));
-  const { certain, possible } = printedItemsLike(list, value, tree);
+  const { certain, possible } = printedItemsLike(list, parseValue(value), tree);
   const [built] = certain.filter((item) => !written.has(siteKey(item)));
   const doubtful = list.placeThatCouldPrint(value) ?? possible.find((item) => !written.has(siteKey(item)));
   if (built)
@@ -118,7 +120,7 @@ export default defineTransform({
     for (const call of document.selected) {
       if (refusesToEmpty(call, context)) continue;
       const vias = call.alwaysHas(arg) ? (["extend"] as const) : (["extend", "use", "base"] as const);
-      warnOfOverrides(call, arg, vias, context, ({ node }) => couldHold(node, value));
+      warnOfOverrides(call, arg, vias, context, ({ node }) => couldHold(node, parseValue(value)));
       const edits = call.args(arg).flatMap((list) => {
         reportPrinted(list, context);
         const items = list.itemsEqualTo(value);

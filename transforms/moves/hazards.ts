@@ -16,22 +16,23 @@ const FOUND_BY_PLACE = /^_[a-z]+\/.*\.py$|(?:^|\/)saltcheck-tests\//;
 /** Reports what a move changes though no reference shows it. */
 export function reportHazards(move: Move, tree: SaltTree, draft: Refactoring): void {
   const { index } = tree;
-  const path = move.pathOf(move.from);
+  const isMoved = (path: string): boolean =>
+    move.pathsOf(move.from).some((each) => `${path}/`.startsWith(`${each}/`));
   if ([move.from, move.to].includes("top.sls"))
     draft.doubt(
-      { path },
+      { path: move.pathOf(move.from) },
       "top-file",
       "Salt takes `top.sls` for the top file, so this changes what every minion gets. Check `state_top` on the master",
     );
   for (const link of tree.links) {
-    if (link.some((each) => `${each}/`.startsWith(`${path}/`)))
+    if (link.some(isMoved))
       draft.doubt(
         { path: link[0] },
         "link-left",
         `this link to ${link[1]} is not moved or changed. Mend it by hand`,
       );
   }
-  for (const each of tree.unlisted.filter((other) => other.startsWith(`${path}/`)))
+  for (const each of tree.unlisted.filter(isMoved))
     draft.doubt(
       { path: each },
       "left-behind",
@@ -44,7 +45,7 @@ export function reportHazards(move: Move, tree: SaltTree, draft: Refactoring): v
         "outside-tree",
         "`master_tops` assigns states from outside the tree. Check what it gives",
       );
-  const paths = new Set([...move.files.keys()].map((location) => move.pathOf(location)));
+  const paths = new Set(move.steps.map(({ path }) => path));
   for (const { at, files } of loadsInContents(tree)) {
     const loaded = files.find((each) => paths.has(each));
     if (loaded !== undefined)
@@ -63,8 +64,8 @@ export function reportHazards(move: Move, tree: SaltTree, draft: Refactoring): v
       "Salt finds modules and saltcheck tests by their folder and name, so this changes what it loads. Check what calls them",
     );
   const hasSlsName = (location: string): boolean => /^[^.]*\.sls$/.test(location);
-  for (const [from, to] of move.files) {
-    const at = { path: move.pathOf(from) };
+  for (const { from, to, path } of move.steps) {
+    const at = { path };
     if (/\.(?:sls|jinja)$/.test(from) && index.isBroken(at.path))
       draft.doubt(
         at,
@@ -105,8 +106,8 @@ export function reportPrintedSources(
   move: Move,
   { tree: { index }, warn }: Pick<TransformContext, "tree" | "warn">,
 ): void {
-  const [first, ...more] = [...move.files.keys()]
-    .map((location) => move.pathOf(location))
+  const [first, ...more] = move.steps
+    .map(({ path }) => path)
     .filter((path) => index.loads.isTemplate(path) && index.loads.renderer.of(path).trace.free.has("source"));
   if (first === undefined) return;
   const others = more.length > 0 ? `. So it is with ${more.length} more` : "";

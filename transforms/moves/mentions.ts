@@ -24,10 +24,11 @@ export function reportMentions(move: Move, tree: SaltTree, draft: Refactoring): 
   const folders = new Set(
     move.isFolder ? [...move.files.keys()].map((location) => posix.dirname(location)) : [],
   );
-  const root = posix.basename(posix.join(tree.root, move.root));
+  const roots = move.roots.map((root) => posix.basename(posix.join(tree.root, root)));
 
   const endsInRoot = (lead: string): boolean =>
-    `/${lead}`.endsWith(`/${root}/`) || lead.endsWith(move.isPillar ? "srv/pillar/" : "srv/salt/");
+    roots.some((root) => `/${lead}`.endsWith(`/${root}/`)) ||
+    lead.endsWith(move.isPillar ? "srv/pillar/" : "srv/salt/");
   /** Whether what a slash joins a path to is the root, or could be anything. */
   const baseOf = (mention: Mention): "root" | "unknown" | undefined => {
     const { path, within } = mention;

@@ -15,7 +15,8 @@ export interface Request {
 
 /** Which files go where. A location is a path under a state or pillar root. */
 export class Move {
-  readonly root: string;
+  /** Several where roots overlay one another, and each has the name. */
+  readonly roots: readonly string[];
   readonly isPillar: boolean;
   readonly isFolder: boolean;
   /** The locations of the file or the folder. */
@@ -33,7 +34,9 @@ export class Move {
     { from, isPillar, file, folder }: Request,
     isTarget: (path: string) => boolean,
   ): Move | undefined {
-    const found = (isPillar ? tree.pillarRoots : tree.stateRoots).flatMap((root) => {
+    const overlaid = tree.fileServer.overlaidRoots(isPillar);
+    const all = new Set([...(isPillar ? tree.pillarRoots : tree.stateRoots), ...overlaid]);
+    const found = [...all].flatMap((root) => {
       const isFile = file !== undefined && tree.paths.includes(posix.join(root, file[0]));
       const locations = isFile ? file : folder;
       if (!locations) return [];
@@ -43,39 +46,58 @@ export class Move {
         ? [{ root, isFile, paths, locations }]
         : [];
     });
-    const [chosen, second] = found.filter(({ paths }) => paths.some(isTarget));
-    if (chosen && second)
+    const chosen = found.filter(({ paths }) => paths.some(isTarget));
+    const [first, second] = chosen;
+    const areTwins = chosen.every(({ root, isFile }) => isFile === first?.isFile && overlaid.includes(root));
+    if (first && second && !areTwins)
       throw new UsageError(
-        `${from} is under both ${chosen.root} and ${second.root}. Give the path of the one to move`,
+        `${from} is under both ${first.root} and ${second.root}. Give the path of the one to move`,
       );
-    const otherRoots = found.flatMap((each) => (each === chosen ? [] : each.root));
-    return chosen && new Move(tree, { ...chosen, isPillar, otherRoots });
+    const roots = chosen.map(({ root }) => root);
+    const otherRoots = found.flatMap(({ root }) => (roots.includes(root) ? [] : root));
+    const moved = chosen.flatMap(({ root, paths }) =>
+      paths.map((path) => posix.relative(`/${root}`, `/${path}`)),
+    );
+    return first && new Move(tree, { ...first, roots, moved, isPillar, otherRoots });
   }
 
   private constructor(
     tree: SaltTree,
-    parts: Pick<Move, "root" | "isPillar" | "otherRoots"> & {
+    parts: Pick<Move, "roots" | "isPillar" | "otherRoots"> & {
       locations: Locations;
       isFile: boolean;
-      paths: string[];
+      moved: string[];
     },
   ) {
-    ({ root: this.root, isPillar: this.isPillar, otherRoots: this.otherRoots } = parts);
+    ({ roots: this.roots, isPillar: this.isPillar, otherRoots: this.otherRoots } = parts);
     this.#tree = tree;
     this.isFolder = !parts.isFile;
     [this.from, this.to] = parts.locations;
-    for (const path of parts.paths) {
-      const location = posix.relative(`/${this.root}`, `/${path}`);
-      this.files.set(location, this.located(location));
-    }
+    for (const location of parts.moved) this.files.set(location, this.located(location));
     const checks = (location: string): string =>
       posix.join(posix.dirname(location), "saltcheck-tests", `${posix.basename(location, ".sls")}.tst`);
     const isSls = parts.isFile && parts.locations.every((each) => each.endsWith(".sls"));
     if (isSls && this.has(checks(this.from))) this.files.set(checks(this.from), checks(this.to));
   }
 
+  /** A location's path under each root. */
+  pathsOf(location: string): string[] {
+    return this.roots.map((root) => posix.join(root, location));
+  }
+
+  /** The first of those that is a file, if any is. */
   pathOf(location: string): string {
-    return posix.join(this.root, location);
+    const paths = this.pathsOf(location);
+    return paths.find((path) => this.#tree.has(path)) ?? (paths[0] as string);
+  }
+
+  /** Each file that moves, under each root that has it. */
+  get steps(): { from: string; to: string; path: string; newPath: string }[] {
+    return this.roots.flatMap((root) =>
+      [...this.files]
+        .map(([from, to]) => ({ from, to, path: posix.join(root, from), newPath: posix.join(root, to) }))
+        .filter(({ path }) => this.#tree.has(path)),
+    );
   }
 
   has(location: string): boolean {
@@ -90,7 +112,7 @@ export class Move {
 
   /** As `located`, for any file of the tree. */
   readonly locate = (path: string, location: string): string =>
-    this.pathOf(location) === path ? (this.files.get(location) ?? location) : location;
+    this.pathsOf(location).includes(path) ? (this.files.get(location) ?? location) : location;
 
   /** What an SLS will be called, spelt as it was: with dots or slashes, with or without `init`. */
   named(name: string): string {
@@ -132,7 +154,7 @@ export class Move {
       const rivals = new Set([to, ...(to.endsWith(".sls") ? locationsOf(slsNameAt(to)) : [])]);
       const taken = [...rivals].filter((each) => this.has(each) && (each === to || !this.files.has(each)));
       const above = foldersOf(to).filter((each) => this.has(each));
-      const [below] = this.#tree.pathsUnder(this.pathOf(to));
+      const [below] = this.pathsOf(to).flatMap((path) => this.#tree.pathsUnder(path));
       return [...[...taken, ...above].map((each) => this.pathOf(each)), ...(below ? [below] : [])];
     });
     return [...new Set(found)];

@@ -50,7 +50,7 @@ export function planMove(request: Request, context: Context): boolean {
       "name-taken",
       `this file has a name that moving ${from} to ${to} needs. Choose another`,
     );
-  for (const [old, location] of move.files) draft.add(edit.moveFile(move.pathOf(old), move.pathOf(location)));
+  for (const { path, newPath } of move.steps) draft.add(edit.moveFile(path, newPath));
   reportHazards(move, tree, draft);
   reportPrintedSources(move, context);
 

@@ -142,10 +142,10 @@ export class MovedReferences {
   /** An absolute path on the master, which is taken to end in the root's own name and a location. */
   #deployed(path: string): string {
     const move = this.#move;
-    const root = move.root === "." ? "" : `/${posix.basename(move.root)}`;
+    const ends = move.roots.map((root) => (root === "." ? "/" : `/${posix.basename(root)}/`));
     const starts = [...path.matchAll(/\//g)].map(({ index }) => index + 1);
     const start = starts.find(
-      (at) => move.files.has(path.slice(at)) && path.slice(0, at).endsWith(`${root}/`),
+      (at) => move.files.has(path.slice(at)) && ends.some((end) => path.slice(0, at).endsWith(end)),
     );
     return start === undefined ? path : path.slice(0, start) + move.located(path.slice(start));
   }
@@ -206,20 +206,22 @@ export class MovedReferences {
         value,
         doubt: ["templated-reference", "in a template it starts from the `tpldir` that the state gives"],
       };
-    return readsOwnFolder(this.#tree, move.pathOf(location))
+    return move.pathsOf(location).some((each) => readsOwnFolder(this.#tree, each))
       ? outcome
       : { ...outcome, value: relativeFile(outcome.value, after) };
   }
 
   /** Where several roots serve the name. `undefined` if it cannot be told. */
   #meansOurRoot({ environment, render }: Use): boolean | undefined {
-    const { root, otherRoots, isPillar } = this.#move;
+    const { roots: ours, otherRoots, isPillar } = this.#move;
     if (otherRoots.length === 0) return true;
-    const roots = [root, ...otherRoots];
+    const roots = [...ours, ...otherRoots];
     const named = roots.filter((each) => each.split("/").includes(environment ?? ""));
-    if (named.length === 1) return named[0] === root;
+    if (named.length === 1) return ours.includes(named[0] as string);
     const own = isPillar ? this.#tree.pillarRootOf(render.path) : this.#tree.stateRootOf(render.path);
-    return (environment ?? "base") === "base" && roots.includes(own ?? "") ? own === root : undefined;
+    return (environment ?? "base") === "base" && roots.includes(own ?? "")
+      ? ours.includes(own ?? "")
+      : undefined;
   }
 }
 

@@ -15,16 +15,17 @@ const BEFORE_MAKO_LOAD = /<%\w+\s+file=["'][\w./-]*$/;
 
 /** Reports where only the end of a moved path is written: after an unknown base, or from another folder. */
 export function reportShortPaths(move: Move, tree: SaltTree, draft: Refactoring): void {
-  const [path, name] = [move.pathOf(move.from), posix.basename(move.from)];
+  const [paths, name] = [move.pathsOf(move.from), posix.basename(move.from)];
   const isUnique =
     !move.isFolder &&
     name.includes(".") &&
-    tree.paths.every((each) => each === path || posix.basename(each) !== name);
+    tree.paths.every((each) => paths.includes(each) || posix.basename(each) !== name);
   const isRenamed = name !== posix.basename(move.to);
   for (const mention of draft.unsettled(mentionsOf(tree, [name]))) {
     const lead = foldersBefore(mention);
     const tail = (lead ?? "").replace(/^(?:\.{0,2}\/)+/, "") + name;
-    if (lead === undefined || !`/${path}`.endsWith(`/${tail}`)) continue;
+    const path = paths.find((each) => `/${each}`.endsWith(`/${tail}`));
+    if (lead === undefined || path === undefined) continue;
     const { path: own, before, within, isQuoted } = mention;
     const isBeside = lead !== "" && !own.startsWith(`${path}/`) && posix.join(own, "..", lead, name) === path;
     const isTelling = tail !== name || isBeside || isUnique || (lead === "/" && !move.isFolder);

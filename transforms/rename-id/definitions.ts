@@ -101,9 +101,11 @@ export function checkCollisions({ to, tree: { index }, renamed, draft }: Rename)
   const entries = [...new Set([...renamed].map(({ render }) => render.path))];
   const isTogether = ({ render }: State): boolean =>
     entries.some((path) => index.runs.together(path, render.path));
+  const isApart = ({ render }: State): boolean =>
+    entries.every((path) => index.runs.areNeverTogether(path, render.path));
   const { certain } = index.statesWithId(to);
   for (const holders of groupBy(
-    certain.filter(({ inExtend }) => !inExtend),
+    certain.filter((state) => !state.inExtend && !isApart(state)),
     ({ path }) => path,
   ).values()) {
     const at = holders[0]?.id ?? { path: "." };

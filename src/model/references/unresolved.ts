@@ -38,6 +38,28 @@ export function targetLacking(
   return { target, isSure: !homes.some(mayGet) && !runs.isOpen(target, (path) => index.isRead(path)) };
 }
 
+/** An environment that applies a reference's SLS, and serves none of the files that it means in the others. */
+export function environmentLacking(tree: SaltTree, use: Use): string | undefined {
+  const { index, fileServer } = tree;
+  const { render, node, load, environment, owner, via } = use;
+  const isChoice = via === "source" && (node?.kind !== "entry" || owner?.args("saltenv").length !== 0);
+  if (
+    fileServer.overlaidRoots(false).length === 0 ||
+    environment !== undefined ||
+    isChoice ||
+    use.at.texts.length > 1
+  )
+    return undefined;
+  // A test may well ask which environment this is, and a loaded file may be another one there.
+  const isAlways =
+    use.path === render.path && (load ? !load.isUnderTest : node !== undefined && !node.context.fork);
+  const { certain } = index.filesOf(use);
+  if (!isAlways || certain.length === 0) return undefined;
+  return index.runs
+    .environmentsApplying(render.path)
+    .find((name) => !certain.some((path) => fileServer.isServedIn(name, path, false)));
+}
+
 /** The text of the SLS files whose states cannot be seen: those in Python, and those that are broken. */
 const unreadTexts = perTree((tree) =>
   tree.paths

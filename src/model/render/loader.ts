@@ -78,6 +78,7 @@ export class Loader {
         bases: this.bases,
         files,
         isDead: frame.isDead,
+        isUnderTest: frame.context.fork !== undefined,
         isOptional,
         isText: false,
       };

@@ -93,7 +93,30 @@ export class Runs {
 
   /** Whether some SLS or some target of a top file applies both, counting what `'*'` gives every minion. */
   together(a: string, b: string): boolean {
-    return this.#graph.together(a, b) && !this.#fileServer.excludeEachOther(a, b);
+    return this.#graph.together(a, b) && !this.areNeverTogether(a, b);
+  }
+
+  /** Whether no environment serves both, as with a file and the one that overlays it. */
+  areNeverTogether(a: string, b: string): boolean {
+    return this.#fileServer.excludeEachOther(a, b);
+  }
+
+  /** The environments of a master config in which a top file brings an SLS in, in every Jinja branch on the way. */
+  environmentsApplying(path: string): string[] {
+    const names = new Set(this.targetsOf(path).flatMap(({ parent }) => parent?.name ?? []));
+    const isSure = ({ at, isDead, node, matcher, environment }: Use): boolean =>
+      !isDead &&
+      at.texts.length === 1 &&
+      !node?.context.fork &&
+      (matcher !== undefined || environment === undefined);
+    return [...names].filter((name) => {
+      const isServed = (source: Source): boolean =>
+        typeof source === "string" && this.#fileServer.isServedIn(name, source, false);
+      const sources = closure<Source>([path], (each) =>
+        isServed(each) ? this.#entriesOf(each).filter(isSure).map(sourceOf) : [],
+      );
+      return [...sources].some((each) => typeof each !== "string" && each.parent?.name === name);
+    });
   }
 
   #implies(target: DataNode, other: DataNode): boolean {

@@ -1,6 +1,5 @@
 import { covers } from "../../document/logic.ts";
 import type { YamlNode } from "../../document/node.ts";
-import { parseValue } from "../../edit/snippet.ts";
 import type { Argument } from "../../salt/argument.ts";
 import { exactly, type Wanted } from "../../salt/where.ts";
 import type { SaltTree } from "../tree/tree.ts";
@@ -27,15 +26,13 @@ function equals(node: DataNode, wanted: YamlNode): boolean | undefined {
   return !verdicts.includes(false) && (verdicts.every(Boolean) || undefined);
 }
 
-/** Whether a list has `value`, and nothing else. */
-export function holdsOnly(list: DataNode, value: string): boolean {
-  const wanted = parseValue(value);
+/** Whether a list has `wanted`, and nothing else. */
+export function holdsOnly(list: DataNode, wanted: YamlNode): boolean {
   return list.scalars.length === 0 && list.children.every((item) => equals(item, wanted) === true);
 }
 
-/** Whether a list may have `value`. */
-export function couldHold(list: DataNode, value: string): boolean {
-  const wanted = parseValue(value);
+/** Whether a list may have `wanted`. */
+export function couldHold(list: DataNode, wanted: YamlNode): boolean {
   return list.children.some((item) => !item.isDead && equals(item, wanted) !== false);
 }
 
@@ -46,9 +43,8 @@ interface PrintedItems {
   readonly isAlways: boolean;
 }
 
-/** The items that a macro, a fragment, an alias or the caller brings into a list, and that print as `value`. */
-export function printedItemsLike(list: Argument, value: string, { index }: SaltTree): PrintedItems {
-  const wanted = parseValue(value);
+/** The items that a macro, a fragment, an alias or the caller brings into a list, and that print as `wanted`. */
+export function printedItemsLike(list: Argument, wanted: YamlNode, { index }: SaltTree): PrintedItems {
   const { call, node } = list;
   const copies = index.arguments.mayGetLines(call.parent ?? call) ? index.arguments.copiesIn(call, node) : [];
   const like = (copy: DataNode, verdict: true | undefined): DataNode[] =>

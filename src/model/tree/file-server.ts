@@ -56,6 +56,17 @@ export class FileServer {
     );
   }
 
+  /** The roots that a master config gives some environment along with another. Some may have no SLS. */
+  readonly overlaidRoots = memoized((inPillar: boolean): string[] => [
+    ...new Set([...this.#environments(inPillar).values()].filter((roots) => roots.length > 1).flat()),
+  ]);
+
+  /** Whether a master config has an environment serve this file, and no other in its place. */
+  isServedIn(environment: string, path: string, inPillar: boolean): boolean {
+    const roots = this.#environments(inPillar).get(environment);
+    return roots !== undefined && this.searchOrdersOf(path, inPillar).includes(roots);
+  }
+
   /** An environment that serves the file `from`, and none of some locations. */
   environmentLacking(from: string, locations: readonly string[], inPillar: boolean): string | undefined {
     const lacking = this.searchOrdersOf(from, inPillar).find(

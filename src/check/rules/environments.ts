@@ -1,0 +1,24 @@
+// Includes, imports and sources that only some of the environments which apply a file can serve.
+
+import { isCompiled } from "../../model/references/purposes.ts";
+import { environmentLacking, mustResolve } from "../../model/references/unresolved.ts";
+import type { Checker } from "../checker.ts";
+
+export function checkEnvironments(checker: Checker): void {
+  const { tree, index } = checker;
+  for (const render of checker.renders.filter((each) => isCompiled(tree, each))) {
+    for (const use of render.uses) {
+      if (use.kind === "state" || use.isDead || !mustResolve(use)) continue;
+      const environment = environmentLacking(tree, use);
+      if (
+        environment === undefined ||
+        checker.isExternal(use.name.text, use.name.text, use.name.text.split(/[./]/)[0] ?? "")
+      )
+        continue;
+      const [found] = index.filesOf(use).certain;
+      const message = `a top file applies this in the environment \`${environment}\`, which does not have ${found}. Put \`${use.name.text}\` under one of its roots`;
+      const code = use.kind === "sls" ? "missing-sls" : "missing-file";
+      checker.report({ code, severity: "warning", at: use, message }, render);
+    }
+  }
+}
