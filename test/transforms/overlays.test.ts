@@ -157,6 +157,17 @@ test.each(NEEDS_EXTRA)("check finds that one environment lacks the file of %j", 
   expect(check({ "salt/base/extra.sls": "b: test.nop\n" })).toBe("");
 });
 
+const MACROS = {
+  "salt/base/web.sls": "{% from 'lib.jinja' import m %}\n{{ m() }}: test.nop\n",
+  ...inBoth("lib.jinja", "{% macro m() %}a{% endmacro %}\n"),
+};
+
+test("check finds that one environment's file lacks an imported name", () => {
+  const files = { ...OVERLAID, ...MACROS, "salt/prod/lib.jinja": "{% set other = 1 %}\n" };
+  expect(tree(files).run(["check"]).stdout).toContain("salt/prod/lib.jinja does not define `m`");
+  expect(tree({ ...files, "salt/base/top.sls": "base:\n  '*': [web]\n" }).run(["check"]).stdout).toBe("");
+});
+
 test("an earlier root of the same environment hides a formula's own file", () => {
   const { run } = tree({
     master: "file_roots:\n  base: [/srv/salt, /srv/formulas/pki]\n",

@@ -3,7 +3,7 @@ import { Bindings } from "../../jinja/scopes.ts";
 import { needsValue } from "../../jinja/undefined.ts";
 import { surelyRendered } from "../../model/references/purposes.ts";
 import { rendersWithKnownVariables } from "../../model/render/known-variables.ts";
-import type { Render, Unbound } from "../../model/render/render.ts";
+import { filesLoadedAt, type Render, type Unbound } from "../../model/render/render.ts";
 import { customJinjaNames } from "../../model/tree/custom-modules.ts";
 import { daemonSettings } from "../../model/tree/daemon-settings.ts";
 import { LOCATION_NAMES } from "../../model/tree/location.ts";
@@ -84,11 +84,19 @@ function reportUndefined(
 function reportMissingExport(
   checker: Checker,
   render: Render,
-  { name, path, start, lackedBy = [] }: Unbound,
+  { name, path, start, end, lackedBy = [] }: Unbound,
 ): void {
   const bindingsOf = (file: string): Bindings =>
     new Bindings(checker.index.loads.renderer.templateIn(render.entry, file));
-  const [from] = lackedBy;
+  const { index, fileServer } = checker.tree;
+  const isLackedByAll = filesLoadedAt(render.trace.loads, path, { start, end }).every((file) =>
+    lackedBy.includes(file),
+  );
+  const from = lackedBy.find(
+    (file) =>
+      isLackedByAll ||
+      index.runs.environmentsApplying(render.path).some((each) => fileServer.isServedIn(each, file, false)),
+  );
   if (from === undefined) return;
   const own = bindingsOf(path);
   const tag = own.names.flatMap((each) => own.of(each)).find((each) => each.start === start)?.node;

@@ -1,4 +1,3 @@
-import { dependOn, reusable } from "../../base/dependencies.ts";
 import { type Context, isInline, printsUnknownText } from "../../document/context.ts";
 import type { Branch, Expression, Scope, Span, Statement, TemplateNode } from "../../jinja/ast.ts";
 import { ungrouped, walkNodes } from "../../jinja/walk.ts";
@@ -20,11 +19,11 @@ import {
 import { Evaluator, type Host } from "./evaluate.ts";
 import { alternatives, RenderedFork } from "./fork.ts";
 import { type Frame, type Macro, siteOf, Variables } from "./frame.ts";
+import { Importer, type ImportHost } from "./importer.ts";
 import { type Blocks, overrideOf, withBlocksOf } from "./inheritance.ts";
 import { Invocation } from "./invocation.ts";
 import { Loader } from "./loader.ts";
-import { Copier, exportsOf, type Module, signatureOf } from "./modules.ts";
-import { NO_OUTPUT, type Printer, TextPrinter } from "./printer.ts";
+import { NO_OUTPUT, type Output, type Printer, TextPrinter } from "./printer.ts";
 import { type Entry, type Load, Render, Trace, type Variant } from "./render.ts";
 import type { Sources } from "./sources.ts";
 import { YamlPrinter } from "./yaml-printer.ts";
@@ -39,40 +38,33 @@ const MOST_NESTING = 40;
 const TOP: Context = { parent: undefined, fork: undefined, index: 0, nodes: [] };
 
 /** Renders one entry: runs its Jinja on what values may be, takes every arm, and follows macros, imports and includes. */
-export class Interpreter implements Host {
+export class Interpreter implements Host, ImportHost {
   trace = new Trace();
+  cuts = 0;
   readonly pillar: PillarLookup;
   readonly observe: Variant["observe"];
   readonly resultOf: Variant["resultOf"];
   readonly isLiveOnly: boolean;
   readonly #entry: Entry;
   readonly #sources: Sources;
-  /** Whether its imports give what they do in any other render. */
-  readonly #sharesImports: boolean;
-  readonly #imported: NonNullable<Variant["imported"]>;
   readonly #evaluator = new Evaluator(this);
   readonly #loader: Loader;
+  readonly #importer: Importer;
   #anchors = new Map<string, DataNode>();
   /** The macros and files that are running. */
   readonly #running: unknown[] = [];
   #steps = 0;
-  /** How often a load was cut short by what is running, as in a circle of imports. */
-  #cuts = 0;
 
-  constructor(
-    entry: Entry,
-    sources: Sources,
-    { moved, observe, resultOf, modules, imported, isLiveOnly = false }: Variant = {},
-  ) {
+  constructor(entry: Entry, sources: Sources, variant: Variant = {}) {
+    const { moved, observe, resultOf, isLiveOnly = false } = variant;
     this.isLiveOnly = isLiveOnly;
     this.#entry = entry;
     this.#sources = sources;
-    this.#sharesImports = modules !== undefined || (!moved && !observe && !isLiveOnly);
     this.observe = observe;
     this.resultOf = resultOf;
-    this.#imported = imported ?? ((_path, _name, value) => value);
     this.pillar = sources.pillar;
     this.#loader = new Loader(entry.path, sources, moved, this.#running, this.trace.free);
+    this.#importer = new Importer(this, sources, this.#loader, variant);
   }
 
   render(): Render {
@@ -109,7 +101,7 @@ export class Interpreter implements Host {
     );
   }
 
-  #printer(file: FileSummary, start: number, output: "yaml" | "text" | "none"): Printer {
+  #printer(file: FileSummary, start: number, output: Output): Printer {
     if (output !== "yaml") return output === "text" ? new TextPrinter(this.pillar) : NO_OUTPUT;
     const outline = this.#sources.outline(file, start);
     if (start === 0)
@@ -118,16 +110,11 @@ export class Interpreter implements Host {
   }
 
   /** `heirs` has the blocks of the templates that extend the file. */
-  #runFile(
-    path: string,
-    outer: Omit<Frame, "file" | "printer">,
-    output: "yaml" | "text" | "none",
-    heirs?: Blocks,
-  ): Value {
+  #runFile(path: string, outer: Omit<Frame, "file" | "printer">, output: Output, heirs?: Blocks): Value {
     this.trace.files.add(path);
     const file = this.#sources.summary(path);
     if (!file || this.#running.includes(path) || this.#running.length > MOST_NESTING) {
-      if (file) this.#cuts++;
+      if (file) this.cuts++;
       this.trace.blindSpots.push({ path, start: 0, end: 0 });
       return unknown(`file ${path}`);
     }
@@ -245,7 +232,7 @@ export class Interpreter implements Host {
     else if (node.type === "Do") this.#evaluator.value(node.expression, frame);
     else if (node.type === "Print")
       for (const expression of node.tag.expressions) this.#output(node, expression, frame);
-    else if (node.type === "Import") this.#import(node, frame);
+    else if (node.type === "Import") this.#importer.run(node, this.#resolve(node, frame)[0] as Load, frame);
     else if (node.type !== "LoopControl") this.#include(node, frame);
   }
 
@@ -450,92 +437,18 @@ export class Interpreter implements Host {
     }
   }
 
-  /** What an import of a file gives. It is run only if no earlier import saw the same variables. */
-  #exportsOf(
-    path: string,
-    outer: Variables,
-    output: "yaml" | "text" | "none",
-    isDead: boolean,
-  ): ReadonlyMap<string, Value> | undefined {
-    const { modules } = this.#sources;
-    const isShared = this.#sharesImports;
-    const key = `${output} ${isDead} ${this.#loader.bases.join()} ${path}`;
-    if (this.#running.includes(path)) {
-      this.#cuts++;
-      return undefined;
-    }
-    const cuts = this.#cuts;
-    const known = isShared ? modules.find(key, outer, (each) => this.#loader.wouldLoadSame(each)) : undefined;
-    const module = known ?? this.#runModule(path, outer, output, isDead);
-    if (known) this.#loader.guesses.push(...known.guesses);
-    dependOn(module.dependency);
-    this.trace.add(module.trace);
-    this.#loader.bases = module.bases;
-    if (!known && !(isShared && cuts === this.#cuts && modules.keep(key, module))) return module.exports;
-    const copier = new Copier();
-    return new Map([...module.exports].map(([name, value]) => [name, copier.copy(value)]));
+  isCutShort(path: string): boolean {
+    const isRunning = this.#running.includes(path);
+    if (isRunning) this.cuts++;
+    return isRunning;
   }
 
-  #runModule(path: string, outer: Variables, output: "yaml" | "text" | "none", isDead: boolean): Module {
-    const inputs = new Map<string, string | undefined>();
-    const variables = new Variables((name) => {
-      const value = outer.get(name);
-      inputs.set(name, signatureOf(value));
-      return value;
-    });
-    const [own, trace, steps, anchors] = [this.trace, new Trace(), this.#steps, this.#anchors];
-    const { guesses } = this.#loader;
-    const earlierGuesses = guesses.length;
+  runApart(path: string, frame: Pick<Frame, "variables" | "isDead">, output: Output, trace: Trace): Value {
+    const [own, steps, anchors] = [this.trace, this.#steps, this.#anchors];
     [this.trace, this.#steps, this.#anchors] = [trace, 0, new Map()];
-    const { value: printed, dependency } = reusable(() =>
-      this.#runFile(path, { context: TOP, isDead, variables }, output),
-    );
-    const exports =
-      output === "none"
-        ? exportsOf(variables.own, this.#sources.summary(path))
-        : new Map([["", output === "yaml" ? this.#loaded(printed) : printed]]);
+    const printed = this.#runFile(path, { ...frame, context: TOP }, output);
+    const value = output === "yaml" ? this.#loaded(printed) : printed;
     [this.trace, this.#steps, this.#anchors] = [own, steps, anchors];
-    return {
-      exports,
-      bases: this.#loader.bases,
-      trace,
-      inputs,
-      guesses: guesses.slice(earlierGuesses),
-      dependency,
-    };
-  }
-
-  #import(node: Extract<Statement, { type: "Import" }>, frame: Frame): void {
-    const tag = node.tag.name;
-    const output = tag === "import_text" ? "text" : tag.startsWith("import_") ? "yaml" : "none";
-    const [load] = this.#resolve(node, frame) as [Load];
-    load.isText = tag === "import_text";
-    const results = this.#loader.run(load, frame, node.withContext, (path, outer) =>
-      this.#exportsOf(path, outer, output, frame.isDead),
-    );
-    const isWhole =
-      results.length > 0 &&
-      !results.includes(undefined) &&
-      load.files.every((path) => this.#sources.summary(path));
-    const outside = (name: string): Value => (isWhole ? [] : unknown(`import ${name}`, load.at.texts));
-    for (const { imported, local } of node.bindings) {
-      const values = results.map((exports = new Map(), index): Value => {
-        if (output !== "none") return exports.get("") ?? [];
-        const exported = (name: string): Value =>
-          this.#imported(load.files[index] as string, name, exports.get(name) ?? [], imported !== undefined);
-        if (imported !== undefined) return exported(imported);
-        return [mapOf([...exports.keys()].map((name) => ({ key: textValue(name), value: exported(name) })))];
-      });
-      const value = union(...values, outside(imported ?? ""));
-      if (value.length === 0 && !frame.isDead)
-        this.trace.unbound.push({
-          path: frame.file.path,
-          start: node.start,
-          end: node.end,
-          name: imported ?? local,
-          lackedBy: load.files,
-        });
-      frame.variables.own.set(local, value.length > 0 ? value : UNDEFINED);
-    }
+    return value;
   }
 }

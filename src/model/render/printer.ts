@@ -3,6 +3,9 @@ import { concat, knownText } from "../values/text.ts";
 import { combine, type PillarLookup, textsOf, union, unknown, type Value } from "../values/value.ts";
 import type { Frame } from "./frame.ts";
 
+/** How what a file prints is read, if it is. */
+export type Output = "yaml" | "text" | "none";
+
 /** Where the output of a body goes. */
 export interface Printer {
   /** Whether the output is read as YAML. */
