@@ -8,7 +8,15 @@ import type { Diagnostic } from "../transform/diagnostic.ts";
 import type { Excerpts } from "./excerpt.ts";
 import { STYLE } from "./html-style.ts";
 import { hunks } from "./hunks.ts";
-import { count, headline, ofSeverity, visible, visibleLines, visibleSource } from "./words.ts";
+import {
+  count,
+  headline,
+  ofSeverity,
+  refusedTargets,
+  visible,
+  visibleLines,
+  visibleSource,
+} from "./words.ts";
 
 /** A longer list starts folded, so that it does not push the diffs out of sight. */
 const SHORT_LIST = 12;
@@ -49,7 +57,7 @@ export function renderHtml(plan: Plan, written: boolean, sources: Excerpts): str
 <header>
 <h1>${title}</h1>
 <p>${headline(plan, written)} in <code>${text(plan.root)}</code>.
-${errors.length} refused, ${count(warnings.length, "warning")}.</p>
+${refusedTargets(errors)} refused, ${count(warnings.length, "warning")}.</p>
 <ol>${plan.steps.map(({ summary }) => `<li>${text(summary)}</li>`).join("")}</ol>
 ${epilogue && `<pre>${escaped(visibleLines(epilogue))}</pre>`}
 </header>

@@ -4,7 +4,15 @@ import type { Diagnostic } from "../transform/diagnostic.ts";
 import type { Excerpt, Excerpts } from "./excerpt.ts";
 import type { Paint, TextStyle } from "./paint.ts";
 import { renderPatch } from "./patch.ts";
-import { count, headline, ofSeverity, visible, visibleLines, visibleSource } from "./words.ts";
+import {
+  count,
+  headline,
+  ofSeverity,
+  refusedTargets,
+  visible,
+  visibleLines,
+  visibleSource,
+} from "./words.ts";
 
 const SEVERITY_COLOURS = { info: "cyan", warning: "yellow", error: "red" } as const;
 const VERBS = { edit: "edit  ", create: "create", delete: "delete", rename: "rename" } as const;
@@ -99,7 +107,7 @@ export function renderSummary(plan: Plan, written: boolean, { paint, shown }: Te
   });
   lines.push(...plan.steps.flatMap(({ epilogue }) => epilogue.map(visibleLines)));
   lines.push(paint("bold", `${headline(plan, written)} in ${visible(plan.root)}.`));
-  const refused = ofSeverity(plan.diagnostics, "error").length;
+  const refused = refusedTargets(plan.diagnostics);
   const warnings = ofSeverity(plan.diagnostics, "warning").length;
   if (refused > 0)
     lines.push(paint("red", `Refused ${count(refused, "target")}: each error above needs a person.`));
@@ -112,7 +120,7 @@ export function renderSummary(plan: Plan, written: boolean, { paint, shown }: Te
     lines.push(
       paint(
         "yellow",
-        `Read the ${warnings === 1 ? "warning" : count(warnings, "warning")} above before you deploy.`,
+        `Read the ${warnings === 1 ? "warning" : count(warnings, "warning")} above${plan.files.length > 0 ? " before you deploy" : ""}.`,
       ),
     );
   return `${lines.join("\n")}\n`;

@@ -6,6 +6,7 @@ import type { Paint, TextStyle } from "./paint.ts";
 import { count, visible } from "./words.ts";
 
 const MAX_NAMES = 5;
+const MAX_VALUE = 100;
 
 /** With `judged`, what the plan does not account for is marked. */
 export function renderVerification(
@@ -104,6 +105,25 @@ function heading({ state, applying }: Difference): string {
     : `${describe(state)}, when applying ${names}`;
 }
 
+interface Part {
+  readonly key: string | undefined;
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+/** A value that differs, whole. Of a mapping that is too long to compare by eye, only the entries that differ. */
+function changedParts(key: string | undefined, before: unknown, after: unknown): Part[] {
+  const whole = [{ key, before, after }];
+  if (!isMapping(before) || !isMapping(after) || JSON.stringify([before, after]).length <= 2 * MAX_VALUE)
+    return whole;
+  const [old, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  const parts = [...new Set([...old.keys(), ...now.keys()])]
+    .filter((each) => JSON.stringify(old.get(each)) !== JSON.stringify(now.get(each)))
+    .flatMap((each) => changedParts(`${key}:${each}`, old.get(each), now.get(each)));
+  // Order and masking can each make a difference that no entry shows.
+  return parts.length > 0 ? parts : whole;
+}
+
 function details({ kind, state, name, before, after, diff = [] }: Difference, paint: Paint): string[] {
   const signed = (sign: "-" | "+", text: string): string =>
     paint(sign === "-" ? "red" : "green", visible(`${sign} ${text}`));
@@ -121,7 +141,10 @@ function details({ kind, state, name, before, after, diff = [] }: Difference, pa
       return [visible(`${kind} was ${before}`)];
     case "argument":
     case "pillar":
-      return [...value("-", name, before), ...value("+", name, after)];
+      return changedParts(name, before, after).flatMap((part) => [
+        ...value("-", part.key, part.before),
+        ...value("+", part.key, part.after),
+      ]);
     case "requisite":
       return [
         ...(before as string[]).map((target) => signed("-", `${name} ${target}`)),

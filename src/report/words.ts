@@ -39,10 +39,19 @@ export function ofSeverity(diagnostics: readonly Diagnostic[], wanted: Severity)
   return diagnostics.filter(({ severity }) => severity === wanted);
 }
 
-/** "Changed 2 files (5 changes) of 240 scanned", say. */
-export function headline({ files, scanned }: Plan, written: boolean): string {
+/** How many things were refused. One may have several errors, each with a reason of its own. */
+export function refusedTargets(diagnostics: readonly Diagnostic[]): number {
+  const places = ofSeverity(diagnostics, "error").map(({ transform, path, line, column }, index) =>
+    path === "." ? index : `${transform} ${path}:${line}:${column}`,
+  );
+  return new Set(places).size;
+}
+
+/** "Changed 2 files (5 changes, 240 files scanned)", say. */
+export function headline({ files, scanned, diagnostics }: Plan, written: boolean): string {
   const searched = `${count(scanned, "file")} scanned`;
-  if (files.length === 0) return `Nothing ${written ? "changed" : "to change"} (${searched})`;
+  const isRefused = ofSeverity(diagnostics, "error").length > 0;
+  if (files.length === 0) return `Nothing ${written || isRefused ? "changed" : "to change"} (${searched})`;
   const changes = count(
     files.reduce((sum, file) => sum + file.changes.length, 0),
     "change",

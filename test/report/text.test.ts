@@ -25,6 +25,18 @@ Read the warning above before you deploy.
   );
 });
 
+test("a target with two reasons is refused once, and a run that changes nothing has nothing to deploy", () => {
+  const { plan } = sample();
+  const error = plan.diagnostics.find(({ severity }) => severity === "error");
+  const diagnostics = [...plan.diagnostics, { ...error, message: "another reason" }];
+  expect(renderSummary({ ...plan, files: [], diagnostics }, false, plain)).toBe(
+    `Nothing changed (1 file scanned) in /srv/fleet.
+Refused 1 target: each error above needs a person.
+Read the warning above.
+`,
+  );
+});
+
 test("a diff is coloured by line", () => {
   expect(renderDiff(sample().plan.files, painter(true))).toContain(
     "   cmd.run:\n\x1b[31m-    - user: www\x1b[0m\n\x1b[32m+    - runas: www\x1b[0m\n",
