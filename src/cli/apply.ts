@@ -1,8 +1,11 @@
 import { Command, Option } from "commander";
+import { visible } from "../report/words.ts";
 import { UsageError } from "../transform/diagnostic.ts";
 import type { ApplyFlags, Job } from "./apply-plan.ts";
 import { loadFor } from "./load.ts";
 import { addRootOptions, formatOption, repeated } from "./options.ts";
+import { adviseOnUnknownOptions, guardSafeguards, optionsAdvice } from "./slips.ts";
+import { indented } from "./terminal.ts";
 import { addTransformFlags } from "./transform-flags.ts";
 import { addVerifyOptions, addYieldingFlags } from "./verify.ts";
 
@@ -18,6 +21,8 @@ Examples:
 export function registerApply(program: Command): void {
   const apply = declare(program.command("apply"));
   let stepsFor: Job["stepsFor"];
+  let examples = EXAMPLES;
+  apply.addHelpText("after", () => examples);
 
   // Which flags exist depends on <what>, so it is picked out and loaded before the arguments are parsed.
   program.hook("preSubcommand", async (_, command) => {
@@ -37,6 +42,16 @@ export function registerApply(program: Command): void {
     const transform = loaded.recipe ? undefined : loaded.steps[0]?.transform;
     const given = transform && addTransformFlags(apply, transform);
     addYieldingFlags(apply);
+    guardSafeguards(apply, program.args.slice(1));
+    adviseOnUnknownOptions(apply, (flag, guess) =>
+      transform
+        ? optionsAdvice(transform, flag, guess)
+        : guess === undefined
+          ? "A recipe takes the options of its steps from its file."
+          : undefined,
+    );
+    if (transform?.example?.command)
+      examples = `\nExamples:\n${indented(transform.example.command)}\n\`salt-codemod explain ${visible(what)}\` shows what that does, and the limits.`;
     stepsFor = (project, cwd) => loaded.stepsFor(project, given?.(cwd));
   });
 
@@ -78,7 +93,6 @@ function declare(command: Command): Command {
         "--stdin-path <file>",
         "take standard input as this file's text, print the result, and write nothing",
       ).conflicts(["each", "commit", "interactive", "verify"]),
-    )
-    .addHelpText("after", EXAMPLES);
+    );
   return addVerifyOptions(addRootOptions(command));
 }

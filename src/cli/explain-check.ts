@@ -1,5 +1,11 @@
+import { nearestNames } from "../base/suggest.ts";
 import { CODES, type Explanation, isCode } from "../check/codes.ts";
 import { indented, paintFor, section, table } from "./terminal.ts";
+
+/** The rule that `name` misspells, if it cannot be a file's. */
+export function ruleNear(name: string): string | undefined {
+  return /^[\w-]+$/.test(name) ? nearestNames(name, Object.keys(CODES), 2)[0] : undefined;
+}
 
 /** The text for `check`, or for one of its rules. There is none for any other name. */
 export function explainCheck(name: string): string | undefined {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { UsageError } from "../base/usage-error.ts";
 import { visibleLines } from "../report/words.ts";
 import type { Step } from "../run/planner.ts";
 import { flagOf } from "../transform/options.ts";
@@ -16,9 +17,15 @@ export function registerExplain(program: Command): void {
       "a built-in transform, the file of a transform or a recipe, check, or one of its rules",
     )
     .action(async (name: string) => {
-      const rules = (await import("./explain-check.ts")).explainCheck(name);
+      const { explainCheck, ruleNear } = await import("./explain-check.ts");
+      const rules = explainCheck(name);
       if (rules) return print(rules);
-      const { recipe, steps } = await loadFor(program, name);
+      const { recipe, steps } = await loadFor(program, name).catch((error: unknown) => {
+        const rule = ruleNear(name);
+        throw rule
+          ? new UsageError(`there is no transform or rule named ${name}. Did you mean ${rule}?`)
+          : error;
+      });
       const title = recipe
         ? [`${visibleLines([recipe.name, recipe.description?.trim()].filter(Boolean).join(": "))}\n`]
         : [];

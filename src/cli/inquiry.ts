@@ -1,8 +1,10 @@
+import { relative } from "node:path";
 import type { Subject } from "../model/occurrences/subjects.ts";
 import { UNUSED_KINDS } from "../model/unused/unused.ts";
 import { renderDot, renderMermaid } from "../report/graph.ts";
 import { renderOccurrences, renderUnused } from "../report/listings.ts";
-import { count, printableJson } from "../report/words.ts";
+import { count, printableJson, visible } from "../report/words.ts";
+import { within } from "../run/disk/root.ts";
 import { Inquiry } from "../run/inquiry.ts";
 import type { FileStore } from "../run/store.ts";
 import { UsageError } from "../transform/diagnostic.ts";
@@ -35,11 +37,23 @@ export async function printUses(paths: readonly string[], flags: UsesFlags): Pro
   print(renderOccurrences(occurrences, styleFor(process.stdout, store.root)));
   const possible = summary.possible > 0 ? `, and ${count(summary.possible, "possible one")}` : "";
   const more = complete ? "" : " Names that are computed or come from outside the tree may add more.";
-  conclude(
-    store,
-    diagnostics,
+  const lines = [
     `Found ${count(definitions, "definition")} and ${count(summary.uses, "use")}${possible}.${more}`,
-  );
+    paths.length === 0 &&
+      within(store.root, process.cwd()) &&
+      `That is in this folder alone. For the whole tree, add the path ${visible(relative(process.cwd(), store.root))}`,
+    occurrences.length === 0 && hintFor(subject),
+  ];
+  conclude(store, diagnostics, lines.filter(Boolean).join("\n"));
+}
+
+/** Why a name that the user believes in may have been found nowhere. */
+function hintFor({ kind, name }: Subject): string | undefined {
+  if (kind === "id" && /[*?]/.test(name))
+    return "--id takes one ID here. `salt-codemod find --id` takes a glob.";
+  if ((kind === "key" || kind === "grain") && name.includes(".") && !name.includes(":"))
+    return `Colons separate the levels of a key, as in ${visible(name.replaceAll(".", ":"))}.`;
+  return kind === "sls" ? "For an SLS of the pillar tree, add --pillar." : undefined;
 }
 
 function subjectOf(flags: UsesFlags): Subject {

@@ -14,6 +14,7 @@ import { registerInspect } from "./inspect.ts";
 import { registerList } from "./list.ts";
 import { registerLsp } from "./lsp.ts";
 import { registerSearch } from "./search.ts";
+import { adviseOnUnknownOptions, kinOf } from "./slips.ts";
 import { registerUndo } from "./undo.ts";
 import { registerUnused } from "./unused.ts";
 import { registerUses } from "./uses.ts";
@@ -32,6 +33,16 @@ Examples:
 
 Exit codes: 0 done; 1 --check found changes, check an error, or verify a difference;
 2 nothing was written; 3 done, but some targets were refused; 4 written, but the report could not be printed.`;
+
+const onlyFor = (wanted: RegExp, advice: string) => (flag: string) =>
+  wanted.test(flag) ? advice : undefined;
+
+/** For the options that people expect of a command, and that it does not have. */
+const OPTION_ADVICE: Record<string, (flag: string) => string | undefined> = {
+  check: onlyFor(/^--fix$/, "`salt-codemod apply check-fix` mends the findings that have one answer."),
+  search: onlyFor(/^- /, "Put -- before a pattern that starts with a dash, and the options before that."),
+  undo: onlyFor(/^(?:-n|--dry-run)$/, "`salt-codemod undo --list` shows the runs, and changes nothing."),
+};
 
 // A reader that leaves early, as `head` does, changes neither what is written nor the exit code.
 process.stderr.on("error", () => {});
@@ -59,17 +70,37 @@ for (const [heading, registers] of Object.entries(GROUPS)) {
   program.commandsGroup(heading);
   for (const register of registers) register(program);
 }
-program.commandsGroup("Get help:").helpCommand(true);
+for (const command of program.commands)
+  adviseOnUnknownOptions(command, (flag) => OPTION_ADVICE[command.name()]?.(flag));
 
-program.on("command:*", ([name = ""]: string[]) => {
-  import("../../transforms/index.ts").then(({ builtIns }) => {
-    const commands = program.commands.map((command) => command.name());
-    const advice = Object.hasOwn(builtIns, name)
-      ? `It is a transform: run \`salt-codemod apply ${name}\``
-      : suggestion(name, commands, "`salt-codemod --help` lists them");
-    process.exitCode = reportFinalFailure(new UsageError(`there is no command ${name}. ${advice}`));
+program
+  .commandsGroup("Get help:")
+  .helpCommand(false)
+  .command("help")
+  .description("display help for command")
+  .argument("[command]")
+  .allowExcessArguments()
+  .action(async (name: string | undefined) => {
+    if (name === undefined) return program.help();
+    program.commands.find((command) => command.name() === name)?.help();
+    throw await unknownCommand(name, `salt-codemod explain ${name}`);
   });
+
+program.on("command:*", async ([name = ""]: string[]) => {
+  process.exitCode = reportFinalFailure(await unknownCommand(name, `salt-codemod apply ${name}`));
 });
+
+async function unknownCommand(name: string, forTransform: string): Promise<UsageError> {
+  const { builtIns } = await import("../../transforms/index.ts");
+  const commands = program.commands.map((command) => command.name());
+  const kin = kinOf(name, Object.keys(builtIns));
+  const advice = Object.hasOwn(builtIns, name)
+    ? `It is a transform: run \`${forTransform}\``
+    : kin.length > 0
+      ? `Run \`salt-codemod apply\` with one of ${kin.join(", ")}`
+      : suggestion(name, commands, "`salt-codemod --help` lists them");
+  return new UsageError(`there is no command ${name}. ${advice}`);
+}
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) process.exitCode = reportFinalFailure(error);

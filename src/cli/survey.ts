@@ -52,11 +52,21 @@ export async function printMatches(
   }
   print(renderMatches(matches, styleFor(process.stdout, store.root)));
   const files = count(new Set(matches.map(({ path }) => path)).size, "file");
+  const hint = matches.length === 0 ? hintFor(pattern) : "";
   conclude(
     store,
     diagnostics,
-    `Found ${matches.length} ${matches.length === 1 ? "match" : "matches"} in ${files}.`,
+    `Found ${matches.length} ${matches.length === 1 ? "match" : "matches"} in ${files}.${hint}`,
   );
+}
+
+/** For the patterns that read like a search for text, and are not one. */
+function hintFor(pattern: string): string {
+  if (/^[\w.]+:$/.test(pattern))
+    return `\nThat pattern is a key with no value. For any value, search for '${pattern} $_'.`;
+  return /^[\w.-]+$/.test(pattern)
+    ? "\nThat pattern is a Jinja expression, and not text. `salt-codemod find` lists states by function or ID."
+    : "";
 }
 
 export function printFiles(paths: readonly string[], flags: Flags): void {

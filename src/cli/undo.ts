@@ -52,11 +52,16 @@ async function run(
   if (!undone) throw nothing;
   const { transforms, started, restored, kept, held } = undone;
   const isPartial = kept.length + held.length > 0;
+  const run = `${transforms.join(", ")} of ${started}`;
+  if (restored.length === 0 && !isPartial)
+    return tell(
+      `${visible(`Nothing to restore in ${root}: the files are already as they were before ${run}.`)}\nThat run is off the list. \`salt-codemod undo --list\` shows those that are left.\n`,
+    );
   const lines = [
     ...restored.map((each) => `  ${existsSync(join(root, each)) ? "restored" : "removed "} ${shown(each)}`),
     ...kept.map((each) => `  kept     ${shown(each)} (edited since)`),
     ...held.map((each) => `  kept     ${shown(each)} (what stays needs it)`),
-    `Took back ${isPartial ? "what could go of " : ""}${transforms.join(", ")} of ${started}: ${count(restored.length, "file")} restored in ${root}.`,
+    `Took back ${isPartial ? "what could go of " : ""}${run}: ${count(restored.length, "file")} restored in ${root}.`,
     ...(isPartial
       ? ["The journal keeps the old text of the rest. Take your edits back, and undo again to restore it."]
       : []),

@@ -85,12 +85,24 @@ test.each([
   [[...ADD, "--commit"], "needs a git repository"],
   [[...ADD, "--commit", "-n"], "cannot be used with"],
   [[...ADD, "--each"], "needs the trees"],
+  [["apply", "rename-id", "--from", "a", "--to", "--dry-run"], "--to <ID> lacks its value"],
+  [[...ADD, "--exclude", "--check"], "write --exclude=--check"],
+  [[...ADD, "--pillar", "-n"], "--pillar <file> lacks its value"],
 ])("%j is bad usage", (args, message) => {
   const { run, read } = tree({ "salt/a.sls": state("a"), "docs/a.txt": "" });
   const { status, stdout, stderr } = run(args);
   expect([status, stdout, read("salt/a.sls")]).toEqual([2, "", state("a")]);
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/\n\s+at |a fault in/);
+});
+
+test("a flag can be the value of an option that takes any text", () => {
+  const { run, read } = tree({ "salt/a.sls": "a:\n  cmd.run:\n    - name: sync --dry-run\n" });
+  const spaced = run(["apply", "replace", "--from", "--dry-run", "--to", "--all"]);
+  expect(spaced.stderr).toContain("warning: --dry-run is taken as the value of --from");
+  expect(read("salt/a.sls")).toContain("sync --all");
+  expect(run(["apply", "replace", "--from", "--all", "--to=--dry-run"]).stderr).not.toContain("warning");
+  expect(read("salt/a.sls")).toContain("sync --dry-run");
 });
 
 test("a closed pipe ends quietly", () => {

@@ -58,11 +58,63 @@ test.each([
   ["apply rename-id a b", "put a flag before it"],
   ["uses a", "uses --id nginx"],
   ["verify", "--against HEAD"],
+  ["rename", /apply` with one of .*rename-id.*move-sls/],
+  ["apply rename-sls", "Did you mean move-sls?"],
+  ["apply move-key", "Did you mean rename-key?"],
+  ["apply rename", /one of .*rename-id.*rename-key/],
+  ["help rename-id", "run `salt-codemod explain rename-id`"],
+  ["help chek", "Did you mean check?"],
+  ["explain missing-stat", "Did you mean missing-state?"],
+  ["apply rewrite --from a --to b", /'--from'\nThe options of rewrite are .*--match/],
+  ["apply rename-id --id a --to b", "The options of rename-id are --from, --to, --all."],
+  ["apply format --json", "Did you mean --format json?"],
+  ["check --sarif", "Did you mean --format sarif?"],
+  ["check --fix", "apply check-fix"],
+  ["check --strikt", "Did you mean --strict?"],
+  ["undo -n", "undo --list"],
 ])("%s says what to type instead", (command, advice) => {
-  expect(tree().run(command.split(" "))).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining(advice),
+  const { status, stderr } = tree().run(command.split(" "));
+  expect(status).toBe(2);
+  expect(stderr).toMatch(advice);
+});
+
+test("help is given for the program, a command and a transform", () => {
+  const { run } = tree();
+  for (const command of [[], ["check"]])
+    expect(run(["help", ...command])).toMatchObject({
+      status: 0,
+      stdout: run([...command, "--help"]).stdout,
+    });
+  expect(run(["apply", "--help"]).stdout).toMatch(/Examples:\n {2}salt-codemod apply cert-ca-gate/);
+  expect(run(["apply", "guard", "--help"]).stdout).toMatch(/Examples:\n {2}salt-codemod apply guard /);
+});
+
+test.each([
+  [["uses", "--id", "we*"], "find --id"],
+  [["uses", "--key", "web.port"], "as in web:port"],
+  [["uses", "--sls", "db"], "add --pillar"],
+  [["search", "cmd.run"], "a Jinja expression, and not text"],
+  [["search", "cmd.run:"], "search for 'cmd.run: $_'"],
+])("%j finds nothing, and says why that may be", (args, hint) => {
+  expect(tree(FILES).run(args)).toMatchObject({
+    status: 0,
+    stdout: "",
+    stderr: expect.stringContaining(hint),
   });
+});
+
+test("a pattern that starts with a dash is told to follow --", () => {
+  expect(tree(FILES).run(["search", "- user: $U"]).stderr).toContain("Put -- before");
+});
+
+test("uses says when the working folder hides part of the tree", () => {
+  const { run, initGit } = tree(FILES);
+  initGit();
+  const uses = ["uses", "--sls", "web"];
+  expect(run(uses, "pillar").stderr).toContain("For the whole tree, add the path ..\n");
+  expect(run([...uses, ".."], "pillar").stdout).toContain("../salt/web.sls");
+  for (const { stderr } of [run(uses), run([...uses, "."], "pillar")])
+    expect(stderr).not.toContain("this folder alone");
 });
 
 test.each(["find --function cmd.run", "search up", "uses --id web", "graph --kind requisites", "inspect"])(

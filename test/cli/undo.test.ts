@@ -73,3 +73,11 @@ test("undo steps back through the last ten runs", () => {
   }
   expect(run(["undo"]).status).toBe(2);
 });
+
+test("a run that was taken back by other means is not said to be restored", () => {
+  const { root, run } = tree({ "salt/a.sls": state("a") });
+  run(ADD);
+  writeFiles(root, { "salt/a.sls": state("a") });
+  expect(run(["undo"])).toMatchObject({ status: 0, stderr: expect.stringMatching(/^Nothing to restore/) });
+  expect(run(["undo", "--list"]).stdout).toBe("");
+});
