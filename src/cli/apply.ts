@@ -82,7 +82,7 @@ function declare(command: Command): Command {
     .option("--check", "write nothing, and exit 1 if anything would change")
     .addOption(new Option("-i, --interactive", "ask about each change").conflicts("check"))
     .option("--unsafe", "also make the changes that are marked unsafe")
-    .option("--require-match", "exit 2 if the selector matches no call")
+    .option("--require-match", "exit 2 if the transform matches nothing")
     .addOption(formatOption("sarif", "html"))
     .option("--exclude <glob>", "never write these files (repeatable)", repeated)
     .option("--no-gitignore", "also write the files that .gitignore names")

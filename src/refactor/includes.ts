@@ -124,6 +124,16 @@ function obstacleIn(
     ];
   if (document.template.tags.some(({ name }) => name === "extends"))
     return ["shared-include", "it extends another template, which decides what is printed"];
+  if (
+    lists.some(
+      ({ items, holes, scalars }) =>
+        items.length === 0 && (holes.length > 0 || scalars.some(({ literal }) => literal === undefined)),
+    )
+  )
+    return [
+      "opaque-value",
+      "Jinja prints the whole of this file's `include` list, so no name can be added to it",
+    ];
   const unseen = document.unseen(document.main, /include/);
   if (unseen.some((span) => /\binclude["']?\s*:/.test(document.textOf(span))))
     return ["invalid-yaml", "no choice of branches shows its `include` as valid YAML"];

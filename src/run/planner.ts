@@ -105,8 +105,11 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
       const isRequired = Boolean(settings.requireMatch && (transform.select || checked.length === 1));
       const reported = new Set(pass.findings.map(({ at }) => at.path));
       const isUnreported = (path: string): boolean => isTarget(path) && !reported.has(path);
+      const isIdle = pass.made.length === 0 && pass.findings.every(({ code }) => code === "no-match");
       const unmatched = (
-        count === 1 ? selectorNotes(transform, options, tree, { isMatched, isRequired, isUnreported }) : []
+        count === 1
+          ? selectorNotes(transform, options, tree, { isMatched, isIdle, isRequired, isUnreported })
+          : []
       ).map((note) => ({ ...note, transform: transform.name }));
       for (const finding of [...pass.findings, ...stuck, ...unmatched])
         found.push(diagnosticOf(finding, overlay));

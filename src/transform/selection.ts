@@ -5,9 +5,10 @@ import { blockFillerOf } from "../model/states/inherited-blocks.ts";
 import type { State } from "../model/states/states.ts";
 import { wholeCall } from "../model/states/whole-call.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
-import { type PartialString, patternOf, sourceFileOf } from "../model/values/text.ts";
+import { type PartialString, patternOf, saysSomething, sourceFileOf } from "../model/values/text.ts";
 import type { StateCall } from "../salt/call.ts";
 import { isPrinted, type SaltDocument } from "../salt/document.ts";
+import { isGlob } from "../salt/globs.ts";
 import { CompiledSelector, matchesGlob, type Selector } from "../salt/selector.ts";
 import { labelOf } from "./reading.ts";
 import type { Note } from "./transform.ts";
@@ -76,6 +77,18 @@ function hasOnlyOtherIds(tree: SaltTree, call: StateCall, selector: CompiledSele
   return states.length > 0 && states.every(({ id }) => id?.texts.every(isOther));
 }
 
+/** Whether one ID is asked for, and nothing that is known of a call's ID points to it: `{{ pillar.dir }}` could be anything. */
+function couldHaveAnyId(tree: SaltTree, call: StateCall, selector: CompiledSelector): boolean {
+  const { id } = selector.selector;
+  const fits = (text: PartialString): boolean => saysSomething(text) && selector.mayTakeId(patternOf(text));
+  return (
+    id !== undefined &&
+    !isGlob(id) &&
+    call.idPattern.every((part) => part === "") &&
+    !tree.index.statesAt(call).some((state) => state.id?.texts.some(fits))
+  );
+}
+
 /** Whether a call's function matches `glob`, or Jinja could make it so. */
 export function couldCall(tree: SaltTree, call: StateCall, glob: string): boolean {
   const isTemplated = call.functionPattern.length > 1;
@@ -120,7 +133,9 @@ function selectPrinted(
         continue;
       if (verdict.code === "templated-id" && hasOnlyOtherIds(tree, call, selector)) continue;
       const message = `${labelOf(call)} could match and was left alone: ${verdict.reason}. Check it by hand`;
-      const isUnlikely = verdict.code === "no-function" && selector.selector.arg === undefined;
+      const isUnlikely =
+        (verdict.code === "no-function" && selector.selector.arg === undefined) ||
+        (verdict.code === "templated-id" && couldHaveAnyId(tree, call, selector));
       notes.push({
         at: { path: call.path, start: call.start },
         severity: isUnlikely ? "info" : "warning",

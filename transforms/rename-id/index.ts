@@ -2,6 +2,7 @@ import {
   defineTransform,
   isWithin,
   mentionsOf,
+  nearestNames,
   Refactoring,
   saysSomething,
   UsageError,
@@ -76,7 +77,12 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
           `Jinja may make \`${from}\` of \`${id.source}\`. If so, rename it by hand`,
         );
       if (built.length > 0) return;
-      const hint = defined[0] ? `It is defined in ${defined[0].path}` : "Check it with `salt-codemod find`";
+      const [near] = defined[0] ? [] : nearestNames(from, context.tree.index.states.knownIds);
+      const hint = defined[0]
+        ? `It is defined in ${defined[0].path}`
+        : near
+          ? `Did you mean \`${near}\`?`
+          : "`salt-codemod find --id '*'` lists the IDs";
       throw new UsageError(`no state in the paths given has the ID \`${from}\`. ${hint}`);
     }
     if (files.length > 1 && !options.all) {

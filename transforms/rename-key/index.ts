@@ -133,7 +133,7 @@ Its messages quote no source lines, since those may hold secrets.`,
       context.warn(
         { path: "." },
         "defined-elsewhere",
-        `the tree does not define \`${given.from}\`. Rename it at its source too`,
+        `nothing in the tree sets \`${given.from}\` in ${store === "pillar" ? "pillar" : "the grains"}. If something else does, rename it there too`,
       );
     else if (references.every(definesKey))
       context.warn(

@@ -138,6 +138,10 @@ export class StateIndex {
     return rowsOf(this.#bySite);
   }
 
+  get knownIds(): string[] {
+    return [...new Set(this.all.flatMap(({ id }) => id?.known ?? []))];
+  }
+
   /** The globs, and the references that are known only in part. */
   get looseUses(): readonly Use[] {
     return this.#looseUses.get("");

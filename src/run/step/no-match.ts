@@ -7,6 +7,8 @@ import type { Options } from "./part.ts";
 
 interface Outcome {
   readonly isMatched: boolean;
+  /** Whether the step has no change, and nothing to say but that nothing matches. */
+  readonly isIdle: boolean;
   readonly isRequired: boolean;
   /** Whether a file is a target of which nothing has been said. */
   isUnreported(path: string): boolean;
@@ -17,10 +19,10 @@ export function selectorNotes(
   { name, select }: Transform,
   options: Options,
   tree: SaltTree,
-  { isMatched, isRequired, isUnreported }: Outcome,
+  { isMatched, isIdle, isRequired, isUnreported }: Outcome,
 ): Note[] {
-  if (!select && isRequired)
-    throw new UsageError(`--require-match is for transforms that select calls, and ${name} does not`);
+  if (!select && isRequired && isIdle)
+    throw new UsageError(`${name} found nothing to change, and --require-match was given`);
   if (!select) return [];
   const selector = typeof select === "function" ? select(options) : select;
   // A fixed selector may well name a function that Salt has dropped.
