@@ -77,6 +77,7 @@ export { switchFinds, switchPlaceOf } from "../model/render/files-switch.ts";
 export { type ValueOf, valuesInEveryRender } from "../model/render/observed.ts";
 export type { Load, Render } from "../model/render/render.ts";
 export { RedirectedRuns, type UnmetRequisite, unmetByInclude } from "../model/runs/unmet-requisites.ts";
+export { type Amendment, amendmentsBy, isMissed } from "../model/states/amendments.ts";
 export { type GivenArgument, PRINTS_LINES } from "../model/states/arguments.ts";
 export { loadsInContents } from "../model/states/contents.ts";
 export { couldHold, holdsOnly, printedItemsLike } from "../model/states/items.ts";

@@ -1,4 +1,5 @@
 import {
+  type Amendment,
   addTo,
   defineTransform,
   describePlace,
@@ -20,6 +21,7 @@ import {
   type Use,
 } from "salt-codemod/internal";
 import { lossesOf } from "../states/gates.ts";
+import { lostAmendmentNotes } from "../states/lost-amendments.ts";
 import { slsNameFrom } from "./names.ts";
 import { describeNeed, reportLeft } from "./reports.ts";
 
@@ -30,7 +32,7 @@ export default defineTransform({
 
 An include stays, and is reported, while a requisite or an \`extend\` needs what it brings in. That holds in each Jinja branch, for each target of a top file, and for each SLS when it is applied alone. \`--unsafe\` removes it all the same.
 
-It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\` that the SLS gave it, by \`_in\` or under \`extend\`.`,
+It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\` that the SLS gave it, by \`_in\` or under \`extend\`. So it does where the SLS's \`extend\` changed such a state in another way, or its \`exclude\` kept one from running.`,
   example: {
     command: "salt-codemod apply remove-include --sls web.legacy",
     before: "include:\n  - .legacy\n\nnginx:\n  pkg.installed: []\n",
@@ -127,12 +129,20 @@ function needsByFile(tree: SaltTree, leaving: readonly Use[]): Map<string, Unmet
   return needs;
 }
 
-/** The warnings for the `onchanges_in` and the like that states lose with each file's include. */
+/** The warnings for what states lose with each file's include: an `onchanges_in` or the like, an `extend` or an `exclude`. */
 function lossesByFile(tree: SaltTree, leaving: readonly Use[]): Map<string, Note[]> {
   const runs = new RedirectedRuns(tree, new Map(leaving.map((use) => [use, undefined])));
-  const lost = new Map<string, Use[]>();
-  for (const start of runs.starts)
-    for (const use of runs.withdrawnIn(start))
-      for (const { path } of runs.redirectedIn(start)) addTo(lost, path, use);
-  return new Map([...lost].map(([path, uses]) => [path, lossesOf(uses)]));
+  const requisites = new Map<string, Use[]>();
+  const amendments = new Map<string, Amendment[]>();
+  for (const start of runs.starts) {
+    const paths = new Set(runs.redirectedIn(start).map(({ path }) => path));
+    for (const use of runs.withdrawnIn(start)) for (const path of paths) addTo(requisites, path, use);
+    for (const each of runs.amendmentsLostIn(start)) for (const path of paths) addTo(amendments, path, each);
+  }
+  return new Map(
+    [...new Set(leaving.map(({ path }) => path))].map((path) => [
+      path,
+      [...lossesOf(requisites.get(path) ?? []), ...lostAmendmentNotes(amendments.get(path) ?? [])],
+    ]),
+  );
 }

@@ -24,6 +24,7 @@ import {
   type YamlNode,
 } from "salt-codemod/internal";
 import { lossesOf } from "../states/gates.ts";
+import { lostAmendmentNotes } from "../states/lost-amendments.ts";
 import { slsNameFrom } from "./names.ts";
 import { describeNeed, describeUse, reportLeft } from "./reports.ts";
 
@@ -36,7 +37,7 @@ Each item keeps its place, and a relative name stays relative where it can. A li
 
 It is one change. That is unsafe if a requisite or an \`extend\` needs a state that the old SLS has and the new one lacks, in all Jinja branches or in some. It is a warning if the new one lies outside the tree, or if other conditions decide which minions need the state.
 
-It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\` that only the old SLS gave it.`,
+It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\` that only the old SLS gave it. So it does where only the old one's \`extend\` set an argument or the function of such a state, or its \`exclude\` kept one from running.`,
   example: {
     command: "salt-codemod apply replace-include --from core.apt --to apt",
     before: "include:\n  - core.apt\n\nnginx:\n  pkg.installed:\n    - require:\n      - sls: core.apt\n",
@@ -123,8 +124,11 @@ It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\`
         "dangling-reference",
         `${describeUse(use)} would come with ${to} into a run that lacks its target`,
       );
-    for (const { at, code, message } of lossesOf(runs.starts.flatMap((start) => runs.withdrawnIn(start))))
-      context.warn(at, code, message);
+    const losses = [
+      ...lossesOf(runs.starts.flatMap((start) => runs.withdrawnIn(start))),
+      ...lostAmendmentNotes(runs.starts.flatMap((start) => runs.amendmentsLostIn(start))),
+    ];
+    for (const { at, code, message } of losses) context.warn(at, code, message);
     const intents = [from, to].flatMap((name) => intentsOfSls(tree, first.render.path, name));
     draft.submit(
       `replace ${from} with ${to}`,

@@ -1,13 +1,17 @@
 import { isReverse, type Note, requisitesOf, type State, siteKey, type Use } from "salt-codemod/internal";
 
+/** Whether losing a requisite matters even where what it names is gone too. */
+export const isGate = ({ via }: Use): boolean => /^(?:onchanges|onfail|prereq|use)/.test(via);
+
 /** A warning if losing a requisite does more to a state than free its place in the order. */
-export function lossOf({ via, at, owner }: Use): Note[] {
+export function lossOf(use: Use): Note[] {
+  const { via, at, owner } = use;
   const loser = isReverse(via) ? at.source : (owner?.id?.source ?? "this state");
   const effect = via.startsWith("use")
     ? "loses the arguments that it gave"
-    : /^(?:onchanges|onfail|prereq)/.test(via) && "runs every time, unless it has another such requisite";
+    : "runs every time, unless it has another such requisite";
   const message = `without this \`${via}\`, ${loser} ${effect}`;
-  return effect ? [{ at, severity: "warning", code: "lost-requisite", message }] : [];
+  return isGate(use) ? [{ at, severity: "warning", code: "lost-requisite", message }] : [];
 }
 
 /** As `lossOf`, once for each place. */

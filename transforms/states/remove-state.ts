@@ -1,14 +1,19 @@
 import {
   type Argument,
   addTo,
+  amendmentsBy,
   callAt,
   closure,
   defineTransform,
   type Edit,
   edit,
   groupBy,
+  isMissed,
   isRequisiteKeyword,
+  isReverse,
   itemFinder,
+  type Note,
+  type State,
   type StateCall,
   siteKey,
   type TransformContext,
@@ -17,8 +22,9 @@ import {
 } from "salt-codemod/internal";
 import { checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { cutStates } from "./cut.ts";
-import { lossesWith, lossOf } from "./gates.ts";
+import { lossesOf, lossesWith, lossOf } from "./gates.ts";
 import { mentionOf, warnOfHiddenRequisites } from "./hidden.ts";
+import { lostAmendmentNotes } from "./lost-amendments.ts";
 import { listOf, type Piece, type ReasonToSkip, vanishing } from "./pieces.ts";
 import { References } from "./references.ts";
 import { type CallPlace, explain, piecesToCut, refuses, selectedIn } from "./selected.ts";
@@ -129,6 +135,16 @@ function editsFor(group: readonly Removal[], { tree }: Context): Edit[] {
   return [...cuts, ...inner].map((each, index) => (index === 0 ? edit.intending(each, ...intents) : each));
 }
 
+/** The warnings for what the `extend`s among some states gave to those that stay. */
+function lossesByExtend(states: readonly State[], leaving: ReadonlySet<State>, { tree }: Context): Note[] {
+  const stays = (state: State): boolean => !leaving.has(state);
+  const lost = states.flatMap((state) => amendmentsBy(tree, state)).filter(({ state }) => stays(state));
+  return [
+    ...lossesOf(lost.flatMap(({ requisite }) => (requisite && !isReverse(requisite.via) ? requisite : []))),
+    ...lostAmendmentNotes(lost.filter((each) => isMissed(tree, each, stays))),
+  ];
+}
+
 export default defineTransform({
   name: "remove-state",
   summary: "Remove states, with what served only them",
@@ -136,7 +152,8 @@ export default defineTransform({
 nothing reads any more. Where only some functions of an ID are selected, the others stay.
 
 It refuses while a requisite or an \`extend\` names the state, or a requisite names an SLS that would be left with no state.
-\`--with-references\` removes those too, and warns where a state so loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\`.`,
+\`--with-references\` removes those too, and warns where a state so loses an \`onchanges\`, \`onfail\`, \`prereq\` or \`use\`.
+It also warns where a selected \`extend\` changed a state that stays.`,
   example: {
     command: "salt-codemod apply remove-state --id python2 --with-references",
     before:
@@ -165,7 +182,11 @@ It refuses while a requisite or an \`extend\` names the state, or a requisite na
     const statesIn = (some: readonly Removal[]) =>
       some.flatMap(({ piece }) => piece.calls.flatMap((call) => context.index.states.at(call)));
     warnOfHiddenRequisites(context, mentionOf(statesIn(removals)), "removed");
+    const leaving = new Set(statesIn(removals));
     for (const group of grouped(removals)) {
+      const extending = group.flatMap(({ uses }) =>
+        uses.flatMap(({ via, owner }) => (via === "extend" && owner) || []),
+      );
       const labels = listOf(group.map(({ piece }) => piece));
       const distinct = (uses: readonly Use[]): Use[] => [
         ...new Map(uses.map((use) => [siteKey(use), use])).values(),
@@ -180,7 +201,8 @@ It refuses while a requisite or an \`extend\` names the state, or a requisite na
       context.change(`remove ${labels}`, editsFor(group, context), {
         unsafe: doubt && explain(doubt, context),
         notes: [
-          ...lossesWith(statesIn(group)),
+          ...lossesWith([...statesIn(group), ...extending]),
+          ...lossesByExtend(statesIn(group), leaving, context),
           ...distinct(group.flatMap(({ uses }) => uses)).flatMap(lossOf),
           ...unknown,
         ],

@@ -5,6 +5,7 @@ import { canCoexist, covers } from "../../document/logic.ts";
 import { isRequisiteKeyword, isReverse } from "../../salt/requisites.ts";
 import { isFixed, plainSlsName, slsUses } from "../references/includes.ts";
 import type { Use } from "../references/uses.ts";
+import { type Amendment, amendmentsIn, isMissed } from "../states/amendments.ts";
 import { couldBeMeantBy } from "../states/state-index.ts";
 import type { State } from "../states/states.ts";
 import { branchesOf } from "../states/sure-targets.ts";
@@ -239,6 +240,27 @@ export class RedirectedRuns {
       ),
     );
   }
+
+  /** What the SLS files that leave a run did to states that stay. What a file of the new run does too does not count. */
+  amendmentsLostIn(start: Start): Amendment[] {
+    const [before, after] = [this.#before(start), this.#after(start)];
+    const stays = ({ render: { path } }: State): boolean => before.has(path) && after.has(path);
+    const lost = this.#readIn(before)
+      .flatMap((path) => (after.has(path) ? [] : this.#amendmentsIn(path)))
+      .filter((each) => isMissed(this.#tree, each, stays));
+    if (lost.length === 0) return [];
+    // Of two values for an argument the later wins, so one that was there all along makes up for nothing.
+    const others = this.#readIn(after).flatMap((path) =>
+      this.#amendmentsIn(path).filter(({ kind }) => kind === "exclude" || !before.has(path)),
+    );
+    const byState = groupBy(others, ({ state }) => state);
+    const keyOf = ({ kind, name, requisite }: Amendment): string => `${kind} ${name} ${requisite?.name.text}`;
+    return lost.filter((each) => !byState.get(each.state)?.some((other) => keyOf(other) === keyOf(each)));
+  }
+
+  readonly #amendmentsIn = memoized((path: string) =>
+    amendmentsIn(this.#tree, this.#tree.index.loads.renderer.of(path)),
+  );
 
   /** The references, in what the redirects bring into a run, whose targets the tree has elsewhere. */
   unmetIn(start: Start): Use[] {

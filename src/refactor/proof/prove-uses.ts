@@ -119,7 +119,14 @@ export class UseProof {
         const place = old({ path, start: 0 });
         targets.set(place.path, { path: place.path, start: 0 });
       }
-      for (const state of use.kind === "state" ? tree.index.definitionsOf(use).certain : []) {
+      const states = use.kind === "state" ? tree.index.definitionsOf(use).certain : [];
+      // Salt merges an `extend` into its state, so the two are one target.
+      const isMerged = ({ inExtend, module, id }: State): boolean =>
+        inExtend &&
+        states.some(
+          (other) => !other.inExtend && other.module === module && other.id?.canBe(id?.known ?? ""),
+        );
+      for (const state of states.filter((each) => !isMerged(each))) {
         const entry = old({ path: state.render.path, start: 0 }).path;
         const key =
           this.#moved.keyOf(state) ??
