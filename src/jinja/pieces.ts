@@ -1,3 +1,4 @@
+import { methodCall, namePath } from "./access.ts";
 import type { Expression } from "./ast.ts";
 import { childrenOf, ungrouped } from "./walk.ts";
 
@@ -31,4 +32,18 @@ export function operandsOf(expression: Expression): Expression[] {
     else operands.push(part);
   }
   return operands;
+}
+
+/** Whether an expression joins the parts of a path: by `join` with a slash or nothing, `path_join`, or Salt's `file.join`. */
+export function joinsPath(node: Expression): boolean {
+  const isSlash = (separator: Expression | undefined): boolean =>
+    !separator || (separator.type === "Literal" && (separator.value === "/" || separator.value === ""));
+  if (node.type === "Filter")
+    return node.name === "path_join" || (node.name === "join" && isSlash(node.args[0]?.value));
+  if (node.type !== "Call") return false;
+  const method = methodCall(node);
+  return (
+    namePath(node.callee)?.join(".") === "salt.file.join" ||
+    (method?.name === "join" && isSlash(ungrouped(method.object)))
+  );
 }

@@ -34,3 +34,6 @@ export const isPillarExample = (path: string): boolean =>
 /** Whether a path is that of a daemon's main config or one of its drop-ins, wherever it stands. */
 export const isConfigOf = (daemon: "master" | "minion", path: string): boolean =>
   /(?:^|\/)(master|minion)(?:\.conf|\.d\/[^/]+\.conf)?$/.exec(path)?.[1] === daemon;
+
+/** Whether a text is no more than the start of a URL, as in `['salt:/', 'a'] | join('/')`. */
+export const isUrlScheme = (text: string): boolean => /^salt:\/{0,2}$/.test(text);

@@ -88,6 +88,25 @@ test.each([
   expect(unusedFiles(tree).flatMap(({ name, doubt }) => (doubt ? [] : name))).toEqual(["v/other.txt"]);
 });
 
+test.each([
+  "['salt:/', 'w', 'f.conf'] | join('/')",
+  "'/'.join(['salt:', '', 'w', 'f.conf'])",
+  "salt['file.join']('salt://', 'w', 'f.conf')",
+  "'salt:/' ~ '/w/' ~ 'f.conf'",
+])("follows the URL that %s builds, wherever it goes", async (code) => {
+  const before = `{% do salt['cp.cache_file'](${code}) %}\n`;
+  const { said, text } = await move(before);
+  expect([said, text]).toEqual([[], before.replace("f.conf", "g.cfg")]);
+});
+
+test.each([
+  managed("source: {{ ['salt:/', 'w', '', 'f.conf'] | select | join('/') }}"),
+  managed("source: {{ salt['file.join']('salt://', pillar.x, 'f.conf') }}"),
+  "{% set p = ['salt:/', 'w'] %}{% do p.append('f.conf') %}{% do salt['cp.cache_file'](p | join('/')) %}\n",
+])("doubts a URL whose parts are joined in a way that is not worked out: %j", async (text) => {
+  expect([...new Set((await move(text)).said)].sort()).toEqual(unsafe("templated-reference"));
+});
+
 const IMPORT = "{% raw %}{% import_text tpldir ~ '/f.conf' as t %}{{ t }}{% endraw %}";
 
 test.each([

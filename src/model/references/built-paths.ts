@@ -1,6 +1,7 @@
 // What can be told of a path that an operation builds, where the model does not evaluate that operation.
 import { posix } from "node:path";
 import { closure } from "../../base/maps.ts";
+import { isUrlScheme } from "../../salt/paths.ts";
 import { partsOf } from "../values/fingerprint.ts";
 import type { PartialString } from "../values/text.ts";
 import type { Shape, Value } from "../values/value.ts";
@@ -15,6 +16,18 @@ function inputsOf(shape: Shape): Value {
     return shape.kind === "text" || shape.kind === "list" ? partsOf(shape).flat() : [];
   if (PICKS.test(shape.operation)) return shape.operands[0] ?? [];
   return BUILDS.test(shape.operation) ? shape.operands.flat() : [];
+}
+
+const JOINS = /^(?:\|(?:path_)?join|\.join|file\.join)\b/;
+
+/** Whether a text starts with a join that is not evaluated, and that has the start of a URL among its parts. */
+export function mayBeJoinedUrl({ pieces: [first] }: PartialString): boolean {
+  const join = first?.unknown;
+  return (
+    join?.kind === "unknown" &&
+    JOINS.test(join.operation) &&
+    [...closure<Shape>([join], inputsOf)].some((shape) => shape.kind === "text" && isUrlScheme(shape.text))
+  );
 }
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];

@@ -6,6 +6,7 @@ import type { State } from "../states/states.ts";
 import type { NameValue } from "../values/name-value.ts";
 import type { DataNode } from "../values/node.ts";
 import { type PartialString, type Site, slice } from "../values/text.ts";
+import { mayBeJoinedUrl } from "./built-paths.ts";
 import { referenceArgumentsIn } from "./reference-arguments.ts";
 import type { Via } from "./via.ts";
 
@@ -100,7 +101,8 @@ class UseReader {
     const { path, start, end } = at;
     const isDead = details.node?.isDead ?? false;
     for (const whole of at.texts) {
-      const found = parts ? [...whole.text.matchAll(parts)] : [{ index: 0, 0: whole.text }];
+      const isAll = !parts || (parts === URL_PATH && mayBeJoinedUrl(whole));
+      const found = isAll ? [{ index: 0, 0: whole.text }] : [...whole.text.matchAll(parts)];
       for (const { index: offset, 0: text } of found) {
         const name = slice(whole, offset, offset + text.length);
         const environment =

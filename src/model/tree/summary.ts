@@ -3,10 +3,11 @@ import type { Scalar, YamlNode } from "../../document/node.ts";
 import type { ScalarStyle } from "../../document/syntax.ts";
 import type { YamlTemplate } from "../../document/template.ts";
 import type { Expression, Span, Template } from "../../jinja/ast.ts";
-import { piecesOf } from "../../jinja/pieces.ts";
+import { joinsPath, piecesOf } from "../../jinja/pieces.ts";
 import { namesBoundBy } from "../../jinja/scopes.ts";
 import { walkExpression, walkNodes } from "../../jinja/walk.ts";
 import { GAP } from "../../salt/globs.ts";
+import { isUrlScheme } from "../../salt/paths.ts";
 import type { Literal } from "../values/text.ts";
 
 /** A piece of a scalar: literal text at an offset of its `literal`, or the tag that prints there. */
@@ -59,20 +60,22 @@ export interface FileSummary {
   readonly outlines: Map<number, YamlOutline>;
   /** The names that nothing but `import` and `from` bind. */
   readonly importedOnly: readonly string[];
-  /** The strings that hold a `salt://` URL or a key of a state's return, each with all that is joined to it. */
+  /** The strings that hold a `salt://` URL or a key of a state's return, each with all that is joined to it, and the joins that may make a URL. */
   readonly referenceStrings: ReadonlySet<Expression>;
 }
 
 const REFERENCE = /salt:\/\/|_\|-/;
+const HAS_SCHEME = /["']salt:\/{0,2}["']/;
 
 export function summarize({ path, template, source }: YamlTemplate): FileSummary {
   const strings = REFERENCE.test(source) ? stringsIn(template, (text) => REFERENCE.test(text)) : [];
+  const built = HAS_SCHEME.test(source) ? builtUrlsIn(template) : [];
   return {
     path,
     template,
     outlines: new Map(),
     importedOnly: importedOnlyIn(template),
-    referenceStrings: new Set(strings),
+    referenceStrings: new Set([...strings, ...built]),
   };
 }
 
@@ -87,13 +90,25 @@ function importedOnlyIn({ body }: Template): string[] {
 }
 
 /** The Jinja strings that `accept` takes, each with all that is concatenated or formatted into it. */
-export function stringsIn({ tags }: Template, accept: (text: string) => boolean): Expression[] {
+export const stringsIn = (template: Template, accept: (text: string) => boolean): Expression[] =>
+  wholesIn(
+    template,
+    (part) => part.type === "Literal" && typeof part.value === "string" && accept(part.value),
+  );
+
+/** The expressions that may make a URL of which no string has more than the start. A join's parts may be set elsewhere. */
+const builtUrlsIn = (template: Template): Expression[] => [
+  ...stringsIn(template, isUrlScheme).filter(({ type }) => type !== "Literal"),
+  ...wholesIn(template, joinsPath),
+];
+
+function wholesIn({ tags }: Template, accept: (part: Expression) => boolean): Expression[] {
   const found = new Set<Expression>();
   for (const root of tags.flatMap((tag) => tag.expressions)) {
     const wholes = new Map<Expression, Expression>();
     walkExpression(root, (part) => {
       const whole = wholes.get(part) ?? part;
-      if (part.type === "Literal" && typeof part.value === "string" && accept(part.value)) found.add(whole);
+      if (accept(part)) found.add(whole);
       for (const piece of piecesOf(part)) wholes.set(piece, whole);
     });
   }
