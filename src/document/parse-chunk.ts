@@ -2,6 +2,7 @@ import { firstIndex } from "../jinja/source.ts";
 import type { Chunk } from "./chunks.ts";
 import { parseSimple } from "./parse-simple.ts";
 import { parseYaml } from "./parse-yaml.ts";
+import { loadedText } from "./scalar-units.ts";
 import { type ChunkSyntax, type Syntax, syntax } from "./syntax.ts";
 
 export function parseChunk(chunk: Chunk): ChunkSyntax {
@@ -9,6 +10,7 @@ export function parseChunk(chunk: Chunk): ChunkSyntax {
   const { root, error } =
     parseSimple(text) ?? parseYaml(text, (offset) => chunk.view.sourceStart(chunk.from + offset));
   if (error) return { error };
+  if (chunk.masks.length > 0) foldLines(root, text, chunk.view.text.slice(chunk.from, chunk.to));
   for (const { start, end, column } of chunk.holes) {
     const hole = syntax("hole", start - chunk.from, column, start - chunk.from, false);
     hole.end = end - chunk.from;
@@ -32,6 +34,18 @@ function masked({ view, from, to, masks }: Chunk): string {
     at = end;
   }
   return text + view.text.slice(at, to);
+}
+
+/** Line breaks inside quotes and brackets are parsed as spaces. This reads each scalar that had some as YAML folds it. */
+function foldLines(node: Syntax, parsed: string, written: string): void {
+  for (const part of ["key", "scalar"] as const) {
+    const scalar = node[part];
+    if (!scalar || scalar.style === "block") continue;
+    const source = written.slice(scalar.start, scalar.end);
+    if (source.includes("\n") && !parsed.slice(scalar.start, scalar.end).includes("\n"))
+      node[part] = { ...scalar, text: loadedText(source, scalar.style) };
+  }
+  for (const child of node.children) foldLines(child, parsed, written);
 }
 
 /** Gives a hole to the deepest node above it that it is indented under. */

@@ -1,6 +1,7 @@
 // The text of a scalar, apart from how it is written, and edits to parts of it.
 import { FILLER, FILLER_START } from "../document/filler.ts";
 import type { Scalar } from "../document/node.ts";
+import { decoded, UNITS } from "../document/scalar-units.ts";
 import type { ScalarStyle } from "../document/syntax.ts";
 import type { YamlTemplate } from "../document/template.ts";
 import type { Span } from "../jinja/ast.ts";
@@ -22,40 +23,6 @@ export interface Substitution extends Span {
 export interface MappedText {
   readonly text: string;
   readonly spans: readonly Span[];
-}
-
-const ESCAPES: Readonly<Record<string, string>> = {
-  a: "\x07",
-  b: "\b",
-  t: "\t",
-  n: "\n",
-  v: "\v",
-  f: "\f",
-  r: "\r",
-  e: "\x1b",
-  N: "\x85",
-  _: "\xa0",
-  L: "\u2028",
-  P: "\u2029",
-};
-const BREAKS = String.raw`(?:\r?\n[ \t]*)+`;
-/** What is not written as itself. A line break folds into a space, and each blank line after it is a line break. */
-const UNITS: Record<Exclude<ScalarStyle, "block">, RegExp> = {
-  plain: new RegExp(String.raw`[ \t]*${BREAKS}|[\s\S]`, "g"),
-  alias: /[\s\S]/g,
-  single: new RegExp(String.raw`''|[ \t]*${BREAKS}|[\s\S]`, "g"),
-  double: new RegExp(String.raw`\\(?:x..|u....|U[\dA-Fa-f]{8}|${BREAKS}|[\s\S])|[ \t]*${BREAKS}|[\s\S]`, "g"),
-};
-
-function decoded(unit: string, style: ScalarStyle): string {
-  if (unit.includes("\n")) {
-    if (style === "block") return "\n";
-    return unit.replace(/[^\n]/g, "").slice(1) || (unit.startsWith("\\") ? "" : " ");
-  }
-  if (unit.length === 1 || style !== "double") return unit.charAt(0);
-  return unit.length > 2
-    ? String.fromCodePoint(Math.min(Number.parseInt(unit.slice(2), 16) || 0, 0x10ffff))
-    : (ESCAPES[unit.charAt(1)] ?? unit.charAt(1));
 }
 
 /** The margin of a block scalar's lines, and where the first starts. */
@@ -91,8 +58,6 @@ export function mappedText(scalar: Scalar): MappedText {
   return { text, spans };
 }
 
-const isFolded = ({ style, source }: Scalar): boolean => style !== "block" && source.includes("\n");
-
 /** Whether a scalar has one text, in which each tag only prints. */
 const isOneText = (scalar: Scalar): boolean =>
   !scalar.varies &&
@@ -100,36 +65,10 @@ const isOneText = (scalar: Scalar): boolean =>
     ({ kind, open, close }) => kind === "output" && !open && !close,
   );
 
-/** A view's text as YAML loads it. A view keeps the indentation of the lines inside quotes and brackets. */
-function loadedText(scalar: Scalar, text: string): string {
-  if (!isFolded(scalar) || !isOneText(scalar)) return text;
-  const fillers = text.match(FILLER) ?? [];
-  return mappedText(scalar).text.replaceAll(TAG, () => fillers.shift() ?? "");
-}
-
 /** The text that each branch gives a scalar, with `TAG` for what Jinja prints. */
 export const branchTexts = (scalar: Scalar): string[] => [
-  ...new Set(scalar.occurrences.map(({ syntax }) => loadedText(scalar, syntax.text).replace(FILLER, TAG))),
+  ...new Set(scalar.occurrences.map(({ syntax }) => syntax.text.replace(FILLER, TAG))),
 ];
-
-/** Whether splices bring a space or another line break next to a line break, which would fold them into one. */
-function foldsAway(scalar: Scalar, splices: Attempt["splices"]): boolean {
-  const { file, start, end } = scalar;
-  const marked = (span: Span): string => {
-    const tags = spansOver(file.template.tags, span);
-    return [...tags, undefined]
-      .map((tag, index) => {
-        const text = file.source.slice(tags[index - 1]?.end ?? span.start, tag?.start ?? span.end);
-        return text.replace(/(?:\\|[ \t]*)(?:\r?\n[ \t]*)+/g, "\n") + (tag?.kind === "output" ? TAG : "");
-      })
-      .join("");
-  };
-  const meetings = (text: string): number => text.match(/[ \t\n](?=\n)|\n(?=[ \t])/g)?.length ?? 0;
-  const after = [...splices, { start: end, end, text: "" }].map(
-    (splice, index) => marked({ start: splices[index - 1]?.end ?? start, end: splice.start }) + splice.text,
-  );
-  return meetings(after.join("")) > meetings(marked({ start, end }));
-}
 
 /** The span of the source that a span of a mapped text is written in. */
 function sourceSpan({ spans }: MappedText, { start, end }: Span, ifEmpty: number): Span {
@@ -150,21 +89,19 @@ export function substitute(
   find: (text: string) => readonly Substitution[],
 ): Respelling {
   const { file, style, start, end, occurrences } = scalar;
-  const changeOf = (old: string, text: string) => {
-    const pieces = substituted(text, find);
+  const changed = [...new Set(occurrences.map(({ syntax }) => syntax.text))].map((old) => {
+    const pieces = substituted(old, find);
     const isWritten = pieces.some((piece) => typeof piece !== "string");
     return {
       old,
       isWritten,
       pieces: pieces.flatMap((piece) => (typeof piece === "string" ? withTags(file, piece) : piece)),
     };
-  };
-  const viewTexts = [...new Set(occurrences.map(({ syntax }) => syntax.text))];
-  const changed = viewTexts.map((old) => changeOf(old, loadedText(scalar, old)));
+  });
   const hasJinja = changed.some(({ pieces }) => pieces.some((piece) => typeof piece !== "string"));
   const isString = style !== "plain" || changed.some(({ old }) => readsAsString(old));
-  const attempt = (written: ScalarStyle, splices: Attempt["splices"], changes = changed): Attempt => {
-    const texts = changes.map(({ old, pieces }) => [file.fillers.restore(old), pieces] as const);
+  const attempt = (written: ScalarStyle, splices: Attempt["splices"]): Attempt => {
+    const texts = changed.map(({ old, pieces }) => [file.fillers.restore(old), pieces] as const);
     const readAs = hasJinja || !isString ? written : "single";
     return { proof: "data", splices, effects: [{ kind: "spelling", scalar: start, texts, style: readAs }] };
   };
@@ -180,21 +117,17 @@ export function substitute(
       ({ old, pieces }) =>
         wordsOf(old) && !pieces.some((piece) => typeof piece === "string" && wordsOf(piece)),
     );
-  const styleOf = ([only]: typeof changed): ScalarStyle => {
-    const needed = style === "block" ? style : styleFor(only?.pieces ?? [], style, inFlow);
+  const styleOf = (pieces: readonly Piece[]): ScalarStyle => {
+    const needed = style === "block" ? style : styleFor(pieces, style, inFlow);
     return losesWords && needed === "plain" ? "single" : needed;
   };
-  const requoted = styleOf(changed);
+  const requoted = styleOf(whole);
   const attempts: Attempt[] = [];
   const inPlace = spliced(scalar, find);
-  // Where the lines stay, the proof sees them as a view does.
-  const inViews = isFolded(scalar) ? viewTexts.map((old) => changeOf(old, old)) : changed;
-  if (
-    inPlace &&
-    !(hasJinja && styleOf(inViews) !== style) &&
-    !(isFolded(scalar) && foldsAway(scalar, inPlace))
-  ) {
-    attempts.push(attempt(style, inPlace, inViews));
+  // A line break that stays where it is needs no escape.
+  const oneLine = whole.map((piece) => (typeof piece === "string" ? piece.replaceAll("\n", " ") : piece));
+  if (inPlace && !(hasJinja && styleOf(oneLine) !== style)) {
+    attempts.push(attempt(style, inPlace));
     if (hasJinja && requoted !== style)
       return { operation: { kind: "placement", attempts }, quotesJinja: false };
   }

@@ -3,6 +3,8 @@ import { apply, MAIN, managed, state } from "./support.ts";
 
 const replace = (given, from, to, more = {}) => apply("replace", given, { from, to, ...more });
 
+const [IF, END] = ["{% if pillar.x %}", "{% endif %}"];
+
 test.each([
   ["one", "1", {}, "one", "'1'"],
   ["80", "8080", {}, "80", "8080"],
@@ -21,14 +23,24 @@ test.each([
   ["old", "x ", {}, "'old\n        b'", "'x  b'"],
   ["b", "", {}, '"a \\\n        b c"', '"a  c"'],
   ["b", "", {}, "[a\n        b c]", "[a  c]"],
-  ["a b", "x", {}, '"a\n        b\n\n        c"', '"x\\nc"'],
+  ["a b", "x", {}, '"a\n        b\n\n        c"', '"x\n\n        c"'],
   ["b", "x", {}, "'a\n\n        b {{ sls }}'", "'a\n\n        x {{ sls }}'"],
+  ["a b", "x", {}, `"a\n        b ${IF}c${END}"`, `"x ${IF}c${END}"`],
+  ["b c", "x", {}, `'a ${IF}b\n        c${END}'`, `'a ${IF}x${END}'`],
+  ["ab", "x", {}, `"a\\\n        b ${IF}c${END}"`, `"x ${IF}c${END}"`],
+  ["a\nb", "x", {}, `"a\n\n        b ${IF}c${END}"`, `"x ${IF}c${END}"`],
+  ["a b", "x", {}, '"a\n        b {{- sls }}"', '"x {{- sls }}"'],
   ["x", "xx", {}, "[x, x]", "[xx, xx]"],
 ])("%j to %j with %j in %j", async (from, to, options, before, after) => {
   expect(await replace(state(`v: ${before}`), from, to, options)).toMatchObject({
     text: state(`v: ${after}`),
     said: [],
   });
+});
+
+test.each(["a b", "a c"])("%j is refused where only some branch folds it together", async (from) => {
+  const text = state('v: "a\n        {%- if pillar.x %}\n        b\n        {%- endif %}\n        c a c"');
+  expect(await replace(text, from, "x")).toMatchObject({ text, said: ["error unproved"] });
 });
 
 const kinds = (x) => ({

@@ -21,6 +21,9 @@ export interface FinderOptions {
 /** In `--to`: `$1`, `$&`, `$<name>`, and `$$` for a dollar sign. */
 const REFERENCE = /\$(?:(\d\d?)|<(\w+)>|(&)|\$)/g;
 
+/** In double quotes, a backslash may carry a word over to the next line. */
+const ESCAPED_BREAK = String.raw`(?:\\\r?\n[ \t]*)?`;
+
 /** Finds `--from` in texts, and says what goes in its place. */
 export class Finder {
   /** Matches the source of any file that has an occurrence, however that is quoted or folded. */
@@ -40,7 +43,7 @@ export class Finder {
     const source = regex ? parseRegex(from, "", "--from").source : prefilter.text(from).source;
     this.#search = new RegExp(whole ? `(?<![^])(?:${source})(?![^])` : source, "gm");
     const [word = ""] = (from.match(/\w+/g) ?? []).sort((a, b) => b.length - a.length);
-    this.mention = regex || !word ? /\S/ : prefilter.text(word);
+    this.mention = regex || !word ? /\S/ : new RegExp([...word].join(ESCAPED_BREAK));
     this.#template = jinja ? piecesOf(to) : [to];
     if (regex) this.#checkReferences();
   }
