@@ -1,7 +1,7 @@
 // Finds a pattern in a whole tree, for `search` and `rewrite`.
 import { memoized } from "../base/maps.ts";
 import type { Span } from "../jinja/ast.ts";
-import { type Format, printsYaml } from "../model/tree/formats.ts";
+import { type Format, printsStates, printsYaml } from "../model/tree/formats.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { type Match, matchesIn } from "../salt/patterns/matches.ts";
 import { CodePattern } from "../salt/patterns/pattern.ts";
@@ -65,7 +65,13 @@ export function visitMatches(
       isYamlPattern
         ? limits.meet(path, span) && printsYaml(tree, document, document.bodyAt(span.start))
         : limits.hold(path, span);
-    const matches = matchesIn(document, pattern, () => format.language === "yaml", accept);
+    const matches = matchesIn(
+      document,
+      pattern,
+      () => format.language === "yaml",
+      accept,
+      () => printsStates(tree, path),
+    );
     for (const { at, code, message } of isYamlPattern && !limits.exist
       ? unreadableNotes(document, pattern.prefilter)
       : [])

@@ -25,7 +25,13 @@ export class SaltDocument extends YamlTemplate {
   /** Where a pattern of Jinja or YAML matches, in source order. `captures` narrows some of its variables. */
   find(pattern: string, captures?: Readonly<Record<string, RegExp>>): Match[] {
     const compiled = captures ? new CodePattern(pattern, captures) : compile(pattern);
-    return matchesIn(this, compiled, () => /\.(?:sls|ya?ml)$/.test(this.path));
+    return matchesIn(
+      this,
+      compiled,
+      () => /\.(?:sls|ya?ml)$/.test(this.path),
+      undefined,
+      () => this.path.endsWith(".sls"),
+    );
   }
 
   /** Every call that the file prints, in every branch, loop and macro. */

@@ -328,3 +328,92 @@ test("a transform has the same through find and replace", async () => {
   const { files } = await planRun({ store, steps: [{ transform }] });
   expect(files[0].after).toBe(state("v: {{ pillar.a.items() }}"));
 });
+
+describe("a pattern for a call matches each way to write one", () => {
+  const ANY = ["$ID: {cmd.run: [$$$R]}", "$ID: {cmd.wait: [$$$R]}"];
+  const RESTART = [
+    '$ID: {cmd.run: [{name: "restart $S"}, $$$R]}',
+    "$ID: {service.running: [{name: $S}, $$$R]}",
+  ];
+  const ADD = ["cmd.run: [$$$R]", "cmd.run: [{cwd: /}, $$$R]"];
+  test.each([
+    [...ANY, "a:\n  cmd: [run]\n", "a:\n  cmd: [wait]\n"],
+    [...ANY, "a:\n  cmd:\n    - run  # now\n", "a:\n  cmd:\n    - wait  # now\n"],
+    [...ANY, "a: cmd.run\n", "a: cmd.wait\n"],
+    [...ANY, "a:\n  cmd: [script]\n", "a:\n  cmd: [script]\n"],
+    [
+      ...RESTART,
+      "a:\n  cmd:\n    - order: 1\n    - run\n    - name: restart web\n",
+      "a:\n  service:\n    - order: 1\n    - running\n    - name: web\n",
+    ],
+    [...RESTART, "a:\n  cmd: [run, name: restart web]\n", "a:\n  service: [running, name: web]\n"],
+    [
+      ...ADD,
+      "a:\n  cmd:\n    - run\n    - order: 1\n",
+      "a:\n  cmd:\n    - run\n    - cwd: /\n    - order: 1\n",
+    ],
+    [...ADD, "a: cmd.run\n", "a:\n  cmd.run:\n    - cwd: /\n"],
+    [
+      ...ADD,
+      "extend:\n  a:\n    cmd:\n      - run\n",
+      "extend:\n  a:\n    cmd:\n      - run\n      - cwd: /\n",
+    ],
+    [
+      "cmd.run: []",
+      "cmd.run: [{cwd: /}]",
+      "a:\n  cmd:\n    - run\n",
+      "a:\n  cmd:\n    - run\n    - cwd: /\n",
+    ],
+    [
+      "cmd.run: [{cwd: $_}]",
+      "cmd.run: []",
+      "a:\n  cmd:\n    - run\n    - cwd: /\n",
+      "a:\n  cmd:\n    - run\n",
+    ],
+    [
+      "cmd.run: $A",
+      "cmd.wait: $A",
+      "a:\n  cmd:\n    - run\n    - cwd: /\n",
+      "a:\n  cmd:\n    - wait\n    - cwd: /\n",
+    ],
+    ["cmd.run: $A", "cmd.wait: $A", "a: cmd.run\n", "a: cmd.wait\n"],
+    [
+      "cmd.$F: [$$$R]",
+      "cmd: [$F, $$$R]",
+      "a:\n  cmd:\n    - run\n    - cwd: /\n",
+      "a:\n  cmd:\n    - run\n    - cwd: /\n",
+    ],
+    [
+      "$ID: {cmd.run: $A}",
+      "$ID: {cmd.run: [], test.nop: $A}",
+      "a:\n  cmd:\n    - run\n    - order: 1\n",
+      "a:\n  cmd.run: []\n  test.nop:\n    - order: 1\n",
+    ],
+    ["$ID: {cmd.run: [$$$]}", "", "a:\n  cmd: [run]\n  test: [nop]\nb: cmd.run\n", "a:\n  test: [nop]\n"],
+    [
+      "cmd: [run, $$$R]",
+      "cmd.run: [$$$R]",
+      "a:\n  cmd:\n    - run\n    - cwd: /\n",
+      "a:\n  cmd.run:\n    - cwd: /\n",
+    ],
+  ])("%s to %j in %j", async (match, to, before, after) => {
+    const ids = before.startsWith("extend") ? "include: [b]\n" : "";
+    const tree = { [MAIN]: ids + before, "salt/b.sls": "a: cmd.run\n" };
+    const { text, said } = await apply("rewrite", ids ? tree : before, { match, to });
+    expect({ text, said }).toEqual({ text: ids + after, said: [] });
+  });
+
+  test.each([
+    {
+      [MAIN]: "a:\n  cmd:\n    {% if pillar.x %}\n    - run\n    {% else %}\n    - script\n    {% endif %}\n",
+    },
+    { [MAIN]: state("v:\n        cmd: [run]") },
+    {
+      [MAIN]: state("v: 1"),
+      "pillar/top.sls": "base:\n  '*': [p]\n",
+      "pillar/p.sls": "a:\n  cmd: [run]\nb: cmd.run\n",
+    },
+  ])("but not data, nor a function that Jinja picks: %j", async (tree) => {
+    expect((await rewrite(tree, "cmd.run: [$$$R]", "cmd.wait: [$$$R]")).files).toMatchObject(tree);
+  });
+});

@@ -95,6 +95,10 @@ export function printsYaml(tree: SaltTree, document: SaltDocument, body: Body): 
   return isPrinted(body) && !isCalled && document.callsIn(body, undefined).length > 0;
 }
 
+/** Whether Salt compiles what a file prints as states: it is such an SLS, or a macro or fragment that one prints. */
+export const printsStates = (tree: SaltTree, path: string): boolean =>
+  tree.index.rendersOf(path).some(({ states }) => states.some((state) => state.path === path));
+
 /** Whether some YAML prints a variable into a scalar, with no filter to quote it. */
 export const printsBare = (source: string, name: string): boolean =>
   new RegExp(String.raw`[:-] [^\n]*\{\{-?\s*${name}\s*-?\}\}`).test(source);

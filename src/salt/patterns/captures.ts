@@ -18,8 +18,8 @@ export type Capture = { readonly text: string } & (
       readonly whole?: Scalar | undefined;
       readonly isName?: boolean;
     }
-  /** A YAML list or mapping, as the value of `node`. */
-  | { readonly kind: "value"; readonly node: YamlNode }
+  /** A YAML list or mapping, as the value of `node`. It leaves out `without`, the item that names a state's function. */
+  | { readonly kind: "value"; readonly node: YamlNode; readonly without?: YamlNode }
   | { readonly kind: "nodes"; readonly nodes: readonly YamlNode[] }
 );
 

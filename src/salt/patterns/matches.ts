@@ -43,8 +43,9 @@ export function matchesIn(
   pattern: CodePattern,
   isYaml: () => boolean,
   accept: (place: Span) => boolean = () => true,
+  holdsStates?: () => boolean,
 ): Match[] {
-  const fits = pattern.prefilter.test(file.source) ? pattern.fitsIn(file).filter(accept) : [];
+  const fits = pattern.prefilter.test(file.source) ? pattern.fitsIn(file, holdsStates).filter(accept) : [];
   const rewriter = new FileRewriter(file, pattern, fits, isYaml);
   return fits.map((fit) => {
     const unbinds: Binding[] = [];

@@ -1,13 +1,15 @@
+import { once } from "../../base/maps.ts";
 import type { YamlNode } from "../../document/node.ts";
 import type { YamlTemplate } from "../../document/template.ts";
 import { extentOf } from "../../edit/lines.ts";
 import type { Expression, Span, Tag, TemplateNode } from "../../jinja/ast.ts";
 import { ungrouped, walkExpression } from "../../jinja/walk.ts";
+import { callsUnder } from "../calls.ts";
 import { prefilter } from "../prefilter.ts";
 import { type Constraints, Found, first, inTurn, type Step } from "./captures.ts";
 import { matchExpression, variableIn } from "./match-expression.ts";
 import { bodiesIn, bodyParts, isBlank, TagMatcher } from "./match-tags.ts";
-import { matchNode, restIn } from "./match-yaml.ts";
+import { type CallAt, matchNode, namesFunction, restIn } from "./match-yaml.ts";
 import { type Parsed, parsePattern } from "./parse.ts";
 import { VARIABLE } from "./source.ts";
 
@@ -99,17 +101,25 @@ export class CodePattern {
     return template;
   }
 
-  /** In source order, each before those inside it. */
-  fitsIn(file: YamlTemplate): Fit[] {
+  /** In source order, each before those inside it. `holdsStates` lets `cmd.run:` match the other ways to write a call. */
+  fitsIn(file: YamlTemplate, holdsStates: () => boolean = () => false): Fit[] {
     const { parsed } = this;
     const start = new Found(this.#constraints);
     if (parsed.kind === "expression")
       return file.template.tags.flatMap((tag) => fitsInTag(parsed.root, tag, file.source, start));
     if (parsed.kind === "tags") return fitsAmong(parsed, file.template.body, file.source, start);
     const roots = file.outline.bodies.flatMap((body) => file.roots(body, this.prefilter));
+    const calls = once(() => new Map(callsUnder(roots, true).map((call) => [call.node, call])));
+    const callAt: CallAt = (node) => {
+      const call = calls().get(node);
+      return (call?.form === "split" || call?.form === "short") && holdsStates() ? call : undefined;
+    };
+    const isAboutCalls = (parsed.roots[0] as YamlNode).descendants().some(namesFunction);
     return [...new Set(roots.flatMap((root) => root.descendants()))]
       .flatMap((yaml) => {
-        const found = first(matchNode(parsed.roots[0] as YamlNode, yaml, start));
+        const found = first(
+          matchNode(parsed.roots[0] as YamlNode, yaml, start, isAboutCalls ? callAt : () => undefined),
+        );
         return found ? { ...extentOf(yaml), found, nodes: [], yaml } : [];
       })
       .sort((a, b) => a.start - b.start || b.end - a.end);

@@ -7,8 +7,9 @@ import { portableYaml } from "../../edit/relocate.ts";
 import { substitute } from "../../edit/scalar-text.ts";
 import { entrySnippet, itemSnippet } from "../../edit/snippet.ts";
 import { styleOf } from "../../edit/style.ts";
-import { type Piece, styleFor, withBracesEscaped, writeScalar } from "../../edit/write-scalar.ts";
+import { type Piece, sourceOf, styleFor, withBracesEscaped, writeScalar } from "../../edit/write-scalar.ts";
 import type { Span } from "../../jinja/ast.ts";
+import type { CallParts } from "../call.ts";
 import { type Edit, edit, editAt, insertion } from "../edit.ts";
 import type { Found } from "./captures.ts";
 import { Filler } from "./fill.ts";
@@ -39,6 +40,12 @@ export class YamlRewriter {
   rewrite(pattern: YamlNode, [first, ...more]: readonly YamlNode[]): this {
     const node = this.#match;
     const [item] = node.parents;
+    // In `id: cmd.run`, the function has no node of its own.
+    if (this.#callFor(pattern)?.form === "short") {
+      if (first) this.#setShort(node, [first, ...more].map((each) => this.#yaml(each, false)).join("\n"));
+      else this.#remove(node);
+      return this;
+    }
     // The other functions under the same ID are no part of the match.
     const hasOthers =
       isState(pattern) && !pattern.children.some(restIn) && node.children.length > pattern.children.length;
@@ -69,7 +76,17 @@ export class YamlRewriter {
 
   #align(old: YamlNode, now: YamlNode): void {
     const node = this.#found.placeOf(old) as YamlNode;
-    if (node.key && now.key && textOf(old.key) !== textOf(now.key)) this.#rekey(node, node.key, now.key);
+    const call = this.#callFor(old);
+    if (call) {
+      this.#alignSplit(old, now, call);
+      return;
+    }
+    if (node.key && now.key && textOf(old.key) !== textOf(now.key))
+      this.#respell(node, node.key, this.#pieces(now.key).pieces);
+    if (old.children.some((child) => this.#callFor(child)?.form === "short")) {
+      this.#setShort(node, this.#value(now));
+      return;
+    }
     const isSameKind = old.children.length > 0 && old.children[0]?.kind === now.children[0]?.kind;
     if (isSameKind) this.#alignChildren(old, now, node);
     else if (
@@ -77,10 +94,8 @@ export class YamlRewriter {
       textOf(old.scalar) !== textOf(now.scalar) ||
       Boolean(old.flow) !== Boolean(now.flow) ||
       this.#isRetyped(old, now)
-    ) {
-      this.edits.push(edit.setValue(node, this.#value(now, node.scalar?.style)));
-      this.taken.push({ start: node.indicatorEnd, end: extentOf(node).end });
-    }
+    )
+      this.#setValue(node, this.#value(now, node.scalar?.style));
   }
 
   /** `mode: $M` to `mode: '$M'` asks for a string. */
@@ -88,13 +103,51 @@ export class YamlRewriter {
     return old?.style === "plain" && now !== undefined && now.style !== "plain";
   }
 
-  #rekey(node: YamlNode, key: Scalar, wanted: Scalar): void {
-    const { pieces } = this.#pieces(wanted);
-    const { operation } = substitute(key, node.inFlow, (text) => [{ start: 0, end: text.length, pieces }]);
+  /** The call that an entry such as `cmd.run:` matched, if the file writes that in another way. */
+  #callFor({ key }: YamlNode): CallParts | undefined {
+    return key && (this.#found.placeOf<object>(key) as CallParts | undefined);
+  }
+
+  /** Gives `id: cmd.run` other functions. It stays on one line if that is one without arguments. */
+  #setShort(node: YamlNode, functions: string): void {
+    const value = /^(\S+\.\S+): \[\]$/.exec(functions)?.[1] ?? functions;
+    if (value !== node.scalar?.literal) this.#setValue(node, value);
+  }
+
+  #setValue(node: YamlNode, value: string): void {
+    this.edits.push(edit.setValue(node, value));
+    this.taken.push({ start: node.indicatorEnd, end: extentOf(node).end });
+  }
+
+  /** `cmd:` over `- run` keeps that form, unless its list is written anew. */
+  #alignSplit(old: YamlNode, now: YamlNode, { node, name, holder }: CallParts): void {
+    const key = node.key as Scalar;
+    const pieces = now.key ? this.#pieces(now.key).pieces : [];
+    const [, module, word] = /^([\w-]+)\.(\w+)$/.exec(sourceOf(pieces)) ?? [];
+    const isSameValue = old.scalar ? textOf(old.scalar) === textOf(now.scalar) : this.#isEmptyList(now);
+    const isArguments =
+      now.items.length > 0 && now.items.every((item) => restIn(item) || item.entries.length > 0);
+    if (module === undefined || word === undefined || !(isSameValue || (isArguments && !old.scalar))) {
+      if (sourceOf(pieces) !== key.literal) this.#respell(node, key, pieces);
+      this.#setValue(node, this.#value(now));
+      return;
+    }
+    if (module !== key.literal) this.#respell(node, key, [module]);
+    if (word !== name.literal) this.#respell(holder, name, [word]);
+    if (!old.scalar) this.#alignChildren(old, now, node, node.children[0] === holder ? holder : undefined);
+  }
+
+  #isEmptyList({ flow, children, file }: YamlNode): boolean {
+    return children.length === 0 && flow !== undefined && file.source.charAt(flow.start) === "[";
+  }
+
+  #respell(node: YamlNode, scalar: Scalar, pieces: readonly Piece[]): void {
+    const { operation } = substitute(scalar, node.inFlow, (text) => [{ start: 0, end: text.length, pieces }]);
     this.edits.push(editAt(node, () => operation, undefined, node.parents));
   }
 
-  #alignChildren(old: YamlNode, now: YamlNode, node: YamlNode): void {
+  /** What goes first goes after `lead`. */
+  #alignChildren(old: YamlNode, now: YamlNode, node: YamlNode, lead?: YamlNode): void {
     const pairs = new Map<YamlNode, YamlNode>();
     const pair = (fits: (a: YamlNode, b: YamlNode) => boolean): void => {
       for (const wanted of now.children) {
@@ -120,8 +173,7 @@ export class YamlRewriter {
     );
     // In a plain list the order counts, so one that changes is written anew.
     if (isList && (isAddedInside || kept.some((index, at) => index < (kept[at - 1] ?? 0)))) {
-      this.edits.push(edit.setValue(node, this.#value(now)));
-      this.taken.push({ start: node.indicatorEnd, end: extentOf(node).end });
+      this.#setValue(node, this.#value(now));
       return;
     }
     for (const part of old.children.filter((each) => ![...pairs.values()].includes(each)))
@@ -130,12 +182,15 @@ export class YamlRewriter {
       const part = pairs.get(wanted);
       const yaml = part ? "" : this.#yaml(wanted, node.kind === "item");
       if (part && !restIn(part)) this.#align(part, wanted);
-      else if (yaml)
+      else if (yaml) {
+        const first = kept.length > 0 && order.slice(0, index).every((each) => each < 0);
+        const place = { kind: "insert", parent: node.id, anchor: node.id, first: false, yaml } as const;
         this.edits.push(
-          insertion(node, () => yaml, "x", {
-            first: kept.length > 0 && order.slice(0, index).every((each) => each < 0),
-          }),
+          first && lead
+            ? editAt(node, () => ({ ...place, next: { side: "after", to: lead.id } }))
+            : insertion(node, () => yaml, "x", { first }),
         );
+      }
     }
   }
 
@@ -184,6 +239,10 @@ export class YamlRewriter {
     const capture = variable && this.#filler.capture(variable);
     if (capture?.kind === "value") {
       const { children, flow } = capture.node;
+      if (capture.without) {
+        const others = children.filter((child) => child !== capture.without);
+        return others.map((child) => this.#moved(child)).join("\n") || "[]";
+      }
       if (capture.node.scalars.length > 0 && children.length === 0 && !capture.node.scalar)
         throw new CannotRewrite("Jinja picks the value that it would move");
       return flow || children.length === 0
