@@ -16,6 +16,7 @@ import { type Route, Routes } from "../model/runs/routes.ts";
 import type { Profile } from "../run/profile.ts";
 import { isUnder } from "../salt/paths.ts";
 import type { ChangedFile } from "./changes.ts";
+import { CopiedTests } from "./copied-tests.ts";
 import type { UnreachedGoal } from "./coverage.ts";
 import { type Assumption, type Minion, ProfileOverrides } from "./profile-overrides.ts";
 import type { Reach } from "./reach.ts";
@@ -52,6 +53,7 @@ export class Deriver {
   readonly #reach: Reach;
   readonly #sides: readonly [Side, Side];
   readonly #files: readonly ChangedFile[];
+  readonly #copies: CopiedTests;
   readonly #blank: ProfileOverrides;
   /** The conditions that the real profiles meet, and that need not be assumed. */
   readonly #met = new Set<string>();
@@ -60,6 +62,7 @@ export class Deriver {
     this.#reach = reach;
     this.#files = files;
     this.#sides = sides;
+    this.#copies = new CopiedTests(files, sides);
     this.#blank = new ProfileOverrides(real);
     for (const gap of reach.gaps())
       for (const { path, test, holds, witness } of this.#routesOf(gap.side)
@@ -214,7 +217,11 @@ export class Deriver {
       ...picked.filter(({ path, text }) =>
         this.#sides.every((each) => each.tree.has(path) && each.text(path).includes(text)),
       ),
-    ].map((each) => ({ ...each, path: this.#fileOf(side, each.path)?.after ?? each.path }));
+    ].flatMap((each) =>
+      this.#copies
+        .filesSharing(this.#fileOf(side, each.path)?.after ?? each.path, each.text)
+        .map((path) => ({ ...each, path })),
+    );
   }
 
   /** To assume a test on one side, and not what took its place on the other, would make up a difference. */

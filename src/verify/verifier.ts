@@ -6,6 +6,7 @@ import { Claims } from "./claims.ts";
 import { type ComparisonSettings, failureOf } from "./compare-deliveries.ts";
 import { comparePillar, compareUnits, pairUnits, type Unit, unitsOf } from "./compare-trees.ts";
 import { compile, type Request } from "./compile.ts";
+import { CopiedTests } from "./copied-tests.ts";
 import { Reach } from "./reach.ts";
 import { Renames } from "./renames.ts";
 import type { ProfileReport } from "./report.ts";
@@ -36,6 +37,7 @@ export class Verifier {
   readonly #comparison: Comparison;
   readonly #settings: Settings;
   readonly #claims: Claims;
+  readonly #copies: CopiedTests;
   readonly #renames: Renames;
   readonly #applicable: ReadonlyMap<Side, readonly Applicable[]>;
   /** All the states of each side, for any profile. */
@@ -49,6 +51,7 @@ export class Verifier {
     this.#settings = settings;
     this.reach = new Reach(files, ...sides);
     this.#claims = new Claims(intents);
+    this.#copies = new CopiedTests(files, sides);
     this.#renames = new Renames(intents);
     this.#applicable = new Map(sides.map((side) => [side, side.applicable(inScope)]));
   }
@@ -158,7 +161,7 @@ export class Verifier {
     const applicable = (this.#applicable.get(side) ?? []).filter(({ name }) => names?.has(name) ?? true);
     const compiled = await compile(side, {
       ...this.#settings,
-      profile,
+      profile: profile.assume ? { ...profile, assume: this.#copies.extend(profile.assume) } : profile,
       units: applicable,
       watched: this.reach.coverageOf(side).watched,
       pathOf: (path) => (isBefore && files.find(({ after }) => after === path)?.before) || path,
