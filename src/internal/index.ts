@@ -13,7 +13,7 @@ export { brief, bulkOptions, checkBulkOptions, submit } from "../bulk/submit.ts"
 export { problemWithCodes } from "../check/choice.ts";
 export { findMistakes, findRejections, isChosen } from "../check/index.ts";
 export { withWarningsGrouped } from "../check/warning-groups.ts";
-export { armsTo } from "../document/context.ts";
+export { armsTo, type Context } from "../document/context.ts";
 export { lineageOf } from "../document/lineage.ts";
 export { emptiedBlocks, joined, printedBy, printingMutates } from "../edit/emptied-blocks.ts";
 export { eraseNodes } from "../edit/erase.ts";

@@ -1,5 +1,5 @@
 import type { CallArgument, Expression } from "./ast.ts";
-import { childrenOf, walkExpression } from "./walk.ts";
+import { childrenOf, ungrouped, walkExpression } from "./walk.ts";
 
 /**
  * A text that two expressions share exactly when they have the same tree, whatever their spacing, quotes
@@ -15,6 +15,29 @@ export function shapeOf(
     if (replacement) labels.push(shapeOf(replacement));
     else if (node.type !== "Group") labels.push(labelOf(node));
     return !replacement;
+  });
+  return labels.join(" ");
+}
+
+/** Of a mapping that has such a key, `a.items` is the method and `a['items']` the entry. */
+const METHOD_OF_MAPPING =
+  /^(?:_.*|clear|copy|fromkeys|get|items|keys|move_to_end|pop|popitem|setdefault|update|values)$/;
+
+/** As `shapeOf`, but also shared by `a.b` and `a['b']`, and by `salt.a.b` and `salt['a.b']`, which give the same. */
+export function senseOf(expression: Expression): string {
+  const labels: string[] = [];
+  walkExpression(expression, (node) => {
+    const key = node.type === "Item" ? ungrouped(node.key) : undefined;
+    if (node.type !== "Item" || key?.type !== "Literal" || typeof key.value !== "string") {
+      if (node.type !== "Group") labels.push(labelOf(node));
+      return true;
+    }
+    const isFunction = node.object.type === "Name" && node.object.name === "salt";
+    const names = isFunction ? key.value.split(".") : [key.value];
+    const isName = isFunction || (/^\w+$/.test(key.value) && !METHOD_OF_MAPPING.test(key.value));
+    const label = isName ? names.map((name) => `.${name}`).reverse() : [`[${JSON.stringify(key.value)}]`];
+    labels.push(...label, senseOf(node.object));
+    return false;
   });
   return labels.join(" ");
 }

@@ -1,7 +1,7 @@
 import { armsTo, type Context } from "../document/context.ts";
 import type { Branch, Expression } from "../jinja/ast.ts";
 import { parseExpression, parseTemplate } from "../jinja/parse.ts";
-import { shapeOf } from "../jinja/shape.ts";
+import { senseOf } from "../jinja/shape.ts";
 import { SourceError, spanAt } from "../jinja/source.ts";
 import { namesIn, ungrouped } from "../jinja/walk.ts";
 import type { Render } from "../model/render/render.ts";
@@ -30,8 +30,8 @@ export function testsAround(context: Context): { branch: Branch; term: Expressio
 
 /** Whether the `if`s around a context ask for all that a condition does, in the same words. */
 export function isUnderCondition(context: Context, condition: string): boolean {
-  const asked = testsAround(context).map(({ term }) => shapeOf(term));
-  return termsOf(parseExpression(condition)).every((term) => asked.includes(shapeOf(term)));
+  const asked = testsAround(context).map(({ term }) => senseOf(term));
+  return termsOf(parseExpression(condition)).every((term) => asked.includes(senseOf(term)));
 }
 
 /** A variable of a condition that may have one value at one place, and another at the other. */
@@ -60,7 +60,7 @@ export function variableDifferingAround(
     );
   for (const wanted of termsOf(condition)) {
     const names = tests
-      .filter(({ term }) => shapeOf(term) === shapeOf(wanted))
+      .filter(({ term }) => senseOf(term) === senseOf(wanted))
       .map(({ branch, term }) => {
         const path = fileOf(branch);
         return path === undefined

@@ -69,6 +69,26 @@ test("a condition counts as met only until its variable is set again", async () 
   expect((await apply("guard", text, { id: "s", if: "c" })).text.split("{% if c %}")).toHaveLength(3);
 });
 
+test.each([
+  ["{% set c = grains['os'] == 'A' %}", '{% set c = grains.os=="A" %}', "c", "c", []],
+  ["{% set c = salt['pillar.get']('x') %}", "{% set c = salt.pillar.get('x') %}", "c", "c", []],
+  ["", "", "grains['os'] == 'A'", "grains.os == 'A'", []],
+  ["{% import_yaml 'd.yaml' as d %}", "{% import_yaml 'd.yaml' as d %}", "d.up", "d.up", []],
+  ["{% import_yaml 'd.yaml' as d %}", "{% set d = pillar.d %}", "d.up", "d.up", ["error unsafe"]],
+  ["{% set c = pillar['items'] %}", "{% set c = pillar.items %}", "c", "c", ["error unsafe"]],
+  ["{% set c = pillar['a.b'] %}", "{% set c = pillar.a.b %}", "c", "c", ["error unsafe"]],
+])("guard compares %j with %j, and %j with %j", async (theirs, ours, asked, condition, said) => {
+  const tree = {
+    [MAIN]: `${theirs}\ninclude: [b]\n{% if ${asked} %}\n${state("require: [{test: y}]")}{% endif %}\n`,
+    "salt/b.sls": `${ours}\n${Y}`,
+    "salt/d.yaml": "up: true\n",
+  };
+  expect(await apply("guard", tree, { id: "y", if: condition })).toMatchObject({
+    files: said.length > 0 ? tree : { "salt/b.sls": `${ours}\n{% if ${condition} %}\n${Y}{% endif %}\n` },
+    said,
+  });
+});
+
 test("format leaves a template that a function reads as it is", async () => {
   const tree = {
     [MAIN]: state("v: {{ salt['cp.get_file_str']('salt://d.j2') | json }}"),

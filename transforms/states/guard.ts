@@ -1,5 +1,6 @@
 import {
   armsTo,
+  type Context,
   defineTransform,
   isUnderCondition,
   labelOf,
@@ -8,6 +9,7 @@ import {
   type SaltTree,
   type State,
   type StateCall,
+  scalarAt,
   type Use,
   variableDiffering,
   variableDifferingAround,
@@ -29,6 +31,12 @@ function isSetAgain({ document, name: { context, start } }: StateCall, condition
   );
 }
 
+/** The arms that lead to a reference. A render has none for a test that the tree decides, so those written around it count too. */
+function contextsOf(tree: SaltTree, { node, owner, path, start }: Use): Context[] {
+  const written = tree.tryDocument(path, (document) => scalarAt(document, start)?.scalar.context);
+  return [node?.context, owner?.context, written].filter((context) => context !== undefined);
+}
+
 /** A variable that differs between a state's new guard and each guard in the same words that a reference has or gets. */
 function differing(
   tree: SaltTree,
@@ -37,14 +45,12 @@ function differing(
   use: Use,
   isGuardedToo: boolean,
 ): string | undefined {
-  const { node, owner, render } = use;
+  const { owner, render } = use;
   const test = parseExpression(condition);
   const names = [
-    ...[node, owner].flatMap((each) =>
-      each && isUnderCondition(each.context, condition)
-        ? [variableDifferingAround(tree, test, state, { render, context: each.context })]
-        : [],
-    ),
+    ...contextsOf(tree, use)
+      .filter((context) => isUnderCondition(context, condition))
+      .map((context) => variableDifferingAround(tree, test, state, { render, context })),
     ...(owner && isGuardedToo ? [variableDiffering(tree, test, state, owner)] : []),
   ];
   return names.includes(undefined) ? undefined : names[0];
@@ -69,7 +75,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
       "{% if grains.os_family == 'Debian' %}\napt-utils:\n  pkg.installed: []\n\napt-file:\n  pkg.installed: []\n{% endif %}\n\ncurl:\n  pkg.installed: []\n",
   },
   limits: [
-    "Conditions are compared by their words. One that only implies the other does not count as the same.",
+    "Conditions are compared by their words, though spacing, quotes and `a['b']` for `a.b` do not count. One that only implies the other does not count as the same.",
     "Where the words agree, each variable must come from the same import, or be set in the same way. Otherwise the guard needs `--unsafe`.",
     "The variables that the condition reads must be defined where the state is, in every Jinja branch. No import is added.",
     "An `extend` gets no guard of its own.",
@@ -113,8 +119,8 @@ It refuses, and names the place, where a state that vanishes would break somethi
       some.flatMap(({ calls }) => calls.flatMap((call) => index.states.at(call)));
     warnOfHiddenRequisites(context, mentionOf(statesOf(candidates)));
     const { dependents } = new Consequences(index, candidates, {
-      isGuarded: ({ node, owner }, condition) =>
-        [node, owner].some((each) => each && isUnderCondition(each.context, condition)),
+      isGuarded: (use, condition) =>
+        contextsOf(context.tree, use).some((each) => isUnderCondition(each, condition)),
       differing: (...args) => differing(context.tree, context.options.if, ...args),
       objectionsTo: () => [],
     });

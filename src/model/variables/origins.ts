@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { memoized } from "../../base/maps.ts";
 import type { Expression, Template } from "../../jinja/ast.ts";
 import { type Binding, type Bindings, bindingsIn } from "../../jinja/scopes.ts";
-import { shapeOf } from "../../jinja/shape.ts";
+import { senseOf } from "../../jinja/shape.ts";
 import { BEYOND } from "../../jinja/source.ts";
 import { namesIn } from "../../jinja/walk.ts";
 import { valuesIn } from "../render/observed.ts";
@@ -128,7 +128,7 @@ export function derivationOf(tree: SaltTree, name: string, place: RenderedPlace)
     if (text !== undefined) return `${JSON.stringify(text)}()`;
     return only.value.type === "Name"
       ? inputsOf(only.value)
-      : `${shapeOf(only.value)}(${inputsOf(only.value)})`;
+      : `${senseOf(only.value)}(${inputsOf(only.value)})`;
   };
   return derive(name, place, 0);
 }

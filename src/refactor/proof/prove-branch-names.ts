@@ -3,7 +3,7 @@ import { addTo } from "../../base/maps.ts";
 import { armsTo, type Context } from "../../document/context.ts";
 import { covers } from "../../document/logic.ts";
 import type { Expression } from "../../jinja/ast.ts";
-import { shapeOf } from "../../jinja/shape.ts";
+import { senseOf } from "../../jinja/shape.ts";
 import { holds, spanAt } from "../../jinja/source.ts";
 import { needsValue } from "../../jinja/undefined.ts";
 import { ungrouped, walkExpression } from "../../jinja/walk.ts";
@@ -121,7 +121,7 @@ export function partlyBoundNames(snapshots: Snapshots, render: Render): Problem[
       const isAsked = (each: Context): boolean =>
         armsTo(each).every(({ fork, index }) => fork.branch.type === "If" && index === 0) &&
         testsAround(each).length > 0 &&
-        testsAround(each).every(({ term }) => asked.some((other) => shapeOf(other) === shapeOf(term)));
+        testsAround(each).every(({ term }) => asked.some((other) => senseOf(other) === senseOf(term)));
       return !asked.some((term) => allowsFor(term, name)) && !bound.some(isAsked);
     });
     if (open.length === 0) return [];
