@@ -13,7 +13,7 @@ export { brief, bulkOptions, checkBulkOptions, submit } from "../bulk/submit.ts"
 export { problemWithCodes } from "../check/choice.ts";
 export { findMistakes, findRejections, isChosen } from "../check/index.ts";
 export { withWarningsGrouped } from "../check/warning-groups.ts";
-export { armsTo } from "../document/context.ts";
+export { armsTo, type Context } from "../document/context.ts";
 export { lineageOf } from "../document/lineage.ts";
 export { emptiedBlocks, joined, printedBy, printingMutates } from "../edit/emptied-blocks.ts";
 export { eraseNodes } from "../edit/erase.ts";
@@ -77,6 +77,7 @@ export { switchFinds, switchPlaceOf } from "../model/render/files-switch.ts";
 export { type ValueOf, valuesInEveryRender } from "../model/render/observed.ts";
 export type { Load, Render } from "../model/render/render.ts";
 export { RedirectedRuns, type UnmetRequisite, unmetByInclude } from "../model/runs/unmet-requisites.ts";
+export { type Amendment, amendmentsBy, isMissed } from "../model/states/amendments.ts";
 export { type GivenArgument, PRINTS_LINES } from "../model/states/arguments.ts";
 export { loadsInContents } from "../model/states/contents.ts";
 export { couldHold, holdsOnly, printedItemsLike } from "../model/states/items.ts";
