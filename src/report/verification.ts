@@ -74,6 +74,12 @@ function profileLines(profile: ProfileReport, salt: string, judged: boolean, pai
     ),
     ...madeUpLines(profile),
   ];
+  // A derived profile is made to reach one line, and may well fail elsewhere.
+  const failed = profile.derived ? [] : (profile.notCompiled ?? []);
+  for (const { sls, reason } of failed.slice(0, MAX_NAMES))
+    lines.push(visible(`Not compiled: ${sls}: ${reason}`));
+  if (failed.length > MAX_NAMES)
+    lines.push(`Not compiled: ${failed.length - MAX_NAMES} more, which --format json lists`);
   if (pillarError) lines.push(`${paint("yellow", "The pillar is incomplete:")} ${visible(pillarError)}`);
   if (answered.length > 0)
     lines.push(visible(`Not run: ${answered.map((answer) => `${answer.call} (${answer.with})`).join(", ")}`));

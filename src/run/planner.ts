@@ -10,7 +10,7 @@ import type { Change, Transform } from "../transform/transform.ts";
 import { Overlay } from "./overlay.ts";
 import type { Plan, PlannedStep, Reviewer } from "./plan.ts";
 import { ChangeLog } from "./planned-changes.ts";
-import { selectorNotes } from "./step/no-match.ts";
+import { selectorNotes, weighedByMatch } from "./step/no-match.ts";
 import type { Options, StepNote } from "./step/part.ts";
 import { runPass } from "./step/pass.ts";
 import { collisionOf } from "./step/screen.ts";
@@ -64,11 +64,12 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
     let retrying: readonly Change[] | undefined;
     for (let count = 1; retrying?.length !== 0; count++) {
       tree = treeOf(overlay.snapshot(), settings, tree);
-      let isMatched = false;
+      let [isMatched, isPicked] = [false, count > 1];
       const pass = await runPass({
         tree,
-        onMatch() {
+        onMatch(isSure) {
           isMatched = true;
+          isPicked ||= isSure;
         },
         transform,
         options,
@@ -111,7 +112,7 @@ export async function planRun(settings: RunSettings): Promise<Plan> {
           ? selectorNotes(transform, options, tree, { isMatched, isIdle, isRequired, isUnreported })
           : []
       ).map((note) => ({ ...note, transform: transform.name }));
-      for (const finding of [...pass.findings, ...stuck, ...unmatched])
+      for (const finding of [...weighedByMatch(pass.findings, isPicked), ...stuck, ...unmatched])
         found.push(diagnosticOf(finding, overlay));
       for (const path of pass.searched) searched.add(overlay.originOf(path) ?? path);
       for (const change of pass.made) made.push(change);

@@ -70,7 +70,8 @@ export function* compareDeliveries(
     const claimed =
       isExplained ||
       [before, after].some((each) => each && claims.delivery(each)) ||
-      renames.sameValue(was, is, now.module);
+      renames.sameValue(was, is, now.module) ||
+      renames.sameLines(was ?? "", is ?? "");
     yield { kind: "file", name, before: was, after: is, claimed };
   }
 }

@@ -114,6 +114,21 @@ export class Renames {
     return this.#same(this.plainData(before), this.plainData(after), module);
   }
 
+  /** Whether a text has the same lines, with renamed keys. A mapping that is printed in sorted order moves those. */
+  sameLines(before: string, after: string): boolean {
+    const { from, to } = this.#names;
+    const namesIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
+    const linesOf = (text: string): string =>
+      text
+        .replace(/[\w-]+/g, (word) => (from.has(word) || to.has(word) ? "\0" : word))
+        .split(/,?\r?\n|, /)
+        .sort()
+        .join("\n");
+    const uses = (text: string): number =>
+      namesIn(text).filter((word) => to.has(word) && !from.has(word)).length;
+    return uses(after) > uses(before) && linesOf(before) === linesOf(after);
+  }
+
   #same(before: unknown, after: unknown, module: string | undefined): boolean {
     if (typeof before === "string" && typeof after === "string") return this.#sameText(before, after, module);
     if (Array.isArray(before) && Array.isArray(after))

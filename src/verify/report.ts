@@ -44,6 +44,8 @@ export interface ProfileReport {
   /** The calls that did not run. */
   readonly answered: readonly { readonly call: string; readonly with: string }[];
   readonly slsFiles: { readonly compiled: number; readonly total: number };
+  /** The SLS files that did not compile, before the change or after it. */
+  readonly notCompiled?: readonly { readonly sls: string; readonly reason: string }[];
   /** Why the pillar did not compile before the change, if it did not. */
   readonly pillarError?: string;
   /** The missing keys, and SLS files, that Salt went on without. */

@@ -111,14 +111,16 @@ export class Verifier {
     };
     const differences = [...comparePillar(old.pillar, now.pillar, terms), ...compareUnits(pairs, terms)];
     const files = pairs.filter(([one, other]) => (one ?? other)?.sls !== HIGHSTATE);
+    const notCompiled = files.flatMap((pair) => {
+      const unit = pair.find((each) => each?.error);
+      return unit?.error ? { sls: unit.sls, reason: unit.error } : [];
+    });
     const report: ProfileReport = {
       name: profile.name ?? now.minion,
       differences,
       answered: [...answers.values()].sort().map(([call, how]) => ({ call, with: how })),
-      slsFiles: {
-        compiled: files.filter((pair) => !pair.some((unit) => unit?.error)).length,
-        total: files.length,
-      },
+      slsFiles: { compiled: files.length - notCompiled.length, total: files.length },
+      ...(notCompiled.length > 0 && { notCompiled }),
       ...(pillarError && { pillarError }),
       ...(standIns.size > 0 && {
         standIns: [...standIns].filter((key) => !key.startsWith("placeholder")).sort(),

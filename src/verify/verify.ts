@@ -95,11 +95,14 @@ function verify({ copy, inScope, plan }: Change, options: VerifyOptions): Promis
       version: 1,
       salt: compiled.version,
       outcome: outcomeOf(profiles, summary),
-      profiles: profiles.map(({ differences, pillarError, ...rest }) => ({
+      profiles: profiles.map(({ differences, pillarError, notCompiled, ...rest }) => ({
         ...rest,
         differences: differences.map((each) =>
           each.kind === "file" ? withDiff(each, mask) : options.showPillar ? each : mask.difference(each),
         ),
+        ...(notCompiled && {
+          notCompiled: notCompiled.map(({ sls, reason }) => ({ sls, reason: mask.message(reason) })),
+        }),
         ...(pillarError && { pillarError: mask.message(pillarError) }),
       })),
       ...summary,

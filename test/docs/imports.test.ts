@@ -11,6 +11,7 @@ const ORDER = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `((
 
 function mayImport(from, to) {
   if (from === "transforms" || to === "src/compat" || to === "src/internal") return to === from;
+  if (from === "src/model" && to === "src/edit") return false;
   if (to === "transforms") return ORDER.indexOf(from) >= ORDER.indexOf("src/testing");
   return ORDER.indexOf(to) <= ORDER.indexOf(from);
 }

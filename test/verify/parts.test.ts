@@ -108,6 +108,15 @@ test.each([
   expect(renames.sameValue(before, after, "file")).toBe(explained);
 });
 
+test.each([
+  ["a: 1\nb: 2\n", "b: 2\nc: 1\n", true],
+  ["a: 1\nb: 2\n", "b: 2\nc: 3\n", false],
+  ["a: 1\nb: 2\n", "b: 2\na: 1\n", false],
+])("a renamed key explains the sorted dump %j becoming %j: %s", (before, after, explained) => {
+  const renames = new Renames([{ kind: "rename-key", from: ["app", "a"], to: ["app", "c"], grain: false }]);
+  expect(renames.sameLines(before, after)).toBe(explained);
+});
+
 describe("chooseProfiles", () => {
   const listed = [{ name: "web", minion: "web1" }, { minion: "db1" }];
 

@@ -1,4 +1,4 @@
-import { defineTransform, locationOfUrl, UsageError } from "salt-codemod/internal";
+import { defineTransform, locationOfUrl, type SaltTree, UsageError } from "salt-codemod/internal";
 import { Move, type Request } from "./move.ts";
 import { notFound, planMove } from "./plan.ts";
 
@@ -67,6 +67,14 @@ followed. Each such place gets a warning. An ID that is built from them may chan
       throw new UsageError(
         `${from} is not an SLS. Use: salt-codemod apply move-file --from ${from} --to ${to}${isPillar ? " --pillar" : ""}`,
       );
-    if (!planMove(request, context)) throw notFound("SLS", request, tree, "Check the name");
+    if (!planMove(request, context)) throw notFound("SLS", request, tree, adviceOn(old, tree));
   },
 });
+
+/** The usual slip is to give the path in the repository. */
+function adviceOn(stem: string, tree: SaltTree): string {
+  const root = [...tree.stateRoots, ...tree.pillarRoots].find((each) => stem.startsWith(`${each}/`));
+  return root === undefined
+    ? "Check the name"
+    : `Name both as an include does, as in ${stem.slice(root.length + 1).replaceAll("/", ".")}`;
+}

@@ -1,5 +1,5 @@
 // The patterns that a project has ruled out.
-import { formatOf, printsYaml } from "../../model/tree/formats.ts";
+import { formatOf, printsStates, printsYaml } from "../../model/tree/formats.ts";
 import type { HouseRule } from "../../model/tree/settings.ts";
 import type { SaltTree } from "../../model/tree/tree.ts";
 import { matchesIn } from "../../salt/patterns/matches.ts";
@@ -19,6 +19,7 @@ export function breachesOf(tree: SaltTree, { name, pattern, message, severity, t
           pattern,
           () => isYamlPattern,
           ({ start }) => !isYamlPattern || printsYaml(tree, document, document.bodyAt(start)),
+          () => printsStates(tree, path),
         ),
       );
       return (matches ?? []).map(({ start }) => ({

@@ -14,6 +14,15 @@ interface Outcome {
   isUnreported(path: string): boolean;
 }
 
+/** An ID that Jinja could make into anything is only noted where some call has the one asked for. Where none has, it may well be meant. */
+export function weighedByMatch<Each extends Note>(notes: readonly Each[], isPicked: boolean): Each[] {
+  return notes.map((note) =>
+    !isPicked && note.code === "templated-id" && note.severity === "info"
+      ? { ...note, severity: "warning" }
+      : note,
+  );
+}
+
 /** What to say of a step's selector once it has been through the tree. Throws if a match is required and there is none. */
 export function selectorNotes(
   { name, select }: Transform,

@@ -24,7 +24,7 @@ export interface Collector {
   readonly unsafe: boolean;
   isIgnored(at: Place, rule: string): boolean;
   /** A `select` picked a call, or met one that it could not decide on. */
-  onMatch(): void;
+  onMatch(isSure: boolean): void;
   onChange(change: Change): void;
   onFinding(finding: StepNote): void;
   /** Called while the file is still parsed, so that its changes can be proved without parsing it again. */

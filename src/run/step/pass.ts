@@ -17,7 +17,7 @@ interface PassSettings extends ScreenSettings {
   isGiven(path: string): boolean;
   isTarget(path: string): boolean;
   onProtected(path: string): void;
-  onMatch(): void;
+  onMatch(isSure: boolean): void;
   readonly review: Reviewer | undefined;
   readonly onProgress: ((done: number, total: number) => void) | undefined;
   readonly madeKeys: ReadonlySet<string>;

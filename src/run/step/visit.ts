@@ -65,7 +65,7 @@ function visit(
   report(selection?.notes.filter(concerns) ?? []);
   if (!selector && !transform.files && filter) report(unreadableNotes(document, filter));
   if (isTarget && (selection?.calls.length || selection?.notes.some(({ severity }) => severity !== "info")))
-    collector.onMatch();
+    collector.onMatch(selection.calls.length > 0);
   if (selection?.calls.length === 0) return;
   document.selected = selection?.calls ?? [];
   try {
