@@ -1,7 +1,11 @@
 import { addTo } from "../base/maps.ts";
 import type { YamlNode } from "../document/node.ts";
 import type { YamlTemplate } from "../document/template.ts";
+import type { Span } from "../jinja/ast.ts";
+import { holds } from "../jinja/source.ts";
+import { walkNodes } from "../jinja/walk.ts";
 import { placeInsertion } from "./insert.ts";
+import { reachingEveryTurn } from "./loop-control.ts";
 import {
   type Attempt,
   type Insertion,
@@ -20,6 +24,7 @@ export type Outcome =
 
 const UNPROVED = refusal("unproved", "no way of writing it gives exactly that result in every Jinja branch");
 const NO_JINJA = refusal("no-jinja", "the text holds Jinja, and this file's renderer line leaves Jinja out");
+const BLOCK_IN_USE = refusal("side-effect", "it holds a Jinja `block` that `self` prints elsewhere");
 
 /** A placement, and the groups that asked for it: equal ones are written once. */
 interface Unit {
@@ -49,7 +54,7 @@ function proveTogether(file: YamlTemplate, groups: readonly (readonly Operation[
   const unitsOfGroups = groups.map((operations, group) =>
     place(file, operations).flatMap((placed) => {
       const result =
-        placed.kind === "placement" && !file.templating && writesJinja(placed) ? NO_JINJA : placed;
+        placed.kind === "placement" ? (obstacleTo(file, placed) ?? reachingEveryTurn(file, placed)) : placed;
       if (result.kind === "refusal" || result.attempts.length === 0) {
         failures.set(group, result.kind === "refusal" ? result : UNPROVED);
         return [];
@@ -94,6 +99,25 @@ function proveTogether(file: YamlTemplate, groups: readonly (readonly Operation[
         splices: own.flatMap(({ placement, tried }) => placement.attempts[tried]?.splices ?? []),
       },
   );
+}
+
+function obstacleTo(file: YamlTemplate, placed: Placement): Refusal | undefined {
+  if (!file.templating && writesJinja(placed)) return NO_JINJA;
+  const isDeleted = (tag: Span): boolean =>
+    placed.attempts[0]?.splices.some((splice) => holds(splice, tag)) ?? false;
+  return file.remembered(blocksPrintedAgain).some(isDeleted) ? BLOCK_IN_USE : undefined;
+}
+
+/** The opening tags of the blocks that `self.name()` prints. */
+function blocksPrintedAgain({ source, template }: YamlTemplate): Span[] {
+  const names = [...source.matchAll(/\bself(?:\.|\[["'])(\w+)/g)].map(([, name]) => name);
+  const tags: Span[] = [];
+  if (names.length > 0)
+    walkNodes(template.body, (node) => {
+      if (node.type === "Scope" && node.tag.name === "block" && names.includes(node.name))
+        tags.push(node.tag);
+    });
+  return tags;
 }
 
 function writesJinja({ attempts }: Placement): boolean {

@@ -54,6 +54,14 @@ export class ScopeMap {
     return this.#changes[firstIndex(this.#changes, ({ start }) => start > offset) - 1]?.scope ?? this.top;
   }
 
+  /** Whether a `block` stands between an offset and a scope. Unless it is `scoped`, that sees only the top level. */
+  mayHide(outer: NameScope, offset: number): boolean {
+    if (outer === this.top) return false;
+    for (let scope: NameScope | undefined = this.at(offset); scope && scope !== outer; scope = scope.parent)
+      if (scope.tag === "block") return true;
+    return false;
+  }
+
   /**
    * The scopes that a name is looked for in, from the inside out, and whether one of them must have it. A macro or a
    * `block` runs later than it is written, so it sees all that the scopes around it set.

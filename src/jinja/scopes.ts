@@ -207,7 +207,8 @@ export class Bindings {
       const binding = all[index] as Binding;
       if (offset >= binding.visible.end) continue;
       bindings.push(this.#mutations.has(name) ? { ...binding, value: undefined } : binding);
-      if (offset < binding.certainUntil) return { bindings, isCertain: true };
+      if (offset < binding.certainUntil && !this.scopes.mayHide(binding.scope, offset))
+        return { bindings, isCertain: true };
     }
     return { bindings, isCertain: false };
   }

@@ -35,6 +35,8 @@ export function writeOut(
   const { at } = copies[0] as ReferenceRewrite;
   const { parts } = at;
   if (!parts || at.style === "block" || at.style === "data") return undefined;
+  // A `block` is there for other templates to fill.
+  if (/\{%[-+]?\s*block\b/.test(at.source)) return undefined;
   const document = tree.document(at.path);
   const isLiteral = ({ code }: NamePart): boolean =>
     !code || (at.style === "jinja" && /^["']/.test(document.textOf(code)));

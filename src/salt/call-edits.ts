@@ -3,9 +3,6 @@ import { lineageOf } from "../document/lineage.ts";
 import { covers } from "../document/logic.ts";
 import type { YamlNode } from "../document/node.ts";
 import { type Operation, type Refusal, refusal } from "../edit/operation.ts";
-import type { Tag } from "../jinja/ast.ts";
-import { spansOver } from "../jinja/source.ts";
-import { walkNodes } from "../jinja/walk.ts";
 import type { StateCall } from "./call.ts";
 import { type Edit, editAt, type Owner } from "./edit.ts";
 
@@ -45,21 +42,6 @@ export function refusalIfContinued(call: StateCall, node: YamlNode): Refusal | u
       );
 }
 
-/** The first `break` or `continue` in a node's lines that leaves a loop around it. Views print on past it. */
-function loopControlIn({ file, start, end }: YamlNode): number | undefined {
-  const isControl = ({ name }: Tag): boolean => name === "break" || name === "continue";
-  if (!spansOver(file.template.tags, { start, end }).some(isControl)) return undefined;
-  let found: number | undefined;
-  walkNodes(file.template.body, (node) => {
-    if (node.type === "LoopControl" && start < node.start && node.start < end) found ??= node.start;
-    return node.type !== "For" || node.start < start;
-  });
-  return found;
-}
-
-const cutShort = (): Refusal =>
-  refusal("loop-control", "a `break` or `continue` cuts its lines short in some branches");
-
 /** Removes an argument or an item. `leaving` has all that the same change takes from its list. */
 export function removal(call: StateCall, node: YamlNode, leaving: readonly YamlNode[]): Edit {
   const { surroundings } = call;
@@ -77,14 +59,6 @@ export function removal(call: StateCall, node: YamlNode, leaving: readonly YamlN
     const emptied = leavesSome ? [] : node.parents.filter((parent) => !keepsOwn(parent));
     const [continued] = [node, ...emptied].flatMap((each) => refusalIfContinued(call, each) ?? []);
     if (continued) return continued;
-    const isEmptiedAbove = (parent: YamlNode): boolean => {
-      const control = loopControlIn(parent);
-      return (
-        control !== undefined &&
-        parent.children.every((child) => child.start > control || leaving.includes(child))
-      );
-    };
-    if (node.parents.some(isEmptiedAbove)) return cutShort();
     return leavesSome === undefined && emptied.length > 0
       ? refusal(
           "could-be-empty",
@@ -110,7 +84,6 @@ export function addition(
   { first = false, beside = list }: Position,
 ): Edit {
   const make = (): Operation => {
-    if (loopControlIn(list) !== undefined) return cutShort();
     const { items } = list;
     const canBeLast = (item: YamlNode, index: number): boolean =>
       !covers(items.slice(index + 1), item.context);

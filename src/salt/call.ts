@@ -1,5 +1,6 @@
 import { canBeTaken, canCoexist, covers } from "../document/logic.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
+import { maySkip } from "../edit/loop-control.ts";
 import { refusal } from "../edit/operation.ts";
 import { yamlString } from "../edit/quote.ts";
 import { scalarToEntry } from "../edit/replace.ts";
@@ -169,7 +170,9 @@ export class StateCall implements CallParts {
     if (this.#surroundings && this.args(name).some(({ isPrinted }) => isPrinted))
       return this.#surroundings.alwaysHas(name);
     return covers(
-      this.args(name).flatMap(({ item, node }) => (canBeTaken(item, this.name.context) ? [] : [node])),
+      this.args(name).flatMap(({ item, node }) =>
+        canBeTaken(item, this.name.context) || maySkip(item) ? [] : [node],
+      ),
       this.name.context,
     );
   }

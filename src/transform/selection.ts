@@ -2,6 +2,7 @@ import { memoized } from "../base/maps.ts";
 import type { Body } from "../document/context.ts";
 import { locator } from "../jinja/source.ts";
 import { blockFillerOf } from "../model/states/inherited-blocks.ts";
+import { isPrintedAsText } from "../model/states/printed-as-text.ts";
 import type { State } from "../model/states/states.ts";
 import { wholeCall } from "../model/states/whole-call.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
@@ -29,7 +30,8 @@ export function select(
 ): Selection {
   const selection: Selection = { calls: [], notes: [] };
   for (const body of document.outline.bodies) {
-    if (isPrinted(body)) selectPrinted(tree, document, body, selector, mention, selection);
+    if (isPrinted(body) && !isPrintedAsText(tree, document, body))
+      selectPrinted(tree, document, body, selector, mention, selection);
     else selection.notes.push(...capturedNotes(document, body, selector));
   }
   selection.calls.sort((a, b) => a.start - b.start);

@@ -5,7 +5,7 @@ import type { Section } from "../document/section.ts";
 import { firstIndex } from "../jinja/source.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
 import type { StateCall } from "../salt/call.ts";
-import type { SaltDocument } from "../salt/document.ts";
+import { isPrinted, type SaltDocument } from "../salt/document.ts";
 import { callsKnownModule, isKnownModule } from "../salt/modules.ts";
 import type { CompiledSelector } from "../salt/selector.ts";
 import { labelOf } from "./reading.ts";
@@ -71,7 +71,9 @@ export function unreadableNotes(document: SaltDocument, mention?: RegExp): Note[
 
 export function capturedNotes(document: SaltDocument, body: Body, selector: CompiledSelector): Note[] {
   if (!selector.spelling.test(document.source.slice(body.start, body.end))) return [];
-  const block = body.scope?.tag.name ?? "";
+  const place = isPrinted(body)
+    ? "Jinja prints it as text"
+    : `it is inside a \`${body.scope?.tag.name}\` block, whose text may be used for anything`;
   return document
     .callsIn(body, selector.mention)
     .filter(
@@ -81,7 +83,7 @@ export function capturedNotes(document: SaltDocument, body: Body, selector: Comp
       at: { path: call.path, start: call.start },
       severity: "warning",
       code: "captured-states",
-      message: `${labelOf(call)} was left alone: it is inside a \`${block}\` block, whose text may be used for anything. Edit it by hand if it is a state`,
+      message: `${labelOf(call)} was left alone: ${place}. Edit it by hand if it is a state`,
     }));
 }
 

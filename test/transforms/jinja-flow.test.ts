@@ -44,6 +44,87 @@ test("an edit to a block says which template it does not reach", () => {
   expect([codes, read("layout.jinja")]).toEqual([["inherited-block"], LAYOUT.replace("0644", "0640")]);
 });
 
+const child = (name, text) => `{% extends 'layout.jinja' %}\n{% block ${name} %}${text}{% endblock %}\n`;
+const withValue = (value) => `one:\n  test.nop:\n    - x: ${value}\n`;
+const LIKE_STATES = "\n        x:\n          file.managed:\n            - mode: 644\n";
+const inContents = (tag) => `/a:\n  file.managed:\n    - contents: |\n${tag}\n`;
+const WORD = { "layout.jinja": withValue("{% block x %}{% endblock %}"), "a.sls": child("x", "old") };
+const TEXT = { "layout.jinja": inContents("{% block x %}{% endblock %}"), "a.sls": child("x", LIKE_STATES) };
+
+test.each([
+  ["replace --from old --to new #x", WORD, "misprinted-value"],
+  ["replace --from old --to new: x", WORD, "misprinted-value"],
+  [
+    "replace --from old --to no",
+    { "a.sls": `{% macro m() %}old{% endmacro %}\n${withValue("{{ m() }}")}` },
+    "misprinted-value",
+  ],
+  ["add-arg --function file.managed --arg user --value a", TEXT, "captured-states"],
+  ["lint-fix", TEXT, "captured-states"],
+  [
+    "quote-file-modes",
+    {
+      "a.sls": `{% macro m() %}${LIKE_STATES}{% endmacro %}\n${inContents("        # a\n        {{ m() }}")}`,
+    },
+    "captured-states",
+  ],
+  [
+    "move-sls --from z --to y",
+    {
+      "layout.jinja": "include:\n  - {% block x %}q{% endblock %}\n",
+      "a.sls": child("x", "z"),
+      "z.sls": "z: test.nop\n",
+    },
+    "templated-reference",
+  ],
+  [
+    "remove-state --id one",
+    { "a.sls": `${withValue("{% block v %}a{% endblock %}")}{{ self.v() }}: test.nop\n` },
+    "side-effect",
+  ],
+  [
+    "set-key --key app:port --value 3",
+    {
+      "../pillar/top.sls": "base: {'*': [p]}\n",
+      "../pillar/layout.jinja": "app:\n{% block x %}{% endblock %}\n",
+      "../pillar/p.sls": child("x", "\n  port: 1\n"),
+    },
+    "hidden-key",
+  ],
+])("%s changes nothing where a block or a macro would spoil it", (command, files, code) => {
+  const { codes, read } = applied(files, command);
+  expect(codes).toContain(code);
+  expect(Object.keys(files).map(read)).toEqual(Object.values(files));
+});
+
+test("a rename reaches the default of a block that is not printed", () => {
+  const layout =
+    "one: test.nop\n{% block x %}\ntwo:\n  test.nop:\n    - require:\n      - test: one\n{% endblock %}\n";
+  const { read } = applied(
+    { "layout.jinja": layout, "a.sls": child("x", "\n") },
+    "rename-id --from one --to uno",
+  );
+  expect(read("layout.jinja")).toContain("- test: uno");
+});
+
+test("a block in a loop reads the variable of the top level, so that stays", () => {
+  const rest = "{% for v in [7] %}\n{% block t %}\ntwo{{ v }}: test.nop\n{% endblock %}\n{% endfor %}\n";
+  const { read } = applied(
+    { "a.sls": `{% set v = 1 %}\n${withValue("{{ v }}")}${rest}` },
+    "remove-state --id one",
+  );
+  expect(read("a.sls")).toBe(`{% set v = 1 %}\n${rest}`);
+});
+
+test("a call above a block of whole states is edited", () => {
+  const files = {
+    "layout.jinja": `${withValue("1")}{% block x %}{% endblock %}\n`,
+    "a.sls": child("x", "\ntwo: test.nop\n"),
+  };
+  const { codes, read } = applied(files, "add-arg --id one --arg y --value 2");
+  expect([codes, read("layout.jinja").includes("- y: 2")]).toEqual([[], true]);
+});
+
 test("a block stays when its last line goes", () => {
   const { read } = applied({ "a.sls": LAYOUT }, "remove-arg --function file.managed --arg mode");
   expect(read("a.sls")).toBe(LAYOUT.replace("    - mode: '0644'\n", ""));
@@ -52,19 +133,35 @@ test("a block stays when its last line goes", () => {
 const loop = (control) =>
   `{% for s in ['web', 'db'] %}\n{{ s }}:\n  service.running:\n    - reload: False\n${control}{% endfor %}\n`;
 
-test("a call that a continue may cut short gets no argument, and can still be renamed", () => {
-  const text = loop("  {% if s != grains.role %}\n  {% continue %}\n  {% endif %}\n    - order: 1\n");
-  const { codes, read } = applied(
-    { "a.sls": text },
+const CUT = "  {% if s == 'web' %}\n  {% continue %}\n  {% endif %}\n";
+
+test.each([
+  ["add-arg --function service.running --arg enable --value True", `${CUT}    - order: 1\n`],
+  [
     "add-arg --function service.running --arg enable --value True",
-  );
-  expect([codes, read("a.sls")]).toEqual([["loop-control"], text]);
-  expect(applied({ "a.sls": text }, "remove-arg --function service.running --arg reload").codes).toEqual([
-    "loop-control",
-  ]);
-  expect(
-    applied({ "a.sls": text }, "rename-function --function service.running --to service.dead").read("a.sls"),
-  ).toBe(text.replace("running", "dead"));
+    "  {% if s == 'web' %}\n    - order: 1\n  {% continue %}\n  {% endif %}\n",
+  ],
+  ["set-arg --function service.running --arg enable --value True", `${CUT}    - enable: False\n`],
+])("%s writes above a continue, so that every turn gets it", (command, lines) => {
+  const { codes, read } = applied({ "a.sls": loop(lines) }, command);
+  expect(codes).toEqual([]);
+  expect(read("a.sls").split("{% continue")[0]).toMatch(/^ {4}- enable: True$/m);
+});
+
+test.each([
+  ["add-item --function service.running --arg l --value 2", `${CUT}    - l:\n      - 1\n`, "loop-control"],
+  ["remove-key --key context:a", `    - context:\n        a: 1\n${CUT}        b: 2\n`, "loop-control"],
+  ["add-arg --function service.running --arg order --value 2", `${CUT}    - order: 1\n`, "some-branches"],
+])("%s says that a continue skips some lines", (command, lines, code) => {
+  const { codes, read } = applied({ "a.sls": loop(lines) }, command);
+  expect(codes).toContain(code);
+  expect(read("a.sls")).toBe(loop(lines));
+});
+
+test("a call that a continue may cut short can still be renamed", () => {
+  const text = loop(`${CUT}    - order: 1\n`);
+  const { read } = applied({ "a.sls": text }, "rename-arg --function service.running --arg order --to prio");
+  expect(read("a.sls")).toBe(text.replace("order", "prio"));
 });
 
 test("a break after a call is no obstacle", () => {

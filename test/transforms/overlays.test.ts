@@ -76,6 +76,14 @@ const requiring = (id, other) => `${id}:\n  test.nop:\n    - require:\n      - t
 test.each([
   ["SLS files", { "salt/base/web.sls": "include: [conf]\n", ...inBoth("conf.sls", "a: test.nop\n") }],
   [
+    "SLS files spelt in two ways",
+    {
+      "salt/base/web.sls": "include: [conf]\n",
+      "salt/base/conf/init.sls": "a: test.nop\n",
+      "salt/prod/conf.sls": "a: test.nop\n",
+    },
+  ],
+  [
     "fragments",
     { "salt/base/web.sls": "{% include 'part.jinja' %}\n", ...inBoth("part.jinja", "a: test.nop\n") },
   ],
@@ -114,16 +122,27 @@ test.each([
   ]);
 });
 
-test("an ID is free where only the file's twin has it", () => {
-  const files = { "salt/base/web.sls": "old: test.nop\n", "salt/prod/web.sls": "new: test.nop\n" };
-  expect(
-    tree({ ...OVERLAID, ...files }).run(["apply", "rename-id", "--from", "old", "--to", "new"]).status,
-  ).toBe(0);
-});
+test.each([
+  ["'web*'", 0],
+  ["'*'", 3],
+])(
+  "an ID that only the file's twin has is free unless a minion may get both: base has %s",
+  (target, status) => {
+    const files = {
+      "salt/base/top.sls": `base:\n  ${target}: [web]\nprod:\n  'db*': [web]\n`,
+      "salt/base/web.sls": "old: test.nop\n",
+      "salt/prod/web.sls": "new: test.nop\n",
+    };
+    expect(
+      tree({ ...OVERLAID, ...files }).run(["apply", "rename-id", "--from", "old", "--to", "new"]).status,
+    ).toBe(status);
+  },
+);
 
 test.each([
   [inBoth("ntp.sls", "ntp: test.nop\n"), 0],
   [{ "salt/prod/ntp.sls": "ntp: test.nop\n" }, 3],
+  [{ ...inBoth("ntp.sls", "ntp: test.nop\n"), "salt/base/ntp.sls": "other: test.nop\n" }, 3],
 ])("add-item includes an SLS that every environment has", (files, status) => {
   const { run, read } = tree({ ...OVERLAID, "salt/base/web.sls": "a:\n  test.nop: []\n", ...files });
   const outcome = run([
@@ -166,6 +185,23 @@ test("check finds that one environment's file lacks an imported name", () => {
   const files = { ...OVERLAID, ...MACROS, "salt/prod/lib.jinja": "{% set other = 1 %}\n" };
   expect(tree(files).run(["check"]).stdout).toContain("salt/prod/lib.jinja does not define `m`");
   expect(tree({ ...files, "salt/base/top.sls": "base:\n  '*': [web]\n" }).run(["check"]).stdout).toBe("");
+});
+
+test("an import under a test may ask for what only one environment has", () => {
+  const web = `{% if saltenv == 'base' %}\n${MACROS["salt/base/web.sls"]}{% endif %}\n`;
+  const files = { ...MACROS, "salt/base/web.sls": web, "salt/prod/lib.jinja": "{% set other = 1 %}\n" };
+  expect(tree({ ...OVERLAID, ...files }).run(["check"]).stdout).toBe("");
+});
+
+test("check finds that one environment's twin lacks a required state", () => {
+  const files = {
+    "salt/base/web.sls": `include: [conf]\n${requiring("a", "b")}`,
+    "salt/base/conf.sls": "b: test.nop\n",
+    "salt/prod/conf.sls": "other: test.nop\n",
+  };
+  expect(tree({ ...OVERLAID, ...files }).run(["check"]).stdout).toContain(
+    "in the environment `prod`, whose own files have no `b`",
+  );
 });
 
 test("an earlier root of the same environment hides a formula's own file", () => {

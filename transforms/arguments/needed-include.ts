@@ -49,7 +49,7 @@ export function offerInclude(
   // An overlay may have its own file under the same name.
   const [[first = "", name] = []] = homes;
   const hasRival = [...homes].some(
-    ([home, each]) => home !== first && (each !== name || !index.runs.areNeverTogether(first, home)),
+    ([home, each]) => home !== first && (each !== name || !index.runs.areTwins(first, home)),
   );
   const lacking = name === undefined ? undefined : tree.environmentLackingSls(path, name);
   const why = hasRival

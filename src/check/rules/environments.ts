@@ -1,14 +1,23 @@
-// Includes, imports and sources that only some of the environments which apply a file can serve.
+// The references that only some of the environments which apply a file can serve.
 
 import { isCompiled } from "../../model/references/purposes.ts";
-import { environmentLacking, mustResolve } from "../../model/references/unresolved.ts";
+import {
+  environmentLacking,
+  environmentLackingState,
+  mustResolve,
+} from "../../model/references/unresolved.ts";
 import type { Checker } from "../checker.ts";
 
 export function checkEnvironments(checker: Checker): void {
   const { tree, index } = checker;
   for (const render of checker.renders.filter((each) => isCompiled(tree, each))) {
     for (const use of render.uses) {
-      if (use.kind === "state" || use.isDead || !mustResolve(use)) continue;
+      if (use.isDead || !mustResolve(use)) continue;
+      const lacking = use.path === render.path ? environmentLackingState(tree, use) : undefined;
+      if (lacking !== undefined) {
+        const message = `a top file applies this in the environment \`${lacking}\`, whose own files have no \`${use.name.text}\`. Add that state there`;
+        checker.report({ code: "missing-state", severity: "warning", at: use, message }, render);
+      }
       const environment = environmentLacking(tree, use);
       if (
         environment === undefined ||

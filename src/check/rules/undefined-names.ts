@@ -3,11 +3,12 @@ import { Bindings } from "../../jinja/scopes.ts";
 import { needsValue } from "../../jinja/undefined.ts";
 import { surelyRendered } from "../../model/references/purposes.ts";
 import { rendersWithKnownVariables } from "../../model/render/known-variables.ts";
-import { filesLoadedAt, type Render, type Unbound } from "../../model/render/render.ts";
+import type { Render, Unbound } from "../../model/render/render.ts";
 import { customJinjaNames } from "../../model/tree/custom-modules.ts";
 import { daemonSettings } from "../../model/tree/daemon-settings.ts";
 import { LOCATION_NAMES } from "../../model/tree/location.ts";
 import { perTree } from "../../model/tree/per-tree.ts";
+import { isWithin } from "../../model/values/text.ts";
 import { isTrue } from "../../salt/settings.ts";
 import type { Checker } from "../checker.ts";
 import { conditionsAt } from "../conditions.ts";
@@ -89,14 +90,14 @@ function reportMissingExport(
   const bindingsOf = (file: string): Bindings =>
     new Bindings(checker.index.loads.renderer.templateIn(render.entry, file));
   const { index, fileServer } = checker.tree;
-  const isLackedByAll = filesLoadedAt(render.trace.loads, path, { start, end }).every((file) =>
-    lackedBy.includes(file),
-  );
-  const from = lackedBy.find(
-    (file) =>
-      isLackedByAll ||
-      index.runs.environmentsApplying(render.path).some((each) => fileServer.isServedIn(each, file, false)),
-  );
+  const loads = render.trace.loads.filter(({ at }) => isWithin(at, { path, start, end }));
+  const isLackedByAll = loads.every(({ files }) => files.every((file) => lackedBy.includes(file)));
+  // A test may well ask which environment this is.
+  const isApplied = (file: string): boolean =>
+    path === render.path &&
+    !loads.some(({ isUnderTest }) => isUnderTest) &&
+    index.runs.environmentsApplying(path).some((each) => fileServer.isServedIn(each, file, false));
+  const from = lackedBy.find((file) => isLackedByAll || isApplied(file));
   if (from === undefined) return;
   const own = bindingsOf(path);
   const tag = own.names.flatMap((each) => own.of(each)).find((each) => each.start === start)?.node;

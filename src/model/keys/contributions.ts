@@ -83,10 +83,12 @@ export function printerOfKey(
   start: number | undefined,
   key: string,
 ): Place | undefined {
-  const { roots, nodes } = tree.index.loads.renderer.of(path);
+  const own = tree.index.loads.renderer.of(path);
   const siblings =
     start === undefined
-      ? roots
-      : nodes.flatMap((node) => (node.path === path && node.start === start ? node.nested : []));
+      ? own.roots
+      : [own, ...tree.index.rendersOf(path)]
+          .flatMap(({ nodes }) => nodes)
+          .flatMap((node) => (node.path === path && node.start === start ? node.nested : []));
   return siblings.find((node) => node.name === key && node.printedBy.length > 0);
 }

@@ -338,6 +338,7 @@ export class Interpreter implements Host, ImportHost {
     const { name: tag, expressions } = block.tag;
     if (tag === "block" && frame.isAfterExtends) return;
     const override = overrideOf(block, frame.blocks, variables);
+    if (tag === "block" && !override) this.trace.macros.called.add(siteKey(siteOf({ file, block })));
     const inner = { ...frame, variables: new Variables(variables) };
     const macro: Macro = { kind: "macro", name: block.name ?? "caller", block, file, variables };
     const filtered = (value: Value, filter: Expression | undefined): Value =>
@@ -385,12 +386,10 @@ export class Interpreter implements Host, ImportHost {
     printer.open(span, frame);
     printer.print(span, this.callMacro(override, new Invocation([], new Map(), this.pillar), frame), frame);
     const site = siteOf({ file, block });
-    const isPrintedBySuper = this.trace.macros.called.has(siteKey(site));
-    if (isPrintedBySuper) return;
-    this.trace.overridden.push({ ...site, by: override.file.path });
-    // A default that is not printed is still read once, for its references.
-    const dead = { ...frame, variables: new Variables(frame.variables), isDead: true };
-    this.#keepData(this.#capture(block, dead, printer.isYaml));
+    if (this.trace.macros.called.has(siteKey(site))) return;
+    this.trace.overridden.push({ ...site, by: siteOf(override) });
+    // As with a macro that nothing calls, a default that nothing prints gets a render of its own, for its references.
+    this.trace.macros.defined.set(siteKey(site), site);
   }
 
   #keepData(printed: Value): void {

@@ -1,5 +1,5 @@
 import type { Span, Text } from "../../jinja/ast.ts";
-import { concat, knownText } from "../values/text.ts";
+import { concat, fromPieces, knownText } from "../values/text.ts";
 import { combine, type PillarLookup, textsOf, union, unknown, type Value } from "../values/value.ts";
 import type { Frame } from "./frame.ts";
 
@@ -52,8 +52,8 @@ export class TextPrinter implements Printer {
   }
 
   text({ printed }: Text, frame: Frame): void {
-    if (printed.end > printed.start)
-      this.print(printed, [knownText(frame.file.template.source.slice(printed.start, printed.end))], frame);
+    const text = frame.file.template.source.slice(printed.start, printed.end);
+    if (text) this.print(printed, [fromPieces([{ text, derivedFrom: frame.file.path }])], frame);
   }
 
   open(): boolean {

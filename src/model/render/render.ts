@@ -89,8 +89,8 @@ export class Trace {
   readonly macroCalls = new Map<Call, MacroCall>();
   /** What could not be followed: broken Jinja or YAML, or a loop or macro past the limits. */
   readonly blindSpots: Site[] = [];
-  /** Each `block` that is not printed, with the template that has another in its place. */
-  readonly overridden: (Site & { readonly by: string })[] = [];
+  /** Each `block` that is not printed, with the one that is printed in its place. */
+  readonly overridden: (Site & { readonly by: Site })[] = [];
   /** The macros that were defined and those that were called, by `siteKey`. */
   readonly macros = { defined: new Map<string, Site>(), called: new Set<string>() };
   /** The YAML of `set` and `load_yaml` blocks, and of files that are imported as data. */

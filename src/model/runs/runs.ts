@@ -93,12 +93,19 @@ export class Runs {
 
   /** Whether some SLS or some target of a top file applies both, counting what `'*'` gives every minion. */
   together(a: string, b: string): boolean {
-    return this.#graph.together(a, b) && !this.areNeverTogether(a, b);
+    return this.#graph.together(a, b) && !this.#fileServer.excludeEachOther(a, b);
   }
 
   /** Whether no environment serves both, as with a file and the one that overlays it. */
-  areNeverTogether(a: string, b: string): boolean {
+  areTwins(a: string, b: string): boolean {
     return this.#fileServer.excludeEachOther(a, b);
+  }
+
+  /** Whether they are twins, and the top files give no minion both from two environments. */
+  areNeverTogether(a: string, b: string): boolean {
+    const mayMeet = (mine: DataNode): boolean =>
+      this.targetsOf(b).some((theirs) => mine.parent !== theirs.parent && this.couldMeet(mine, theirs));
+    return this.areTwins(a, b) && !this.targetsOf(a).some(mayMeet);
   }
 
   /** The environments of a master config in which a top file brings an SLS in, in every Jinja branch on the way. */

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { memoized } from "../../base/maps.ts";
 import { foldersOf, isUnder } from "../../salt/paths.ts";
 import { configuredRoots } from "./environments.ts";
+import { locationsOf, slsNameAt } from "./location.ts";
 import type { SaltTree } from "./tree.ts";
 
 /** Finds what the state or pillar roots serve at a location. */
@@ -52,8 +53,20 @@ export class FileServer {
     );
     return (
       shared.length > 0 &&
-      shared.every((roots) => [a, b].some((path) => !this.searchOrdersOf(path, false).includes(roots)))
+      shared.every((roots) => [a, b].some((path) => this.#standInFor(path, roots) !== path))
     );
+  }
+
+  /** What some roots serve under a state file's name. `a.sls` in any of them hides `a/init.sls`. */
+  #standInFor(path: string, roots: readonly string[]): string | undefined {
+    const location = posix.relative(this.#tree.stateRootOf(path) ?? ".", path);
+    const locations = location.endsWith(".sls") ? locationsOf(slsNameAt(location)) : [location];
+    return locations.map((each) => this.#under(roots, each)).find(Boolean);
+  }
+
+  /** Whether an environment serves another file under a state file's name. */
+  isReplacedIn(environment: string, path: string): boolean {
+    return (this.#standInFor(path, this.#environments(false).get(environment) ?? []) ?? path) !== path;
   }
 
   /** The roots that a master config gives some environment along with another. Some may have no SLS. */

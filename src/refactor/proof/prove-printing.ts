@@ -31,7 +31,7 @@ const isInFlow = ({ parent }: DataNode): boolean => parent?.summary?.opener !== 
 function printedIn({ nodes }: Render): Printed[] {
   return nodes.flatMap((node) =>
     (node.isDead ? [] : node.key ? [node.key, ...node.written] : node.written)
-      .filter(({ source }) => source.includes("{{"))
+      .filter(({ source }) => /\{\{|\{%[-+]?\s*block\b/.test(source))
       .filter(
         ({ printed }) => !printed?.some(({ kind }) => kind === "list" || kind === "map" || kind === "yaml"),
       )
@@ -90,7 +90,23 @@ function retyping(
 /** The scalars that YAML would misread once Jinja has printed into them, and does not now. */
 export function misprinted(snapshots: Snapshots, before: Render | undefined, after: Render): Problem[] {
   const earlier = groupBy(before ? printedIn(before) : [], ({ at }) => siteKey(at));
-  return printedIn(after).flatMap((printed) => {
+  const restructured = after.nodes
+    .flatMap(({ written, isDead }) => (isDead ? [] : written))
+    .filter(
+      (at) =>
+        at.printed?.some(({ kind }) => kind === "yaml") &&
+        earlier.has(siteKey(snapshots.oldPlace(at))) &&
+        !snapshots.isWritten(at),
+    )
+    .map(
+      (at): Problem => ({
+        at: snapshots.oldPlace(at),
+        related: [],
+        code: "misprinted-value",
+        reason: `Jinja would print text here that YAML takes for a list or a mapping. ${ADVICE}`,
+      }),
+    );
+  const misread = printedIn(after).flatMap((printed) => {
     const at = snapshots.oldPlace(printed.at);
     const old = earlier.get(siteKey(at)) ?? [];
     return printed.at.texts.flatMap((text) => {
@@ -100,4 +116,5 @@ export function misprinted(snapshots: Snapshots, before: Render | undefined, aft
       return { at, related, code: "misprinted-value", reason };
     });
   });
+  return [...restructured, ...misread];
 }

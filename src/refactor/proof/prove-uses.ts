@@ -1,5 +1,10 @@
 import { groupBy, memoized } from "../../base/maps.ts";
-import { isInOwnFolder, mustResolve, targetLacking } from "../../model/references/unresolved.ts";
+import {
+  environmentLackingState,
+  isInOwnFolder,
+  mustResolve,
+  targetLacking,
+} from "../../model/references/unresolved.ts";
 import type { Use } from "../../model/references/uses.ts";
 import { wayOf } from "../../model/references/via.ts";
 import type { Render } from "../../model/render/render.ts";
@@ -251,6 +256,11 @@ export class UseProof {
       return;
     }
     if (!isRequisiteKeyword(use.via) && use.via !== "extend") return;
+    const environment = environmentLackingState(snapshots.after, use);
+    if (environment !== undefined) {
+      report("dangling-reference", `would name no state in the environment ${environment}`, false);
+      return;
+    }
     const answer = use.kind === "state" ? index.definitionsOf(use) : undefined;
     const homes = answer ? answer.certain.map(({ render }) => render.path) : files;
     const own = use.render.path;

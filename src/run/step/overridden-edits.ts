@@ -1,15 +1,18 @@
+import { holds } from "../../jinja/source.ts";
 import { overriderOf } from "../../model/states/inherited-blocks.ts";
 import type { SaltTree } from "../../model/tree/tree.ts";
+import type { Site } from "../../model/values/text.ts";
 import type { Problem } from "../../refactor/proof/problem.ts";
 import type { Change } from "../../transform/transform.ts";
 import type { FileDelta } from "./prover.ts";
 
-/** The changes that give a `block` new data, where a template that the pass leaves alone prints its own block instead. */
+/** The changes that give a `block` new data, where a template prints its own block instead, which the pass leaves alone. */
 export function overriddenEdits(
   tree: SaltTree,
   deltas: readonly FileDelta[],
 ): { problem: Problem; change: Change }[] {
-  const edited = new Set(deltas.map(({ path }) => path));
+  const isEdited = (block: Site): boolean =>
+    deltas.some(({ path, splices }) => path === block.path && splices.some((splice) => holds(block, splice)));
   return deltas.flatMap(({ path, created, changes }) =>
     changes.flatMap(({ change, splices }) => {
       const changesData = change.edits.some(({ intents = [] }) =>
@@ -17,10 +20,14 @@ export function overriddenEdits(
       );
       const [splice] = changesData && !created ? splices : [];
       const child = splice && overriderOf(tree, { path, start: splice.start, end: splice.end });
-      if (!splice || !child || edited.has(child)) return [];
-      const reason = `the edit here does not reach ${child}, which has its own \`block\` in the place of this one`;
+      if (!splice || !child || isEdited(child)) return [];
+      const reason = `${child.path} prints its own \`block\` in the place of this one, and so lacks the edit`;
       const at = { path, start: splice.start, end: splice.end };
-      return { change, problem: { at, code: "inherited-block", reason, isDoubt: true, related: [] } };
+      // Other changes count on a supporting one to take effect.
+      return {
+        change,
+        problem: { at, code: "inherited-block", reason, isDoubt: !change.supporting, related: [] },
+      };
     }),
   );
 }

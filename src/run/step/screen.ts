@@ -1,5 +1,7 @@
 import { posix } from "node:path";
+import { memoized } from "../../base/maps.ts";
 import { firstIndex } from "../../jinja/source.ts";
+import { isPrintedAsText } from "../../model/states/printed-as-text.ts";
 import type { SaltTree } from "../../model/tree/tree.ts";
 import { siteKey } from "../../model/values/text.ts";
 import type { Edit } from "../../salt/edit.ts";
@@ -53,6 +55,11 @@ export class Screen {
       const obstacle = this.#obstacleTo(edit, change);
       if (obstacle) return refusalOf(change, edit, obstacle.code, obstacle.reason);
     }
+    const inText = edits.find((edit) => this.#takesTextForYaml(edit));
+    if (inText) {
+      const message = `did not ${description}: Jinja prints these lines as text, and not as states. Edit them by hand if they need it`;
+      return { at: inText, severity: "warning", code: "captured-states", message };
+    }
     if (!unsafe || this.#rules.unsafe) return undefined;
     const severity = this.#rules.transform.unsafeIsOptional ? "warning" : "error";
     return {
@@ -62,6 +69,25 @@ export class Screen {
       message: `did not ${description}: ${unsafe}. Pass --unsafe to make this change`,
     };
   }
+
+  #takesTextForYaml({ operation, path, start }: Edit): boolean {
+    const { tree } = this.#rules;
+    const isYamlEdit =
+      operation.kind === "insert" ||
+      operation.kind === "remove" ||
+      (operation.kind === "placement" &&
+        operation.attempts[0]?.proof === "data" &&
+        operation.attempts[0].effects.length > 0);
+    return (
+      isYamlEdit &&
+      this.#hasBodies(path) &&
+      tree.tryDocument(path, (document) => isPrintedAsText(tree, document, document.bodyAt(start))) === true
+    );
+  }
+
+  readonly #hasBodies = memoized((path: string) =>
+    /\{%[-+]?\s*(?:macro|block|call)\b/.test(searchableText(this.#rules.tree, path)),
+  );
 
   #isFolder(path: string): boolean {
     const { paths } = this.#rules.tree;

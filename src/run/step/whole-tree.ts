@@ -70,13 +70,14 @@ export class TreeProver {
     let proved = first;
     const withheld: Change[] = [];
     for (let round = 1; ; round++) {
-      const found = this.#problemsOf(proved.deltas);
+      const unreaching = overriddenEdits(this.#settings.tree, proved.deltas)
+        .filter(({ problem, change }) => !this.#screen.isIgnored(problem.at, change.transform))
+        .map(({ problem, change }) => ({ problem, blamed: [change], suspects: [change] }));
+      const found = [...this.#problemsOf(proved.deltas), ...unreaching];
       const errors = this.#settings.unsafe ? [] : found.filter(({ problem }) => !problem.isDoubt);
       if (errors.length === 0) {
         for (const [first, ...more] of groupBy(found, ({ problem }) => problem.subject ?? problem).values())
           if (first) this.#warn(first.blamed[0] as Change, first.problem, more.length);
-        for (const { change, problem } of overriddenEdits(this.#settings.tree, proved.deltas))
-          if (!this.#screen.isIgnored(problem.at, change.transform)) this.#warn(change, problem, 0);
         return { ...proved, deferred: [...new Set([...first.deferred, ...proved.deferred])] };
       }
       for (const { problem, blamed, suspects } of errors) {
