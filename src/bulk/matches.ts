@@ -70,7 +70,7 @@ export function visitMatches(
       pattern,
       () => format.language === "yaml",
       accept,
-      () => printsStates(tree, path),
+      (body) => printsStates(tree, path, body),
     );
     for (const { at, code, message } of isYamlPattern && !limits.exist
       ? unreadableNotes(document, pattern.prefilter)

@@ -15,6 +15,7 @@ export { findMistakes, findRejections, isChosen } from "../check/index.ts";
 export { withWarningsGrouped } from "../check/warning-groups.ts";
 export { armsTo, type Context } from "../document/context.ts";
 export { lineageOf } from "../document/lineage.ts";
+export { maySkip } from "../document/loop-control.ts";
 export { emptiedBlocks, joined, printedBy, printingMutates } from "../edit/emptied-blocks.ts";
 export { eraseNodes } from "../edit/erase.ts";
 export { replaceName } from "../edit/jinja.ts";

@@ -1,5 +1,6 @@
 // Moves an entry of a mapping to another parent or depth, in the file that has it.
 import { memoized } from "../base/maps.ts";
+import { jumpsBetween } from "../document/loop-control.ts";
 import type { YamlNode } from "../document/node.ts";
 import { yamlString } from "../edit/quote.ts";
 import { portableYaml } from "../edit/relocate.ts";
@@ -85,6 +86,9 @@ export class EntryMover {
     }
     // Two branches that each made the new parent could both be printed.
     if (contextOf(holder) !== contextOf(entry)) return undefined;
+    const [goal] = nodesOf([holder]);
+    const ends = goal ? [goal.start, goal.end] : [lineOf(entry)[0]?.start ?? key.start];
+    if (ends.some((end) => jumpsBetween(root.document, key.start, end))) return undefined;
     // A new parent would hide one that `<<` brings, or clash with one that Jinja prints.
     if (holder.merged?.includes(rest[0] ?? "") || (holder.hasHoles && rest.length > 1)) return undefined;
     const { source } = root.document;

@@ -1,6 +1,6 @@
 import { canBeTaken, canCoexist, covers } from "../document/logic.ts";
+import { maySkip } from "../document/loop-control.ts";
 import type { Scalar, YamlNode } from "../document/node.ts";
-import { maySkip } from "../edit/loop-control.ts";
 import { refusal } from "../edit/operation.ts";
 import { yamlString } from "../edit/quote.ts";
 import { scalarToEntry } from "../edit/replace.ts";

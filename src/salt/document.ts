@@ -30,7 +30,7 @@ export class SaltDocument extends YamlTemplate {
       compiled,
       () => /\.(?:sls|ya?ml)$/.test(this.path),
       undefined,
-      () => this.path.endsWith(".sls"),
+      (body) => isPrinted(body) && this.path.endsWith(".sls"),
     );
   }
 

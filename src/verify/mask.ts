@@ -24,6 +24,8 @@ function spellings(text: string): string[] {
   if (text.length < MIN_LENGTH) return [];
   return [
     text,
+    text.toUpperCase(),
+    text.toLowerCase(),
     ...text.split("\n").map((line) => line.trim()),
     text.replace(/\s+/g, " ").trim(),
     JSON.stringify(text).slice(1, -1),
@@ -64,7 +66,10 @@ export class Mask {
   }
 
   /** As `text`, for a message of Salt's. It puts data in quotes, so a word of its source outside them is its own. */
-  message(text: string): string {
+  message(whole: string): string {
+    const text = whole.replace(/(["'])(.*?)\1/g, (quoted, quote: string, inside: string) =>
+      inside.length < MIN_LENGTH && this.#isSecret(inside) ? quote + MASK + quote : quoted,
+    );
     const quotes = [...text.matchAll(/(["']).*?\1/g)];
     const phrases = [...text.matchAll(QUOTED_WORDING)];
     return this.#masked(text, (start, end) => {

@@ -31,7 +31,8 @@ test.each(ARGUMENTS)("arguments: %s", (_, text, expected, ways) => {
 test.each(REQUISITES)("requisites: %s", (_, text, expected) => {
   const tree = treeIn(text);
   const { index } = tree;
-  const uses = index.usesIn("salt/a.sls").filter(({ owner }) => owner);
+  const isLive = ({ owner, isDead }) => owner && !isDead;
+  const uses = index.usesIn("salt/a.sls").filter(isLive);
   const edge = ({ owner, via }, target) =>
     (via.endsWith("_in")
       ? [namesOf(target), via.slice(0, -3), namesOf(owner)]
@@ -41,7 +42,10 @@ test.each(REQUISITES)("requisites: %s", (_, text, expected) => {
   expect(distinct(forwards)).toEqual(expected);
   // A requisite on an SLS is a use of its file, and not of its states.
   const backwards = statesOf(tree).flatMap((state) =>
-    index.usesOf(state).certain.map((use) => edge(use, state)),
+    index
+      .usesOf(state)
+      .certain.filter(isLive)
+      .map((use) => edge(use, state)),
   );
   expect(distinct(backwards)).toEqual(uses[0].kind === "sls" ? [] : expected);
 });

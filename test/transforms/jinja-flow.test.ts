@@ -236,3 +236,103 @@ test("a string of further lines does not go with the argument above it", () => {
     "hidden-arguments",
   ]);
 });
+
+const MACRO =
+  "pk: test.nop\n{% macro m() %}\nconf:\n  file.managed:\n    - name: /etc/x\n    - require:\n      - test: pk\n{% endmacro %}\n";
+
+test.each([
+  "{{ m() | trim }}",
+  "{{ m() | replace('conf', 'site') }}",
+  "{{ m() ~ '' }}",
+  "{{ [m()] | join }}",
+  "{{ m() | load_yaml | yaml(False) }}",
+  "{% load_yaml as data %}\n{{ m() }}\n{% endload %}\n{{ data | yaml(False) }}",
+  "{% set body %}\n{{ m() }}\n{% endset %}\n{{ body }}",
+])("the states that %j prints are edited as states", (printed) => {
+  const after = (command) => {
+    const { codes, read } = applied({ "a.sls": `${MACRO}${printed}\n` }, command);
+    expect(codes).toEqual([]);
+    return read("a.sls");
+  };
+  expect(after("rename-id --from pk --to base")).toContain("      - test: base\n");
+  expect(after("add-arg --function file.managed --arg user --value root")).toContain("    - user: root\n");
+  expect(after("replace --from /etc/x --to /etc/y #z")).toContain("    - name: '/etc/y #z'\n");
+});
+
+const looped = (above, below) =>
+  `{% for n in ['a', 'b'] %}\n${above}{% if n == grains.id %}{% continue %}{% endif %}\n${below}{% endfor %}\n`;
+
+test.each([
+  [
+    "add-item --function pkg.installed --arg pkgs --value vim",
+    looped("{{ n }}:\n  pkg.installed:\n    - pkgs:\n      - git\n", "      - vim\n"),
+    "some-branches",
+  ],
+  [
+    "add-item --id f-* --arg require --value test: g-{{ n }}",
+    looped("f-{{ n }}: test.nop\n", "g-{{ n }}: test.nop\n"),
+    "dangling-reference",
+  ],
+  [
+    "rewrite --match file.managed: [{replace: false}, $$$R] --to file.exists: [$$$R]",
+    looped("/{{ n }}:\n  file.managed:\n    - user: root\n", "    - replace: false\n"),
+    "no-match",
+  ],
+])("%s does not count on the lines below a continue", (command, text, code) => {
+  expect(applied({ "a.sls": text }, command).codes).toEqual([code]);
+});
+
+test("a requisite on a state that its own turn never prints is reported", () => {
+  const text =
+    "{% for n in ['a', 'b'] %}\nf-{{ n }}: test.nop\n{% if n != 'b' %}\ng-{{ n }}: test.nop\n{% endif %}\n{% endfor %}\n";
+  const { codes } = applied({ "a.sls": text }, "add-item --id f-* --arg require --value test: g-{{ n }}");
+  expect(codes).toEqual(["dangling-reference"]);
+});
+
+test.each([
+  ["app:a", "other:a"],
+  ["other:c", "app:c"],
+])("%s is not moved across a continue", (from, to) => {
+  const pillar = looped("app:\n  a: 1\n  k: 1\n", "  b: 2\nother:\n  c: 3\n  d: 4\n");
+  const { run, read } = tree({
+    "pillar/top.sls": "base:\n  '*': [p]\n",
+    "pillar/p.sls": pillar,
+    "salt/a.sls": `s:\n  test.nop:\n    - a: {{ salt['pillar.get']('${from}') }}\n`,
+  });
+  expect(run(["apply", "rename-key", "--from", from, "--to", to]).status).toBe(3);
+  expect(read("pillar/p.sls")).toBe(pillar);
+});
+
+const onDebian = (text) => `{% if grains.os == 'Debian' %}\n${text}{% endif %}\n`;
+const EXTEND = "extend:\n  svc:\n    service.dead: []\n";
+const EXCLUDE = "exclude:\n  - id: svc\n";
+
+test.each([
+  ["replace-include --from old --to new", EXTEND, onDebian(EXTEND), ["lost-extend"]],
+  ["replace-include --from old --to new", EXCLUDE, onDebian(EXCLUDE), ["lost-exclude"]],
+  ["replace-include --from old --to new", onDebian(EXTEND), onDebian(EXTEND), []],
+])("%s weighs the branches in which the new SLS amends a state", (command, old, now, codes) => {
+  const files = {
+    "a.sls": "include: [base, old]\n",
+    "base.sls": "svc: service.running\n",
+    "old.sls": old,
+    "new.sls": now,
+  };
+  expect(applied(files, command).codes).toEqual(codes);
+});
+
+test("an extend that stays in only some branches counts as lost", () => {
+  const { run } = tree({
+    "salt/a.sls": "include: [base, old, c]\n",
+    "salt/base.sls": "svc: service.running\n",
+    "salt/c.sls": onDebian("include: [old]\n"),
+    "salt/old.sls": EXTEND,
+  });
+  expect(run(["apply", "remove-include", "salt/a.sls", "--sls", "old"]).stderr).toContain("[lost-extend]");
+});
+
+test("a pattern for a call does not match data that looks like one", () => {
+  const text = "{% load_yaml as data %}\nhandler: cmd.run\n{% endload %}\na:\n  'cmd.run'\n";
+  const { read } = applied({ "a.sls": text }, "rewrite --match cmd.run: $A --to cmd.wait: $A");
+  expect(read("a.sls")).toBe(text.replace("'cmd.run'", "'cmd.wait'"));
+});

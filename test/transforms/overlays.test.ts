@@ -214,3 +214,36 @@ test("an earlier root of the same environment hides a formula's own file", () =>
   });
   expect(run(["check"]).stdout).toContain("salt/pki/map.jinja does not define `id`");
 });
+
+const TWINS = {
+  ...OVERLAID,
+  "salt/base/conf.sls": "b: test.nop\n",
+  "salt/prod/conf.sls": "other: test.nop\n",
+};
+
+test("an include that names its environment gets that one's twin", () => {
+  const web = `include:\n  - base: conf\n${requiring("a", "b")}`;
+  expect(tree({ ...TWINS, "salt/base/web.sls": web }).run(["check"]).stdout).toBe("");
+});
+
+test("a new requisite under an if is held to each environment, with a warning", () => {
+  const web = "include: [conf]\n{% if grains.kernel == 'Linux' %}\na: test.nop\n{% endif %}\n";
+  const { run } = tree({ ...TWINS, "salt/base/web.sls": web });
+  const { status, stderr } = run([
+    "apply",
+    "add-item",
+    "--id",
+    "a",
+    "--arg",
+    "require",
+    "--value",
+    "test: b",
+  ]);
+  expect([status, stderr]).toEqual([0, expect.stringContaining("no state in the environment prod")]);
+});
+
+test("a state is not moved to a file that another environment replaces", () => {
+  const { run } = tree({ ...TWINS, "salt/base/web.sls": "include: [conf]\na: test.nop\n" });
+  const { status, stderr } = run(["apply", "move-state", "--id", "a", "--to", "conf"]);
+  expect([status, stderr]).toEqual([3, expect.stringContaining("the environment prod serves only one")]);
+});

@@ -72,6 +72,13 @@ test("Mask hides a value that is escaped, cut short or used as a key", () => {
   expect(JSON.stringify(mask.difference(difference))).not.toContain("Zq9");
 });
 
+test("Mask hides a value in another case, and a short one that a message quotes", () => {
+  const mask = new Mask([{ a: "Hunter2Secret", b: "abc" }]);
+  expect(mask.message("no 'HUNTER2SECRET', hunter2secret or 'abc'")).toBe(
+    "no '<pillar>', <pillar> or '<pillar>'",
+  );
+});
+
 test("Mask leaves the words of the state tree, but not a value that is only a part of one", () => {
   const mask = new Mask([{ a: "docker", b: "hunter", c: 8080 }], "docker_containers: hunter2 80801");
   expect(mask.text("docker_containers docker hunter 8080")).toBe(

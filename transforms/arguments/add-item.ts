@@ -4,6 +4,7 @@ import {
   isAppendedByExtend,
   isRequisiteKeyword,
   labelOf,
+  maySkip,
   parseValue,
   printedItemsLike,
   UsageError,
@@ -92,7 +93,9 @@ export default defineTransform({
         const written = list.itemsEqualTo(value);
         const printed = printedItemsLike(list, parseValue(value), context.tree);
         const isPresent = written.length + printed.certain.length > 0;
-        const own = written.filter((item) => list.node.items.includes(item)).map((item) => item.context);
+        const own = written
+          .filter((item) => list.node.items.includes(item) && !maySkip(item))
+          .map((item) => item.context);
         if (isPresent && !printed.isAlways && !covers(own, list.node.context)) {
           context.warn(
             list,

@@ -163,7 +163,21 @@ function propose(pieces: readonly [Piece, ...Piece[]], move: Move, context: Cont
     at: { path: from.path, start: tag.start },
     message: "the Jinja that it needs would run once for each file, and may give them different values",
   }));
-  const doubts = [...pieces.flatMap(({ objections }) => objections), ...followed.objections, ...unsteady];
+  const environment = to && tree.fileServer.environmentSeparating(from.path, path);
+  const overlaid = environment
+    ? [
+        {
+          at: call,
+          message: `the environment ${environment} serves only one of the two files, so what it runs would change`,
+        },
+      ]
+    : [];
+  const doubts = [
+    ...pieces.flatMap(({ objections }) => objections),
+    ...followed.objections,
+    ...unsteady,
+    ...overlaid,
+  ];
   const doubt = doubts.find(({ at }) => !isIgnored(at));
   const left: Note = {
     at: call,

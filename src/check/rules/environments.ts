@@ -13,7 +13,9 @@ export function checkEnvironments(checker: Checker): void {
   for (const render of checker.renders.filter((each) => isCompiled(tree, each))) {
     for (const use of render.uses) {
       if (use.isDead || !mustResolve(use)) continue;
-      const lacking = use.path === render.path ? environmentLackingState(tree, use) : undefined;
+      // A test may well ask which environment this is.
+      const isAlways = use.path === render.path && !use.node?.context.fork;
+      const lacking = isAlways ? environmentLackingState(tree, use) : undefined;
       if (lacking !== undefined) {
         const message = `a top file applies this in the environment \`${lacking}\`, whose own files have no \`${use.name.text}\`. Add that state there`;
         checker.report({ code: "missing-state", severity: "warning", at: use, message }, render);

@@ -19,7 +19,7 @@ export function breachesOf(tree: SaltTree, { name, pattern, message, severity, t
           pattern,
           () => isYamlPattern,
           ({ start }) => !isYamlPattern || printsYaml(tree, document, document.bodyAt(start)),
-          () => printsStates(tree, path),
+          (body) => printsStates(tree, path, body),
         ),
       );
       return (matches ?? []).map(({ start }) => ({

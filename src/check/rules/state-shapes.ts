@@ -107,12 +107,14 @@ function checkFunction(shapes: Shapes, node: DataNode, earlier: readonly DataNod
   const [module] = name.split(".");
   const rival = earlier.find(
     (other) =>
-      name.includes(".") &&
       other.name !== name &&
       other.name?.split(".")[0] === module &&
       (covers([other.context], context) || covers([context], other.context)),
   );
-  if (rival)
+  if (rival && !name.includes(".")) {
+    const message = `\`${rival.name}\` at ${shapes.checker.place(rival)} is under the same ID, and Salt silently drops this \`${module}\` for it. Give this an ID of its own`;
+    shapes.report("duplicate-module", node, message);
+  } else if (rival)
     shapes.report(
       "duplicate-module",
       node,

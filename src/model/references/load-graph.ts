@@ -2,13 +2,12 @@ import { addTo, memoized, once } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
 import { hasJinjaExtension } from "../../salt/paths.ts";
 import { isReadableSls, otherReferringFiles } from "../render/entries.ts";
-import type { Render } from "../render/render.ts";
+import type { Entry, Render } from "../render/render.ts";
 import { Renderer } from "../render/renderer.ts";
 import { type Table, type Tables, tablesOfFiles } from "../tables.ts";
 import type { Summaries } from "../tree/summaries.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import type { DataNode } from "../values/node.ts";
-import { siteKey } from "../values/text.ts";
 import { type Fetch, fetchesIn } from "./fetches.ts";
 import { Prefilters } from "./prefilters.ts";
 
@@ -195,7 +194,7 @@ export class LoadGraph {
     return this.renderer.loadersSoFar(path).some((render) => templates.includes(render));
   }
 
-  /** Every render that Salt may make of the tree, and one for each macro that none of those calls. */
+  /** Every render that Salt may make of the tree, and one for each macro whose lines none of those shows. */
   readonly all = once((): Render[] => {
     if (this.#tree.isForChecking) return this.entryPaths().map(this.renderer.of);
     const sls = this.everySls().filter(this.isEntry).map(this.renderer.of);
@@ -206,13 +205,13 @@ export class LoadGraph {
       ...others.filter(({ path }) => this.isTemplate(path) || this.renderer.loadersSoFar(path).length === 0),
     ];
     const called = new Set(own.flatMap(({ trace }) => [...trace.macros.called]));
-    const uncalled = own.flatMap(({ entry, trace }) =>
-      [...trace.macros.defined.values()].flatMap(({ path, start }) => {
-        if (called.has(siteKey({ path, start }))) return [];
-        called.add(siteKey({ path, start }));
-        return this.renderer.render({ ...entry, path, location: this.#tree.locationOf(path), macro: start });
-      }),
-    );
-    return [...own, ...uncalled];
+    const unseen = new Map<string, Entry>();
+    for (const { entry, trace } of own) {
+      const uncalled = [...trace.macros.defined].filter(([key]) => !called.has(key));
+      for (const [key, { path, start }] of [...uncalled, ...trace.macros.reworked])
+        if (!unseen.has(key))
+          unseen.set(key, { ...entry, path, location: this.#tree.locationOf(path), macro: start });
+    }
+    return [...own, ...[...unseen.values()].map((entry) => this.renderer.render(entry))];
   });
 }

@@ -63,13 +63,13 @@ export function environmentLacking(tree: SaltTree, use: Use): string | undefined
 /** An environment that applies a requisite's SLS, and has other files in the place of all that have its target. */
 export function environmentLackingState(tree: SaltTree, use: Use): string | undefined {
   const { index, fileServer } = tree;
-  if (use.kind !== "state" || fileServer.overlaidRoots(false).length === 0 || use.node?.context.fork)
-    return undefined;
+  if (use.kind !== "state" || fileServer.overlaidRoots(false).length === 0) return undefined;
   const answer = index.definitionsOf(use);
   const lacks = (name: string): boolean =>
     answer.certain.length > 0 &&
-    [...answer.certain, ...index.states.labelled(use.name).certain].every(({ render }) =>
-      fileServer.isReplacedIn(name, render.path),
+    [...answer.certain, ...index.states.labelled(use.name).certain].every(
+      ({ render }) =>
+        fileServer.isReplacedIn(name, render.path) && !index.runs.isIncludedWithEnvironment(render.path),
     ) &&
     !answer.possible.some(({ render }) => fileServer.isServedIn(name, render.path, false));
   return index.runs.environmentsApplying(use.render.path).find(lacks);

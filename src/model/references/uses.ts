@@ -6,6 +6,7 @@ import type { State } from "../states/states.ts";
 import type { NameValue } from "../values/name-value.ts";
 import type { DataNode } from "../values/node.ts";
 import { type PartialString, type Site, slice } from "../values/text.ts";
+import { rootsOf } from "../values/value.ts";
 import { mayBeJoinedUrl } from "./built-paths.ts";
 import { referenceArgumentsIn } from "./reference-arguments.ts";
 import type { Via } from "./via.ts";
@@ -265,9 +266,7 @@ const referring = new WeakMap<readonly DataNode[], DataNode[]>();
 
 function referringNodes(roots: readonly DataNode[]): DataNode[] {
   const printedBy = (at: NameValue): DataNode[] =>
-    at.source.startsWith("{")
-      ? (at.printed ?? []).flatMap((shape) => (shape.kind === "yaml" ? shape.roots : []))
-      : [];
+    at.source.startsWith("{") ? rootsOf(at.printed ?? []) : [];
   const found =
     referring.get(roots) ??
     [

@@ -97,6 +97,11 @@ const indent: Builtin = (call) => {
   );
 };
 
+const trimmed: Builtin = (call) =>
+  call.positional.length === 1 && call.subject.every((shape) => shape.kind === "yaml")
+    ? call.subject.map((shape) => ({ ...shape, startsMidLine: true, indentsFirst: false, isTrimmed: true }))
+    : trim(call);
+
 /** A serializer counts as giving its operand, since YAML loads that back. */
 export const FILTERS = new Map<string, Builtin>([
   ...[...SERIALIZERS, "string", "safe"].map((name) => [name, same] as const),
@@ -120,7 +125,7 @@ export const FILTERS = new Map<string, Builtin>([
     path_join: pathJoin,
     replace,
     traverse: (call) => byPath(call.subject, call, 1, 3, constant(null)),
-    trim,
+    trim: trimmed,
     upper,
   }),
 ]);
@@ -182,7 +187,7 @@ export const METHODS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
         ? undefined
         : listOf((separator ? split(text, separator) : words(text)).map((part) => [part])),
     ),
-    strip: trim,
+    strip: trimmed,
     upper,
     values: view("values"),
   }),

@@ -28,6 +28,7 @@ import { switchLookupsOf } from "./files-switch.ts";
 import { alternatives } from "./fork.ts";
 import type { Frame, Macro } from "./frame.ts";
 import { type Builtin, Invocation } from "./invocation.ts";
+import { LOADED_OUTPUT } from "./printer.ts";
 import type { Read, Trace, Variant } from "./render.ts";
 import { percent } from "./text-builtins.ts";
 
@@ -219,13 +220,16 @@ export class Evaluator {
   /** `printed` is the operand of a block's first filter. */
   filter(node: Of<"Filter">, frame: Frame, printed: Value): Value {
     const { operand, name } = node;
+    const isLoad = name === "load_yaml" || name === "load_json";
+    const inner = isLoad ? { ...frame, printer: LOADED_OUTPUT } : frame;
     const evaluate = (): Value =>
       !operand
         ? printed
         : operand.type === "Filter" && printed.length > 0
-          ? this.filter(operand, frame, printed)
-          : this.value(operand, frame);
+          ? this.filter(operand, inner, printed)
+          : this.value(operand, inner);
     const subject = name === "default" || name === "d" ? this.#guarded(evaluate) : evaluate();
+    if (isLoad) this.#host.trace.loaded.push(subject);
     const call = this.#invocation([subject], node.args, frame, name === "traverse");
     return this.#apply(FILTERS.get(name), `|${name}`, call, node, frame);
   }

@@ -1,3 +1,4 @@
+import type { Context } from "../../document/context.ts";
 import type { Scope as Block } from "../../jinja/ast.ts";
 import type { FileSummary } from "../tree/summary.ts";
 import type { Condition } from "../values/node.ts";
@@ -57,4 +58,6 @@ export interface Frame extends Condition {
   readonly blocks?: Blocks | undefined;
   /** After `extends`, a template's own text, `{{ }}` tags and blocks print nothing. */
   readonly isAfterExtends?: boolean;
+  /** Where the nearest loop has met a `break` so far. */
+  readonly breaks?: Context[];
 }

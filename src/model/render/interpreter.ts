@@ -9,6 +9,7 @@ import {
   listOf,
   mapOf,
   type PillarLookup,
+  rootsOf,
   textValue,
   truthOf,
   UNDEFINED,
@@ -23,6 +24,8 @@ import { Importer, type ImportHost } from "./importer.ts";
 import { type Blocks, overrideOf, withBlocksOf } from "./inheritance.ts";
 import { Invocation } from "./invocation.ts";
 import { Loader } from "./loader.ts";
+import { afterArms, afterJump } from "./loop-control.ts";
+import { printsMacro, reworkedBodies } from "./macro-output.ts";
 import { NO_OUTPUT, type Output, type Printer, TextPrinter } from "./printer.ts";
 import { type Entry, type Load, Render, Trace, type Variant } from "./render.ts";
 import type { Sources } from "./sources.ts";
@@ -94,11 +97,7 @@ export class Interpreter implements Host, ImportHost {
         );
       });
     }
-    return new Render(
-      this.#entry,
-      printed.flatMap((shape) => (shape.kind === "yaml" ? shape.roots : [])),
-      this.trace,
-    );
+    return new Render(this.#entry, rootsOf(printed), this.trace);
   }
 
   #printer(file: FileSummary, start: number, output: Output): Printer {
@@ -138,15 +137,14 @@ export class Interpreter implements Host, ImportHost {
     const outline = wantsYaml ? this.#sources.outline(file, start) : undefined;
     const isLines = (): boolean =>
       outline?.blindSpots.length === 0 &&
-      /\S/.test(file.template.source.slice(block.tag.end, block.endTag.start));
-    const printer = this.#printer(
-      file,
-      start,
-      outline?.printables.length || (isLines() && block.tag.name !== "set") ? "yaml" : "text",
-    );
+      /\S/.test(file.template.source.slice(block.tag.end, block.endTag.start)) &&
+      (block.tag.name !== "set" || printsMacro(block, frame.variables));
+    const printer = this.#printer(file, start, outline?.printables.length || isLines() ? "yaml" : "text");
     this.#run(block.body, { ...frame, printer, isAfterExtends: false });
-    const { result } = printer;
-    const roots = result.flatMap((shape) => (shape.kind === "yaml" ? shape.roots : []));
+    const result = printer.result.map((shape) =>
+      shape.kind === "yaml" ? { ...shape, body: siteOf({ file, block }) } : shape,
+    );
+    const roots = rootsOf(result);
     // A body of `{{ }}` tags alone may print lines of YAML, or just a word.
     const isWord =
       printer.isYaml &&
@@ -195,16 +193,21 @@ export class Interpreter implements Host, ImportHost {
     return result;
   }
 
-  #run(nodes: readonly TemplateNode[], frame: Frame): void {
+  /** Gives the frame in which a turn goes on afterwards, which a `break` or `continue` narrows. */
+  #run(nodes: readonly TemplateNode[], start: Frame): Frame {
     this.#steps += nodes.length;
+    let frame = start;
     for (const node of nodes) {
       if (frame.isAfterExtends && (node.type === "Text" || node.type === "Output")) continue;
       if (node.type === "Text") frame.printer.text(node, frame);
-      else if ("arms" in node) node.type === "If" ? this.#if(node, frame) : this.#for(node, frame);
+      else if (node.type === "If") frame = this.#if(node, frame);
+      else if ("arms" in node) this.#for(node, frame);
+      else if (node.type === "LoopControl") frame = afterJump(node.tag, frame);
       else if (node.type === "Scope") this.#block(node, frame);
       else if (node.type === "Output") this.#output(node, node.expression, frame);
       else if (node.type !== "Comment") this.#statement(node, frame);
     }
+    return frame;
   }
 
   #output(tag: Span, expression: Expression, frame: Frame): void {
@@ -224,7 +227,12 @@ export class Interpreter implements Host, ImportHost {
         isDead: frame.isDead,
         use: "print",
       });
-    frame.printer.print(tag, value, frame);
+    this.#print(tag, value, frame);
+  }
+
+  #print(tag: Span, value: Value, frame: Frame): void {
+    if (frame.printer.print(tag, value, frame)) return;
+    for (const body of reworkedBodies(value)) this.trace.macros.reworked.set(siteKey(body), body);
   }
 
   #statement(node: Statement, frame: Frame): void {
@@ -246,7 +254,7 @@ export class Interpreter implements Host, ImportHost {
       mergeInto(this.#evaluator.value(node.object, frame), [mapOf([{ key: textValue(node.name), value }])]);
   }
 
-  #if(branch: Branch, frame: Frame): void {
+  #if(branch: Branch, frame: Frame): Frame {
     let isDecided = false;
     const arms = branch.arms.map(({ test, body }) => {
       const value =
@@ -272,16 +280,17 @@ export class Interpreter implements Host, ImportHost {
           ).arms
         : [];
     const [before, after] = [this.#loader.bases, new Set<string>()];
+    const ends: Frame[] = [];
+    let jumps = false;
     const run = (arm: (typeof arms)[number]): void => {
       this.#loader.bases = before;
       const context = contexts[live.indexOf(arm)] ?? frame.context;
-      this.#run(arm.body, {
-        ...frame,
-        variables: arm.variables,
-        context,
-        isDead: frame.isDead || arm.isDead,
-      });
-      if (!arm.isDead) for (const base of this.#loader.bases) after.add(base);
+      const inner = { ...frame, variables: arm.variables, context, isDead: frame.isDead || arm.isDead };
+      const end = this.#run(arm.body, inner);
+      if (arm.isDead) return;
+      ends.push(end);
+      jumps ||= end !== inner;
+      for (const base of this.#loader.bases) after.add(base);
     };
     if (frame.printer.isYaml) arms.forEach(run);
     else {
@@ -292,6 +301,7 @@ export class Interpreter implements Host, ImportHost {
     }
     this.#loader.bases = [...after];
     frame.variables.join(live.map(({ variables }) => variables));
+    return jumps ? afterArms(branch, ends, frame) : frame;
   }
 
   #for(branch: Branch, frame: Frame): void {
@@ -304,18 +314,20 @@ export class Interpreter implements Host, ImportHost {
       (this.#steps > MOST_STEPS.turns ? 1 : MOST_TURNS[this.#entry.kind === "text" ? "text" : "yaml"]);
     const turns: Turn[] = isTooMany ? [{ value: unknown("key", over), isSure: false }] : all;
     const filter = loop.tag?.expressions[2];
+    const breaks: Context[] = [];
     // A loop that never turns is still read once, for its references.
     for (const { value, isSure } of turns.length > 0
       ? turns
       : [{ value: unknown("key", over), isSure: true }]) {
       const variables = new Variables(frame.variables, [["loop", unknown("loop", value)]]);
-      const inner = { ...frame, variables, isDead: frame.isDead || turns.length === 0 };
+      const isOver = turns.length === 0 || breaks.includes(frame.context);
+      const inner = { ...frame, variables, breaks, isDead: frame.isDead || isOver };
       this.#assign(loop.target, value, inner);
       const passes = filter ? truthOf(this.#evaluator.read(filter, inner, "truth")) : true;
-      const isTaken = isSure && passes;
+      const isTaken = isSure && passes && breaks.length === 0;
       const [context = frame.context] = isTaken ? [] : new RenderedFork(branch, frame.context, 2).arms;
       const isDead = inner.isDead || passes === false;
-      const run = (): void =>
+      const run = (): Frame =>
         this.#run(loop.body, {
           ...inner,
           context,
@@ -363,7 +375,7 @@ export class Interpreter implements Host, ImportHost {
         last && tag === "call"
           ? this.#evaluator.call(last, frame, macro)
           : filtered(this.#capture(block, inner, !isInScalar), last);
-      printer.print(
+      this.#print(
         block,
         value.map((shape) =>
           shape.kind === "yaml" && tag === "filter" ? { ...shape, startsMidLine: false } : shape,
@@ -393,12 +405,12 @@ export class Interpreter implements Host, ImportHost {
   }
 
   #keepData(printed: Value): void {
-    for (const shape of printed)
-      if (shape.kind === "yaml") for (const root of shape.roots) this.trace.data.push(root);
+    for (const root of rootsOf(printed)) this.trace.data.push(root);
   }
 
   #loaded(printed: Value): Value {
     this.#keepData(printed);
+    this.trace.loaded.push(printed);
     return printed.flatMap((shape) =>
       shape.kind === "yaml" ? loadNodes(shape.roots) : unknown("load", [shape]),
     );

@@ -38,6 +38,9 @@ export const NO_OUTPUT: Printer = {
   result: [],
 };
 
+/** For the operand of `load_yaml`, where a macro gives its YAML and not its text. */
+export const LOADED_OUTPUT: Printer = { ...NO_OUTPUT, isYaml: true };
+
 /** Past this many characters, a text counts as unknown. */
 const MOST_LENGTH = 4096;
 

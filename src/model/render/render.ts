@@ -19,7 +19,7 @@ export interface Entry {
   readonly isPillar: boolean;
   /** Its path under its root, if that is known. */
   readonly location: string | undefined;
-  /** The start of a macro in it, which nothing calls. The render calls it with unknown arguments. */
+  /** The start of a macro in it, which nothing calls or whose lines are reworked. The render calls it with unknown arguments. */
   readonly macro?: number;
 }
 
@@ -91,10 +91,16 @@ export class Trace {
   readonly blindSpots: Site[] = [];
   /** Each `block` that is not printed, with the one that is printed in its place. */
   readonly overridden: (Site & { readonly by: Site })[] = [];
-  /** The macros that were defined and those that were called, by `siteKey`. */
-  readonly macros = { defined: new Map<string, Site>(), called: new Set<string>() };
+  /** By `siteKey`, the macros that were defined, called, and printed as lines through an operation that is not followed. */
+  readonly macros = {
+    defined: new Map<string, Site>(),
+    called: new Set<string>(),
+    reworked: new Map<string, Site>(),
+  };
   /** The YAML of `set` and `load_yaml` blocks, and of files that are imported as data. */
   readonly data: DataNode[] = [];
+  /** What `load_yaml` and its like were given. */
+  readonly loaded: Value[] = [];
   /** Every file that took part. */
   readonly files = new Set<string>();
   /** The traces of imported files. Many renders share each, so its reads, strings, calls, keys and data stay in it. */
@@ -117,6 +123,7 @@ export class Trace {
     for (const each of part.blindSpots) this.blindSpots.push(each);
     for (const each of part.overridden) this.overridden.push(each);
     for (const [key, site] of part.macros.defined) this.macros.defined.set(key, site);
+    for (const [key, site] of part.macros.reworked) this.macros.reworked.set(key, site);
     for (const key of part.macros.called) this.macros.called.add(key);
     for (const file of part.files) this.files.add(file);
   }

@@ -178,7 +178,7 @@ export class YamlPrinter implements Printer {
       if (shape.kind !== "yaml") continue;
       const columns = shape.roots.map(({ column }, index) =>
         index === 0 && shape.startsMidLine
-          ? column + margin + (shape.indentsFirst ? shape.indent : 0)
+          ? (shape.isTrimmed ? 0 : column) + margin + (shape.indentsFirst ? shape.indent : 0)
           : column + shape.indent,
       );
       if (shape.roots[0])

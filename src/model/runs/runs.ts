@@ -66,6 +66,11 @@ export class Runs {
     return this.#graph.parentsOf(path).length > 0;
   }
 
+  /** Whether an `include` names an SLS with its environment, and so gets it whatever overlays it elsewhere. */
+  isIncludedWithEnvironment(path: string): boolean {
+    return this.#entriesOf(path).some(({ matcher, environment }) => !matcher && environment !== undefined);
+  }
+
   /** An SLS, with all that it includes. */
   below(source: Source): Set<string> {
     return this.#graph.below(typeof source === "string" ? [source] : (this.#inGraph(source)?.files ?? NONE));

@@ -90,28 +90,8 @@ export class RedirectedRuns {
   strandedIn(start: Start): UnmetRequisite[] {
     const before = this.#before(start);
     const after = this.#after(start);
-    const touched = closure<Start>(this.redirectedIn(start).flatMap(this.#filesOf), (each) =>
-      this.#entries.get(each)?.flatMap(this.#filesOf),
-    );
-    // What a redirected entry gave must now come in every branch that has the requisite.
-    const surely = (use?: Use): Set<Start> =>
-      this.#run(start, (entries) =>
-        [
-          ...groupBy(
-            entries.flatMap((entry) => this.#filesAfter(entry).map((file) => ({ entry, file }))),
-            ({ file }) => file,
-          ),
-        ]
-          .filter(
-            ([file, ways]) =>
-              !touched.has(file) ||
-              this.#isAlways(
-                ways.map(({ entry }) => entry),
-                use,
-              ),
-          )
-          .map(([file]) => file),
-      );
+    const touched = this.#touchedIn(start);
+    const surely = (use?: Use): Set<Start> => this.#surelyAfter(start, touched, use);
     const always = once(surely);
     const losesUnread = [...before].some((each) => this.#isOpen(each) && !after.has(each));
     const mayBeGiven = [...after].some((each) => this.#isOpen(each) && !before.has(each));
@@ -139,6 +119,29 @@ export class RedirectedRuns {
           : [{ use, isSure, mayBeGiven: mayBeGiven && use.kind === "state" }];
       })
       .map((need) => (need.isPartlyMet ? { ...need, mayBeGiven } : need));
+  }
+
+  /** The files that the redirected entries of a run bring in. */
+  #touchedIn(start: Start): Set<Start> {
+    return closure<Start>(this.redirectedIn(start).flatMap(this.#filesOf), (each) =>
+      this.#entries.get(each)?.flatMap(this.#filesOf),
+    );
+  }
+
+  /** The new run, in which one of the `touched` counts only if it comes in every branch, or in each that has `use`. */
+  #surelyAfter(start: Start, touched: ReadonlySet<Start>, use?: Use): Set<Start> {
+    return this.#run(start, (entries) => {
+      const ways = entries.flatMap((entry) => this.#filesAfter(entry).map((file) => ({ entry, file })));
+      return [...groupBy(ways, ({ file }) => file)].flatMap(([file, own]) =>
+        !touched.has(file) ||
+        this.#isAlways(
+          own.map(({ entry }) => entry),
+          use,
+        )
+          ? file
+          : [],
+      );
+    });
   }
 
   /** Makes a test for a reference that loses one target and keeps another: is that there in every branch that had the first? */
@@ -245,17 +248,20 @@ export class RedirectedRuns {
   amendmentsLostIn(start: Start): Amendment[] {
     const [before, after] = [this.#before(start), this.#after(start)];
     const stays = ({ render: { path } }: State): boolean => before.has(path) && after.has(path);
+    const kept = this.#surelyAfter(start, this.#touchedIn(start), this.redirectedIn(start)[0]);
     const lost = this.#readIn(before)
-      .flatMap((path) => (after.has(path) ? [] : this.#amendmentsIn(path)))
+      .flatMap((path) => (kept.has(path) ? [] : this.#amendmentsIn(path)))
       .filter((each) => isMissed(this.#tree, each, stays));
     if (lost.length === 0) return [];
     // Of two values for an argument the later wins, so one that was there all along makes up for nothing.
-    const others = this.#readIn(after).flatMap((path) =>
+    const others = this.#readIn(kept).flatMap((path) =>
       this.#amendmentsIn(path).filter(({ kind }) => kind === "exclude" || !before.has(path)),
     );
     const byState = groupBy(others, ({ state }) => state);
     const keyOf = ({ kind, name, requisite }: Amendment): string => `${kind} ${name} ${requisite?.name.text}`;
-    return lost.filter((each) => !byState.get(each.state)?.some((other) => keyOf(other) === keyOf(each)));
+    const makesUpFor = (each: Amendment, other: Amendment): boolean =>
+      keyOf(other) === keyOf(each) && (each.isConditional || !other.isConditional);
+    return lost.filter((each) => !byState.get(each.state)?.some((other) => makesUpFor(each, other)));
   }
 
   readonly #amendmentsIn = memoized((path: string) =>

@@ -36,6 +36,8 @@ export interface Amendment {
   /** The ID under `extend`, or the item of `exclude`. */
   readonly at: Site;
   readonly state: State;
+  /** Whether it is under an `if` or a loop that may skip it. */
+  readonly isConditional: boolean;
   readonly kind: "argument" | "function" | "exclude";
   /** The argument or the function. Absent where Jinja prints it. */
   readonly name?: string | undefined;
@@ -65,9 +67,10 @@ export function amendmentsBy(tree: SaltTree, giver: State): Amendment[] {
       .filter(({ name, isDead }) => !isDead && name !== undefined && !isRequisiteKeyword(name))
       .filter((argument) => !(isAlone && hasAlready(state, argument)));
     const hasFunction = (giver.function ?? state.function) !== state.function;
-    const argument = { at, state, kind: "argument" } as const;
+    const isConditional = giver.context.fork !== undefined;
+    const argument = { at, state, isConditional, kind: "argument" } as const;
     return [
-      ...(hasFunction ? [{ at, state, kind: "function", name: giver.function } as const] : []),
+      ...(hasFunction ? [{ ...argument, kind: "function", name: giver.function } as const] : []),
       ...given.map(({ name }) => ({ ...argument, name })),
       ...requisitesOf(giver).flatMap((requisite) =>
         requisite.isDead ? [] : { ...argument, name: requisite.via, requisite },
@@ -99,7 +102,14 @@ export function amendmentsIn(tree: SaltTree, { states, uses }: Render): Amendmen
     ...uses
       .filter(({ via, isDead }) => via === "exclude" && !isDead)
       .flatMap((use) =>
-        statesMeantBy(tree, use).map((state): Amendment => ({ at: use.at, state, kind: "exclude" })),
+        statesMeantBy(tree, use).map(
+          (state): Amendment => ({
+            at: use.at,
+            state,
+            isConditional: use.node?.context.fork !== undefined,
+            kind: "exclude",
+          }),
+        ),
       ),
   ];
 }

@@ -42,7 +42,7 @@ export function alwaysHasTarget(tree: SaltTree, path: string, use: Use): boolean
   // An SLS may do nothing but include others.
   if (states.length === 0) return true;
   return covers(
-    states.flatMap((state) => (isExcluded(state) ? [] : branchesOf(state, use))),
+    states.flatMap((state) => (state.isDead || isExcluded(state) ? [] : branchesOf(state, use))),
     ...(path === use.render.path && use.node ? [use.node.context] : []),
   );
 }

@@ -69,6 +69,15 @@ export class FileServer {
     return (this.#standInFor(path, this.#environments(false).get(environment) ?? []) ?? path) !== path;
   }
 
+  /** An environment that serves one of two state files, and another file in the place of the second. */
+  environmentSeparating(a: string, b: string): string | undefined {
+    const separates = (name: string, kept: string, replaced: string): boolean =>
+      this.isServedIn(name, kept, false) && this.isReplacedIn(name, replaced);
+    return [...this.#environments(false).keys()].find(
+      (name) => separates(name, a, b) || separates(name, b, a),
+    );
+  }
+
   /** The roots that a master config gives some environment along with another. Some may have no SLS. */
   readonly overlaidRoots = memoized((inPillar: boolean): string[] => [
     ...new Set([...this.#environments(inPillar).values()].filter((roots) => roots.length > 1).flat()),

@@ -1,11 +1,14 @@
 // How the text of each file is read on its way to a minion.
 
-import { memoized } from "../../base/maps.ts";
+import { closure, memoized } from "../../base/maps.ts";
 import type { Body } from "../../document/context.ts";
 import { isPrinted, type SaltDocument } from "../../salt/document.ts";
 import { searchableText } from "../../salt/files.ts";
 import { isCustomModule, isDocumentation, isPillarExample, looksLikeJinja } from "../../salt/paths.ts";
 import type { Load, Render } from "../render/render.ts";
+import type { DataNode } from "../values/node.ts";
+import { siteKey } from "../values/text.ts";
+import { rootsOf } from "../values/value.ts";
 import { perTree } from "./per-tree.ts";
 import type { SaltTree } from "./tree.ts";
 
@@ -85,18 +88,25 @@ export function printsYaml(tree: SaltTree, document: SaltDocument, body: Body): 
   if (scope.name && new RegExp(String.raw`\b${scope.name}\s*\|\s*load_(?:yaml|json)\b`).test(document.source))
     return true;
   const renders = tree.index.rendersOf(document.path);
-  const isShown = (render: Render): boolean =>
-    render.nodes.some(
-      ({ kind, path, start }) =>
-        kind !== "hole" && path === document.path && body.start <= start && start < body.end,
-    );
-  if (renders.some(isShown)) return true;
-  const isCalled = renders.some(({ trace }) => trace.macros.called.has(`${document.path}:${scope.start}`));
+  const isOwn = ({ kind, path, start }: DataNode): boolean =>
+    kind !== "hole" && path === document.path && body.start <= start && start < body.end;
+  const isShown = ({ nodes, trace }: Render): boolean =>
+    nodes.some(isOwn) ||
+    [
+      ...closure(
+        trace.parts.flatMap(({ loaded }) => loaded.flatMap(rootsOf)),
+        ({ nested }) => nested,
+      ),
+    ].some(isOwn);
+  const key = siteKey({ path: document.path, start: scope.start });
+  if (renders.some((render) => render.trace.macros.reworked.has(key) || isShown(render))) return true;
+  const isCalled = renders.some(({ trace }) => trace.macros.called.has(key));
   return isPrinted(body) && !isCalled && document.callsIn(body, undefined).length > 0;
 }
 
-/** Whether Salt compiles what a file prints as states: it is such an SLS, or a macro or fragment that one prints. */
-export const printsStates = (tree: SaltTree, path: string): boolean =>
+/** Whether Salt compiles what a body prints as states: it is such an SLS, or a macro or fragment that one prints. */
+export const printsStates = (tree: SaltTree, path: string, body: Body): boolean =>
+  isPrinted(body) &&
   tree.index.rendersOf(path).some(({ states }) => states.some((state) => state.path === path));
 
 /** Whether some YAML prints a variable into a scalar, with no filter to quote it. */

@@ -10,6 +10,7 @@ import {
   type MapShape,
   mapOf,
   type PillarLookup,
+  rootsOf,
   union,
   unknown,
   type Value,
@@ -128,7 +129,7 @@ export class DataNode implements Site, Condition {
     const lists = shapes.filter(({ kind }) => kind === "list");
     const maps = shapes.filter(({ kind }) => kind === "map");
     return [
-      ...shapes.flatMap((shape) => (shape.kind === "yaml" ? shape.roots : [])),
+      ...rootsOf(shapes),
       ...turnsOver(lists, this.#pillar).map(({ value }) => make("item", value)),
       ...turnsOver(maps, this.#pillar, "items").flatMap(({ value: [pair] }) =>
         pair?.kind === "list" ? make("entry", pair.items[1] ?? [], pair.items[0]) : [],

@@ -1,6 +1,6 @@
 import type { Macro } from "../render/frame.ts";
 import type { DataNode } from "./node.ts";
-import { gapFor, knownText, type PartialString } from "./text.ts";
+import { gapFor, knownText, type PartialString, type Site } from "./text.ts";
 
 /** What an expression may be: one shape for each way that a render can go. */
 export type Value = readonly Shape[];
@@ -22,6 +22,10 @@ export type Shape =
       readonly startsMidLine: boolean;
       readonly indent: number;
       readonly indentsFirst: boolean;
+      /** Whether a filter took off the whitespace before its first line. */
+      readonly isTrimmed?: boolean;
+      /** The macro or block that printed it. */
+      readonly body?: Site;
     }
   /** The result of an operation that is not evaluated. The same one on the same operands gives the same result. */
   | { readonly kind: "unknown"; readonly operation: string; readonly operands: readonly Value[] };
@@ -77,6 +81,10 @@ export const listOf = (items: Value[], isExact = true): ListShape => ({
   isExact,
 });
 export const keyRoot = (kind: KeyShape["kind"]): Value => [{ kind, path: [], computed: [] }];
+
+/** The top-level nodes of the YAML that a value may be. */
+export const rootsOf = (value: Value): DataNode[] =>
+  value.flatMap((shape) => (shape.kind === "yaml" ? shape.roots : []));
 
 export function mapOf(entries: readonly MapEntry[], merged: Value[] = []): MapShape {
   const map: MapShape = { kind: "map", entries: new Map(), merged };

@@ -258,7 +258,11 @@ export class UseProof {
     if (!isRequisiteKeyword(use.via) && use.via !== "extend") return;
     const environment = environmentLackingState(snapshots.after, use);
     if (environment !== undefined) {
-      report("dangling-reference", `would name no state in the environment ${environment}`, false);
+      report(
+        "dangling-reference",
+        `would name no state in the environment ${environment}`,
+        use.node?.context.fork !== undefined,
+      );
       return;
     }
     const answer = use.kind === "state" ? index.definitionsOf(use) : undefined;

@@ -1,4 +1,5 @@
 import { FILLER } from "../../document/filler.ts";
+import { maySkip } from "../../document/loop-control.ts";
 import type { Scalar, YamlNode } from "../../document/node.ts";
 import { TAG, withTags } from "../../edit/scalar-text.ts";
 import { type Piece, sourceOf } from "../../edit/write-scalar.ts";
@@ -141,7 +142,7 @@ function matchValue(
 
 /** A pattern must hold in every branch that prints its match. */
 const isAlwaysUnder = (child: YamlNode, parent: YamlNode): boolean =>
-  child.context === parent.context && child.parents.length === 1;
+  child.context === parent.context && child.parents.length === 1 && !maySkip(child);
 
 const nodesCapture = (nodes: readonly YamlNode[]): Capture => ({
   kind: "nodes",

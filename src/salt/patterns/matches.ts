@@ -1,3 +1,4 @@
+import type { Body } from "../../document/context.ts";
 import type { YamlTemplate } from "../../document/template.ts";
 import { eraseNodes } from "../../edit/erase.ts";
 import { foldExactly } from "../../edit/fold-exactly.ts";
@@ -43,7 +44,7 @@ export function matchesIn(
   pattern: CodePattern,
   isYaml: () => boolean,
   accept: (place: Span) => boolean = () => true,
-  holdsStates?: () => boolean,
+  holdsStates?: (body: Body) => boolean,
 ): Match[] {
   const fits = pattern.prefilter.test(file.source) ? pattern.fitsIn(file, holdsStates).filter(accept) : [];
   const rewriter = new FileRewriter(file, pattern, fits, isYaml);

@@ -1,4 +1,5 @@
 import { once } from "../../base/maps.ts";
+import type { Body } from "../../document/context.ts";
 import type { YamlNode } from "../../document/node.ts";
 import type { YamlTemplate } from "../../document/template.ts";
 import { extentOf } from "../../edit/lines.ts";
@@ -102,7 +103,7 @@ export class CodePattern {
   }
 
   /** In source order, each before those inside it. `holdsStates` lets `cmd.run:` match the other ways to write a call. */
-  fitsIn(file: YamlTemplate, holdsStates: () => boolean = () => false): Fit[] {
+  fitsIn(file: YamlTemplate, holdsStates: (body: Body) => boolean = () => false): Fit[] {
     const { parsed } = this;
     const start = new Found(this.#constraints);
     if (parsed.kind === "expression")
@@ -112,7 +113,7 @@ export class CodePattern {
     const calls = once(() => new Map(callsUnder(roots, true).map((call) => [call.node, call])));
     const callAt: CallAt = (node) => {
       const call = calls().get(node);
-      return (call?.form === "split" || call?.form === "short") && holdsStates() ? call : undefined;
+      return (call?.form === "split" || call?.form === "short") && holdsStates(node.body) ? call : undefined;
     };
     const isAboutCalls = (parsed.roots[0] as YamlNode).descendants().some(namesFunction);
     return [...new Set(roots.flatMap((root) => root.descendants()))]

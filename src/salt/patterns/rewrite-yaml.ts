@@ -110,8 +110,10 @@ export class YamlRewriter {
 
   /** Gives `id: cmd.run` other functions. It stays on one line if that is one without arguments. */
   #setShort(node: YamlNode, functions: string): void {
-    const value = /^(\S+\.\S+): \[\]$/.exec(functions)?.[1] ?? functions;
-    if (value !== node.scalar?.literal) this.#setValue(node, value);
+    const word = /^([\w-]+\.\w+): \[\]$/.exec(functions)?.[1];
+    if (word === undefined || !node.scalar)
+      this.#setValue(node, /^(\S+\.\S+): \[\]$/.exec(functions)?.[1] ?? functions);
+    else if (word !== node.scalar.literal) this.#respell(node, node.scalar, [word]);
   }
 
   #setValue(node: YamlNode, value: string): void {

@@ -36,6 +36,26 @@ export const REQUISITES = [
     `include: [b]\n${x("require: [sls: b]")}--- b.sls\ny: test.nop\nz: test.nop\n`,
     ["x require y", "x require z"],
   ],
+  ...["{{ m() | trim }}", "{{ m().strip() }}", "{% set body %}\n{{ m() }}\n{% endset %}\n{{ body }}"].map(
+    (printed) => [
+      `a macro, by ${JSON.stringify(printed)}`,
+      `y: test.nop\n{% macro m() %}\n${x("require: [y]")}{% endmacro %}\n${printed}\n`,
+      ["x require y"],
+    ],
+  ),
+  [
+    "a macro's trimmed lines, at the margin of the tag",
+    "y: test.nop\n{% macro m() %}\n        - require: [y]\n{% endmacro %}\nx:\n  test.nop:\n    {{ m() | trim }}\n",
+    ["x require y"],
+  ],
+  ...[
+    ["continue", ["a require y", "c require y"]],
+    ["break", ["a require y"]],
+  ].map(([jump, found]) => [
+    `the turns that no ${jump} skips`,
+    `y: test.nop\n{% for n in ['a', 'b', 'c'] %}\n{% if n == 'b' %}{% ${jump} %}{% endif %}\n{{ n }}: {test.nop: [require: [y]]}\n{% endfor %}\n`,
+    found,
+  ]),
   [
     "a loop's turn",
     "{% for v in ['a', 'b'] %}\n{{ v }}: test.nop\n{{ v }}2: {test.nop: [require: [{{ v }}]]}\n{% endfor %}\n",
