@@ -218,6 +218,16 @@ export const CODES = {
       beside: { "map.jinja": "{% set port = 80 %}\n" },
     },
   },
+  "import-cycle": {
+    summary: "Files import or include each other",
+    description: "It counts only the tags that stand outside every `if`, loop and macro.",
+    example: {
+      path: "map.jinja",
+      wrong: "{% import 'map.jinja' as defaults %}\n{% set port = 80 %}\n",
+      right: "{% set port = 80 %}\n",
+      beside: { "a.sls": "{% from 'map.jinja' import port %}\nport-{{ port }}:\n  test.nop: []\n" },
+    },
+  },
   "unknown-filter": {
     summary: "Salt's Jinja has no such filter or test",
     description: "Those that the tree's own Python registers count.",

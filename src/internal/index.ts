@@ -89,7 +89,7 @@ export { identityOf, isGlobUse, labelsOf, type StateIndex } from "../model/state
 export { linksOf } from "../model/states/state-links.ts";
 export { branchesOf } from "../model/states/sure-targets.ts";
 export { isDataValue } from "../model/states/surroundings.ts";
-export { variablesOnlyFrom } from "../model/states/template-variables.ts";
+export { CONTEXT_ARGUMENTS, variablesOnlyFrom } from "../model/states/template-variables.ts";
 export { wholeCall } from "../model/states/whole-call.ts";
 export { supplies } from "../model/tree/custom-modules.ts";
 export { allDaemonSettings, daemonConfigs } from "../model/tree/daemon-settings.ts";

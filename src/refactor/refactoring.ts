@@ -83,6 +83,8 @@ export class Refactoring {
   weigh(use: Use, name: string): void {
     if (
       saysSomething(use.name) ||
+      // The dot of a relative include stands for the words of its folder.
+      (use.via === "include" && use.name.text.startsWith(".")) ||
       isMadeFrom(use.name, name) ||
       (use.kind === "file" && builtFrom(use.name)?.(name))
     )

@@ -336,3 +336,70 @@ test("a pattern for a call does not match data that looks like one", () => {
   const { read } = applied({ "a.sls": text }, "rewrite --match cmd.run: $A --to cmd.wait: $A");
   expect(read("a.sls")).toBe(text.replace("'cmd.run'", "'cmd.wait'"));
 });
+
+test("an else that a move empties stays for the include that it gets", () => {
+  const text = "{% if grains.os == 'Debian' %}\ninclude:\n  - c\n{% else %}\nna: test.nop\n{% endif %}\n";
+  const { read } = applied({ "a.sls": text, "c.sls": "c: test.nop\n" }, "move-state --id na --to na");
+  expect(read("a.sls").replace(/\n+/g, "\n")).toBe(
+    "{% if grains.os == 'Debian' %}\ninclude:\n  - c\n  - na\n{% else %}\ninclude:\n  - na\n{% endif %}\n",
+  );
+});
+
+test("an SLS that a relative include may name by a grain is not moved", () => {
+  const files = { "a/init.sls": "include:\n  - .{{ grains.os | lower }}\n", "a/debian.sls": "d: test.nop\n" };
+  const { status, codes } = applied(files, "move-sls --from a.debian --to a.deb");
+  expect([status, codes]).toEqual([3, ["templated-reference", "unsafe"]]);
+});
+
+test("a base for URLs does not hold back a file that none of them names", () => {
+  const text =
+    "{% set base = 'salt://files' %}\n/x:\n  file.managed:\n    - source: {{ base }}/x\n/m:\n  file.managed:\n    - source: salt://files/m\n";
+  const { status, read } = applied(
+    { "a.sls": text, "files/x": "", "files/m": "" },
+    "move-file --from files/m --to m",
+  );
+  expect([status, read("a.sls")]).toEqual([0, text.replace("files/m", "m")]);
+});
+
+test.each([
+  [
+    "add-item --id /f --arg context --value port: 80",
+    "/f:\n  file.managed:\n    - context:\n        host: h\n",
+    "not-a-list",
+  ],
+  [
+    "remove-state --id c --with-references",
+    "c: test.nop\nw:\n  cmd.wait:\n    - name: x\n    - watch:\n      - test: c\n",
+    "lost-requisite",
+  ],
+  ["replace --from 8080 --to 9090", "{% set port = 8080 %}\ncurl h:8080: cmd.run\n", "jinja-number"],
+  [
+    "cert-ca-gate",
+    "c:\n  x509.certificate_managed:\n    - name: 'C:\\a.crt'\n    - ca_server: ca\n",
+    "windows-path",
+  ],
+])("%s is not silent", (command, text, code) => {
+  expect(applied({ "a.sls": text }, command).codes).toEqual([code]);
+});
+
+const IMPORT = "{% from 'map.jinja' import app with context %}";
+
+test.each([
+  ["{{ app.dir }}", "salt/defaults.yaml", "import-cycle"],
+  ["{{ app.dir }}", "pillar/p.sls", "dangling-reference"],
+  ["{{ pillar.log }}", "pillar/p.sls", "pillar-in-pillar"],
+])("%s is not written into %s, which cannot have it", (to, path, code) => {
+  const files = {
+    "pillar/top.sls": "base:\n  '*': [p]\n",
+    "pillar/p.sls": "log: /opt/app/log\n",
+    "salt/top.sls": "base:\n  '*': [a]\n",
+    "salt/map.jinja": "{% import_yaml 'defaults.yaml' as app %}\n",
+    "salt/defaults.yaml": "dir: /opt/app\n",
+    "salt/a.sls": "/opt/app: file.directory\n",
+  };
+  const { run, read } = tree(files);
+  const ensure = to.includes("app") ? ["--ensure", IMPORT] : [];
+  const { stderr } = run(["apply", "replace", "--from", "/opt/app", "--to", to, "--jinja", ...ensure]);
+  expect(stderr).toMatch(new RegExp(`^${path}:.* error: .*\\[${code}\\]$`, "m"));
+  expect([read(path), read("salt/a.sls").includes(to)]).toEqual([files[path], true]);
+});

@@ -1,4 +1,5 @@
 import {
+  CONTEXT_ARGUMENTS,
   covers,
   defineTransform,
   isAppendedByExtend,
@@ -63,6 +64,14 @@ export default defineTransform({
       const isOverride = call.has(arg) && !isAppendedByExtend(arg);
       if (followsItsCall(call, arg) || (!isOverride && leavesToBase(call, arg, context))) continue;
       if (refusesTemplatedKey(call, arg, context) || refusesData(call, arg, context)) continue;
+      if (CONTEXT_ARGUMENTS.includes(arg)) {
+        context.refuse(
+          call,
+          "not-a-list",
+          `Salt takes a mapping for \`${arg}\`, and no list. Add a key with set-key`,
+        );
+        continue;
+      }
       warnOfOverrides(call, arg, ["extend"], context);
       const unsafe = leakOf(call, arg, context);
       const description = `add ${value.trim().split("\n")[0]} to ${arg} of ${labelOf(call)}`;

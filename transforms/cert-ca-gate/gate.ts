@@ -144,6 +144,12 @@ function commandFor(
   { requireValidCert }: GateOptions,
   tree: SaltTree,
 ): Piece[] {
+  if (/^[A-Za-z]:[\\/]/.test(certificate.text))
+    throw new Obstacle(
+      anchor,
+      "windows-path",
+      "its path is for Windows, and the gate needs a POSIX shell. Gate it by hand",
+    );
   const path = shellWord(certificate, call, tree);
   if (!requireValidCert) return ["test ! -f ", path, " || ", probe.piece];
   const key = [...call.args("private_key"), ...call.args("public_key")].find(

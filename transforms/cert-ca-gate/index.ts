@@ -106,7 +106,7 @@ web_crt:
     "The gate repeats the Jinja of the path, the server and the key. A state is refused where that may give another result or have an effect, as with `| random`, `.pop()`, a Salt function that is no known look-up, or a macro that has one of these. Put the value in a `set` above the state. A custom filter is taken to give the same again.",
     "A state that inherits its `ca_server` through `use` or `extend`, or is written for another renderer such as `#!py`, is reported and not gated.",
     "`--ping-target` is checked against the servers that the tree shows, with a warning for each that it does not.",
-    "It refuses a state where the gate would misfire: `names`; a repeated or boolean `onlyif`; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
+    "It refuses a state where the gate would misfire: `names`; a path for Windows; an `onlyif` that is repeated, boolean or in only some branches; a `use` or `extend` that touches the gate or the path; arguments such as `cwd` and `runas` that reach the probe; a key with `new: True` and no `prereq`.",
     "With no `peer` block that permits signing it changes nothing. It never creates a drop-in, whose `peer` would replace the main file's.",
     "The probe needs a POSIX shell and `salt-call` on `PATH`, and is false in an unprivileged run or under `salt-call -c DIR`. Under `prereq` it runs twice for each certificate.",
     "Each probe is a peer call, which holds one of the master's workers while it waits for another. On Salt 3008, fifteen certificate runs at once stalled a master with three workers; a `worker_pools` entry of its own for `publish` avoids that.",

@@ -27,6 +27,7 @@ import { KINDS, type Kind, type Replacement, type TextPlace } from "./place.ts";
 import { placesIn } from "./places.ts";
 import { pythonPlaces } from "./python.ts";
 import { warnOfSplits } from "./splits.ts";
+import { numbersIn } from "./strings.ts";
 import { afterMark, plainPlace } from "./text.ts";
 
 const options = {
@@ -60,7 +61,7 @@ export default defineTransform({
   description:
     "It replaces in states, pillar, data, templates, served files and SLS files in Python, and never in Jinja's code " +
     "or YAML's syntax. The new text gets the quotes and escapes that its place needs, and a string stays a string. " +
-    "It warns of an occurrence that Jinja puts together from parts. The manual's page on patterns has the rules.",
+    "It warns of an occurrence that Jinja puts together from parts, or has as a number. The manual's page on patterns has the rules.",
   example: {
     command: "salt-codemod apply replace --from 'old.example.com' --to 'new: example'",
     before: "motd:\n  file.managed:\n    - contents: Welcome to old.example.com\n",
@@ -180,6 +181,13 @@ function changesIn(
   else {
     const document: SaltDocument = format.jinja ? tree.document(path) : tree.parse(path, false);
     places = placesIn(tree, document, format.language === "yaml", finder.mention, limits.exist);
+    for (const number of kinds.includes("strings") ? numbersIn(document) : [])
+      if (document.textOf(number) === context.options.from && limits.hold(path, number))
+        warn(
+          { path, start: number.start },
+          "jinja-number",
+          "this is a number in Jinja's code, and was left. Change it by hand if it should follow",
+        );
   }
   const wanted = places.filter((place) => (!whole || place.isString) && limits.hold(path, place));
   finder.prepare(wanted.flatMap(({ texts }) => texts));

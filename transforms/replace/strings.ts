@@ -15,6 +15,16 @@ import {
 import { type Find, hasTags, type TextPlace, withTextsJoined } from "./place.ts";
 import { syntaxOf } from "./text.ts";
 
+/** The numbers in Jinja's code. */
+export function numbersIn(document: SaltDocument): Expression[] {
+  const numbers: Expression[] = [];
+  for (const root of document.template.tags.flatMap(({ expressions }) => expressions))
+    walkExpression(root, (node) => {
+      if (node.type === "Literal" && typeof node.value === "number") numbers.push(node);
+    });
+  return numbers;
+}
+
 export function stringPlaces(document: SaltDocument): TextPlace[] {
   const places: TextPlace[] = [];
   const formats = new Map<Expression, RegExp>();

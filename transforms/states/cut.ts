@@ -42,7 +42,7 @@ export function cutStates(
   const inserted = others.flatMap(splicesOf).flatMap(({ start, end }) => (start === end ? start : []));
   let plainer: Splice[][] = [];
   for (;;) {
-    const ways = [...waysToErase(source, withEmptied(document, gone), inserted), ...plainer];
+    const ways = [...waysToErase(source, withEmptied(document, gone, inserted), inserted), ...plainer];
     const cut = { path, start: nodes[0]?.start ?? 0, operation: placement(effects, ...ways) };
     const changed = preview(document, [{ description: "", edits: [cut, ...others] }]);
     const unused = changed.made.length > 0 ? dropUnused(tree, changed, true, []) : [];
@@ -83,8 +83,12 @@ function erasing(spans: readonly Span[], offsets: readonly number[]): Splice[] {
   });
 }
 
-/** Some spans, with each block and each last `else` that they leave empty. */
-function withEmptied({ template, source }: SaltDocument, spans: readonly Span[]): Span[] {
+/** Some spans, with each block and each last `else` that they leave empty. An `else` stays if it has one of `inserted`. */
+function withEmptied(
+  { template, source }: SaltDocument,
+  spans: readonly Span[],
+  inserted: readonly number[],
+): Span[] {
   const gone = joined(spans);
   const isBlank = ({ start, end }: Span): boolean => {
     let at = start;
@@ -104,8 +108,9 @@ function withEmptied({ template, source }: SaltDocument, spans: readonly Span[])
   walkNodes(template.body, (node) => {
     if (node.type === "Text" || !isTouched(node)) return false;
     const last = node.type === "If" ? node.arms.at(-1) : undefined;
+    const isRefilled = last && inserted.some((at) => last.start <= at && at <= last.end);
     if (isEmptied(node)) emptied.push(node);
-    else if (last?.tag && isTouched(last) && last.body.every(isEmptied))
+    else if (last?.tag && !isRefilled && isTouched(last) && last.body.every(isEmptied))
       emptied.push({ start: last.tag.start, end: last.end });
     return true;
   });

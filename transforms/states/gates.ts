@@ -1,7 +1,12 @@
 import { isReverse, type Note, requisitesOf, type State, siteKey, type Use } from "salt-codemod/internal";
 
+/** `cmd.wait` and its kin do nothing until what they watch changes. */
+const isTrigger = ({ via, owner }: Use): boolean =>
+  /^(?:watch|watch_any|listen)$/.test(via) && /^(?:cmd|module)\.(?:wait|watch)/.test(owner?.function ?? "");
+
 /** Whether losing a requisite matters even where what it names is gone too. */
-export const isGate = ({ via }: Use): boolean => /^(?:onchanges|onfail|prereq|use)/.test(via);
+export const isGate = (use: Use): boolean =>
+  /^(?:onchanges|onfail|prereq|use)/.test(use.via) || isTrigger(use);
 
 /** A warning if losing a requisite does more to a state than free its place in the order. */
 export function lossOf(use: Use): Note[] {
@@ -9,7 +14,7 @@ export function lossOf(use: Use): Note[] {
   const loser = isReverse(via) ? at.source : (owner?.id?.source ?? "this state");
   const effect = via.startsWith("use")
     ? "loses the arguments that it gave"
-    : "runs every time, unless it has another such requisite";
+    : `${isTrigger(use) ? "never runs" : "runs every time"}, unless it has another such requisite`;
   const message = `without this \`${via}\`, ${loser} ${effect}`;
   return isGate(use) ? [{ at, severity: "warning", code: "lost-requisite", message }] : [];
 }

@@ -6,6 +6,7 @@ import { walkNodes } from "../../jinja/walk.ts";
 import { surelyRendered } from "../../model/references/purposes.ts";
 import type { Render } from "../../model/render/render.ts";
 import type { Checker } from "../checker.ts";
+import { checkImportCycles } from "./import-cycles.ts";
 import { checkExpressions } from "./jinja-expressions.ts";
 import { checkLostSets } from "./lost-sets.ts";
 
@@ -14,6 +15,7 @@ const SALT_FAILS_TOO = new Set(["syntax-error", "not-utf8"]);
 
 export function checkJinja(checker: Checker): void {
   for (const render of checker.renders) {
+    checkImportCycles(checker, render);
     for (const path of surelyRendered(render)) {
       const template = templateOf(checker, render, path);
       if (template) checker.checkShared(template, (own) => checkTemplate(own, path, template));

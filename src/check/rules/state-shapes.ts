@@ -1,4 +1,5 @@
 // What Salt's compiler verifies of an SLS before it runs any state.
+import { groupBy } from "../../base/maps.ts";
 import { covers } from "../../document/logic.ts";
 import type { DataNode } from "../../model/values/node.ts";
 import { isRequisiteKeyword } from "../../salt/requisites.ts";
@@ -31,6 +32,22 @@ function checkRoots(shapes: Shapes): void {
     if (name === "include" || name === "exclude" || name === "extend") checkDeclaration(shapes, root, name);
     else if (!name?.startsWith("__")) checkId(shapes, root, false);
   }
+  checkSharedLists(shapes);
+}
+
+/** Salt appends the function of `module.function:` to its list, and an alias is the very same list. */
+function checkSharedLists(shapes: Shapes): void {
+  const functions = shapes.render.roots
+    .flatMap(({ nested, name }) => (name?.startsWith("__") ? [] : nested))
+    .filter(({ name, isDead }) => !isDead && name?.includes("."));
+  if (!functions.some(({ alias }) => alias)) return;
+  for (const [first, second] of groupBy(functions, (node) => node.alias ?? node).values())
+    if (first && second && covers([first.context], second.context))
+      shapes.report(
+        "invalid-state",
+        second,
+        `an alias gives this the same list as ${shapes.checker.place(first)}, so Salt finds two functions in it and nothing runs. Share the arguments with \`use\` or a macro`,
+      );
 }
 
 function checkDeclaration(shapes: Shapes, node: DataNode, name: string): void {
@@ -126,7 +143,7 @@ function checkFunction(shapes: Shapes, node: DataNode, earlier: readonly DataNod
 
 /** Salt takes each bare string in the list for a function's name, and wants exactly one in all. */
 function checkWords(shapes: Shapes, node: DataNode, name: string): void {
-  const { nested, context } = node;
+  const { nested, context } = node.alias ?? node;
   const isWord = ({ written, kind }: DataNode): boolean =>
     kind === "item" &&
     written.length > 0 &&

@@ -79,6 +79,7 @@ export class Loader {
         files,
         isDead: frame.isDead,
         isUnderTest: frame.context.fork !== undefined,
+        isCircular: files.some((path) => this.#running.includes(path)),
         isOptional,
         isText: false,
       };

@@ -33,6 +33,8 @@ export interface Load {
   readonly isDead: boolean;
   /** Whether it is under an `if` or a `for` that may go either way. */
   readonly isUnderTest: boolean;
+  /** Whether one of its files is running already. */
+  readonly isCircular: boolean;
   /** Whether a missing file is passed over. */
   readonly isOptional: boolean;
   /** Whether what it prints becomes part of a scalar, so that every byte of it is data. */

@@ -1,7 +1,7 @@
 import type { Expression } from "../../jinja/ast.ts";
 import type { Bindings } from "../../jinja/scopes.ts";
 import { walkExpression } from "../../jinja/walk.ts";
-import type { Render } from "../../model/render/render.ts";
+import type { Render, Trace } from "../../model/render/render.ts";
 import type { Problem } from "./problem.ts";
 import { partlyBoundNames } from "./prove-branch-names.ts";
 import type { FileEdit, Snapshots } from "./snapshots.ts";
@@ -21,6 +21,31 @@ export function unboundNames(snapshots: Snapshots, before: Render | undefined, a
       reason: `Jinja would find no \`${use.name}\` here${after.path === use.path ? "" : `, when it renders ${snapshots.oldPath(after.path)}`}`,
     }));
   return [...unbound, ...partlyBoundNames(snapshots, after)];
+}
+
+/** A pillar file's new look-ups of the tree's own pillar, which is not there yet when Salt renders that file. */
+export function earlyPillarReads(snapshots: Snapshots, before: Render | undefined, after: Render): Problem[] {
+  if (!after.entry.isPillar) return [];
+  const { renderer } = snapshots.after.index.loads;
+  const readsIn = ({ trace }: Render): Trace["keys"] =>
+    trace.parts
+      .flatMap(({ keys }) => keys)
+      .filter(({ key }) => key.kind === "pillar" && key.path[0] !== undefined);
+  const had = new Set(before && readsIn(before).map(({ key }) => key.path[0]));
+  return readsIn(after)
+    .filter(
+      ({
+        key: {
+          path: [top],
+        },
+      }) => !had.has(top) && renderer.pillarNodes([top]).length > 0,
+    )
+    .map((read) => ({
+      at: snapshots.oldPlace(read),
+      related: [],
+      code: "pillar-in-pillar",
+      reason: `this would read \`${read.key.path[0]}\` from pillar while Salt is still making that`,
+    }));
 }
 
 /** The names in an edited file that a new `set`, import or loop would take over. `wasUnbound` tells those that had no value. */

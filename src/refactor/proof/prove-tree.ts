@@ -9,7 +9,7 @@ import type { SaltTree } from "../../model/tree/tree.ts";
 import { siteKey } from "../../model/values/text.ts";
 import type { Problem } from "./problem.ts";
 import { cycles } from "./prove-cycles.ts";
-import { capturedNames, unboundNames } from "./prove-names.ts";
+import { capturedNames, earlyPillarReads, unboundNames } from "./prove-names.ts";
 import { misprinted } from "./prove-printing.ts";
 import { misspeltTargets, unprovedSpellings } from "./prove-spellings.ts";
 import { conflicts } from "./prove-states.ts";
@@ -52,6 +52,7 @@ export function proveTree(
     ...changed.flatMap(([old, now]) => unboundNames(snapshots, old, now)),
     ...pairs.flatMap(([old, now]) => (old && keepsMeaning ? unprovedSpellings(snapshots, old, now) : [])),
     ...changed.flatMap(([old, now]) => (isFreeform ? misprinted(snapshots, old, now) : [])),
+    ...changed.flatMap(([old, now]) => (isFreeform ? earlyPillarReads(snapshots, old, now) : [])),
     ...withTags.flatMap((each) => capturedNames(snapshots, each, (name) => unbound().has(name))),
     ...(isLocal ? [] : betweenStates(snapshots, changed, proof.fresh)),
   ];

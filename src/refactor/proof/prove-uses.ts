@@ -1,4 +1,5 @@
 import { groupBy, memoized } from "../../base/maps.ts";
+import { isOnlyBase } from "../../model/readers/url-readers.ts";
 import {
   environmentLackingState,
   isInOwnFolder,
@@ -171,6 +172,8 @@ export class UseProof {
         isDoubt,
       });
     const [[gone], [come]] = [lost, gained];
+    // The URLs that are built from a base are proved themselves.
+    if ((gone || come) && use.via === "url" && isOnlyBase(before, use)) return;
     const isGlobbed = isGlobUse(use) || (use.kind === "sls" && isGlob(use.name.text));
     const dangles = uses.filter(
       (each) => isKnown(each.name) && this.#meaningOf([each], after).targets.size === 0,
@@ -250,8 +253,14 @@ export class UseProof {
       const [top = ""] =
         (use.kind === "sls" ? index.slsNames.namesOf(use).at(-1)?.split(/[./]/) : use.name.text.split("/")) ??
         [];
+      const isOutOfReach =
+        use.via === "load" &&
+        use.inPillar &&
+        snapshots.after.fileServer.served(use.path, [use.name.text], false);
       const isOurs =
-        top.startsWith(".") || (isInOwnFolder(snapshots.after, use, top) && use.via !== "source");
+        isOutOfReach ||
+        top.startsWith(".") ||
+        (isInOwnFolder(snapshots.after, use, top) && use.via !== "source");
       report("dangling-reference", "would name nothing in this tree", !isOurs);
       return;
     }
