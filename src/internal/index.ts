@@ -74,6 +74,7 @@ export {
   slsUses,
 } from "../model/references/includes.ts";
 export { couldLocate, filesInFolders } from "../model/references/named-files.ts";
+export { isReaction } from "../model/references/purposes.ts";
 export { switchFinds, switchPlaceOf } from "../model/render/files-switch.ts";
 export { type ValueOf, valuesInEveryRender } from "../model/render/observed.ts";
 export type { Load, Render } from "../model/render/render.ts";

@@ -403,3 +403,51 @@ test.each([
   expect(stderr).toMatch(new RegExp(`^${path}:.* error: .*\\[${code}\\]$`, "m"));
   expect([read(path), read("salt/a.sls").includes(to)]).toEqual([files[path], true]);
 });
+
+test.each(["N", "@N@"])("a source that replace makes of %s in a block is a reference", (word) => {
+  const lines = `${word}: {file.managed: [source: salt://f/${word}.conf ]}`;
+  const text = `{% set t %}\n${lines}\n{% endset %}\n{{ t | replace('${word}', 'a') }}\n`;
+  expect(applied({ "a.sls": text, "f/a.conf": "" }, "move-file --from f/a.conf --to f/z.conf").status).toBe(
+    3,
+  );
+});
+
+test("a source that replace makes of a macro's line is a reference", () => {
+  const text =
+    "{% macro m() %}\n/N:\n  file.managed:\n    - source: salt://f/N.conf\n{% endmacro %}\n{{ m() | replace('N', 'a') }}\n{{ m() | replace('N', 'b') }}\n";
+  const files = { "a.sls": text, "f/a.conf": "", "f/b.conf": "" };
+  expect(applied(files, "move-file --from f/a.conf --to z.conf").status).toBe(3);
+});
+
+test("a mode in a set block that is printed among the states is quoted", () => {
+  const text = "{% set mode %}\n    - mode: 644\n{% endset %}\n/a:\n  file.managed:\n    {{ mode | trim }}\n";
+  expect(applied({ "a.sls": text }, "lint-fix").read("a.sls")).toBe(text.replace("644", "'0644'"));
+});
+
+test("a requisite that Jinja fills from pillar goes on finding a renamed state by its name", () => {
+  const needing = "b:\n  test.nop:\n    - require:\n      - user: {{ pillar.get('user', 'deploy') }}\n";
+  const { codes, read } = applied(
+    { "a.sls": `deploy: user.present\n${needing}` },
+    "rename-id --from deploy --to u",
+  );
+  expect([codes, read("a.sls")]).toEqual([[], `u:\n  user.present:\n    - name: deploy\n${needing}`]);
+});
+
+test("cmd.wait is told of losing a watch_in with an include", () => {
+  const files = {
+    "a.sls": "include: [c]\nreload: cmd.wait\n",
+    "c.sls": "c:\n  test.nop:\n    - watch_in:\n      - cmd: reload\n",
+  };
+  expect(applied(files, "remove-include --sls c").codes).toEqual(["lost-requisite"]);
+});
+
+test("add-include leaves a reaction, and warns in an orchestration", () => {
+  const reaction = "go:\n  local.state.apply:\n    - tgt: web1\n";
+  const files = {
+    "a.sls": "git: pkg.installed\n",
+    "r.sls": reaction,
+    "o.sls": "go:\n  salt.state:\n    - tgt: web1\n",
+  };
+  const { codes, read } = applied(files, "add-include --sls a");
+  expect([codes.includes("runs-on-master"), read("r.sls")]).toEqual([true, reaction]);
+});

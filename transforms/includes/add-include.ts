@@ -3,6 +3,8 @@ import {
   describePlace,
   includeEdits,
   isOnlyLoaded,
+  isReaction,
+  type Note,
   unmetByInclude,
 } from "salt-codemod/internal";
 import { slsNameFrom } from "./names.ts";
@@ -26,7 +28,7 @@ A file without the key gets one above its first state. Where the key is under an
     "An item that only some branches have stays where it is. Salt reads an SLS once, however often it is named.",
     "It adds no key to a file whose top level is written in `{ }`, or is printed from data or by a file outside the tree.",
     "A change that would put two states with one ID in a run, or bring in a requisite without its target or a cycle of requisites, needs `--unsafe`. A cycle that takes several conditions at once, or Salt 3008, is a warning.",
-    "Pillar files are not edited.",
+    "Pillar files and reactions are not edited. An orchestration is, with a warning that the states will run on the master.",
   ],
   options: {
     sls: { type: "string", required: true, placeholder: "a.b", description: "The SLS to include" },
@@ -43,12 +45,22 @@ A file without the key gets one above its first state. Where the key is under an
       return warn({ path }, "not-yaml", `this file is not YAML, and was left. Include ${name} by hand`);
     if (isOnlyLoaded(tree, path))
       return info({ path }, "not-applied", "this file is loaded by others, and nothing applies it as an SLS");
+    const render = tree.index.loads.renderer.of(path);
+    if (isReaction(render))
+      return info({ path }, "not-applied", "this file is a reaction, and Salt's reactor takes no `include`");
     const included = tree.resolveSls(path, name);
     const unmet = included && unmetByInclude(tree, path, included);
     const lacking = included && tree.environmentLackingSls(path, name);
     const unsafe = unmet
       ? `at ${describePlace(tree, unmet)}, ${describeUse(unmet)} names what this file is applied without`
       : lacking && `the environment ${lacking} has this file, and no ${name}`;
-    change(`include ${name}`, includeEdits(tree, document, [name]), { unsafe });
+    const isOnMaster = (file: string): boolean =>
+      tree.index.loads.renderer.of(file).states.some(({ module }) => module === "salt");
+    const message = `this is an orchestration, so the states of ${name} will run on the master`;
+    const notes: Note[] =
+      isOnMaster(path) && !(included && isOnMaster(included))
+        ? [{ at: { path }, severity: "warning", code: "runs-on-master", message }]
+        : [];
+    change(`include ${name}`, includeEdits(tree, document, [name]), { unsafe, notes });
   },
 });

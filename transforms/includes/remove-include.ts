@@ -142,7 +142,7 @@ function lossesByFile(tree: SaltTree, leaving: readonly Use[]): Map<string, Note
   return new Map(
     [...new Set(leaving.map(({ path }) => path))].map((path) => [
       path,
-      [...lossesOf(requisites.get(path) ?? []), ...lostAmendmentNotes(amendments.get(path) ?? [])],
+      [...lossesOf(tree, requisites.get(path) ?? []), ...lostAmendmentNotes(amendments.get(path) ?? [])],
     ]),
   );
 }

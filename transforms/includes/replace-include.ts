@@ -125,7 +125,10 @@ It warns where a state that stays loses an \`onchanges\`, \`onfail\`, \`prereq\`
         `${describeUse(use)} would come with ${to} into a run that lacks its target`,
       );
     const losses = [
-      ...lossesOf(runs.starts.flatMap((start) => runs.withdrawnIn(start))),
+      ...lossesOf(
+        tree,
+        runs.starts.flatMap((start) => runs.withdrawnIn(start)),
+      ),
       ...lostAmendmentNotes(runs.starts.flatMap((start) => runs.amendmentsLostIn(start))),
     ];
     for (const { at, code, message } of losses) context.warn(at, code, message);

@@ -10,7 +10,7 @@ import {
 } from "salt-codemod/internal";
 import { checkCollisions, definitionRewrites, keepNames } from "./definitions.ts";
 import { reportMentions } from "./mentions.ts";
-import { referenceRewrites } from "./references.ts";
+import { findsByName, referenceRewrites } from "./references.ts";
 import { filesOf, type Rename } from "./rename.ts";
 
 export default defineTransform({
@@ -107,7 +107,7 @@ The change is unsafe if a glob would match differently, or if Jinja, Python or a
     for (const at of draft.repoint(tree, rewrites, (fixed) => warnOfWrittenOut(context, fixed))) {
       const message = `Jinja makes \`${from}\` of \`${at.source}\` in a way that cannot be rewritten. Change it by hand`;
       if (definitions.some((each) => isWithin(at, each.at))) draft.refuse(at, "templated-id", message);
-      else draft.doubt(at, "templated-reference", message);
+      else if (!findsByName(at, rename)) draft.doubt(at, "templated-reference", message);
     }
     reportMentions(mentionsOf(tree, [from]), rename);
     const paths = [...new Set(chosen.map(({ render }) => render.path))];

@@ -7,6 +7,7 @@ import {
   isGlobUse,
   isKnown,
   isRequisiteKeyword,
+  isWithin,
   matchesAll,
   type NameValue,
   patternOf,
@@ -32,6 +33,20 @@ export function referenceRewrites(rename: Rename): ReferenceRewrite[] {
   return [...new Set([...following].map(({ path }) => path))]
     .flatMap((path) => index.usesIn(path).filter((use) => places.has(siteKey(use))))
     .map((use) => ({ ...use, newValue: following.has(use) ? to : use.name.text }));
+}
+
+/** Whether the requisites at a place still find their states by name, as `user: {{ user }}` does. */
+export function findsByName(at: NameValue, rename: Rename): boolean {
+  const uses = rename.tree.index.usesIn(at.path).filter((use) => isWithin(at, use.at));
+  return (
+    uses.length > 0 &&
+    uses.every(
+      ({ via, module }) =>
+        isRequisiteKeyword(via) &&
+        module !== undefined &&
+        renamedOf(rename, module).every((state) => keepsName(state, rename.from)),
+    )
+  );
 }
 
 /** Whether a reference that spells the old ID is to spell the new one. `added` has the places that got a second item. */

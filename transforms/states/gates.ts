@@ -1,29 +1,49 @@
-import { isReverse, type Note, requisitesOf, type State, siteKey, type Use } from "salt-codemod/internal";
+import {
+  isReverse,
+  type Note,
+  requisitesOf,
+  type SaltTree,
+  type State,
+  siteKey,
+  type Use,
+} from "salt-codemod/internal";
 
 /** `cmd.wait` and its kin do nothing until what they watch changes. */
-const isTrigger = ({ via, owner }: Use): boolean =>
-  /^(?:watch|watch_any|listen)$/.test(via) && /^(?:cmd|module)\.(?:wait|watch)/.test(owner?.function ?? "");
+function isTrigger({ index }: SaltTree, use: Use): boolean {
+  if (!/^(?:watch|listen)/.test(use.via)) return false;
+  const bearers = isReverse(use.via) ? index.definitionsOf(use).certain : [use.owner];
+  return bearers.some((state) => /^(?:cmd|module)\.(?:wait|watch)/.test(state?.function ?? ""));
+}
 
 /** Whether losing a requisite matters even where what it names is gone too. */
-export const isGate = (use: Use): boolean =>
-  /^(?:onchanges|onfail|prereq|use)/.test(use.via) || isTrigger(use);
+export const isGate = ({ via }: Use): boolean => /^(?:onchanges|onfail|prereq|use)/.test(via);
 
 /** A warning if losing a requisite does more to a state than free its place in the order. */
-export function lossOf(use: Use): Note[] {
+function lossOf(tree: SaltTree, use: Use): Note[] {
   const { via, at, owner } = use;
+  if (!isGate(use) && !isTrigger(tree, use)) return [];
   const loser = isReverse(via) ? at.source : (owner?.id?.source ?? "this state");
   const effect = via.startsWith("use")
     ? "loses the arguments that it gave"
-    : `${isTrigger(use) ? "never runs" : "runs every time"}, unless it has another such requisite`;
-  const message = `without this \`${via}\`, ${loser} ${effect}`;
-  return isGate(use) ? [{ at, severity: "warning", code: "lost-requisite", message }] : [];
+    : `${isGate(use) ? "runs every time" : "never runs"}, unless it has another such requisite`;
+  return [
+    {
+      at,
+      severity: "warning",
+      code: "lost-requisite",
+      message: `without this \`${via}\`, ${loser} ${effect}`,
+    },
+  ];
 }
 
 /** As `lossOf`, once for each place. */
-export const lossesOf = (uses: readonly Use[]): Note[] =>
-  [...new Map(uses.map((use) => [siteKey(use), use])).values()].flatMap(lossOf);
+export const lossesOf = (tree: SaltTree, uses: readonly Use[]): Note[] =>
+  [...new Map(uses.map((use) => [siteKey(use), use])).values()].flatMap((use) => lossOf(tree, use));
 
 /** The warnings for the `onchanges_in` and the like that vanish with some states. */
-export function lossesWith(states: readonly State[]): Note[] {
-  return lossesOf(states.flatMap(requisitesOf).filter(({ via }) => isReverse(via)));
+export function lossesWith(tree: SaltTree, states: readonly State[]): Note[] {
+  return lossesOf(
+    tree,
+    states.flatMap(requisitesOf).filter(({ via }) => isReverse(via)),
+  );
 }

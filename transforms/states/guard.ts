@@ -126,7 +126,7 @@ It refuses, and names the place, where a state that vanishes would break somethi
     });
     decide(candidates, dependents, context, (members) => ({
       description: `guard ${listOf(members)}`,
-      notes: lossesWith(statesOf(members)),
+      notes: lossesWith(context.tree, statesOf(members)),
       isFreeform: true,
     }));
   },

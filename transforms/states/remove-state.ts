@@ -22,7 +22,7 @@ import {
 } from "salt-codemod/internal";
 import { checkOptions, selectorFrom, selectorOptions } from "../common/options.ts";
 import { cutStates } from "./cut.ts";
-import { lossesOf, lossesWith, lossOf } from "./gates.ts";
+import { lossesOf, lossesWith } from "./gates.ts";
 import { mentionOf, warnOfHiddenRequisites } from "./hidden.ts";
 import { lostAmendmentNotes } from "./lost-amendments.ts";
 import { listOf, type Piece, type ReasonToSkip, vanishing } from "./pieces.ts";
@@ -140,7 +140,10 @@ function lossesByExtend(states: readonly State[], leaving: ReadonlySet<State>, {
   const stays = (state: State): boolean => !leaving.has(state);
   const lost = states.flatMap((state) => amendmentsBy(tree, state)).filter(({ state }) => stays(state));
   return [
-    ...lossesOf(lost.flatMap(({ requisite }) => (requisite && !isReverse(requisite.via) ? requisite : []))),
+    ...lossesOf(
+      tree,
+      lost.flatMap(({ requisite }) => (requisite && !isReverse(requisite.via) ? requisite : [])),
+    ),
     ...lostAmendmentNotes(lost.filter((each) => isMissed(tree, each, stays))),
   ];
 }
@@ -201,9 +204,12 @@ It also warns where a selected \`extend\` changed a state that stays.`,
       context.change(`remove ${labels}`, editsFor(group, context), {
         unsafe: doubt && explain(doubt, context),
         notes: [
-          ...lossesWith([...statesIn(group), ...extending]),
+          ...lossesWith(context.tree, [...statesIn(group), ...extending]),
           ...lossesByExtend(statesIn(group), leaving, context),
-          ...distinct(group.flatMap(({ uses }) => uses)).flatMap(lossOf),
+          ...lossesOf(
+            context.tree,
+            group.flatMap(({ uses }) => uses),
+          ),
           ...unknown,
         ],
       });

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/maps.ts";
+import { mayBeDead } from "../../model/render/fork.ts";
 import { isDeclared } from "../../model/runs/order.ts";
 import type { State } from "../../model/states/states.ts";
 import type { Checker } from "../checker.ts";
@@ -9,7 +10,9 @@ const MANY = 32;
 /** The states that declare an ID which is known. */
 const declaring = ({ stateRenders }: Checker): State[] =>
   stateRenders.flatMap(({ states }) =>
-    states.filter((state) => isDeclared(state) && state.id?.known !== undefined),
+    states.filter(
+      (state) => isDeclared(state) && state.id?.known !== undefined && !mayBeDead(state.idContext),
+    ),
   );
 
 export const declaredIds = (checker: Checker): string[] => [

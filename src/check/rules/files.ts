@@ -6,6 +6,7 @@ import { nearestAmong } from "../../base/suggest.ts";
 import { isCompiled } from "../../model/references/purposes.ts";
 import { isInOwnFolder, isNamedByBuild, mustResolve } from "../../model/references/unresolved.ts";
 import type { Use } from "../../model/references/uses.ts";
+import { mayBeDead } from "../../model/render/fork.ts";
 import { mayBeOverridden } from "../../model/states/amendments.ts";
 import type { State } from "../../model/states/states.ts";
 import { isRelativeLoad, locationOfUrl, locationsOf, slsNameAt } from "../../model/tree/location.ts";
@@ -29,7 +30,8 @@ export function checkFiles(checker: Checker): void {
     // Salt takes the first source that exists. Where Jinja picks among texts, the one that is missing may never be picked.
     for (const choices of groupBy(uses, (use) => listOf(use) ?? use.at).values()) {
       const [first] = choices as [Use];
-      if (choices.every((use) => isMissing(checker, use)) && !hasOtherSources(first, choices))
+      const isLacking = choices.every((use) => isMissing(checker, use)) && !hasOtherSources(first, choices);
+      if (isLacking && !(first.node && mayBeDead(first.node.context)))
         reportMissing(checker, missingName(checker, first));
     }
   }

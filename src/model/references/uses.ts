@@ -247,7 +247,7 @@ class UseReader {
       ...trace.parts.flatMap(({ data }) => referringNodes(data)),
     ]) {
       for (const at of node.key ? [node.key, ...node.written] : node.written)
-        if (holdsUrl(at) && !this.#sources.has(at))
+        if ((holdsUrl(at) || printsUrl(node)) && !this.#sources.has(at))
           this.#add(at, { kind: "file", via: "url", node }, URL_PATH);
       for (const { at, named, node: holder } of referenceArgumentsIn(node))
         this.#addNamed(at, named, { node: holder });
@@ -259,6 +259,12 @@ class UseReader {
 }
 
 const holdsUrl = ({ style, source }: NameValue): boolean => style !== "data" && source.includes("salt://");
+/** Lines that Jinja puts together as text. A Jinja string that has the URL is a use itself. */
+const printsUrl = ({ kind, written }: DataNode): boolean =>
+  kind === "hole" &&
+  written.some(({ texts }) =>
+    texts.some(({ pieces }) => pieces.some(({ text, literal }) => !literal && text.includes("salt://"))),
+  );
 const isReactor = ({ key }: DataNode): boolean => key?.source === "reactor" || key?.source === "reactors";
 
 /** Many renders share the data of one file. */
@@ -277,6 +283,7 @@ function referringNodes(roots: readonly DataNode[]): DataNode[] {
       (node) =>
         node.written.some(holdsUrl) ||
         (node.key && holdsUrl(node.key)) ||
+        printsUrl(node) ||
         isReactor(node) ||
         referenceArgumentsIn(node).length > 0,
     );

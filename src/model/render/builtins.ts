@@ -18,6 +18,7 @@ import {
   withPillar,
 } from "../values/value.ts";
 import type { Builtin, Invocation } from "./invocation.ts";
+import { replaced, trimmed } from "./macro-output.ts";
 import {
   basename,
   dirname,
@@ -28,8 +29,6 @@ import {
   lower,
   pathJoin,
   percent,
-  replace,
-  trim,
   upper,
 } from "./text-builtins.ts";
 
@@ -97,11 +96,6 @@ const indent: Builtin = (call) => {
   );
 };
 
-const trimmed: Builtin = (call) =>
-  call.positional.length === 1 && call.subject.every((shape) => shape.kind === "yaml")
-    ? call.subject.map((shape) => ({ ...shape, startsMidLine: true, indentsFirst: false, isTrimmed: true }))
-    : trim(call);
-
 /** A serializer counts as giving its operand, since YAML loads that back. */
 export const FILTERS = new Map<string, Builtin>([
   ...[...SERIALIZERS, "string", "safe"].map((name) => [name, same] as const),
@@ -123,7 +117,7 @@ export const FILTERS = new Map<string, Builtin>([
     load_yaml: loaded,
     lower,
     path_join: pathJoin,
-    replace,
+    replace: replaced,
     traverse: (call) => byPath(call.subject, call, 1, 3, constant(null)),
     trim: trimmed,
     upper,
@@ -181,7 +175,7 @@ export const METHODS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     join: (call) => joined(call, call.at(1) ?? [], call.subject),
     keys: view("keys"),
     lower,
-    replace,
+    replace: replaced,
     split: known((text, separator, most) =>
       most || separator === ""
         ? undefined

@@ -1,4 +1,4 @@
-import { textsOf, type Value } from "../values/value.ts";
+import { onlyText, textsOf, type Value } from "../values/value.ts";
 import type { Invocation } from "./invocation.ts";
 
 type Deciders = (call: Invocation) => readonly Value[];
@@ -23,7 +23,17 @@ const rowChoosers: Deciders = (call) => {
   return all(call).filter((value) => !merged.includes(value));
 };
 
+/** A replacement that may land in several places. */
+const ifRepeated: Deciders = (call) => {
+  const word = onlyText(call.at(1) ?? []);
+  const repeats = (shape: Value[number]): boolean =>
+    shape.kind === "yaml" ||
+    (shape.kind === "text" && word !== undefined && shape.text.split(word).length > 2);
+  return call.subject.some(repeats) ? call.positional.slice(2) : [];
+};
+
 const DECIDERS = new Map<string, Deciders>([
+  ...["|replace", ".replace"].map((name) => [name, ifRepeated] as const),
   ...["|sort", ".sort", ".remove", "|selectattr", "|rejectattr"].map((name) => [name, all] as const),
   ...["|select", "|reject"].map((name) => [name, ifTested] as const),
   ...[

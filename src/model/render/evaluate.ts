@@ -4,7 +4,7 @@ import { ungrouped } from "../../jinja/walk.ts";
 import { listsAll, parametersOf } from "../../salt/invocations.ts";
 import { lookUp } from "../values/collections.ts";
 import { NameValue } from "../values/name-value.ts";
-import { bareText, concat, isKnown, knownText, type PartialString } from "../values/text.ts";
+import { bareText, concat, knownText, type PartialString } from "../values/text.ts";
 import {
   combine,
   constant,
@@ -23,6 +23,7 @@ import {
   withPillar,
 } from "../values/value.ts";
 import { FILTERS, FUNCTIONS, GLOBALS, METHODS, OTHER_GLOBALS } from "./builtins.ts";
+import { decide } from "./comparisons.ts";
 import { decidersOf } from "./deciders.ts";
 import { switchLookupsOf } from "./files-switch.ts";
 import { alternatives } from "./fork.ts";
@@ -384,14 +385,8 @@ export class Evaluator {
   #compare({ left, comparisons }: Of<"Compare">, frame: Frame): Value {
     const values = [left, ...comparisons.map(({ right }) => right)].map((side) => this.read(side, frame));
     const operators = comparisons.map(({ operator }) => operator).join();
-    // YAML's numbers are kept as text, so only words are compared.
-    const [a, b] = values.map((value) =>
-      value.every((shape) => shape.kind === "text" && isKnown(shape) && !/^[\d.+-]+$/.test(shape.text))
-        ? onlyText(value)
-        : undefined,
-    );
-    const isDecided = a !== undefined && b !== undefined && (operators === "==" || operators === "!=");
-    return isDecided ? constant((a === b) === (operators === "==")) : unknown(operators, ...values);
+    const outcome = decide(operators, values);
+    return outcome === undefined ? unknown(operators, ...values) : constant(outcome);
   }
 }
 

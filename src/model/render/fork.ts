@@ -1,8 +1,25 @@
 import { NONE } from "../../base/maps.ts";
-import type { Context, Fork } from "../../document/context.ts";
+import { armsTo, type Context, type Fork } from "../../document/context.ts";
 import type { Branch, Span } from "../../jinja/ast.ts";
 import { fingerprint } from "../values/fingerprint.ts";
+import { isKnown } from "../values/text.ts";
 import type { Value } from "../values/value.ts";
+
+/** A filter, a method, a test or an operator. The other operations are calls and names, which may give anything. */
+const OPERATOR = /^(?:[^\w]|is |not\b|in$)/;
+
+function isMadeOfLiterals([shape, other]: Value): boolean {
+  if (!shape || other) return false;
+  if (shape.kind === "text") return isKnown(shape);
+  if (shape.kind === "list") return shape.isExact && shape.items.every(isMadeOfLiterals);
+  if (shape.kind === "unknown")
+    return OPERATOR.test(shape.operation) && shape.operands.every(isMadeOfLiterals);
+  return shape.kind === "constant";
+}
+
+/** Whether an arm on the way may be one that no minion takes, as under `name.startswith('db')` with a known name. */
+export const mayBeDead = (context: Context): boolean =>
+  armsTo(context).some(({ fork }) => fork instanceof RenderedFork && fork.isSameForAll);
 
 /** One time that a render meets an `if` or a `for` whose outcome it does not know. */
 export class RenderedFork implements Fork {
@@ -17,6 +34,11 @@ export class RenderedFork implements Fork {
     this.branch = branch;
     this.arms = Array.from({ length: count }, (_, index) => ({ parent, fork: this, index, nodes: NONE }));
     this.#tests = tests;
+  }
+
+  /** Whether every minion takes the same arm, though the model does not work out which. */
+  get isSameForAll(): boolean {
+    return this.#tests.length > 0 && this.#tests.every(isMadeOfLiterals);
   }
 
   get sharedTests(): Fork["sharedTests"] {

@@ -4,9 +4,12 @@ import { closure } from "../../base/maps.ts";
 import type { Scope } from "../../jinja/ast.ts";
 import { walkNodes } from "../../jinja/walk.ts";
 import { lookUp } from "../values/collections.ts";
-import { knownText, type Site } from "../values/text.ts";
-import type { Shape, Value } from "../values/value.ts";
+import type { NameValue } from "../values/name-value.ts";
+import { join, knownText, type PartialString, type Site, split } from "../values/text.ts";
+import { combine, onlyText, type Shape, textsOf, type Value } from "../values/value.ts";
 import type { Variables } from "./frame.ts";
+import type { Builtin } from "./invocation.ts";
+import { replace, trim } from "./text-builtins.ts";
 
 /** Whether a block has a `{{ }}` tag that calls a macro. */
 export function printsMacro({ body }: Scope, variables: Variables): boolean {
@@ -23,13 +26,36 @@ export function printsMacro({ body }: Scope, variables: Variables): boolean {
   return found;
 }
 
+/** `trim`, which takes the margin off the first line of YAML. */
+export const trimmed: Builtin = (call) =>
+  call.positional.length === 1 && call.subject.every((shape) => shape.kind === "yaml")
+    ? call.subject.map((shape) => ({ ...shape, startsMidLine: true, indentsFirst: false, isTrimmed: true }))
+    : trim(call);
+
+/** `replace`, which in YAML is followed where it takes a word out of keys and scalars. */
+export const replaced: Builtin = (call) => {
+  const [subject = [], from = [], to = [], count] = call.positional;
+  if (!subject.every((shape) => shape.kind === "yaml")) return replace(call);
+  const word = onlyText(from);
+  if (!word || count || /[\s:]/.test(word)) return undefined;
+  const change = (at: NameValue): NameValue => {
+    const results = at.texts.some(({ text }) => text.includes(word))
+      ? combine([at.texts, textsOf(to, call.pillar)], ([text, other]) =>
+          join(split(text as PartialString, word), other as PartialString),
+        )
+      : undefined;
+    return results ? at.withData(results) : at;
+  };
+  return subject.map((shape) => ({ ...shape, roots: shape.roots.map((root) => root.copyWith(change)) }));
+};
+
 function operandsOf(shape: Shape): Value {
   if (shape.kind === "unknown") return shape.operands.flat();
   if (shape.kind === "list") return [...shape.items, ...shape.merged].flat();
   return shape.kind === "text" ? shape.pieces.flatMap(({ unknown }) => unknown ?? []) : [];
 }
 
-/** The macros and blocks whose YAML went into a value through an operation that is not followed, such as `replace`. */
+/** The macros and blocks whose YAML went into a value through an operation that is not followed, such as `join`. */
 export function reworkedBodies(value: Value): Site[] {
   return [...closure(value.flatMap(operandsOf), operandsOf)].flatMap((shape) =>
     shape.kind === "yaml" ? (shape.body ?? []) : [],

@@ -6,6 +6,7 @@ import type { SaltTree } from "../tree/tree.ts";
 import type { NameValue } from "../values/name-value.ts";
 import type { DataNode } from "../values/node.ts";
 import { type Site, siteKey } from "../values/text.ts";
+import { rootsOf } from "../values/value.ts";
 import type { State } from "./states.ts";
 
 /** Where a node stands among the arguments of a state, or of an entry of its `names`. */
@@ -103,7 +104,10 @@ export function usedAsData(at: Site, { scope }: Body, { index }: SaltTree): Site
     if (!runs(render)) continue;
     if (render.entry.kind !== "states") return { path: render.path, start: 0, end: 0 };
     const load = render.trace.loads.find(({ isText, files }) => isText && files.includes(at.path));
-    const data = render.trace.parts.flatMap(({ data }) => data).find((root) => holds([root]));
+    // The lines of a `set` block are data only if they are loaded, or are not printed among the states.
+    const data = render.trace.parts
+      .flatMap(({ data, loaded }) => (holds(render.roots) ? loaded.flatMap(rootsOf) : data))
+      .find((root) => holds([root]));
     const text = render.roots
       .flatMap((root) => root.descendants())
       .flatMap(({ written }) => written.filter(({ printed }) => !printed))

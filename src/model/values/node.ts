@@ -155,6 +155,17 @@ export class DataNode implements Site, Condition {
     return this.children.filter(({ key }) => key?.canBe(name));
   }
 
+  /** @internal A copy of it and of what is written under it, with other keys and scalars. */
+  copyWith(change: (at: NameValue) => NameValue, parent?: DataNode): DataNode {
+    const copy = new DataNode(this.kind, this, this, this.#pillar);
+    const { column, alias, summary, printedBy, continuedAt } = this;
+    Object.assign(copy, { column, alias, summary, printedBy, continuedAt, parent });
+    copy.key = this.key && change(this.key);
+    copy.written = this.written.map(change);
+    copy.nested = this.nested.map((node) => node.copyWith(change, copy));
+    return copy;
+  }
+
   /** @internal It, and all below it. */
   descendants(): DataNode[] {
     const found = new Set<DataNode>([this]);

@@ -44,6 +44,11 @@ export const REQUISITES = [
     ],
   ),
   [
+    "a block whose placeholder is replaced",
+    "a: test.nop\nb: test.nop\n{% set t %}\nx-NAME: {test.nop: [require: [NAME]]}\n{% endset %}\n{% for n in ['a', 'b'] %}\n{{ t | replace('NAME', n) }}\n{% endfor %}\n",
+    ["x-a require a", "x-b require b"],
+  ],
+  [
     "a macro's trimmed lines, at the margin of the tag",
     "y: test.nop\n{% macro m() %}\n        - require: [y]\n{% endmacro %}\nx:\n  test.nop:\n    {{ m() | trim }}\n",
     ["x require y"],
