@@ -75,11 +75,12 @@ export function setEntry(root: DataSource, entry: WrittenValue, yaml: string): E
   return edit.replaceExpression(root.document, written.value, inQuotesOf(root, entry, code));
 }
 
-/** Adds a key to a mapping, with the mappings that lead to it: `[a, b]` writes `a: {b: value}`. */
+/** Adds a key to a mapping, with the mappings that lead to it: `[a, b]` writes `a: {b: value}`. It goes in the branch of `beside`. */
 export function addEntry(
   { root, holder }: PathMatch,
   [name = "", ...below]: readonly string[],
   yaml: string,
+  beside?: YamlNode,
 ): Edit {
   const { document } = root;
   const { written } = holder;
@@ -110,12 +111,17 @@ export function addEntry(
         styleOf(document),
         isList || written.node.kind === "item",
       );
-    return insertion(written.node, () => (isList ? itemSnippet(entry()) : entry()), value, {});
+    return insertion(
+      written.node,
+      () => (isList ? itemSnippet(entry()) : entry()),
+      value,
+      beside ? { beside } : {},
+    );
   }
   const { body } = written;
-  const last = document
-    .roots(body)
-    .findLast(({ kind, context }) => kind === "entry" && context === body.context);
+  const last =
+    beside ??
+    document.roots(body).findLast(({ kind, context }) => kind === "entry" && context === body.context);
   if (last) return edit.addTopLevelEntry(last, name, value);
   const { source } = document;
   if (body.scope || document.template.tags.length > 0 || /^\ufeff?\s*[^\s#]/m.test(source))

@@ -5,16 +5,16 @@ import { replaceText } from "../edit/replace.ts";
 import { applySplices, type Splice } from "../edit/splice.ts";
 import type { Expression, Span } from "../jinja/ast.ts";
 import { isPlainName, jinjaString } from "../jinja/quote.ts";
-import { holds, spanAt } from "../jinja/source.ts";
+import { holds } from "../jinja/source.ts";
+import type { LookUp } from "../model/keys/accesses.ts";
 import { DICT_METHODS } from "../model/keys/operations.ts";
 import { type Spelling, spellingKey } from "../model/keys/path-segments.ts";
 import type { KeyReference } from "../model/keys/references.ts";
 import { isReadElsewhere } from "../model/readers/readers.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
 import { isWithin, type Literal } from "../model/values/text.ts";
-import type { SaltDocument } from "../salt/document.ts";
 import { type Edit, editAt } from "../salt/edit.ts";
-import { JinjaCode } from "../salt/jinja-code.ts";
+import { expressionsAt, findsMethod, methodReason, withoutMethod } from "./key-fallbacks.ts";
 import { LiteralEdits } from "./literal-edits.ts";
 import { overwritten, scalarAt, stringLike } from "./spelling.ts";
 
@@ -22,12 +22,17 @@ import { overwritten, scalarAt, stringLike } from "./spelling.ts";
 export const attributeCode = (name: string): string =>
   isPlainName(name) && !DICT_METHODS.has(name) ? `.${name}` : `[${jinjaString(name)}]`;
 
-/** Every expression of the tag that holds an offset. */
-export function expressionsAt(document: SaltDocument, offset: number): Expression[] {
-  const code = JinjaCode.of(document);
-  return (
-    spanAt(document.template.tags, offset)?.expressions.flatMap((root) => code.expressionsIn(root)) ?? []
-  );
+export const BUILT_NAME = "Jinja builds its name from parts";
+
+export const delimiterReason = (delimiter: string): string =>
+  `the new name has \`${delimiter}\`, which divides the path here`;
+
+/** Splices inside one expression, as one edit. */
+export function editInExpression(path: string, source: string, span: Span, given: readonly Splice[]): Edit {
+  const splices = given.toSorted((a, b) => a.start - b.start || a.end - b.end);
+  const code = applySplices(source.slice(0, span.end), splices).slice(span.start);
+  const attempt = { proof: "tags", splices, effects: [{ kind: "expression", span, code }] } as const;
+  return { path, start: span.start, operation: { kind: "placement", attempts: [attempt] } };
 }
 
 /** The edits of one rename, as they are gathered. */
@@ -54,29 +59,39 @@ export class KeyEdits {
       addTo(this.#code, path, { ...splice, expression });
   }
 
-  /** Gives a reference another name. Returns false if it cannot be written there. */
-  rename({ at, spelling, step }: KeyReference, from: string, to: string): boolean {
+  /** Gives a reference another name, or returns why it cannot. */
+  rename({ at, spelling, step }: KeyReference, from: string, to: string): string | undefined {
     const { node, delimiter, via } = step?.lookUp ?? {};
-    if (!spelling || (delimiter && to.includes(delimiter)) || (via === "target" && /[\s*?[]/.test(to)))
-      return false;
+    if (!spelling) return BUILT_NAME;
+    if (delimiter && to.includes(delimiter)) return delimiterReason(delimiter);
+    if (via === "target" && /[\s*?[]/.test(to)) return "a target cannot match the new name as it is spelt";
+    if (step && findsMethod(this.#tree, step.lookUp, to)) return this.avoidMethod(step.lookUp, to);
     if (node?.type === "Attribute") this.#renameAttribute(at.path, node, to);
     else if (!step && this.#isKeyword(spelling.literal)) return this.#renameKeyword(spelling.literal, to);
     else this.respell(spelling, from.length, to);
-    return true;
+    return undefined;
+  }
+
+  /** Writes a look-up of a key that is named like a method, or returns why it cannot. */
+  avoidMethod(lookUp: LookUp, name: string): string | undefined {
+    const found = withoutMethod(this.#tree, lookUp, name);
+    if (!found) return methodReason(name);
+    for (const splice of found.splices) this.splice(lookUp.at.path, found.expression, splice);
+    return undefined;
   }
 
   #isKeyword({ path, start, syntax }: Literal): boolean {
     return syntax === "jinja" && !/["']/.test(this.#tree.read(path).charAt(start));
   }
 
-  #renameKeyword({ path, start, end }: Literal, to: string): boolean {
+  #renameKeyword({ path, start, end }: Literal, to: string): string | undefined {
     const call = expressionsAt(this.#tree.document(path), start).find(
       (each) =>
         each.type === "Call" && each.args.some((argument) => argument.start === start && argument.keyword),
     );
-    if (!call || !isPlainName(to)) return false;
+    if (!call || !isPlainName(to)) return "the new name cannot be a keyword argument";
     this.splice(path, call, { start, end, text: to });
-    return true;
+    return undefined;
   }
 
   #renameAttribute(path: string, node: Extract<Expression, { type: "Attribute" }>, to: string): void {
@@ -138,12 +153,7 @@ export class KeyEdits {
       if (last && holds(last.span, { start, end })) last.splices.push(splice);
       else groups.push({ span: { start, end }, splices: [splice] });
     }
-    return groups.map(({ span, splices }) => {
-      splices.sort((a, b) => a.start - b.start || a.end - b.end);
-      const code = applySplices(source.slice(0, span.end), splices).slice(span.start);
-      const attempt = { proof: "tags", splices, effects: [{ kind: "expression", span, code }] } as const;
-      return { path, start: span.start, operation: { kind: "placement", attempts: [attempt] } };
-    });
+    return groups.map(({ span, splices }) => editInExpression(path, source, span, splices));
   }
 }
 

@@ -41,6 +41,7 @@ describe("reads", () => {
     "salt['pillar.fetch']('app|«port»|x', delimiter='|')",
     "salt['pillar.keys']('app:«port»')",
     "salt['pillar.raw']('app').«port»",
+    "salt['pillar.item']('app')['app']['«port»'] ~ salt['pillar.items']('app', 'db').db.port",
     "salt['pillar.filter_by']({'a': 1}, 'app:«port»')",
     "salt['config.get']('app:«port»') ~ salt['config.option']('app').«port»",
     "salt['match.pillar']('app:«port»:80') ~ salt['match.compound']('G@app:port:1 and I@app:«port»:80')",
@@ -62,6 +63,8 @@ describe("reads", () => {
     "tgt: app:«port»:80\n    - tgt_type: pillar_pcre",
     "pillar: {app: {«port»: 1}, port: 2}",
     "pillar: {{ pillar | json }}",
+    "pillar: {{ {'app': {'«port»': 1}, 'port': 2} | json }}",
+    "pillar: {{ {'app': pillar.app} | yaml }}",
   ])("the argument %s", (argument) => renames(state(argument)));
 
   test.each([
@@ -315,6 +318,139 @@ describe("moves", () => {
   });
 });
 
+describe("defaults for a parent", () => {
+  const DEEPER = { ...RENAME, to: "app:net:port" };
+  const DEFAULTS = "{% set d = {'port': 1, 'net': {'host': 'h'}} %}";
+  const merging = (code) => `${DEFAULTS}{% set a = ${code} %}\n${prints("a.port ~ a.net.host")}`;
+  const reading = (code) => prints(`pillar.app.port ~ (${code}).host`);
+  const run = (given, options = DEEPER) => apply("rename-key", filled(withPillar(given), "$1"), options);
+
+  test.each([
+    reading("salt['pillar.get']('app:net', {'host': 'h'})"),
+    reading("salt['pillar.get']('app:net', {'host': 'h'}, merge=grains.deep)"),
+    reading("salt['config.get']('app:net', default=pillar.db)"),
+    reading("pillar.app.get('net', {'host': 'h'})"),
+    reading("pillar.app.net | default({'host': 'h'})"),
+    reading("pillar | traverse('app:net', {'host': 'h'})"),
+    reading("pillar.app.get('net') or {'host': 'h'}"),
+    merging("d.update(pillar.app) or d"),
+    merging("dict(d, **pillar.app)"),
+    merging("dict(pillar.app, net={'host': 'h'})"),
+    merging("salt['slsutil.merge'](d, pillar.app, strategy='overwrite')"),
+    merging("salt['slsutil.merge_all']([d, pillar.app], 'overwrite')"),
+    merging("salt['slsutil.update'](d, pillar.app, recursive_update=False)"),
+    merging("d.update({'port': 2}) or salt['pillar.get']('app', d, merge=True)"),
+    `{% set a = {'port': 1} %}{% do a.update(pillar.app) %}\n${prints("a.port ~ a.net.host")}`,
+  ])("is displaced: %s", async (sls) => {
+    const { said, diagnostics } = await run(sls);
+    expect(said).toContain("error unsafe");
+    expect(diagnostics.find(({ message }) => message.includes("hide a default"))?.path).toBe("salt/a.sls");
+  });
+
+  test.each([
+    reading("salt['pillar.get']('app:net', {'host': 'h'}, merge=True)"),
+    reading("salt['pillar.get']('app:net', {})"),
+    reading("pillar.app.get('net') or {}"),
+    reading("pillar.app.net | default({}, true)"),
+    merging("salt['pillar.get']('app', d, merge=True)"),
+    merging("salt['grains.filter_by']({'default': d}, merge=pillar.app)"),
+    merging("salt['defaults.merge'](d, pillar.app)"),
+    merging("salt['slsutil.merge'](d, pillar.app)"),
+    merging("salt['slsutil.update'](d, pillar.app)"),
+    `{% set a = {} %}{% do a.update(pillar.app) %}\n${prints("a.port ~ a.net.host")}`,
+    `{% set a = {'port': 1} %}{% do a.update(pillar.app) %}\n${prints("a.port")}`,
+    {
+      "pillar/p.sls": "app:\n  port: 1\n  net:\n    a: 1\n",
+      "salt/a.sls": reading("pillar.app.get('net', {'host': 'h'})"),
+    },
+  ])("stays as it was: %j", async (given) => expect((await run(given)).said).toEqual([]));
+
+  test("moves into a Jinja mapping beside it", async () => {
+    const { text } = await run(merging("salt['slsutil.merge'](d, pillar.app)"));
+    expect(text).toContain("{% set d = {'net': {'host': 'h', 'port': 1}} %}");
+  });
+
+  test("may come in where pillar from outside loses the old parent", async () => {
+    const sls = prints("salt['pillar.get']('app:db:host') ~ pillar.app.get('db', {'user': 'u'}).user");
+    const options = { from: "app:db:host", to: "app:db_host" };
+    expect((await run(sls, options)).said).toContain("warning parent-changes");
+    const { said, files } = await run(
+      { "salt/a.sls": sls, "pillar/p.sls": "app:\n  db:\n    host: h\n" },
+      options,
+    );
+    expect([said, files["pillar/p.sls"]]).toEqual([[], "app:\n  db: {}\n  db_host: h\n"]);
+  });
+});
+
+describe("a new name that is a method's", () => {
+  const run = (code, to, more = {}) =>
+    apply("rename-key", filled(withPillar({ "salt/a.sls": prints(code), ...more }), "$1"), { ...RENAME, to });
+
+  test.each([
+    ["app:keys", "pillar.app.port | default([]) | join", "pillar.app.get('keys', []) | join"],
+    ["app:keys", "pillar.app.port | d", "pillar.app.get('keys', '')"],
+    ["app:keys", "pillar.app.port | d(1, true)", "pillar.app.get('keys') | d(1, true)"],
+    ["app:get", 'pillar.app["port"] is defined and 1', '"get" in pillar.app and 1'],
+    ["app:pop", "pillar.app.port is not defined", "'pop' not in pillar.app"],
+    ["app:pop", "pillar.app.port is undefined | string", "('pop' not in pillar.app) | string"],
+    ["app:n:copy", "pillar.app.port | d(1)", "pillar.app.get('n', {}).get('copy', 1)"],
+    ["db:update", "pillar.app.port is defined", "'update' in pillar.get('db', {})"],
+    ["app:items", "pillar | traverse('app:port')", "pillar | traverse('app:items')"],
+  ])("to %s: %s", async (to, before, after) => {
+    const { text, said } = await run(before, to);
+    expect([text, said]).toEqual([prints(after), []]);
+  });
+
+  test.each([
+    ["pillar.app.port is string"],
+    ["[pillar.app.port] | select('defined') | list"],
+    ["[pillar.app] | selectattr('port', 'defined') | list | length"],
+    ["pillar.app.port | d(1)", { "pillar/q.sls": "app:\n" }],
+  ])("%s is unsafe", async (code, more = {}) => {
+    const { said, diagnostics } = await run(code, "app:values", more);
+    expect(said).toContain("error unsafe");
+    expect(JSON.stringify(diagnostics)).toContain("method `values`");
+  });
+});
+
+describe("an entry that moves", () => {
+  const run = (pillar, from, to) => apply("rename-key", { ...TOP, "pillar/p.sls": pillar }, { from, to });
+  const IF = "{% if grains.a %}\n";
+
+  test.each([
+    ["app:b", "c", "app:\n  b: 1  # one\n  d: 2\n", "app:\n  d: 2\nc: 1  # one\n"],
+    ["app:b", "app:n:b", "app:\r\n  b: 1  # one\r\n", "app:\r\n  n:\r\n    b: 1  # one\r\n"],
+    ["app:b", "c", "app:\n  d: 2\n  b: # all\n    - 1 # one\n", "app:\n  d: 2\nc:\n  # all\n  - 1 # one\n"],
+    ["app:b", "c", "app: {b: 1, d: 2} # both\n", "app: {d: 2} # both\nc: 1\n"],
+    [
+      "app:b",
+      "app:n:b",
+      `app:\n  d: 2\n${IF}  b: 1\n{% endif %}\n`,
+      `app:\n  d: 2\n${IF}  n:\n    b: 1\n{% endif %}\n`,
+    ],
+    [
+      "app:b",
+      "n:b",
+      `${IF}app:\n  b: 1\n  d: 2\n{% else %}\napp:\n  b: 3\nn:\n  e: 4\n{% endif %}\n`,
+      `${IF}app:\n  d: 2\nn:\n  b: 1\n{% else %}\napp: {}\nn:\n  e: 4\n  b: 3\n{% endif %}\n`,
+    ],
+  ])("from %s to %s: %j", async (from, to, before, after) => {
+    const { files, said } = await run(before, from, to);
+    expect([files["pillar/p.sls"], said]).toEqual([after, ["warning read-elsewhere"]]);
+  });
+
+  test.each([
+    ["another Jinja branch", `app:\n  n:\n    d: 2\n${IF}  b: 1\n{% endif %}\n`],
+    ["its comment cannot be written", "app:\n  n: {d: 2}\n  b: 1 # one\n"],
+    ["the comment after it has Jinja", "app:\n  b: 1 {# one #}\n"],
+    ["Jinja blocks", `app:\n  b:\n    - 1\n${IF}    - 2\n{% endif %}\n`],
+    ["an anchor", "app:\n  b: &b 1\n"],
+  ])("says why it cannot: %s", async (reason, pillar) => {
+    const { diagnostics } = await run(pillar, "app:b", "app:n:b");
+    expect(diagnostics.find(({ code }) => code === "unwritable-key").message).toContain(reason);
+  });
+});
+
 describe("doubt", () => {
   test.each([
     ["whole-parent", prints("pillar.app | json")],
@@ -327,6 +463,14 @@ describe("doubt", () => {
         "salt/a.sls": managed("t", "template: jinja", "context: {{ pillar.app | json }}"),
         "salt/t": "{{ port }}",
       },
+    ],
+    ["whole-parent", state("pillar: {{ {'other': [pillar.app]} | json }}")],
+    ["whole-parent", prints("salt['pillar.item']('app') | json")],
+    ["whole-parent", prints("dict(pillar.app, **{'port': 1}).port")],
+    [
+      "unwritable-key",
+      { "pillar/q.sls": "app:\n", "salt/a.sls": prints("pillar.app.port | d(1)") },
+      "app:n:port",
     ],
     ["computed-key", prints("pillar.app[grains.id]")],
     ["computed-key", prints("salt['pillar.get'](grains.id ~ ':port')")],

@@ -1,4 +1,5 @@
 import {
+  BUILT_NAME,
   definesKey,
   defineTransform,
   type Edit,
@@ -25,7 +26,9 @@ export default defineTransform({
 
 \`*\` stands for one level, a key or a list item, as in \`users:*:shell\`. The key need not be defined in the tree. A warning then says that its source must change too.
 
-Each read keeps its style and its default. When the key moves to another parent, a read that allowed for a missing key allows for a missing parent too: \`pillar.app.get('port', 80)\` becomes \`pillar.get('db', {}).get('port', 80)\`. A parent that loses its last key stays, as \`{}\`.
+Each read keeps its style and its default. When the key moves to another parent, a read that allowed for a missing key allows for a missing parent too: \`pillar.app.get('port', 80)\` becomes \`pillar.get('db', {}).get('port', 80)\`. A parent that loses its last key stays, as \`{}\`. A comment on the entry's lines moves with it.
+
+Where a key such as \`keys\` or \`update\` is missing, Jinja finds the mapping's method of that name. So for such a new name, \`user.ssh_keys | default([])\` becomes \`user.get('keys', [])\`, and \`is defined\` becomes \`in\`. Any other read that allows for a missing key makes the change unsafe.
 
 The change is unsafe, with a warning at each place, if:
 
@@ -34,7 +37,8 @@ The change is unsafe, with a warning at each place, if:
 - Jinja looks its name up in a value that cannot be followed, and that is named like its parent;
 - the new key is already defined or read;
 - Python or a script reads it, or the tree defines it for a formula from outside;
-- for a move, Jinja tests whether the old or the new parent is there or empty, or pillar gives one a value other than a mapping.
+- for a move, Jinja tests whether the old or the new parent is there or empty, or pillar gives one a value other than a mapping;
+- for a move, a parent comes whole from one source, so that a default would be hidden or come in: as with \`get('net', {'host': 'h'})\`, \`default\`, \`update\` and \`dict(a, **b)\`. A merge at every depth, or an empty default, is safe.
 
 Its messages quote no source lines, since those may hold secrets.`,
   example: {
@@ -50,7 +54,7 @@ Its messages quote no source lines, since those may hold secrets.`,
     "Other look-ups in a value of unknown origin, or by a wholly unknown name, get one warning for the run. The change goes ahead.",
     "The dump that a formula's `_mapdata` state writes for its tests gets a warning, and does not make the change unsafe.",
     "Where a map merges `app:lookup` with `app`, one look-up reads the key under both. If the tree defines only one, the other gets a warning.",
-    "A move keeps each entry in its file. An entry must be moved by hand if it holds Jinja blocks, would pass a `set` or an anchor that it may depend on, or is a default that is merged in below the levels that change.",
+    "A move keeps each entry in its file and its Jinja branch, and leaves the comment lines above it. An entry must be moved by hand if it holds Jinja blocks, has its new parent in another branch, would pass a `set` or an anchor that it may depend on, or is a default that is merged in below the levels that change.",
     "A move rewrites a read through a variable only if that is always the old parent, and one in a filter such as `selectattr` only if the key gets no new parent.",
     "`*` may stand only in the levels that stay as they are.",
   ],
@@ -93,24 +97,29 @@ Its messages quote no source lines, since those may hold secrets.`,
     const edits = new KeyEdits(tree);
     const [lookUps, entries] = [new LookUpMover(tree, move, edits), new EntryMover(tree, move)];
     const moved: Edit[] = [];
-    const rewrite = (reference: KeyReference): boolean => {
+    /** Returns why a reference cannot be rewritten, if it cannot. */
+    const rewrite = (reference: KeyReference): string | undefined => {
       const { step, spelling } = reference;
       if (!isMove) return edits.rename(reference, from.at(-1) ?? "", to.at(-1) ?? "");
       if (step) return lookUps.move(step);
-      const made = spelling && entries.move(spelling.literal);
-      moved.push(...(made ?? []));
-      return made !== undefined;
+      const made = spelling ? entries.move(spelling.literal) : BUILT_NAME;
+      if (typeof made === "string") return made;
+      moved.push(...made);
+      return undefined;
     };
-    const byHand = `\`${given.from}\` is written here in a way that cannot be rewritten. Change it by hand`;
+    const byHand = (reason: string): string =>
+      `\`${given.from}\` cannot be rewritten here: ${reason}. Change it by hand`;
     for (const reference of references) {
       const { at, via } = reference;
-      if (isBorrowed(tree, reference, references))
+      const isLent = isBorrowed(tree, reference, references);
+      const obstacle = isLent ? undefined : rewrite(reference);
+      if (isLent)
         draft.doubt(
           at,
           "computed-key",
           `the name of \`${given.from}\` comes here from text that is used for more. Change it by hand`,
         );
-      else if (!rewrite(reference)) draft.doubt(at, "unwritable-key", byHand);
+      else if (obstacle) draft.doubt(at, "unwritable-key", byHand(obstacle));
       else if (KEYED_BY_PATH.test(via))
         draft.doubt(
           at,
@@ -123,12 +132,13 @@ Its messages quote no source lines, since those may hold secrets.`,
     for (const made of all) draft.add(made);
     if (all.length === 0)
       draft.refuse(first.at, "unwritable-key", `no place that has \`${given.from}\` can be rewritten`);
-    for (const at of written.failed) draft.doubt(at, "unwritable-key", byHand);
+    for (const at of written.failed)
+      draft.doubt(at, "unwritable-key", byHand("the new name cannot be spelt in this text"));
     reportTwins(context, draft, found, isMove);
     // A key that goes under itself takes along all that could be in its way.
     const isNesting = move.from.every((part, at) => part === move.to[at]);
     if (!isNesting) reportCollisions(context, draft, found, taken);
-    if (isMove && !isNesting) reportParents(context, draft, move, taken);
+    if (isMove && !isNesting) reportParents(context, draft, move, found, taken);
     if (!references.some(({ via }) => [store, "include", "grains.present"].includes(via)))
       context.warn(
         { path: "." },

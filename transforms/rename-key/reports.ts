@@ -1,5 +1,6 @@
 import {
   describePlace,
+  displacedDefaults,
   isKeyDefined,
   type KeyDoubt,
   type KeyMove,
@@ -145,6 +146,7 @@ export function reportParents(
   { tree, options }: Context,
   draft: Refactoring,
   move: KeyMove,
+  found: KeySearch,
   taken: KeySearch,
 ): void {
   for (const doubt of taken.doubts)
@@ -154,5 +156,11 @@ export function reportParents(
       at,
       "parent-changes",
       `this depends on which keys a parent of \`${options.from}\` or \`${options.to}\` has. Check that it still holds`,
+    );
+  for (const at of displacedDefaults(tree, move, found.references))
+    draft.doubt(
+      at,
+      "parent-changes",
+      `this takes a parent of \`${options.from}\` or \`${options.to}\` whole from one source, so the move may hide a default or bring one in. Merge at every depth here, or check the keys`,
     );
 }

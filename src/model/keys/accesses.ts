@@ -16,6 +16,7 @@ import {
   unknown,
   type Value,
 } from "../values/value.ts";
+import { type Layers, layersOf, withFallback } from "./layers.ts";
 import {
   DICT_METHODS,
   FOLLOWED,
@@ -56,7 +57,7 @@ export interface MappingUse {
   readonly value: Value;
 }
 
-export type Access = LookUp | MappingUse;
+export type Access = LookUp | MappingUse | (Layers & { readonly kind: "layers"; readonly at: Site });
 
 const storesOf = (called: string): Value =>
   called.startsWith("config.")
@@ -95,7 +96,9 @@ export class AccessReader {
     else if (node.type === "Conditional") this.use("test", "if", node.test);
     else if (node.type === "Binary" && /^(?:and|or)$/.test(node.operator)) {
       this.use("test", node.operator, node.left);
-      if (node.operator === "or") this.use("merge", "or", node);
+      if (node.operator !== "or") return;
+      this.use("merge", "or", node);
+      this.#layer(withFallback("empty", this.#valueOf(node), this.#valueOf(node.right)));
     } else if (node.type === "Binary" && /^[~%]$/.test(node.operator))
       for (const operand of childrenOf(node)) this.use("whole", node.operator, operand);
     else if (node.type === "Filter") this.#operation(`|${node.name}`, node.operand, node.args);
@@ -106,6 +109,13 @@ export class AccessReader {
     if (value.every((shape) => shape.kind === "text" || shape.kind === "constant" || shape.kind === "yaml"))
       return;
     this.#found.push({ kind, via, value, at: { path: this.#path, start: operand.start, end: operand.end } });
+  }
+
+  #layer(layers: Layers | undefined): void {
+    const { start, end } = this.#node;
+    const mayBeMapping = ({ kind }: Shape): boolean => kind !== "text" && kind !== "constant";
+    if (layers && layers.sources.filter((source) => source.some(mayBeMapping)).length > 1)
+      this.#found.push({ ...layers, kind: "layers", at: { path: this.#path, start, end } });
   }
 
   #add(via: string, object: Value, path: readonly PartialString[], delimiter?: string): void {
@@ -189,7 +199,8 @@ export class AccessReader {
         this.#lookUp(called, storesOf(called), value, this.#delimiter(args, -1));
     } else this.#targets(called, args);
     // The interpreter does not follow what these give.
-    if (KEYED_BY_PATH.test(called) || /^(?:pillar\.keys|config\.merge)$/.test(called))
+    const isOpaque = this.#valueOf(this.#node).some(({ kind }) => kind === "unknown");
+    if ((KEYED_BY_PATH.test(called) && isOpaque) || /^(?:pillar\.keys|config\.merge)$/.test(called))
       for (const each of this.#found.splice(count)) this.#found.push({ ...each, takesAll: true } as LookUp);
     if (/^(?:pillar|grains)\.ls$/.test(called)) this.use("keys", called, this.#node, storesOf(called));
     const setsGrains = called === "grains.setvals";
@@ -197,6 +208,7 @@ export class AccessReader {
     if (given && (setsGrains || /^(?:state|saltutil)\./.test(called)))
       this.use("merge", called, given, [...storesOf(called), ...this.#valueOf(given)]);
     else if (position === undefined || MERGES.test(called)) this.#operation(called, undefined, args);
+    else this.#layers(called, [], args);
   }
 
   /** A function may be given a target, as `match.pillar` and `mine.get` are. */
@@ -223,9 +235,15 @@ export class AccessReader {
     return keyword ? [mapOf([{ key: [bareText(keyword, this.#path, start)], value: own }])] : own;
   }
 
+  #layers(name: string, subject: Value, args: readonly CallArgument[]): void {
+    const [values, result] = [this.#valueOf, this.#valueOf(this.#node)];
+    this.#layer(layersOf({ name, subject, args, result, values, given: (each) => this.#given(each) }));
+  }
+
   /** A `|filter`, a `.method` or a function. */
   #operation(name: string, subject: Expression | undefined, args: readonly CallArgument[]): void {
     const object = subject ? this.#valueOf(subject) : [];
+    this.#layers(name, object, args);
     if (/^\.(?:get|pop|setdefault|has_key|__contains__)$/.test(name))
       this.#lookUp(name.slice(1), object, args[0]?.value);
     else if (name === "|traverse")
@@ -244,6 +262,9 @@ export class AccessReader {
 
     if (name === ".update" && subject)
       this.use("merge", name, subject, union(object, ...args.map((each) => this.#given(each))));
+    // The interpreter does not follow `**`.
+    else if (/^o?dict$/.test(name))
+      this.use("merge", name, this.#node, union(...args.map((each) => this.#given(each))));
     else if (MERGES.test(name)) this.use("merge", name, this.#node);
     else if (FOLLOWED.test(name) || name === ".has_key") return;
     else if (subject && attribute && /^\|(?:map|sum)$/.test(name)) this.use("whole", name, subject, picked);

@@ -3,6 +3,7 @@ import { addTo, closure, groupBy, memoized } from "../../base/maps.ts";
 import type { Expression, Span, Tag, Template } from "../../jinja/ast.ts";
 import { holds } from "../../jinja/source.ts";
 import { walkNodes } from "../../jinja/walk.ts";
+import { GAP } from "../../salt/globs.ts";
 import { includeDefaults } from "../pillar/includes.ts";
 import { pillarSources } from "../pillar/key-entries.ts";
 import { namedPathsIn } from "../pillar/named-keys.ts";
@@ -15,10 +16,10 @@ import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import { type DataNode, dataTagsIn, loadNodes } from "../values/node.ts";
 import { type Site, siteKey, split } from "../values/text.ts";
-import { keyRoot, type Value } from "../values/value.ts";
+import { keyRoot, type Shape, type Value } from "../values/value.ts";
 import { type Access, AccessReader, type MappingUse } from "./accesses.ts";
 import { DataCalls } from "./data-calls.ts";
-import { type Holder, holdersOf, isPath } from "./holders.ts";
+import { keyedResult } from "./keyed-results.ts";
 
 /** Data that Salt merges into pillar. */
 export interface PillarData {
@@ -121,7 +122,7 @@ class Tracer implements KeyFlow {
   readonly #variant: Variant = {
     isPillarUnknown: true,
     modules: memoized(() => new Modules()),
-    resultOf: (node, { file }) => this.#calls.resultOf(node, file.path),
+    resultOf: (node, { file }) => this.#calls.resultOf(node, file.path) ?? keyedResult(node, this.#valueOf),
     observe: (node, value, { file: { path, template } }) => {
       this.#values.set(node, value);
       const reader = new AccessReader(node, path, this.#valueOf, this.accesses);
@@ -186,13 +187,15 @@ class Tracer implements KeyFlow {
     const [pillarTags, loadedTags] = [new Set(dataTagsIn(inPillar)), new Set(dataTagsIn(loaded))];
     const nodes = closure([...inPillar, ...loaded], ({ nested }) => nested);
     const lines = new Set([...nodes].filter(({ summary }) => !summary).map(siteKey));
-    const passed = new Set(
+    const passed = new Map(
       entry.kind === "pillar"
         ? []
-        : render.nodes.flatMap((node) => (node.name === "pillar" ? passedOn(node, []) : [])),
+        : render.nodes.flatMap((node) => (node.name === "pillar" ? pathsOfTags(node, []) : [])),
     );
-    for (const print of prints.filter(({ tag }) => !passed.has(tag))) {
-      if (pillarTags.has(print.tag))
+    for (const print of prints) {
+      const under = passed.get(print.tag);
+      if (under) this.accesses.push({ ...print, value: copiedIn(print.value, under) });
+      else if (pillarTags.has(print.tag))
         this.accesses.push({
           ...print,
           value: print.value.filter(({ kind }) => kind === "pillar" || kind === "grains"),
@@ -224,16 +227,34 @@ class Tracer implements KeyFlow {
   }
 }
 
-/** The tags under a `pillar` argument that hand on a part of pillar under its own path, as `pillar: {{ pillar | json }}` does. */
-function passedOn(node: DataNode, path: readonly string[]): string[] {
-  const isSame = (each: Holder): boolean =>
-    isPath(each)
-      ? each.kind === "pillar" && each.parts.join("\n") === path.join("\n")
-      : each.kind === "map" && each.entries.size === 0;
-  if (node.nested.length === 0) return holdersOf(node.load()).every(isSame) ? dataTagsIn([node]) : [];
+/** The tags that print data under a `pillar` argument, each with the path that it gives a value. */
+function pathsOfTags(node: DataNode, path: readonly string[]): [tag: string, path: readonly string[]][] {
+  if (node.nested.length === 0) return dataTagsIn([node]).map((tag) => [tag, path]);
   return node.nested.flatMap((child) =>
-    child.name === undefined ? [] : passedOn(child, [...path, child.name]),
+    child.name === undefined ? [] : pathsOfTags(child, [...path, child.name]),
   );
+}
+
+/**
+ * The parts of a value for pillar's `path` whose keys cannot be followed there. That leaves out the mappings that are
+ * written out, and pillar that is handed on under its own path, as in `pillar: {{ pillar | json }}`.
+ */
+function copiedIn(value: Value, path: readonly string[], above: readonly Shape[] = []): Value {
+  return value.flatMap((shape): Value => {
+    if (
+      above.includes(shape) ||
+      (shape.kind === "pillar" && shape.path.map((part) => part ?? "*").join("\n") === path.join("\n"))
+    )
+      return [];
+    const inside = (part: Value, ...more: string[]): Value =>
+      copiedIn(part, [...path, ...more], [...above, shape]);
+    if (shape.kind === "list") return [...inside(shape.items.flat(), GAP), ...inside(shape.merged.flat())];
+    if (shape.kind !== "map") return [shape];
+    return [
+      ...[...shape.entries].flatMap(([name, entry]) => inside(entry.value, name)),
+      ...inside(shape.merged.flat()),
+    ];
+  });
 }
 
 const dataOf = (roots: readonly DataNode[]): DataNode[] => roots.filter(({ name }) => name !== "include");

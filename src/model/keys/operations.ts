@@ -30,6 +30,13 @@ export const PATH_FUNCTIONS: readonly (readonly [
 export const KEYED_BY_PATH = /^(?:pillar\.(?:items?|data|obfuscate)|grains\.item)$/;
 export const MERGES =
   /^(?:\|d|\|default|\|traverse|\.get|\.update|\.setdefault|dict|odict|\w+\.(?:get|fetch|filter_by|merge|merge_all|update))$/;
+/** What takes a default, and where that stands among the arguments. */
+export const DEFAULTS: readonly (readonly [RegExp, position: number, keyword: string])[] = [
+  [/^\|d(?:efault)?$/, 0, "default_value"],
+  [/^(?:\|traverse|\.(?:get|setdefault)|(?:pillar|grains|config)\.(?:get|fetch|option))$/, 1, "default"],
+];
+/** The strategies of `slsutil.merge` that do not merge the mappings under a key. */
+export const SHALLOW_STRATEGIES = /^(?:overwrite|list|aggregate)$/;
 /** The interpreter keeps track of what these are given. */
 export const FOLLOWED =
   /^(?:\|(?:json|tojson|yaml\w*|string|safe|indent|trim|load_yaml|load_json|first|last)|\.(?:values|itervalues|copy|append|extend|insert|pop)|namespace|defaults\.deepcopy)$/;

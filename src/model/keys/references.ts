@@ -93,7 +93,7 @@ export class KeyReferences {
     this.#key = full;
     const { accesses } = keyFlow(tree);
     const lookUps = accesses.filter((each) => each.kind === "look-up");
-    const uses = accesses.filter((each) => each.kind !== "look-up");
+    const uses = accesses.filter((each) => each.kind !== "look-up" && each.kind !== "layers");
     const steps = lookUps.flatMap((each) =>
       stepsOf(
         each,
