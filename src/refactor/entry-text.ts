@@ -1,28 +1,13 @@
 // The text of an entry that moves, with its comments.
 import type { YamlNode } from "../document/node.ts";
 import { extentOf } from "../edit/lines.ts";
-import { portableYaml } from "../edit/relocate.ts";
-import { tagsIn } from "../edit/replace.ts";
+import { unindentedYaml } from "../edit/relocate.ts";
 
 export interface EntryText {
   /** As YAML at column 0. */
   readonly value: string;
   /** The comment after its last line, with the space before that. */
   readonly comment: string;
-}
-
-/** Whitespace control, or a filter such as `indent(4)` that may lay out lines. */
-const DEPENDS_ON_LAYOUT = /^\{\{-|-\}\}$|\|\s*(?:indent|yaml|json|tojson)\s*\(/;
-
-/** `portableYaml` for an entry that a comment follows. */
-function commentedYaml(node: YamlNode): string | undefined {
-  const { source } = node.file;
-  const extent = extentOf(node);
-  const isFixed = tagsIn(node, extent).some(
-    ({ kind, start, end }) => kind !== "output" || DEPENDS_ON_LAYOUT.test(source.slice(start, end)),
-  );
-  if (isFixed || node.descendants().some(({ kind }) => kind === "hole")) return undefined;
-  return source.slice(extent.start, extent.end).replace(new RegExp(`\r?\n {0,${node.column}}`, "g"), "\n");
 }
 
 /** The value of an entry, or why it cannot be written elsewhere. */
@@ -33,7 +18,7 @@ export function entryText(node: YamlNode): EntryText | string {
   const isOuter = node.inFlow && /^[^#]*\}\s+#/.test(rest);
   if (hasComment && !isOuter && (node.inFlow || !/^\s+#(?!.*\{[{%#])/.test(rest)))
     return "the comment after it has Jinja, or stands inside `{ }`";
-  const yaml = (hasComment ? commentedYaml(node) : portableYaml(node))?.slice(node.indicatorEnd - node.start);
+  const yaml = unindentedYaml(node)?.slice(node.indicatorEnd - node.start);
   if (yaml === undefined) return "its value has Jinja blocks, or Jinja that depends on its indentation";
   if (/^\s*[&!]/.test(yaml)) return "its value has an anchor or a tag";
   const margin = /^(?:[ \t]*(?:#.*)?\n)+( *)/.exec(yaml)?.[1] ?? "";

@@ -425,7 +425,8 @@ test("a mode in a set block that is printed among the states is quoted", () => {
 });
 
 test("a requisite that Jinja fills from pillar goes on finding a renamed state by its name", () => {
-  const needing = "b:\n  test.nop:\n    - require:\n      - user: {{ pillar.get('user', 'deploy') }}\n";
+  const needing =
+    "{% set user = pillar.get('user', 'deploy') %}\nb:\n  test.nop:\n    - owner: {{ user }}\n    - require:\n      - user: {{ user }}\n";
   const { codes, read } = applied(
     { "a.sls": `deploy: user.present\n${needing}` },
     "rename-id --from deploy --to u",
