@@ -17,8 +17,8 @@ export interface Renaming {
   readonly to: string;
   /** Where both are given, Salt does not simply take the new one, so the old one cannot be dropped. */
   readonly conflicts?: boolean;
-  /** What Salt will do differently once the argument, which has this value, is heard. */
-  readonly effect?: (value: string) => string;
+  /** What Salt will do differently once the argument, which has this value, is heard, if anything. */
+  readonly effect?: (value: string) => string | undefined;
   /** Why the rename of an argument with this value waits for `--unsafe`, if it does. */
   readonly unsafe?: (value: string) => string | undefined;
   /** Whether it is right for a state that copies the argument by `use`. By default, it is for those of the same module. */
@@ -34,7 +34,8 @@ export function renameArgument(
   const { from, to, conflicts, effect, suits = ({ module }: State) => module === call.module } = renaming;
   const label = labelOf(call);
   const rename = (old: Argument, settings: ChangeSettings): void => {
-    const notes = effect ? [behaviourNote(old, `${labelOf(old.call)} ${effect(old.value)}`)] : [];
+    const difference = effect?.(old.value);
+    const notes = difference ? [behaviourNote(old, `${labelOf(old.call)} ${difference}`)] : [];
     const key = overridingKey(old, tree);
     change(`rename ${from} to ${to} in ${labelOf(old.call)}`, old.rename(to), { notes, ...key, ...settings });
   };

@@ -8,7 +8,9 @@ import {
 } from "salt-codemod/internal";
 import { behaviourNote } from "./behaviour.ts";
 
-export function retargeted(type: string): string {
+/** Nothing changes for a glob, which is the default. */
+export function retargeted(type: string): string | undefined {
+  if (/^(["']?)glob\1$/.test(type)) return undefined;
   return `will match its target as ${type}. Salt ignored \`expr_form\`, so check which minions that reaches`;
 }
 
@@ -26,7 +28,8 @@ export function retarget(
         .flatMap((each) => each.get("tgt_type").map(({ context }) => context))
         .filter((context) => canCoexist(context, old.context));
       if (rivals.length === 0 && old.key) {
-        const notes = [behaviourNote(old, `${label} ${retargeted(old.scalar?.text ?? "it says")}`)];
+        const effect = retargeted(old.scalar?.text ?? "it says");
+        const notes = effect ? [behaviourNote(old, `${label} ${effect}`)] : [];
         const made = edit.replaceText(old, old.key, "expr_form", "tgt_type");
         change(`rename expr_form to tgt_type in ${label}`, mark(made), { notes });
       } else if (covers(rivals, old.context)) {

@@ -3,6 +3,7 @@ import { planRun } from "../../../src/run/planner.ts";
 import { memoryStore, treeAfter } from "../../../src/testing/memory.ts";
 import upgrade from "../../../transforms/upgrade/index.ts";
 import { upgrades } from "../../../transforms/upgrade/registry.ts";
+import { apply } from "../../patterns/support.ts";
 
 const run = (tree, options = {}, transform = upgrade, unsafe = false) =>
   planRun({ store: memoryStore(tree), steps: [{ transform, options }], unsafe });
@@ -78,4 +79,15 @@ test("links that may hide SLS files are listed as not looked at", async () => {
     "      salt/formula",
     "      salt/web/linked.sls",
   ]);
+});
+
+test.each([
+  ["expr-form-in-states", "salt.state"],
+  ["expr-form-in-reactors", "local.test.ping"],
+])("%s warns only of a matcher other than the default", async (rule, call) => {
+  const run = (type) => apply(rule, `s:\n  ${call}:\n    - tgt: a\n    - expr_form: ${type}\n`, {});
+  for (const type of ["glob", "'glob'"])
+    expect(await run(type)).toMatchObject({ said: [], text: expect.stringContaining("tgt_type") });
+  for (const type of ["list", "{{ pillar.type }}"])
+    expect((await run(type)).said).toEqual(["warning changes-behaviour"]);
 });

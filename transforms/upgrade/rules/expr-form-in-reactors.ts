@@ -10,7 +10,7 @@ export default defineTransform({
   summary: "Turn expr_form into tgt_type in reactor files",
   description:
     "A reaction such as `local.state.apply` ignores `expr_form`, and takes its target for a glob. " +
-    "This rule renames it to `tgt_type`, and warns that other minions will match.",
+    "This rule renames it to `tgt_type`. Unless the value is `glob`, it warns that other minions will match.",
   example: {
     command: "salt-codemod apply expr-form-in-reactors",
     before: "sync:\n  local.state.apply:\n    - tgt: role:web\n    - expr_form: grain\n",

@@ -9,7 +9,7 @@ export default defineTransform({
   description:
     "`expr_form` became `tgt_type`, and went in 2019.2. `salt.state` and `salt.function` ignore it, and " +
     "take the target for a glob. This rule renames it there, and in `module` states that call `mine.get`, " +
-    "`publish` or `saltutil.cmd`. It warns that other minions will match.",
+    "`publish` or `saltutil.cmd`. Unless the value is `glob`, it warns that other minions will match.",
   example: {
     command: "salt-codemod apply expr-form-in-states",
     before: "deploy:\n  salt.state:\n    - tgt: role:web\n    - expr_form: grain\n",
