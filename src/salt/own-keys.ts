@@ -1,4 +1,8 @@
 // The keys of pillar that Salt itself reads, and the grains that it sets.
+
+import settings from "./data/settings.json" with { type: "json" };
+import { fnmatch } from "./globs.ts";
+
 const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
 
 /** Salt lays down the keys in these. */
@@ -6,9 +10,12 @@ const READ_WHOLE = words(
   "schedule beacons mine_functions mine_interval x509_signing_policies master proxy engines _errors",
 );
 
-/** Settings that Salt's modules get through `config.get` or `config.option`, which look in pillar too. */
+/** The paths that Salt looks up in pillar, from `scripts/salt-settings.py`. A `*` is a part that it computes. */
+const PATHS = settings.map((path) => path.split(":"));
+
+/** Settings whose names Salt builds in ways that `PATHS` does not show in full. */
 const SETTING =
-  /^(?:mysql|postgres|ldap|redis|mongodb|influxdb|smtp|slack|zabbix|consul|etcd|docker|keystone|s3|grafana|kubernetes|pagerduty|tomcat-manager|ca)\.\w|^(?:(?:[\w-]+-)?docker-registries|sudo_user|gpg_keydir|state_aggregate|default_encoding)$/;
+  /^(?:postgres|redis|mongodb|influxdb|smtp|slack|consul|etcd|docker|s3|grafana|kubernetes|pagerduty|tomcat-manager|ca)\.\w|^(?:(?:[\w-]+-)?docker-registries|sudo_user|gpg_keydir|state_aggregate|default_encoding)$/;
 
 const CORE_GRAINS = words(`
   biosreleasedate biosvendor biosversion boardname cpu_flags cpu_model cpuarch cwd disks dns domain efi efi-secure-boot fqdn
@@ -22,5 +29,11 @@ const CORE_GRAINS = words(`
 
 /** Whether Salt gives a key its meaning, so that no tree is free to rename it. */
 export function isSaltsKey(store: "pillar" | "grains", [first = ""]: readonly string[]): boolean {
-  return store === "grains" ? CORE_GRAINS.has(first) : READ_WHOLE.has(first) || SETTING.test(first);
+  if (store === "grains") return CORE_GRAINS.has(first);
+  return READ_WHOLE.has(first) || SETTING.test(first) || (first.includes(".") && mayBeSetting([first]));
+}
+
+/** Whether a module of Salt looks up a pillar key, or one above or below it. A formula may use the same name. */
+export function mayBeSetting(key: readonly string[]): boolean {
+  return PATHS.some((path) => path.slice(0, key.length).every((part, at) => fnmatch(key[at] ?? "", part)));
 }

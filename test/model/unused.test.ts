@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { SaltTree } from "../../src/model/tree/tree.ts";
 import { unusedFiles } from "../../src/model/unused/files.ts";
+import { unusedKeys } from "../../src/model/unused/keys.ts";
 import { memoryStore } from "../../src/testing/memory.ts";
 import { managed } from "../patterns/support.ts";
 
@@ -237,4 +238,21 @@ test("a top file's own root comes next, where the one that its environment is na
     "pillar/prod/p.sls": "",
   };
   expect(unusedIn(memoryStore({ ...TOP, ...files }))).toEqual([]);
+});
+
+test.each([
+  ["zabbix: {url: x}", NOP, ["zabbix?"]],
+  [
+    "telegram:\n  token: x\n  colour: x",
+    "{% do pillar.telegram is defined %}",
+    ["telegram:token?", "telegram:colour"],
+  ],
+  ["telegram.token: x\nmysql.host: x", NOP, []],
+  ["boto_elb_alarms: {}", NOP, ["boto_elb_alarms?"]],
+  ["my_aws: {keyid: x}", "q:\n  boto_sqs.present:\n    - profile: my_aws\n", ["my_aws?"]],
+  ["shop: {url: x}", NOP, ["shop"]],
+])("a module of Salt may read %j", (pillar, sls, names) => {
+  const files = { ...TOP, "salt/a.sls": sls, "pillar/top.sls": TOP["salt/top.sls"], "pillar/a.sls": pillar };
+  const found = unusedKeys(new SaltTree(memoryStore(files), {}));
+  expect(found.map(({ name, doubt }) => name + (doubt ? "?" : ""))).toEqual(names);
 });

@@ -20,7 +20,7 @@ export interface NamedPath extends SpeltPath {
 
 const MAY_NAME_KEY = /pillar|config\.|[IJ]\S?@/;
 /** `contents_pillar`, `dataset_pillar`, `pillar_key` and the like. A bare `pillar` gives data, and names no key. */
-const KEY_ARGUMENT = /^\w+_pillar$|^pillar_(?:key|name|path)s?$|^contents_grains$/;
+const KEY_ARGUMENT = /^\w+_pillar$|_from_pillars$|^pillar_(?:key|name|path)s?$|^contents_grains$/;
 const READER =
   /^(?:(?:pillar|grains)\.(?:get|fetch|items?|data|raw|keys|obfuscate)|config\.(?:get|option|merge))$/;
 const SLOT = /__slot__:salt:([\w.]+)\(([^)]*)\)((?:\.[^\s.~]+)*)/dg;

@@ -1,8 +1,8 @@
 import { groupBy, memoized, once } from "../../base/maps.ts";
 import { searchableText } from "../../salt/files.ts";
 import { GAP } from "../../salt/globs.ts";
-import { callsKnownModule } from "../../salt/modules.ts";
-import { isSaltsKey } from "../../salt/own-keys.ts";
+import { isKnownModule } from "../../salt/modules.ts";
+import { isSaltsKey, mayBeSetting } from "../../salt/own-keys.ts";
 import { isDocumentation, isPillarExample } from "../../salt/paths.ts";
 import { keysOf } from "../keys/holders.ts";
 import { formulaFor, hasOwnStates, outsideUses } from "../keys/outside.ts";
@@ -55,6 +55,9 @@ export function unusedKeys(tree: SaltTree): Unused[] {
 
 const WORD = /\w[\w.-]*\w|\w/g;
 
+/** Many of Salt's states look their `profile` up in pillar. */
+const MAY_NAME_KEY = /pillar|profile["']?:/i;
+
 const KEY_OR_URL = /^[ \t-]*["']?[\w.-]+["']?:(?=\s)|\bhttps?:\/\/[^\s{]*/gm;
 
 /** Tells why a key that no look-up reaches may be read all the same. */
@@ -67,7 +70,7 @@ function doubts(tree: SaltTree, reached: ReachedKeys): (parts: readonly string[]
     for (const path of tree.search(/\w/, isSearched)) {
       const isPillar = tree.pillarRootOf(path) !== undefined;
       const text = searchableText(tree, path);
-      if (!isPillar && !/pillar/i.test(text) && !(/\{[{%]/.test(text) && index.isRendered(path))) continue;
+      if (!isPillar && !MAY_NAME_KEY.test(text) && !(/\{[{%]/.test(text) && index.isRendered(path))) continue;
       // One value of pillar may name another key.
       for (const word of (isPillar ? text.replace(KEY_OR_URL, "") : text).match(WORD) ?? [])
         for (const each of [word, ...word.split(".")])
@@ -84,7 +87,7 @@ function doubts(tree: SaltTree, reached: ReachedKeys): (parts: readonly string[]
     if (spelt) return `${spelt} has that name, and may read it in a way that is not followed`;
     const reader = words().get(top);
     if (reader?.endsWith(".py")) return `${reader} may read all of \`${top}\``;
-    if (parts.length === 1 && (top.includes(".") || callsKnownModule(` ${top}.x:`)))
+    if (mayBeSetting(parts) || (parts.length === 1 && (top.includes(".") || isKnownModule(top))))
       return "it may be a setting for one of Salt's modules";
     if (reached.takesAll) return "some Jinja takes all of pillar";
     const mayBeComputed = reached.isOpen && (parts.length === 1 || !reader);
