@@ -28,7 +28,7 @@ export default defineTransform({
     `${PATHS}\n\n` +
     "A mapping that loses its last key becomes `{}`, and an item of a YAML list goes with its last key. Each place " +
     "that still reads a removed key gets a warning: a look-up in Jinja, an argument such as `contents_pillar`, a " +
-    "target, or a template that had it from `context`. So does Python, a script, a template in another language, or " +
+    "target, a `filter_by` that may pick it as a row, or a template that had it from `context`. So does Python, a script, a template in another language, or " +
     "`contents` that Salt renders again, where it spells the key.",
   example: {
     command: "salt-codemod apply remove-key --key env:DEBUG",

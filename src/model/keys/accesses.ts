@@ -2,6 +2,7 @@
 import { argumentAt, methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import { childrenOf } from "../../jinja/walk.ts";
+import { GAP } from "../../salt/globs.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 import { compoundPaths, targetPaths } from "../pillar/key-paths.ts";
 import { lookUp } from "../values/collections.ts";
@@ -38,7 +39,7 @@ export interface LookUp {
   readonly path: readonly PartialString[];
   /** Absent where it takes one key, and no path. */
   readonly delimiter?: string | undefined;
-  /** Absent where YAML names the key. */
+  /** Absent where no expression names the key, as in YAML. */
   readonly node?: Expression;
   /** It gives the key a value, as `key` in a pillar's `include` does. */
   readonly isDefinition?: boolean;
@@ -203,12 +204,21 @@ export class AccessReader {
     if ((KEYED_BY_PATH.test(called) && isOpaque) || /^(?:pillar\.keys|config\.merge)$/.test(called))
       for (const each of this.#found.splice(count)) this.#found.push({ ...each, takesAll: true } as LookUp);
     if (/^(?:pillar|grains)\.ls$/.test(called)) this.use("keys", called, this.#node, storesOf(called));
+    if (called.endsWith(".filter_by")) this.#row(called, args);
     const setsGrains = called === "grains.setvals";
     const given = setsGrains ? argumentAt(args, 0, "grains") : argumentAt(args, -1, "pillar");
     if (given && (setsGrains || /^(?:state|saltutil)\./.test(called)))
       this.use("merge", called, given, [...storesOf(called), ...this.#valueOf(given)]);
     else if (position === undefined || MERGES.test(called)) this.#operation(called, undefined, args);
     else this.#layers(called, [], args);
+  }
+
+  /** `filter_by` looks up a row of its table, and the minion decides which. */
+  #row(via: string, args: readonly CallArgument[]): void {
+    const table = argumentAt(args, 0, via.startsWith("match.") ? "lookup" : "lookup_dict");
+    if (!table) return;
+    const at = { path: this.#path, start: this.#node.start, end: this.#node.end };
+    this.#found.push({ kind: "look-up", at, via, object: this.#valueOf(table), path: [knownText(GAP)] });
   }
 
   /** A function may be given a target, as `match.pillar` and `mine.get` are. */

@@ -7,7 +7,6 @@ import { GAP } from "../../salt/globs.ts";
 import { includeDefaults } from "../pillar/includes.ts";
 import { pillarSources } from "../pillar/key-entries.ts";
 import { namedPathsIn } from "../pillar/named-keys.ts";
-import { NEVER_RENDERED } from "../pillar/reads.ts";
 import { contextsOf, TemplateContexts } from "../pillar/template-contexts.ts";
 import { Modules } from "../render/modules.ts";
 import type { Entry, Render, Variant } from "../render/render.ts";
@@ -15,9 +14,9 @@ import { daemonConfigs } from "../tree/daemon-settings.ts";
 import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import { type DataNode, dataTagsIn, loadNodes } from "../values/node.ts";
-import { type Site, siteKey, split } from "../values/text.ts";
+import { knownText, type Site, siteKey, split } from "../values/text.ts";
 import { keyRoot, type Shape, type Value } from "../values/value.ts";
-import { type Access, AccessReader, type MappingUse } from "./accesses.ts";
+import { type Access, AccessReader, type LookUp, type MappingUse } from "./accesses.ts";
 import { DataCalls } from "./data-calls.ts";
 import { keyedResult } from "./keyed-results.ts";
 
@@ -32,6 +31,8 @@ export interface PillarData {
 
 export interface KeyFlow {
   readonly accesses: readonly Access[];
+  /** Each variable that a template gets from a state, as a look-up in the contexts. A rename cannot rewrite these. */
+  readonly contextReads: readonly LookUp[];
   readonly data: readonly PillarData[];
   /** The files that took part. */
   readonly files: ReadonlySet<string>;
@@ -55,6 +56,7 @@ function tagsIn({ tags, body }: Template): { tagOf: Map<Expression, Tag>; texts:
 
 class Tracer implements KeyFlow {
   readonly accesses: Access[] = [];
+  readonly contextReads: LookUp[] = [];
   readonly data: PillarData[] = [];
   readonly files = new Set<string>();
   readonly variables = new Map<string, Value[]>();
@@ -68,6 +70,8 @@ class Tracer implements KeyFlow {
   readonly #prints: Print[] = [];
   /** What earlier ones print other than as data. Only when all are done is it known which go to templates. */
   readonly #printed: Print[] = [];
+  /** The name that the current template has just asked its contexts for. */
+  #asked: { readonly name: string; readonly object: Value } | undefined;
 
   constructor(tree: SaltTree) {
     this.#tree = tree;
@@ -87,20 +91,14 @@ class Tracer implements KeyFlow {
       this.#contexts.add(render, own);
       for (const { under } of sources.get(render) ?? []) this.#addPillar(own, under);
     }
-    const mayBeRendered = (path: string): boolean =>
-      loads.isTemplate(path) ||
-      !(
-        NEVER_RENDERED.test(path) ||
-        (loads.isCopied(path) && !loads.fetchesOf(path).some((each) => this.#contexts.mayRender(each)))
-      );
     const templates = new Set([
-      ...renders.filter(({ path }) => !path.endsWith(".sls") && mayBeRendered(path)),
+      ...renders.filter(({ path }) => !path.endsWith(".sls") && this.#contexts.mayBeRendered(path)),
       ...this.#contexts.templates.map((path) => loads.renderer.of(path)),
     ]);
-    for (const { entry } of templates) this.#trace(entry, this.#contexts.variablesOf(entry.path));
+    for (const { entry } of templates) this.#traceTemplate(entry);
     // A state that the model cannot read may render these.
     const isLeft = (path: string): boolean =>
-      !this.files.has(path) && !path.endsWith(".sls") && mayBeRendered(path);
+      !this.files.has(path) && !path.endsWith(".sls") && this.#contexts.mayBeRendered(path);
     for (const path of tree.search(/\{[{%].*(?:pillar|grains|config\W+(?:get|option))/, isLeft))
       this.#trace(loads.renderer.of(path).entry);
     for (const path of daemonConfigs(tree))
@@ -127,6 +125,11 @@ class Tracer implements KeyFlow {
       this.#values.set(node, value);
       const reader = new AccessReader(node, path, this.#valueOf, this.accesses);
       reader.read();
+      if (node.type === "Name" && this.#asked?.name === node.name) {
+        const [at, { name, object }] = [{ path, start: node.start, end: node.end }, this.#asked];
+        this.contextReads.push({ kind: "look-up", at, via: "context", object, path: [knownText(name)] });
+        this.#asked = undefined;
+      }
       if (node.type === "Filter" && node.operand && /^load_(?:yaml|json)$/.test(node.name))
         for (const shape of this.#valueOf(node.operand))
           if (shape.kind === "text")
@@ -148,6 +151,16 @@ class Tracer implements KeyFlow {
         });
     },
   };
+
+  #traceTemplate(entry: Entry): void {
+    const contexts = this.#contexts.givenTo(entry.path);
+    const [variables, object] = [this.#contexts.variablesOf(entry.path, contexts), contexts.flat()];
+    this.#trace(entry, (name) => {
+      this.#asked = { name, object };
+      return variables(name);
+    });
+    this.#asked = undefined;
+  }
 
   #trace(entry: Entry, given?: (name: string) => Value): Render {
     const render = this.#tree.index.loads.renderer.render(entry, {

@@ -5,7 +5,7 @@ import { GAP } from "../../salt/globs.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import { type PartialString, type Site, saysSomething, siteKey } from "../values/text.ts";
 import type { MapEntry, MapShape, Value } from "../values/value.ts";
-import type { LookUp, MappingUse } from "./accesses.ts";
+import type { MappingUse } from "./accesses.ts";
 import { keyFlow } from "./flow.ts";
 import {
   below,
@@ -41,6 +41,8 @@ export interface KeyDoubt {
   readonly at: Site;
   readonly via: string;
   readonly cause: "computed" | "shared" | "untraced" | "keys" | "whole";
+  /** The level of a look-up that may be the key. */
+  readonly step?: PathSegment;
 }
 
 /** References that can only be renamed together. */
@@ -108,9 +110,16 @@ export class KeyReferences {
       ...uses.flatMap((use) => (use.kind === "merge" ? this.#mirrors(use) : [])),
       ...steps.filter(isSpelt).map((step) => this.#tieOf(step)),
     ]);
-    for (const { lookUp, holders } of steps.filter((step) => !isSpelt(step))) {
+    for (const step of steps.filter((each) => !isSpelt(each))) {
+      const { lookUp, holders } = step;
       const part = lookUp.path.map(({ text }) => text).join("");
-      this.#weigh(lookUp, "computed", this.#holds(holders), holders, saysSomething({ text: part }));
+      this.#weigh(
+        { ...lookUp, step },
+        "computed",
+        this.#holds(holders),
+        holders,
+        saysSomething({ text: part }),
+      );
     }
     for (const use of uses) if (use.kind === "keys" || use.kind === "whole") this.#weighUse(use, use.kind);
     for (const lookUp of lookUps.filter(({ takesAll }) => takesAll)) {
@@ -276,7 +285,7 @@ export class KeyReferences {
 
   /** All of pillar is above every key, so a computed name in it counts only if some of its words are known. */
   #weigh(
-    { at, via }: Pick<LookUp, "at" | "via">,
+    { at, via, step }: Omit<KeyDoubt, "cause">,
     cause: KeyDoubt["cause"],
     holds: Tie["fit"],
     holders: readonly Holder[],
@@ -286,6 +295,6 @@ export class KeyReferences {
       (each) => isPath(each) && each.kind === this.#store && each.parts.length === 0,
     );
     if (holds === "unknown" || (holds === "yes" && isTop && !isSpelt)) this.unknown.push(at);
-    else if (holds !== "no") this.doubts.push({ at, via, cause });
+    else if (holds !== "no") this.doubts.push({ at, via, cause, ...(step && { step }) });
   }
 }

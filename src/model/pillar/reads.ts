@@ -18,10 +18,6 @@ interface PillarReads {
   readonly broken: readonly string[];
 }
 
-/** Salt renders a template whatever its name, so only what is plainly something else is left out. */
-export const NEVER_RENDERED =
-  /\.(?:md|rst|adoc|example|png|jpe?g|gif|ico|gz|zip|pdf)$|(?:^|\/)_(?:modules|states|utils)\//;
-
 /** Finds where states and templates use the value under a key, following it through variables, imports and contexts. */
 export function pillarReads(tree: SaltTree, key: readonly string[]): PillarReads {
   const { uses, maps, broken } = followPillarKey(tree, key);
@@ -77,13 +73,7 @@ export function followPillarKey(
 /** The tree's renders, and those of the files with Jinja that a state which the model cannot read may render. */
 function possibleRenders(tree: SaltTree, contexts: TemplateContexts): Render[] {
   const { index } = tree;
-  const mayBeRendered = (path: string): boolean =>
-    path.endsWith(".sls") ||
-    index.loads.isTemplate(path) ||
-    !(
-      NEVER_RENDERED.test(path) ||
-      (index.isCopied(path) && !index.fetchesOf(path).some((fetch) => contexts.mayRender(fetch)))
-    );
+  const mayBeRendered = (path: string): boolean => path.endsWith(".sls") || contexts.mayBeRendered(path);
   const known = new Set(index.renders.flatMap(({ trace }) => [...trace.files]));
   const others = tree.search(
     /\{\{.*(?:pillar|config\W+(?:get|option))/,

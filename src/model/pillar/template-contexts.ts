@@ -9,6 +9,10 @@ import { type DataNode, dataTagsIn } from "../values/node.ts";
 import { isWithin, knownText, siteKey } from "../values/text.ts";
 import { union, type Value } from "../values/value.ts";
 
+/** Salt renders a template whatever its name, so only what is plainly something else is left out. */
+const NEVER_RENDERED =
+  /\.(?:md|rst|adoc|example|png|jpe?g|gif|ico|gz|zip|pdf)$|(?:^|\/)_(?:modules|states|utils)\//;
+
 export const contextsOf = (state: State): DataNode[] => [...state.args("context"), ...state.args("defaults")];
 
 /** Each state with its copies in another render of the same entry, where a loop may take other turns. */
@@ -97,6 +101,14 @@ export class TemplateContexts {
     );
   }
 
+  /** Whether a file is a template, or may be one for a state that the model cannot read. */
+  mayBeRendered(path: string): boolean {
+    const { loads } = this.#tree.index;
+    if (loads.isTemplate(path)) return true;
+    if (NEVER_RENDERED.test(path)) return false;
+    return !loads.isCopied(path) || loads.fetchesOf(path).some((fetch) => this.mayRender(fetch));
+  }
+
   /** `observed` is `render`, rendered again. */
   add(render: Render, observed: Render): void {
     for (const [state, copies] of paired(render.states, observed.states)) {
@@ -140,16 +152,19 @@ export class TemplateContexts {
     return this.#lines.has(tag);
   }
 
-  /** The variables of a template, from these renders and from the tree's others. */
-  variablesOf(template: string): (name: string) => Value {
+  /** The contexts of a template, from these renders and from the tree's others. */
+  givenTo(template: string): Value[] {
     const others = this.#tree.index
       .fetchesOf(template)
       .filter((fetch) => this.mayRender(fetch))
       .flatMap(({ state }) => this.#giversOf(state))
       .filter((state) => !this.#observed.has(state));
-    const contexts = [...(this.#contexts.get(template) ?? []), ...others.flatMap(contextsOf)].map((node) =>
+    return [...(this.#contexts.get(template) ?? []), ...others.flatMap(contextsOf)].map((node) =>
       node.load(),
     );
+  }
+
+  variablesOf(template: string, contexts = this.givenTo(template)): (name: string) => Value {
     return (name) =>
       union(
         ...contexts.map((each) => lookUp(each, knownText(name)).filter(({ kind }) => kind !== "undefined")),
