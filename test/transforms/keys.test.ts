@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { builtIn, planRun } from "../../src/index.ts";
 import { memoryStore, treeAfter } from "../../src/testing/memory.ts";
-import { apply } from "../patterns/support.ts";
+import { apply, managed } from "../patterns/support.ts";
 
 async function run(name, options, tree) {
   const plan = await planRun({
@@ -115,4 +115,107 @@ test("remove-key warns of a test for the key", async () => {
     "salt/a.sls": "{% if 'port' in pillar.app %}\ns: test.nop\n{% endif %}\n",
   };
   expect((await apply("remove-key", tree, { key: "app:port" })).said).toEqual(["warning still-read"]);
+});
+
+const ROWS = "{'Debian': {'pkg': 'a'}, 'RedHat': {'pkg': 'b'}}";
+const USERS = "users:\n  - name: a\n    sudo: true\n";
+const APP = "app: {port: 1, b: 2}\n";
+const prints = (code) => `s:\n  test.nop:\n    - x: {{ ${code} }}\n`;
+const renders = (context) => managed("t", "template: jinja", `context: {{ ${context} | json }}`);
+
+test.each([
+  ["a whole context", "app:port", APP, renders("pillar.app"), ["salt/t:2"]],
+  ["another key of a whole context", "app:b", APP, renders("pillar.app"), []],
+  ["a context from above the parent", "app:b:port", "app: {b: {port: 1}}\n", renders("pillar.app"), []],
+  [
+    "a mapping as a context",
+    "m:port",
+    APP,
+    `{% set m = salt['pillar.get']('m', {'port': 1}) %}\n${renders("m")}`,
+    ["salt/t:2"],
+  ],
+  ["map", "users:*:name", USERS, prints("pillar.users | map(attribute='name') | list"), ["salt/a.sls:3"]],
+  ["selectattr", "users:sudo", USERS, prints("pillar.users | selectattr('sudo') | list"), ["salt/a.sls:3"]],
+  ["an item", "users:0:name", USERS, prints("pillar.users[0].name"), ["salt/a.sls:3"]],
+  ["another key of an item", "users:*:sudo", USERS, prints("pillar.users[0].name"), []],
+  [
+    "a computed parent",
+    "app:*:port",
+    "app:\n  {{ grains.id }}:\n    port: 1\n",
+    prints("pillar.app[grains.id].port"),
+    ["salt/a.sls:3"],
+  ],
+  [
+    "a macro of pillar",
+    "**:port",
+    "{% macro m() %}\n  port: 1\n  b: 2\n{% endmacro %}\napp:\n{{ m() }}\n",
+    prints("pillar.app.port"),
+    ["salt/a.sls:3"],
+  ],
+  [
+    "a mapping that Salt takes",
+    "app:port",
+    APP,
+    "s:\n  file.serialize:\n    - dataset_pillar: app\n",
+    ["salt/a.sls:3"],
+  ],
+  [
+    "a row",
+    "RedHat",
+    APP,
+    `{% set m = salt['grains.filter_by'](${ROWS}) %}\n${prints("m.pkg")}`,
+    ["salt/a.sls:1"],
+  ],
+  [
+    "a row in pillar",
+    "m:RedHat",
+    `m: ${ROWS}\n`,
+    prints("salt['grains.filter_by'](pillar.m).pkg"),
+    ["salt/a.sls:3"],
+  ],
+  [
+    "a row by subscript",
+    "RedHat",
+    APP,
+    `{% set m = ${ROWS} %}\n${prints("m[grains.os_family].pkg")}`,
+    ["salt/a.sls:4"],
+  ],
+  [
+    "a default alone",
+    "app:port",
+    APP,
+    `{% set d = {'port': 0} %}\n${prints("d.port")}{% set m = salt['pillar.get']('app', d, merge=True) %}`,
+    [],
+  ],
+])("remove-key finds the readers with %s", async (_, key, pillar, sls, places) => {
+  const tree = {
+    "pillar/top.sls": "base:\n  '*': [a]\n",
+    [PILLAR]: pillar,
+    "salt/a.sls": sls,
+    "salt/t": "#\n{{ port }}\n",
+  };
+  const { files, diagnostics } = await apply("remove-key", tree, { key });
+  expect(files).not.toMatchObject(tree);
+  expect(diagnostics.map(({ path, line, code }) => `${path}:${line} ${code}`)).toEqual(
+    places.map((place) => `${place} still-read`),
+  );
+});
+
+test.each([
+  ["[22]", "['22', 80]", "these rows will appear twice, from pillar/a.sls, which pillar/b.sls repeats: 22"],
+  [
+    "[22, 25]",
+    "[22]",
+    "these rows become active, from pillar/a.sls, which pillar/b.sls replaces: 25; " +
+      "and these rows will appear twice, from pillar/a.sls, which pillar/b.sls repeats: 22",
+  ],
+])("pillar-list-to-dict tells what joining %s and %s gives", async (first, second, message) => {
+  const tree = {
+    "pillar/top.sls": "base:\n  '*': [a, b]\n",
+    [PILLAR]: `ports: ${first}\n`,
+    "pillar/b.sls": `ports: ${second}\n`,
+    "salt/a.sls": prints("pillar.ports | json"),
+  };
+  const { diagnostics } = await apply("pillar-list-to-dict", tree, { key: "ports" });
+  expect(diagnostics.find(({ code }) => code === "rows-activated")?.message).toBe(`for *, ${message}`);
 });

@@ -41,7 +41,7 @@ Rows that Jinja prints stay at their column, and the group's name goes in above 
 matched a row first still does. Under \`pillar_merge_lists\`, they follow the top file.
 
 **Merging can widen access.** For each top-file target that gets several of the files, a warning shows the rows that
-become active, and the change then needs \`--unsafe\`.
+become active and those that will appear twice, and the change then needs \`--unsafe\`.
 
 It changes nothing if:
 

@@ -1,6 +1,7 @@
 import {
   type Audience,
   canCoexist,
+  groupBy,
   type Layer,
   type PillarLayers,
   type TransformContext,
@@ -47,7 +48,12 @@ export function precedences(
     .filter(({ first, second }) => first !== second && first.lists.length + second.lists.length > 0);
 }
 
-/** Warns of the rows that each target gains. Returns why the change is unsafe, if it is. */
+const unquoted = (row: string): string => row.replace(/["']/g, "");
+
+const hasRow = ({ setter }: Merged, row: string): boolean =>
+  setter.rows.map(unquoted).includes(unquoted(row));
+
+/** Warns of the rows that each target gains, or gets twice. Returns why the change is unsafe, if it is. */
 export function warnOfWidening(
   { audiences, unseen }: PillarLayers,
   setters: Setters,
@@ -66,23 +72,27 @@ export function warnOfWidening(
             later.setter !== setter && !later.setter.clears && canCoexist(layer.context, later.context),
         )
         .filter((later) => setter.lists.length + later.setter.lists.length > 0);
-      // Salt leaves out a row that the joined list has already.
-      const rows = setter.rows.filter(
-        (row) => !joinsLists || replacers.some((later) => later.setter.rows.includes(row)),
-      );
-      const winner = replacers.findLast(({ isCertain }) => isCertain) ?? replacers.at(-1);
-      if (!winner || layer.isForeign || rows.length === 0) return [];
-      const verb = joinsLists ? "repeats" : "replaces";
-      const sometimes = layer.isCertain && winner.isCertain ? "" : " where a minion gets both";
-      return [`from ${setter.path}, which ${winner.path} ${verb}${sometimes}: ${rows.join("; ")}`];
+      if (layer.isForeign) return [];
+      const gain = (isRepeat: boolean, rows: readonly string[], others: readonly Merged[]) => {
+        const winner = others.findLast(({ isCertain }) => isCertain) ?? others.at(-1);
+        if (!winner || rows.length === 0) return [];
+        const verb = isRepeat ? "repeats" : "replaces";
+        const sometimes = layer.isCertain && winner.isCertain ? "" : " where a minion gets both";
+        const text = `from ${setter.path}, which ${winner.path} ${verb}${sometimes}: ${rows.join("; ")}`;
+        return [{ isRepeat, text }];
+      };
+      const repeaters = replacers.filter((later) => setter.rows.some((row) => hasRow(later, row)));
+      const repeated = setter.rows.filter((row) => repeaters.some((later) => hasRow(later, row)));
+      // One tag may print another row in each file.
+      const fresh = setter.rows.filter((row) => !repeated.includes(row) || row.includes("{{"));
+      // Where Salt joins the lists, all rows are active already, and it leaves out those that repeat.
+      return [...gain(false, joinsLists ? [] : fresh, replacers), ...gain(true, repeated, repeaters)];
     });
-    const outcome = joinsLists ? "will appear twice" : "become active";
+    const outcomes = [
+      ...groupBy(gains, ({ isRepeat }) => (isRepeat ? "will appear twice" : "become active")),
+    ].map(([outcome, some]) => `these rows ${outcome}, ${some.map(({ text }) => text).join("; and ")}`);
     if (gains.length > 0)
-      warn(
-        audience.target.node,
-        "rows-activated",
-        `for ${audience.target.text}, these rows ${outcome}, ${gains.join("; and ")}`,
-      );
+      warn(audience.target.node, "rows-activated", `for ${audience.target.text}, ${outcomes.join("; and ")}`);
     isWidened ||= gains.length > 0;
   }
   const doubts = setters.size > 1 ? unseen : [];
