@@ -47,3 +47,19 @@ test("a requisite that Jinja fills from pillar goes on finding a renamed state b
   );
   expect([codes, read("a.sls")]).toEqual([[], `u:\n  user.present:\n    - name: deploy\n${needing}`]);
 });
+
+test("a requisite with _in is not left to find a renamed state by its name", () => {
+  const text =
+    "{% set user = pillar.get('user', 'deploy') %}\ndeploy: user.present\n/home/{{ user }}:\n  file.directory:\n    - require_in:\n      - user: {{ user }}\n";
+  expect(applied({ "a.sls": text }, "rename-id --from deploy --to u").status).toBe(3);
+});
+
+test.each(["m.update(**pillar.app)", "m | set_dict_key_value('kind', pillar.kind)"])(
+  "a branch is live after %s",
+  (change) => {
+    const text = `{% set m = {'kind': 'a'} %}\n{% do ${change} %}\n{% if m.kind == 'b' %}\nt: test.nop\n{% endif %}\n`;
+    expect(applied({ "a.sls": text, "b.sls": "t: test.nop\n" }, "add-include --sls b").codes).toContain(
+      "conflicting-id",
+    );
+  },
+);

@@ -69,3 +69,8 @@ test("add-include leaves a reaction, and warns in an orchestration", () => {
   const { codes, read } = applied(files, "add-include --sls a");
   expect([codes.includes("runs-on-master"), read("r.sls")]).toEqual([true, reaction]);
 });
+
+test("cmd.wait that still watches something is not warned of", () => {
+  const text = "c: test.nop\nd: test.nop\nw:\n  cmd.wait:\n    - watch:\n      - test: c\n      - test: d\n";
+  expect(applied({ "a.sls": text }, "remove-state --id c --with-references").codes).toEqual([]);
+});

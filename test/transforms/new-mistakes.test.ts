@@ -50,3 +50,32 @@ test.each([
   expect(stderr).toMatch(new RegExp(`^${path}:.* error: .*\\[${code}\\]$`, "m"));
   expect([read(path), read("salt/a.sls").includes(to)]).toEqual([files[path], true]);
 });
+
+const READER = "a:\n  test.nop:\n    - port: {{ salt['pillar.get']('app:port', 1) }}\n";
+
+test.each([
+  "app:\n  port: 80\n{% for key in ['net', 'admin'] %}\n  {{ key }}:\n    host: h\n{% endfor %}\n",
+  "{% macro port(n) %}\n  port: {{ n }}\n{% endmacro %}\napp:\n  net:\n    host: h\n{{ port(80) }}\n",
+])("a key is not given a parent that Jinja prints too: %j", (pillar) => {
+  const { run, read } = tree({
+    "pillar/top.sls": "base:\n  '*': [p]\n",
+    "pillar/p.sls": pillar,
+    "salt/a.sls": READER,
+  });
+  expect(run(["apply", "rename-key", "--from", "app:port", "--to", "app:net:port"]).stderr).toContain(
+    "[duplicate-key]",
+  );
+  expect(read("pillar/p.sls")).toBe(pillar);
+});
+
+test("an older look-up of pillar in a pillar file does not excuse a new one", () => {
+  const pillar = "role: web\nold: {{ pillar.get('role', 'none') }}\nhost: {{ grains.role }}\n";
+  const { run } = tree({
+    "pillar/top.sls": "base:\n  '*': [p]\n",
+    "pillar/p.sls": pillar,
+    "salt/a.sls": READER,
+  });
+  expect(run(["apply", "rewrite", "--match", "grains.role", "--to", "pillar.role"]).stderr).toContain(
+    "[pillar-in-pillar]",
+  );
+});

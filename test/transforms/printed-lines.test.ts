@@ -33,6 +33,8 @@ test.each([
   "{{ m() | trim }}",
   "{{ m() | replace('conf', 'site') }}",
   "{{ m() ~ '' }}",
+  "{{ m() | regex_replace('x+$', 'y') }}",
+  "{% set all %}\n{{ m() }}\n{% endset %}\n{{ all | replace('\\n\\n', '\\n') }}",
   "{{ [m()] | join }}",
   "{{ m() | load_yaml | yaml(False) }}",
   "{% load_yaml as data %}\n{{ m() }}\n{% endload %}\n{{ data | yaml(False) }}",

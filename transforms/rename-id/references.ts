@@ -3,6 +3,7 @@ import {
   couldPrint,
   edit,
   identityOf,
+  isForward,
   isGlob,
   isGlobUse,
   isKnown,
@@ -35,14 +36,14 @@ export function referenceRewrites(rename: Rename): ReferenceRewrite[] {
     .map((use) => ({ ...use, newValue: following.has(use) ? to : use.name.text }));
 }
 
-/** Whether the requisites at a place still find their states by name, as `user: {{ user }}` does. */
+/** Whether the requisites at a place still find their states by name, as `user: {{ user }}` does. One with `_in` may not. */
 export function findsByName(at: NameValue, rename: Rename): boolean {
   const uses = rename.tree.index.usesIn(at.path).filter((use) => isWithin(at, use.at));
   return (
     uses.length > 0 &&
     uses.every(
       ({ via, module }) =>
-        isRequisiteKeyword(via) &&
+        isForward(via) &&
         module !== undefined &&
         renamedOf(rename, module).every((state) => keepsName(state, rename.from)),
     )

@@ -87,7 +87,7 @@ function checkId(shapes: Shapes, node: DataNode, inExtend: boolean): void {
     return;
   }
   const functions = node.nested.filter(
-    (each) => each.key && isSeen(each) && !each.key.source.startsWith("_"),
+    (each) => each.key && isSeen(each) && !/^(?:_|<<$)/.test(each.key.source),
   );
   for (const [index, each] of functions.entries()) {
     if (inExtend) checkArgumentList(shapes, each);

@@ -14,17 +14,17 @@ import {
   textsOf,
   truthOf,
   union,
+  unknown,
   type Value,
   withPillar,
 } from "../values/value.ts";
 import type { Builtin, Invocation } from "./invocation.ts";
-import { replaced, trimmed } from "./macro-output.ts";
+import { joinedLines, replaced, trimmed } from "./macro-output.ts";
 import {
   basename,
   dirname,
   fileJoin,
   format,
-  joined,
   known,
   lower,
   pathJoin,
@@ -96,12 +96,17 @@ const indent: Builtin = (call) => {
   );
 };
 
+/** It changes its subject in place, in a way that is not followed. */
+const changesUnseen: Builtin = ({ positional }) =>
+  void mergeInto(positional[0] ?? [], unknown("changed", ...positional.slice(1)));
+
 /** A serializer counts as giving its operand, since YAML loads that back. */
 export const FILTERS = new Map<string, Builtin>([
   ...[...SERIALIZERS, "string", "safe"].map((name) => [name, same] as const),
   ...["sort", "unique", "reverse", "select", "reject", "selectattr", "rejectattr"].map(
     (name) => [name, shuffled] as const,
   ),
+  ...["set", "append", "extend", "update"].map((verb) => [`${verb}_dict_key_value`, changesUnseen] as const),
   ...Object.entries<Builtin>({
     d: withDefault,
     default: withDefault,
@@ -110,7 +115,7 @@ export const FILTERS = new Map<string, Builtin>([
     format: percent,
     indent,
     items: view("items"),
-    join: (call) => joined(call, call.subject, call.at(1, "d") ?? [knownText("")]),
+    join: (call) => joinedLines(call, call.subject, call.at(1, "d") ?? [knownText("")]),
     last: item("-1"),
     list: view("keys"),
     load_json: loaded,
@@ -132,8 +137,8 @@ const changing =
   };
 const keywordMap = ({ keywords, spell }: Invocation, merged: readonly Value[]): Value => [
   mapOf(
-    [...keywords].map(([name, value]) => ({ key: [spell(name)], value })),
-    [...merged],
+    [...keywords].flatMap(([name, value]) => (name === "**" ? [] : { key: [spell(name)], value })),
+    [...merged, keywords.get("**") ?? []].filter((value) => value.length > 0),
   ),
 ];
 
@@ -172,7 +177,7 @@ export const METHODS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     iteritems: view("items"),
     iterkeys: view("keys"),
     itervalues: view("values"),
-    join: (call) => joined(call, call.at(1) ?? [], call.subject),
+    join: (call) => joinedLines(call, call.at(1) ?? [], call.subject),
     keys: view("keys"),
     lower,
     replace: replaced,
@@ -227,6 +232,7 @@ export const FUNCTIONS = new Map<string, Builtin>(
     "config.option": configGet,
     "defaults.deepcopy": copy,
     "defaults.merge": mergeInPlace,
+    "defaults.update": changesUnseen,
     "file.basename": basename,
     "file.dirname": dirname,
     "file.join": fileJoin,

@@ -2,9 +2,9 @@ import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import { operandsOf } from "../../jinja/pieces.ts";
 import { ungrouped } from "../../jinja/walk.ts";
 import { listsAll, parametersOf } from "../../salt/invocations.ts";
-import { lookUp } from "../values/collections.ts";
+import { lookUp, mergeInto } from "../values/collections.ts";
 import { NameValue } from "../values/name-value.ts";
-import { bareText, concat, knownText, type PartialString } from "../values/text.ts";
+import { bareText, concat, isKnown, knownText, type PartialString } from "../values/text.ts";
 import {
   combine,
   constant,
@@ -23,12 +23,12 @@ import {
   withPillar,
 } from "../values/value.ts";
 import { FILTERS, FUNCTIONS, GLOBALS, METHODS, OTHER_GLOBALS } from "./builtins.ts";
-import { decide } from "./comparisons.ts";
 import { decidersOf } from "./deciders.ts";
 import { switchLookupsOf } from "./files-switch.ts";
-import { alternatives } from "./fork.ts";
+import { alternatives, mayBeDead } from "./fork.ts";
 import type { Frame, Macro } from "./frame.ts";
 import { type Builtin, Invocation } from "./invocation.ts";
+import { linesOf } from "./macro-output.ts";
 import { LOADED_OUTPUT } from "./printer.ts";
 import type { Read, Trace, Variant } from "./render.ts";
 import { percent } from "./text-builtins.ts";
@@ -40,6 +40,7 @@ export interface Host {
   readonly trace: Trace;
   readonly pillar: PillarLookup;
   readonly isLiveOnly: boolean;
+  readonly isForChecking: boolean;
   /** Told the value of every expression. */
   readonly observe: ((expression: Expression, value: Value, frame: Frame) => void) | undefined;
   readonly resultOf: Variant["resultOf"];
@@ -292,6 +293,11 @@ export class Evaluator {
     }
     if (callee.type === "Attribute") {
       const call = this.#invocation([object], args, frame, name === "get");
+      // A finding about an item that no minion may get would be false.
+      if (this.#host.isForChecking && name === "append" && (frame.isDead || mayBeDead(frame.context))) {
+        mergeInto(object, unknown("item"));
+        return constant(null);
+      }
       return this.#apply(METHODS.get(name), `.${name}`, call, node, frame);
     }
     const call = this.#invocation([], args, frame);
@@ -373,6 +379,8 @@ export class Evaluator {
     }
     const isNumber = (side: Value): boolean =>
       side.some((shape) => shape.kind === "constant" && typeof shape.value === "number");
+    const lines = operator === "~" || operator === "+" ? linesOf([left, right]) : undefined;
+    if (lines) return lines;
     if (operator === "~" || (operator === "+" && has("text") && !isNumber(left) && !isNumber(right)))
       return combine(
         [left, right].map((side) => textsOf(side, pillar)),
@@ -385,8 +393,14 @@ export class Evaluator {
   #compare({ left, comparisons }: Of<"Compare">, frame: Frame): Value {
     const values = [left, ...comparisons.map(({ right }) => right)].map((side) => this.read(side, frame));
     const operators = comparisons.map(({ operator }) => operator).join();
-    const outcome = decide(operators, values);
-    return outcome === undefined ? unknown(operators, ...values) : constant(outcome);
+    // YAML's numbers are kept as text, so only words are compared.
+    const [a, b] = values.map((value) =>
+      value.every((shape) => shape.kind === "text" && isKnown(shape) && !/^[\d.+-]+$/.test(shape.text))
+        ? onlyText(value)
+        : undefined,
+    );
+    const isDecided = a !== undefined && b !== undefined && (operators === "==" || operators === "!=");
+    return isDecided ? constant((a === b) === (operators === "==")) : unknown(operators, ...values);
   }
 }
 

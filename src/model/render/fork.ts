@@ -3,15 +3,19 @@ import { armsTo, type Context, type Fork } from "../../document/context.ts";
 import type { Branch, Span } from "../../jinja/ast.ts";
 import { fingerprint } from "../values/fingerprint.ts";
 import { isKnown } from "../values/text.ts";
-import type { Value } from "../values/value.ts";
+import type { Shape, Value } from "../values/value.ts";
 
 /** A filter, a method, a test or an operator. The other operations are calls and names, which may give anything. */
 const OPERATOR = /^(?:[^\w]|is |not\b|in$)/;
 
-function isMadeOfLiterals([shape, other]: Value): boolean {
-  if (!shape || other) return false;
+/** Several texts come from a choice between minions. Several outcomes come from `and` and `or`. */
+const isMadeOfLiterals = (value: Value): boolean =>
+  (value.length === 1 || value.every(({ kind }) => kind === "unknown")) && value.every(isLiteral);
+
+function isLiteral(shape: Shape): boolean {
   if (shape.kind === "text") return isKnown(shape);
   if (shape.kind === "list") return shape.isExact && shape.items.every(isMadeOfLiterals);
+  if (shape.kind === "map") return shape.merged.length === 0;
   if (shape.kind === "unknown")
     return OPERATOR.test(shape.operation) && shape.operands.every(isMadeOfLiterals);
   return shape.kind === "constant";

@@ -25,7 +25,7 @@ import { type Blocks, overrideOf, withBlocksOf } from "./inheritance.ts";
 import { Invocation } from "./invocation.ts";
 import { Loader } from "./loader.ts";
 import { afterArms, afterJump } from "./loop-control.ts";
-import { printsMacro, reworkedBodies } from "./macro-output.ts";
+import { printsMacro, reworkedYaml } from "./macro-output.ts";
 import { NO_OUTPUT, type Output, type Printer, TextPrinter } from "./printer.ts";
 import { type Entry, type Load, Render, Trace, type Variant } from "./render.ts";
 import type { Sources } from "./sources.ts";
@@ -48,6 +48,7 @@ export class Interpreter implements Host, ImportHost {
   readonly observe: Variant["observe"];
   readonly resultOf: Variant["resultOf"];
   readonly isLiveOnly: boolean;
+  readonly isForChecking: boolean;
   readonly #entry: Entry;
   readonly #sources: Sources;
   readonly #evaluator = new Evaluator(this);
@@ -66,6 +67,7 @@ export class Interpreter implements Host, ImportHost {
     this.observe = observe;
     this.resultOf = resultOf;
     this.pillar = sources.pillar;
+    this.isForChecking = sources.isForChecking;
     this.#loader = new Loader(entry.path, sources, moved, this.#running, this.trace.free);
     this.#importer = new Importer(this, sources, this.#loader, variant);
   }
@@ -232,7 +234,10 @@ export class Interpreter implements Host, ImportHost {
 
   #print(tag: Span, value: Value, frame: Frame): void {
     if (frame.printer.print(tag, value, frame)) return;
-    for (const body of reworkedBodies(value)) this.trace.macros.reworked.set(siteKey(body), body);
+    for (const shape of reworkedYaml(value)) {
+      this.trace.loaded.push([shape]);
+      if (shape.body) this.trace.macros.reworked.set(siteKey(shape.body), shape.body);
+    }
   }
 
   #statement(node: Statement, frame: Frame): void {

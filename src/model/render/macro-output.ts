@@ -3,13 +3,13 @@
 import { closure } from "../../base/maps.ts";
 import type { Scope } from "../../jinja/ast.ts";
 import { walkNodes } from "../../jinja/walk.ts";
-import { lookUp } from "../values/collections.ts";
+import { lookUp, turnsOver } from "../values/collections.ts";
 import type { NameValue } from "../values/name-value.ts";
-import { join, knownText, type PartialString, type Site, split } from "../values/text.ts";
+import { join, knownText, type PartialString, split } from "../values/text.ts";
 import { combine, onlyText, type Shape, textsOf, type Value } from "../values/value.ts";
 import type { Variables } from "./frame.ts";
-import type { Builtin } from "./invocation.ts";
-import { replace, trim } from "./text-builtins.ts";
+import type { Builtin, Invocation } from "./invocation.ts";
+import { joined, replace, trim } from "./text-builtins.ts";
 
 /** Whether a block has a `{{ }}` tag that calls a macro. */
 export function printsMacro({ body }: Scope, variables: Variables): boolean {
@@ -31,6 +31,19 @@ export const trimmed: Builtin = (call) =>
   call.positional.length === 1 && call.subject.every((shape) => shape.kind === "yaml")
     ? call.subject.map((shape) => ({ ...shape, startsMidLine: true, indentsFirst: false, isTrimmed: true }))
     : trim(call);
+
+/** Some values one after another, if they are YAML and blank text. */
+export function linesOf(parts: readonly Value[]): Value | undefined {
+  const lines = parts.flat().filter((shape) => shape.kind !== "text" || shape.text.trim() !== "");
+  return lines.length > 0 && lines.every((shape) => shape.kind === "yaml")
+    ? lines.map((shape, index) => (index === 0 ? shape : { ...shape, startsMidLine: false }))
+    : undefined;
+}
+
+/** `join`, of texts or of the lines that macros print. */
+export const joinedLines = (call: Invocation, list: Value, separator: Value): Value | undefined =>
+  linesOf([separator, ...turnsOver(list, () => []).map(({ value }) => value)]) ??
+  joined(call, list, separator);
 
 /** `replace`, which in YAML is followed where it takes a word out of keys and scalars. */
 export const replaced: Builtin = (call) => {
@@ -55,9 +68,7 @@ function operandsOf(shape: Shape): Value {
   return shape.kind === "text" ? shape.pieces.flatMap(({ unknown }) => unknown ?? []) : [];
 }
 
-/** The macros and blocks whose YAML went into a value through an operation that is not followed, such as `join`. */
-export function reworkedBodies(value: Value): Site[] {
-  return [...closure(value.flatMap(operandsOf), operandsOf)].flatMap((shape) =>
-    shape.kind === "yaml" ? (shape.body ?? []) : [],
-  );
+/** The YAML that went into a value through an operation that is not followed, such as `regex_replace`. */
+export function reworkedYaml(value: Value): Extract<Shape, { kind: "yaml" }>[] {
+  return [...closure(value.flatMap(operandsOf), operandsOf)].filter((shape) => shape.kind === "yaml");
 }

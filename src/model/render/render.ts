@@ -101,7 +101,7 @@ export class Trace {
   };
   /** The YAML of `set` and `load_yaml` blocks, and of files that are imported as data. */
   readonly data: DataNode[] = [];
-  /** What `load_yaml` and its like were given. */
+  /** The YAML that is not printed as it stands: what `load_yaml` is given, and what an expression reworks into lines. */
   readonly loaded: Value[] = [];
   /** Every file that took part. */
   readonly files = new Set<string>();

@@ -146,6 +146,7 @@ export class Renderer {
       ),
       locationOf: (path) => tree.locationOf(path),
       globals: (location) => globalsOf(entry, location, handed, isClosed),
+      isForChecking: tree.isForChecking,
       // Pillar is rendered before there is any.
       pillar: entry.isPillar || isPillarUnknown || tree.isForChecking ? () => [] : this.pillar,
     };

@@ -15,6 +15,7 @@ export interface Sources {
   /** The variables that Salt gives the entry, if it were at `location`. */
   globals(location: string | undefined): (name: string) => Value | undefined;
   readonly pillar: PillarLookup;
+  readonly isForChecking: boolean;
   /** The imports of renders like this one. */
   readonly modules: Modules;
 }

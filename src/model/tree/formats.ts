@@ -98,8 +98,8 @@ export function printsYaml(tree: SaltTree, document: SaltDocument, body: Body): 
         ({ nested }) => nested,
       ),
     ].some(isOwn);
+  if (renders.some(isShown)) return true;
   const key = siteKey({ path: document.path, start: scope.start });
-  if (renders.some((render) => render.trace.macros.reworked.has(key) || isShown(render))) return true;
   const isCalled = renders.some(({ trace }) => trace.macros.called.has(key));
   return isPrinted(body) && !isCalled && document.callsIn(body, undefined).length > 0;
 }

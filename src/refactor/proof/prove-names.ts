@@ -1,7 +1,9 @@
+import { groupBy } from "../../base/maps.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import type { Bindings } from "../../jinja/scopes.ts";
 import { walkExpression } from "../../jinja/walk.ts";
 import type { Render, Trace } from "../../model/render/render.ts";
+import { siteKey } from "../../model/values/text.ts";
 import type { Problem } from "./problem.ts";
 import { partlyBoundNames } from "./prove-branch-names.ts";
 import type { FileEdit, Snapshots } from "./snapshots.ts";
@@ -27,19 +29,21 @@ export function unboundNames(snapshots: Snapshots, before: Render | undefined, a
 export function earlyPillarReads(snapshots: Snapshots, before: Render | undefined, after: Render): Problem[] {
   if (!after.entry.isPillar) return [];
   const { renderer } = snapshots.after.index.loads;
-  const readsIn = ({ trace }: Render): Trace["keys"] =>
-    trace.parts
-      .flatMap(({ keys }) => keys)
-      .filter(({ key }) => key.kind === "pillar" && key.path[0] !== undefined);
-  const had = new Set(before && readsIn(before).map(({ key }) => key.path[0]));
-  return readsIn(after)
+  // `pillar.a.b` is two look-ups that start at one place.
+  const readsIn = ({ trace }: Render): Trace["keys"] => [
+    ...new Map(
+      trace.parts
+        .flatMap(({ keys }) => keys)
+        .filter(({ key }) => key.kind === "pillar")
+        .map((read) => [siteKey(read), read]),
+    ).values(),
+  ];
+  const had = groupBy(before ? readsIn(before) : [], ({ key }) => key.path[0]);
+  return [...groupBy(readsIn(after), ({ key }) => key.path[0])]
     .filter(
-      ({
-        key: {
-          path: [top],
-        },
-      }) => !had.has(top) && renderer.pillarNodes([top]).length > 0,
+      ([top, reads]) => reads.length > (had.get(top)?.length ?? 0) && renderer.pillarNodes([top]).length > 0,
     )
+    .flatMap(([, reads]) => reads.filter((read) => snapshots.isWritten(read)))
     .map((read) => ({
       at: snapshots.oldPlace(read),
       related: [],

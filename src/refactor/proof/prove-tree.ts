@@ -9,6 +9,7 @@ import type { SaltTree } from "../../model/tree/tree.ts";
 import { siteKey } from "../../model/values/text.ts";
 import type { Problem } from "./problem.ts";
 import { cycles } from "./prove-cycles.ts";
+import { repeatedKeys } from "./prove-keys.ts";
 import { capturedNames, earlyPillarReads, unboundNames } from "./prove-names.ts";
 import { misprinted } from "./prove-printing.ts";
 import { misspeltTargets, unprovedSpellings } from "./prove-spellings.ts";
@@ -53,6 +54,7 @@ export function proveTree(
     ...pairs.flatMap(([old, now]) => (old && keepsMeaning ? unprovedSpellings(snapshots, old, now) : [])),
     ...changed.flatMap(([old, now]) => (isFreeform ? misprinted(snapshots, old, now) : [])),
     ...changed.flatMap(([old, now]) => (isFreeform ? earlyPillarReads(snapshots, old, now) : [])),
+    ...changed.flatMap(([old, now]) => (isFreeform ? [] : repeatedKeys(snapshots, old, now))),
     ...withTags.flatMap((each) => capturedNames(snapshots, each, (name) => unbound().has(name))),
     ...(isLocal ? [] : betweenStates(snapshots, changed, proof.fresh)),
   ];

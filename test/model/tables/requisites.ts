@@ -36,13 +36,16 @@ export const REQUISITES = [
     `include: [b]\n${x("require: [sls: b]")}--- b.sls\ny: test.nop\nz: test.nop\n`,
     ["x require y", "x require z"],
   ],
-  ...["{{ m() | trim }}", "{{ m().strip() }}", "{% set body %}\n{{ m() }}\n{% endset %}\n{{ body }}"].map(
-    (printed) => [
-      `a macro, by ${JSON.stringify(printed)}`,
-      `y: test.nop\n{% macro m() %}\n${x("require: [y]")}{% endmacro %}\n${printed}\n`,
-      ["x require y"],
-    ],
-  ),
+  ...[
+    "{{ m() | trim }}",
+    "{{ m().strip() }}",
+    "{{ [m()] | join }}",
+    "{% set body %}\n{{ m() }}\n{% endset %}\n{{ body }}",
+  ].map((printed) => [
+    `a macro, by ${JSON.stringify(printed)}`,
+    `y: test.nop\n{% macro m() %}\n${x("require: [y]")}{% endmacro %}\n${printed}\n`,
+    ["x require y"],
+  ]),
   [
     "a block whose placeholder is replaced",
     "a: test.nop\nb: test.nop\n{% set t %}\nx-NAME: {test.nop: [require: [NAME]]}\n{% endset %}\n{% for n in ['a', 'b'] %}\n{{ t | replace('NAME', n) }}\n{% endfor %}\n",
