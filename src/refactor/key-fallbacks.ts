@@ -6,6 +6,7 @@ import type { LookUp } from "../model/keys/accesses.ts";
 import { DICT_METHODS } from "../model/keys/operations.ts";
 import { mayBeNoMapping } from "../model/keys/parents.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
+import { variableAt } from "../model/variables/symbols.ts";
 import type { SaltDocument } from "../salt/document.ts";
 import { JinjaCode } from "../salt/jinja-code.ts";
 import { stringLike } from "./spelling.ts";
@@ -24,32 +25,64 @@ const ownNode = (document: SaltDocument, node: Expression): Expression | undefin
 
 const isDefault = (name: string): boolean => /^d(?:efault)?$/.test(name);
 
+/** Asked of a value that a tag stores, with the offset of its variable if it has one. */
+type IsStoredLeniently = (path: string, variable: number | undefined) => boolean;
+
+function mayBeUndefined(document: SaltDocument, own: Expression, isStored: IsStoredLeniently): boolean {
+  const parent = JinjaCode.of(document).parentOf(own);
+  if (!parent) {
+    const tag = spanAt(document.template.tags, own.start);
+    if (!tag || !/^(?:set|with|do|macro|call)$/.test(tag.name)) return false;
+    const offset = document.source.slice(tag.start, own.start).search(/\w\s*=[\s(]*$/);
+    return isStored(document.path, offset < 0 ? undefined : tag.start + offset);
+  }
+  if (parent.type === "Filter") return parent.operand !== own || isDefault(parent.name);
+  if (parent.type === "Call") return parent.callee !== own;
+  const isResult =
+    parent.type === "Group" ||
+    (parent.type === "Conditional" && parent.test !== own) ||
+    (parent.type === "Binary" && /^(?:and|or)$/.test(parent.operator) && parent.right === own);
+  return isResult
+    ? mayBeUndefined(document, parent, isStored)
+    : /^(?:Test|List|Tuple|Dict)$/.test(parent.type);
+}
+
 /** Whether a look-up goes on when the key is missing. */
-export function isLenient(tree: SaltTree, { at, node }: LookUp): boolean {
+export function isLenient(
+  tree: SaltTree,
+  { at, node }: LookUp,
+  isStored: IsStoredLeniently = () => true,
+): boolean {
   if (node?.type !== "Attribute" && node?.type !== "Item") return true;
   const document = tree.document(at.path);
-  const code = JinjaCode.of(document);
-  const mayBeUndefined = (own: Expression): boolean => {
-    const parent = code.parentOf(own);
-    if (!parent)
-      return /^(?:set|with|do|macro|call)$/.test(spanAt(document.template.tags, own.start)?.name ?? "");
-    if (parent.type === "Filter") return parent.operand !== own || isDefault(parent.name);
-    if (parent.type === "Call") return parent.callee !== own;
-    const isResult =
-      parent.type === "Group" ||
-      (parent.type === "Conditional" && parent.test !== own) ||
-      (parent.type === "Binary" && /^(?:and|or)$/.test(parent.operator) && parent.right === own);
-    return isResult ? mayBeUndefined(parent) : /^(?:Test|List|Tuple|Dict)$/.test(parent.type);
-  };
   const own = ownNode(document, node);
-  return own !== undefined && mayBeUndefined(own);
+  return own !== undefined && mayBeUndefined(document, own, isStored);
+}
+
+/** Judges a stored value by whether some use of its variable allows for it to be undefined. */
+function byUses(tree: SaltTree): IsStoredLeniently {
+  const seen = new Set<unknown>();
+  const isStored: IsStoredLeniently = (path, offset) => {
+    const variable = offset === undefined ? undefined : variableAt(tree, path, offset);
+    if (!variable || variable.doubts.length > 0) return true;
+    if (seen.has(variable)) return false;
+    seen.add(variable);
+    return variable.occurrences.some((word) => {
+      if (word.kind === "imported") return isStored(word.path, word.bound?.start);
+      if (word.kind !== "read") return false;
+      const document = tree.document(word.path);
+      const own = expressionsAt(document, word.start).findLast(({ end }) => end === word.end);
+      return !own || own.type === "Literal" || mayBeUndefined(document, own, isStored);
+    });
+  };
+  return isStored;
 }
 
 /** Whether a look-up that allows for a missing key would find a method instead, as `a['keys']` does. */
 export function findsMethod(tree: SaltTree, lookUp: LookUp, name: string): boolean {
   const { node, via } = lookUp;
   const isByJinja = /^(?:Attribute|Item|Filter)$/.test(node?.type ?? "") && via !== "traverse";
-  return DICT_METHODS.has(name) && isByJinja && isLenient(tree, lookUp);
+  return DICT_METHODS.has(name) && isByJinja && isLenient(tree, lookUp, byUses(tree));
 }
 
 export const methodReason = (name: string): string =>

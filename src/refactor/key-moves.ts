@@ -112,8 +112,6 @@ export class LookUpMover {
     // If it goes on when the key is missing, it must when a new parent is.
     const mayMiss = isLenient(this.#tree, last);
     const isBare = node.type === "Attribute" || node.type === "Item";
-    if (mayMiss && isBare && parents.length > 0 && from.length === 1 && mayBeNoMapping(this.#tree, last))
-      return "it is looked up in what may be null or text, where `get` would fail";
     const quoted = (name: string): string => stringLike(source, node, name);
     const write = (start: number, head: string, names: readonly string[], like: Expression): undefined => {
       const link = (name: string): string =>
@@ -124,6 +122,20 @@ export class LookUpMover {
             : `[${quoted(name)}]`;
       this.#edits.splice(at.path, node, { start, end: object.end, text: head + names.map(link).join("") });
     };
+    // Null and text allow `a.b`, and have no `get`.
+    if (mayMiss && isBare && parents.length > 0 && from.length === 1 && mayBeNoMapping(this.#tree, last)) {
+      this.#edits.splice(at.path, node, {
+        start: object.start,
+        end: object.start,
+        text: "(".repeat(parents.length),
+      });
+      return write(
+        object.end,
+        parents.map((name) => `${attributeCode(name)} | default({}))`).join(""),
+        [],
+        node,
+      );
+    }
     let [base, left, like] = [object, from.length - 1, node];
     while (left > 0) {
       const link = this.#lookUps.get(`${siteKey({ path: at.path, start: base.start })} ${base.end}`);

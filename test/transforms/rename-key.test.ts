@@ -49,6 +49,7 @@ describe("reads", () => {
     "salt['mine.get']('app:«port»:80', 'x', tgt_type='pillar')",
     "salt['slsutil.merge']({'«port»': 1}, pillar.app).host",
     "pillar.app.get('«port»', pillar.app.«port»)",
+    "pillar.pop('app', {'«port»': 1}).«port»",
   ])("%s", (code) => renames(prints(code)));
 
   test.each([
@@ -365,6 +366,42 @@ describe("defaults for a parent", () => {
     },
   ])("stays as it was: %j", async (given) => expect((await run(given)).said).toEqual([]));
 
+  const inPillar = (code) => ({
+    "pillar/p.sls": `${code}\napp: {{ d | json }}\n`,
+    "salt/a.sls": prints("pillar.app.port"),
+  });
+
+  test.each([
+    [inPillar(`${DEFAULTS}{% do d.update({'port': 2}) %}`)],
+    [inPillar("{% set d = dict({'net': {'host': 'h'}}, port=2) %}")],
+    [inPillar(`${DEFAULTS}{% do d.net.update({'in': {'a': 1}}) %}`), "app:net:in:port"],
+    [inPillar("{% set d = {'port': 1} %}\nhost: {{ d.get('net', {'host': 'h'}).host }}")],
+    [inPillar(`${DEFAULTS}{% do d.pop('net', {}) %}`)],
+    [
+      {
+        ...inPillar("{% import_yaml 'd.yaml' as d %}{% import_yaml 'o.yaml' as o %}{% do d.update(o) %}"),
+        "pillar/d.yaml": "port: 1\nnet:\n  host: h\n",
+        "pillar/o.yaml": "port: 2\n",
+      },
+    ],
+    [
+      {
+        "pillar/p.sls": "a: 1\n",
+        "salt/a.sls": `{% set p = {'net': {'host': 'h'}} %}{% do p.update({'port': 2}) %}\n${state("pillar:\n        app: {{ p | json }}")}`,
+      },
+    ],
+    [reading("pillar.app.pop('net', {'host': 'h'})")],
+    [`{% do pillar.app.pop('net', none) %}\n${prints("pillar.app.port")}`],
+  ])("comes or goes whole: %j", async (given, to = DEEPER.to) =>
+    expect((await run(given, { ...DEEPER, to })).said).toContain("warning parent-changes"),
+  );
+
+  test.each([
+    "{% set d = {'port': 1} %}{% do d.update({'port': 2}) %}",
+    `${DEFAULTS}{% do d.update({'user': 'u'}) %}`,
+    `${DEFAULTS}{% do salt['defaults.merge'](d, {'port': 2}) %}`,
+  ])("stays in a pillar file: %s", async (code) => expect((await run(inPillar(code))).said).toEqual([]));
+
   test("moves into a Jinja mapping beside it", async () => {
     const { text } = await run(merging("salt['slsutil.merge'](d, pillar.app)"));
     expect(text).toContain("{% set d = {'net': {'host': 'h', 'port': 1}} %}");
@@ -410,6 +447,43 @@ describe("a new name that is a method's", () => {
     const { said, diagnostics } = await run(code, "app:values", more);
     expect(said).toContain("error unsafe");
     expect(JSON.stringify(diagnostics)).toContain("method `values`");
+  });
+});
+
+describe("a read that may find nothing", () => {
+  const NULL = { "pillar/q.sls": "app:\n" };
+  const run = (sls, to, more = {}) =>
+    apply("rename-key", filled(withPillar({ "salt/a.sls": sls, ...more }), "$1"), { ...RENAME, to });
+  const stored = (object, read, use = "p") => `{% set a = ${object} %}{% set p = ${read} %}\n${prints(use)}`;
+
+  test.each([
+    ["salt['pillar.get']('app')", "app:n:port", "(a.n | default({})).port", {}],
+    ["pillar.app", "app:n:m:port", "((a.n | default({})).m | default({})).port", NULL],
+    ["pillar.app or {}", "app:n:port", "a.get('n', {}).port", NULL],
+    ["pillar.app | d({}, true)", "app:n:port", "a.get('n', {}).port", NULL],
+    ["pillar.app or {}", "app:n:port", "(a.n | default({})).port", { "pillar/q.sls": "app: text\n" }],
+    ["pillar.app", "app:items", "a['items']", {}],
+  ])("in %s, to %s, is %s", async (object, to, read, more) => {
+    const { text, said } = await run(stored(object, "a.port"), to, more);
+    expect([text, said]).toEqual([stored(object, read), []]);
+  });
+
+  test("may be in null on a later call of a macro", async () => {
+    const sls = `{% macro m(a) %}{{ a.port | d(1) }}{% endmacro %}\n${prints("m(pillar.app) ~ m(none)")}`;
+    expect((await run(sls, "app:n:port")).text).toContain("(a.n | default({})).port | d(1)");
+  });
+
+  test.each([
+    "{% set p = pillar.app.port %}{{ USE }}",
+    "{% set q = pillar.app.port %}{% set p = q %}{{ USE }}",
+    "{% with p = pillar.app.port %}{{ USE }}{% endwith %}",
+    "{% from 'm.jinja' import q as p %}{{ USE }}",
+    "{% import 'm.jinja' as m %}{% set p = m.q %}{{ USE }}",
+  ])("is judged by the uses of its variable: %s", async (code) => {
+    const more = code.includes("m.jinja") ? { "salt/m.jinja": "{% set q = pillar.app.port %}" } : {};
+    const said = async (use) => (await run(state(`v: ${code.replace("USE", use)}`), "app:items", more)).said;
+    expect(await said("p[0]")).toEqual([]);
+    expect(await said("p | d(1)")).toContain("error unsafe");
   });
 });
 
@@ -467,10 +541,23 @@ describe("doubt", () => {
     ["whole-parent", state("pillar: {{ {'other': [pillar.app]} | json }}")],
     ["whole-parent", prints("salt['pillar.item']('app') | json")],
     ["whole-parent", prints("dict(pillar.app, **{'port': 1}).port")],
+    ...[
+      "pillar: {{ {'app': pillar.db} | json }}",
+      "pillar:\n        app: {{ salt['pillar.get']('db', {}) | json }}",
+    ].map((argument) => ["shared-key", state(argument)]),
     [
-      "unwritable-key",
-      { "pillar/q.sls": "app:\n", "salt/a.sls": prints("pillar.app.port | d(1)") },
-      "app:n:port",
+      "shared-key",
+      {
+        "pillar/q.sls": "alt:\n  app:\n    port: 1\n",
+        "salt/a.sls": state("pillar: {{ pillar.alt | json }}"),
+      },
+    ],
+    [
+      "key-collision",
+      {
+        "pillar/q.sls": "alt:\n  listen: 1\n",
+        "salt/a.sls": state("pillar: {{ {'app': pillar.alt} | json }}"),
+      },
     ],
     ["computed-key", prints("pillar.app[grains.id]")],
     ["computed-key", prints("salt['pillar.get'](grains.id ~ ':port')")],

@@ -26,18 +26,19 @@ export default defineTransform({
 
 \`*\` stands for one level, a key or a list item, as in \`users:*:shell\`. The key need not be defined in the tree. A warning then says that its source must change too.
 
-Each read keeps its style and its default. When the key moves to another parent, a read that allowed for a missing key allows for a missing parent too: \`pillar.app.get('port', 80)\` becomes \`pillar.get('db', {}).get('port', 80)\`. A parent that loses its last key stays, as \`{}\`. A comment on the entry's lines moves with it.
+Each read keeps its style and its default. When the key moves to another parent, a read that allowed for a missing key allows for a missing parent too: \`pillar.app.get('port', 80)\` becomes \`pillar.get('db', {}).get('port', 80)\`. In what may be null or text, \`user.shell\` becomes \`(user.login | default({})).shell\`. A parent that loses its last key stays, as \`{}\`. A comment on the entry's lines moves with it.
 
-Where a key such as \`keys\` or \`update\` is missing, Jinja finds the mapping's method of that name. So for such a new name, \`user.ssh_keys | default([])\` becomes \`user.get('keys', [])\`, and \`is defined\` becomes \`in\`. Any other read that allows for a missing key makes the change unsafe.
+Where a key such as \`keys\` or \`update\` is missing, Jinja finds the mapping's method of that name. So for such a new name, \`user.ssh_keys | default([])\` becomes \`user.get('keys', [])\`, and \`is defined\` becomes \`in\`. Any other read that allows for a missing key makes the change unsafe. A read into a variable counts as the variable's uses do.
 
 The change is unsafe, with a warning at each place, if:
 
 - a mapping that holds the key is printed whole, looped over, or given to a function;
 - Jinja may compute the key, or one look-up serves this key and another;
 - Jinja looks its name up in a value that cannot be followed, and that is named like its parent;
+- a parent gets its data from another part of pillar that has the old or the new name;
 - the new key is already defined or read;
 - Python or a script reads it, or the tree defines it for a formula from outside;
-- for a move, Jinja tests whether the old or the new parent is there or empty, or pillar gives one a value other than a mapping;
+- for a move, Jinja tests whether the old or the new parent is there or empty, or takes it out with \`pop\`, or pillar gives one a value other than a mapping;
 - for a move, a parent comes whole from one source, so that a default would be hidden or come in: as with \`get('net', {'host': 'h'})\`, \`default\`, \`update\` and \`dict(a, **b)\`. A merge at every depth, or an empty default, is safe.
 
 Its messages quote no source lines, since those may hold secrets.`,

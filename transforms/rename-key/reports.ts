@@ -29,6 +29,11 @@ function explain({ cause, via }: KeyDoubt, key: string): [code: string, message:
       "possible-reference",
       `this may be \`${key}\`, in a value that could not be followed, and was left. If it is, change it by hand`,
     ];
+  if (cause === "copied")
+    return [
+      "shared-key",
+      `this gives \`${key}\` a value from another part of pillar, whose keys stay as they are. Check it`,
+    ];
   if (cause === "shared")
     return [
       "shared-key",
@@ -133,7 +138,8 @@ export function reportCollisions(
   const name = to.at(-1) ?? "";
   const isRename = from.slice(0, -1).join() === to.slice(0, -1).join();
   const beside = found.references.filter(({ map }) => isRename && map?.entries.has(name));
-  for (const { at, step } of taken.references.length > 0 ? taken.references : beside)
+  const copied = taken.doubts.filter(({ cause }) => cause === "copied");
+  for (const { at, step } of [...(taken.references.length > 0 ? taken.references : beside), ...copied])
     draft.doubt(
       at,
       "key-collision",
@@ -150,7 +156,8 @@ export function reportParents(
   taken: KeySearch,
 ): void {
   for (const doubt of taken.doubts)
-    if (doubt.cause !== "shared" && !isDump(doubt)) draft.doubt(doubt.at, ...explain(doubt, options.to));
+    if (doubt.cause !== "shared" && doubt.cause !== "copied" && !isDump(doubt))
+      draft.doubt(doubt.at, ...explain(doubt, options.to));
   for (const at of parentUses(tree, move.store, move.kept, [move.from, move.to]))
     draft.doubt(
       at,

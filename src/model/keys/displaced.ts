@@ -4,6 +4,7 @@ import { GAP } from "../../salt/globs.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import type { Site } from "../values/text.ts";
 import type { Value } from "../values/value.ts";
+import type { LookUp } from "./accesses.ts";
 import { keyFlow } from "./flow.ts";
 import { below, fit, type Holder, holdersOf, isPath, keysOf, type Store } from "./holders.ts";
 import type { Layers } from "./layers.ts";
@@ -62,6 +63,21 @@ class Displacement {
     return fallback.some(isFilled) && [this.#from, this.#to].some(changesParent);
   }
 
+  /** Whether a look-up in written mappings alone would find a parent that the move makes, or take the key away with it. */
+  findsParent(lookUp: LookUp): boolean {
+    const [name = "", next] = this.#to.slice(this.#depth);
+    const fallback = lookUp.node?.type === "Call" ? lookUp.node.args[1]?.value : undefined;
+    const isPop = lookUp.via === "pop";
+    if (next === undefined || (!isPop && fallback?.type === "Dict" && fallback.pairs.length === 0))
+      return false;
+    return stepsOf(lookUp, (part) => part === name).some(
+      ({ holders }) =>
+        !holders.some(isPath) &&
+        holders.some((each) => this.#writesKey(each, this.#depth)) &&
+        (isPop || !holders.some((each) => each.kind === "map" && each.entries.has(name))),
+    );
+  }
+
   /** The positions in a key of its parents that change. */
   #levels(key: readonly string[]): number[] {
     return [...key.keys()].slice(this.#depth, -1);
@@ -84,8 +100,7 @@ class Displacement {
           below(layer, key[level] ?? "").filter((each) => !isPath(each) || this.#isKnown(each.parts));
         return (
           (this.#holdsKey(lower, key, level) && parentsIn(upper).some(({ kind }) => kind !== "opaque")) ||
-          (this.#holdsKey(upper, key, level) &&
-            !this.#isSettled(key, level) &&
+          (this.#changesParent(upper, key, level) &&
             parentsIn(lower).some((each) => each.kind !== "opaque" && isFilled(each)))
         );
       }),
@@ -95,10 +110,31 @@ class Displacement {
   /** Whether a source stands at a level of the old or the new key, and has the key below it before or after the move. */
   #holdsKey(layer: readonly Holder[], key: readonly string[], level: number): boolean {
     if (layer.some((each) => this.#isAt(each, key, level))) return true;
-    if (key !== this.#from && level > this.#depth) return false;
+    if (key === this.#from || level === this.#depth)
+      return layer.some((each) => this.#writesKey(each, level));
+    return pillarEntries(this.#tree).entries.some(
+      ({ map, parts }) =>
+        this.#store === "pillar" &&
+        parts.length === level + 1 &&
+        layer.includes(map) &&
+        fit(parts.slice(0, -1), key) === "yes",
+    );
+  }
+
+  /** Whether the key may bring a parent to a source, or take one from it. */
+  #changesParent(layer: readonly Holder[], key: readonly string[], level: number): boolean {
+    // A written mapping may lack a parent that pillar has, once it is merged with others.
+    const gains = (each: Holder): boolean =>
+      each.kind === "map" && !each.entries.has(key[level] ?? "") && this.#writesKey(each, level);
+    if (key === this.#to && level === this.#depth && layer.some(gains)) return true;
+    return this.#holdsKey(layer, key, level) && !this.#isSettled(key, level);
+  }
+
+  /** Whether a written mapping stands at a level of the old key, and has the key below it. */
+  #writesKey(holder: Holder, level: number): boolean {
     return this.#from
       .slice(level, -1)
-      .reduce(below, [...layer])
+      .reduce(below, [holder])
       .flatMap((each) => (each.kind === "map" && each.entries.get(this.#from.at(-1) ?? "")) || [])
       .flatMap(keysOf)
       .flatMap((name) => spellingOf(name) ?? [])
@@ -146,6 +182,9 @@ export function displacedDefaults(
 ): Site[] {
   const displacement = new Displacement(tree, move, references);
   return keyFlow(tree).accesses.flatMap((access) =>
-    access.kind === "layers" && displacement.changes(access) ? access.at : [],
+    (access.kind === "layers" && displacement.changes(access)) ||
+    (access.kind === "look-up" && displacement.findsParent(access))
+      ? access.at
+      : [],
   );
 }

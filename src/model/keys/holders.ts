@@ -74,7 +74,8 @@ function resultOf(shape: Extract<Shape, { kind: "unknown" }>): readonly Holder[]
   if (operation === "item") result = below(subject(), textOf(operands[1]));
   else if (operation === "value") result = below(subject(), GAP);
   else if (operation === "key") result = itemsOf(subject());
-  else if (operation === ".pop") result = below(subject(), textOf(operands[1]));
+  else if (operation === ".pop")
+    result = [...below(subject(), textOf(operands[1])), ...holdersOf(operands[2] ?? [])];
   else if (operation === "slice") result = subject();
   else if (REGROUPS.test(operation)) result = regrouped(operation, operands[0] ?? []);
   else if (GIVES_NO_KEYS.test(operation)) result = NONE;

@@ -29,7 +29,7 @@ export const PATH_FUNCTIONS: readonly (readonly [
 /** These give a mapping whose keys are the paths as they are written. */
 export const KEYED_BY_PATH = /^(?:pillar\.(?:items?|data|obfuscate)|grains\.item)$/;
 export const MERGES =
-  /^(?:\|d|\|default|\|traverse|\.get|\.update|\.setdefault|dict|odict|\w+\.(?:get|fetch|filter_by|merge|merge_all|update))$/;
+  /^(?:\|d|\|default|\|traverse|\.get|\.pop|\.update|\.setdefault|dict|odict|\w+\.(?:get|fetch|filter_by|merge|merge_all|update))$/;
 /** What takes a default, and where that stands among the arguments. */
 export const DEFAULTS: readonly (readonly [RegExp, position: number, keyword: string])[] = [
   [/^\|d(?:efault)?$/, 0, "default_value"],
@@ -39,7 +39,7 @@ export const DEFAULTS: readonly (readonly [RegExp, position: number, keyword: st
 export const SHALLOW_STRATEGIES = /^(?:overwrite|list|aggregate)$/;
 /** The interpreter keeps track of what these are given. */
 export const FOLLOWED =
-  /^(?:\|(?:json|tojson|yaml\w*|string|safe|indent|trim|load_yaml|load_json|first|last)|\.(?:values|itervalues|copy|append|extend|insert|pop)|namespace|defaults\.deepcopy)$/;
+  /^(?:\|(?:json|tojson|yaml\w*|string|safe|indent|trim|load_yaml|load_json|first|last)|\.(?:values|itervalues|copy|append|extend|insert)|namespace|defaults\.deepcopy)$/;
 export const READS_KEYS =
   /^(?:\|(?:items|dictsort|list|sort|unique|reverse|select|reject|selectattr|rejectattr|join)|\.(?:items|iteritems|keys|iterkeys|join))$/;
 /** These sort the items of a list into groups, and read no key of theirs but an `attribute`. */

@@ -35,12 +35,13 @@ export interface KeyReference {
 /**
  * `computed`: Jinja or a glob may make the key here. `shared`: the same text stands for another key too.
  * `untraced`: it is looked up in what could not be followed, and may be its parent.
+ * `copied`: a parent gets its data from another part of pillar, which has the name.
  * `keys` and `whole`: the name is read along with all the others of its mapping.
  */
 export interface KeyDoubt {
   readonly at: Site;
   readonly via: string;
-  readonly cause: "computed" | "shared" | "untraced" | "keys" | "whole";
+  readonly cause: "computed" | "shared" | "untraced" | "copied" | "keys" | "whole";
   /** The level of a look-up that may be the key. */
   readonly step?: PathSegment;
 }
@@ -155,7 +156,19 @@ export class KeyReferences {
 
   #definitions(): Tie[] {
     if (this.#store !== "pillar") return [];
-    const { entries, hidden } = pillarEntries(this.#tree);
+    const { entries, hidden, copies } = pillarEntries(this.#tree);
+    for (const { at, parts, origin } of copies) {
+      const own = this.#fit({ kind: "pillar", parts });
+      if (own === "no") continue;
+      const key = [...origin.parts, ...this.#key.slice(parts.length)].map((part) =>
+        part.includes(GAP) ? "*" : part,
+      );
+      const isDefined =
+        origin.kind === "pillar" &&
+        entries.some((each) => each.parts.length === key.length && /yes|maybe/.test(fit(each.parts, key)));
+      if (isDefined && own !== "unknown") this.doubts.push({ at, via: "pillar", cause: "copied" });
+      else if (isDefined || own === "yes") this.unknown.push(at);
+    }
     for (const { source, parts } of hidden)
       if (parts.length > 0 && this.#fit({ kind: "pillar", parts }) === "yes") this.unknown.push(source.at);
     return entries.flatMap(({ source, parts, entry, map }): Tie[] => {
