@@ -168,7 +168,7 @@ export class EntryMover {
   /** Where each of the parents that change is written. */
   readonly #parentsAt = memoized((level: number): ReadonlySet<string> => {
     const { store, kept, from } = this.#move;
-    const { certain } = new KeyReferences(this.#tree, store, [...kept, ...from.slice(0, level + 1)]);
+    const { certain } = KeyReferences.in(this.#tree, store, [...kept, ...from.slice(0, level + 1)]);
     return new Set(certain.flatMap(({ spelling }) => (spelling ? siteKey(spelling.literal) : [])));
   });
 

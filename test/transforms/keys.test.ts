@@ -117,6 +117,23 @@ test("remove-key warns of a test for the key", async () => {
   expect((await apply("remove-key", tree, { key: "app:port" })).said).toEqual(["warning still-read"]);
 });
 
+test("remove-key gives each of several keys its own readers", async () => {
+  const tree = {
+    "pillar/top.sls": "base:\n  '*': [p]\n",
+    "pillar/p.sls": "a: {host: 1}\nb:\n  c: {host: 2}\n",
+    "salt/a.sls": ["a.host", "b.c.host", "b.host", "other.host"]
+      .map((path) => `{% set x = pillar.${path} %}\n`)
+      .join(""),
+    "bin/run.sh": "salt-call pillar.get b:c:host\nsalt-call pillar.get other:host\n",
+  };
+  const { diagnostics } = await apply("remove-key", tree, { key: "**:host" });
+  expect(diagnostics.map(({ path, line }) => `${path}:${line}`).sort()).toEqual([
+    "bin/run.sh:1",
+    "salt/a.sls:1",
+    "salt/a.sls:2",
+  ]);
+});
+
 const ROWS = "{'Debian': {'pkg': 'a'}, 'RedHat': {'pkg': 'b'}}";
 const USERS = "users:\n  - name: a\n    sudo: true\n";
 const APP = "app: {port: 1, b: 2}\n";

@@ -21,14 +21,14 @@ export interface KeySearch {
   readonly unknown: readonly Site[];
 }
 
-const distinct = <T>(some: readonly T[], identify: (each: T) => string): T[] =>
+export const distinct = <T>(some: readonly T[], identify: (each: T) => string): T[] =>
   [...new Map(some.toReversed().map((each) => [identify(each), each])).values()].reverse();
 
-/** The look-ups of `name` that the trace did not place, in something that is named as the key's parent is elsewhere. */
-function untraced(
+/** The look-ups that the trace did not place, in something that is named as the key's parent is elsewhere. */
+export function untraced(
   tree: SaltTree,
   parent: string,
-  name: string,
+  lookUps: ReturnType<typeof spelledLookUps>,
   traced: KeyReferences,
   known: readonly Site[],
 ): KeyDoubt[] {
@@ -37,7 +37,7 @@ function untraced(
   const mayHold = memoized(
     (object: string) => object === parent || traced.isIn([...new Set(variables.get(object)?.flat())]),
   );
-  return spelledLookUps(tree, name)
+  return lookUps
     .filter(({ at, object }) => object !== undefined && !placed.has(siteKey(at)) && mayHold(object))
     .filter(({ at }) => files.has(at.path) || formatOf(tree, at.path)?.jinja)
     .map(({ at }) => ({ at, via: "look-up", cause: "untraced" }));
@@ -49,25 +49,29 @@ export const isKeyDefined = (tree: SaltTree, key: readonly string[]): boolean =>
     ({ parts }) => parts.length === key.length && /yes|maybe/.test(fit(parts, key)),
   ) || writtenDefinitions(tree, "pillar", key).length > 0;
 
+export const placesOf = (references: readonly KeyReference[]): Site[] =>
+  references.map(({ at, spelling }) => spelling?.literal ?? at);
+
+/** The doubts that are about where a name is written. */
+export const namesIn = (doubts: readonly KeyDoubt[]): Site[] =>
+  doubts.flatMap(({ at, cause }) => (cause === "computed" || cause === "untraced" ? at : []));
+
 /** All that a tree has of a key, in which `*` may stand for a level. A rename rewrites the `references`. */
 export function searchKey(tree: SaltTree, store: Store, key: readonly string[]): KeySearch {
-  const traced = new KeyReferences(tree, store, key);
+  const traced = KeyReferences.in(tree, store, key);
   const { certain, doubts, unknown, others, twins } = traced;
   const spelt = new Set(certain.flatMap(({ spelling }) => (spelling ? spellingKey(spelling) : [])));
   const written = writtenDefinitions(tree, store, key).filter(
     ({ spelling }) => spelling && !spelt.has(spellingKey(spelling)),
   );
   const references = [...certain, ...written];
-  const known = [...references, ...others].map(({ at, spelling }) => spelling?.literal ?? at);
-  doubts.push(...untraced(tree, key.at(-2) ?? store, key.at(-1) ?? "", traced, known));
+  const known = placesOf([...references, ...others]);
+  doubts.push(...untraced(tree, key.at(-2) ?? store, spelledLookUps(tree, key.at(-1) ?? ""), traced, known));
   return {
     references,
     twins,
     doubts: distinct(doubts, ({ at }) => siteKey(at)),
-    leftovers: leftoversOf(tree, store, key, [
-      ...known,
-      ...doubts.flatMap(({ at, cause }) => (cause === "computed" || cause === "untraced" ? at : [])),
-    ]),
+    leftovers: leftoversOf(tree, store, key, [...known, ...namesIn(doubts)]),
     unknown: distinct(unknown, siteKey),
   };
 }

@@ -9,9 +9,9 @@ import { contextProvidersIn } from "../variables/context-providers.ts";
 import { untracedTemplates } from "../variables/doubts.ts";
 import { keyFlow } from "./flow.ts";
 import { couldBe, entriesOf, fit, isPath, keysOf } from "./holders.ts";
-import { searchKey } from "./occurrences.ts";
 import { type PathSegment, stepsOf } from "./path-segments.ts";
 import { pillarEntries } from "./pillar-entries.ts";
+import { searchReads } from "./reads.ts";
 import type { DataSource } from "./roots.ts";
 import { lineOf, type WrittenValue } from "./written-values.ts";
 
@@ -91,18 +91,16 @@ function pillarKeysOf(tree: SaltTree, { root: { kind, above }, entry }: Keyed): 
 
 /** Asks what `uses` asks about `pattern`, and then picks the readers of each key that it stands for. */
 function pillarReaders(tree: SaltTree, pattern: readonly string[]): (key: readonly string[]) => KeyReader[] {
-  const { references, doubts, leftovers } = searchKey(tree, "pillar", pattern);
+  const { references, doubts, leftovers, contextReads } = searchReads(tree, pattern);
   const steps = [
     ...[...references, ...doubts].flatMap(({ step }) => (step && !step.lookUp.isDefinition ? step : [])),
-    ...keyFlow(tree)
-      .contextReads.flatMap((each) => stepsOf(each, (part) => part === pattern.at(-1)))
-      .map((step) => ({
-        ...step,
-        holders: step.holders.filter((each) => isPath(each) && each.parts.length === pattern.length - 1),
-      })),
+    ...contextReads.map((step) => ({
+      ...step,
+      holders: step.holders.filter((each) => isPath(each) && each.parts.length === pattern.length - 1),
+    })),
   ];
   const unseen = [
-    ...leftovers.filter(({ kind }) => kind === "text" || kind === "python"),
+    ...leftovers,
     ...doubts.flatMap(({ at, cause }) =>
       cause === "untraced" || (cause === "whole" && takenBySalt(tree).has(siteKey(at))) ? at : [],
     ),

@@ -5,7 +5,7 @@ import { GAP } from "../../salt/globs.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import { type PartialString, type Site, saysSomething, siteKey } from "../values/text.ts";
 import type { MapEntry, MapShape, Value } from "../values/value.ts";
-import type { MappingUse } from "./accesses.ts";
+import type { Access, MappingUse } from "./accesses.ts";
 import { keyFlow } from "./flow.ts";
 import {
   below,
@@ -20,7 +20,7 @@ import {
   within,
 } from "./holders.ts";
 import { type PathSegment, type Spelling, spellingKey, spellingOf, stepsOf } from "./path-segments.ts";
-import { pillarEntries } from "./pillar-entries.ts";
+import { type PillarEntries, pillarEntries } from "./pillar-entries.ts";
 
 export interface KeyReference {
   readonly at: Site;
@@ -73,7 +73,6 @@ export class KeyReferences {
   /** The look-ups of the same name that are of other keys. */
   readonly others: KeyReference[] = [];
   readonly twins: Twin[] = [];
-  readonly #tree: SaltTree;
   readonly #store: Store;
   readonly #name: string;
   /** The key, with `*` for the items of each list on its way. */
@@ -82,11 +81,25 @@ export class KeyReferences {
   readonly #lists: number[] = [];
   readonly #spellings = new Set<string>();
 
-  constructor(tree: SaltTree, store: Store, key: readonly string[]) {
-    this.#tree = tree;
+  /** A search of all that a tree has. */
+  static in(tree: SaltTree, store: Store, key: readonly string[]): KeyReferences {
+    return new KeyReferences(
+      store,
+      key,
+      keyFlow(tree).accesses,
+      store === "pillar" ? pillarEntries(tree) : undefined,
+    );
+  }
+
+  constructor(
+    store: Store,
+    key: readonly string[],
+    accesses: readonly Access[],
+    pillar: PillarEntries | undefined,
+  ) {
     this.#store = store;
     this.#name = key.at(-1) ?? "";
-    const lists = store === "pillar" ? pillarEntries(tree).lists : [];
+    const lists = pillar?.lists ?? [];
     const full = [...key];
     for (let at = 1; at < full.length; at++) {
       if (!lists.some((parts) => parts.length === at && fit(parts, full) === "yes")) continue;
@@ -94,7 +107,6 @@ export class KeyReferences {
       if (!/^(?:\*|\d+)$/.test(full[at] ?? "")) full.splice(at, 0, "*");
     }
     this.#key = full;
-    const { accesses } = keyFlow(tree);
     const lookUps = accesses.filter((each) => each.kind === "look-up");
     const uses = accesses.filter((each) => each.kind !== "look-up" && each.kind !== "layers");
     const steps = lookUps.flatMap((each) =>
@@ -107,7 +119,7 @@ export class KeyReferences {
     );
     const isSpelt = ({ name }: PathSegment): boolean => name === this.#name;
     this.#settle([
-      ...this.#definitions(),
+      ...(pillar ? this.#definitions(pillar) : []),
       ...uses.flatMap((use) => (use.kind === "merge" ? this.#mirrors(use) : [])),
       ...steps.filter(isSpelt).map((step) => this.#tieOf(step)),
     ]);
@@ -154,9 +166,7 @@ export class KeyReferences {
     });
   }
 
-  #definitions(): Tie[] {
-    if (this.#store !== "pillar") return [];
-    const { entries, hidden, copies } = pillarEntries(this.#tree);
+  #definitions({ entries, hidden, copies }: PillarEntries): Tie[] {
     for (const { at, parts, origin } of copies) {
       const own = this.#fit({ kind: "pillar", parts });
       if (own === "no") continue;

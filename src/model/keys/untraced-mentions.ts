@@ -1,6 +1,6 @@
 // Where a key is written and no render shows it: in examples, dead branches, Python, scripts and documentation.
 
-import { addTo, memoized } from "../../base/maps.ts";
+import { groupBy, memoized } from "../../base/maps.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { isConfigOf, isPillarExample } from "../../salt/paths.ts";
 import { prefilter } from "../../salt/prefilter.ts";
@@ -40,7 +40,12 @@ const entriesIn = (document: SaltDocument, key: readonly string[]): WrittenValue
   ).spots.flatMap(({ found }) => found);
 
 /** The entries of pillar files and their examples as they are written, in every branch. For grains, those of minions' settings. */
-export function writtenDefinitions(tree: SaltTree, store: Store, key: readonly string[]): KeyReference[] {
+export function writtenDefinitions(
+  tree: SaltTree,
+  store: Store,
+  key: readonly string[],
+  among?: ReadonlySet<string>,
+): KeyReference[] {
   const isSource = (path: string): boolean =>
     store === "grains"
       ? GRAINS_FILE.test(path) || isConfigOf("minion", path)
@@ -54,7 +59,7 @@ export function writtenDefinitions(tree: SaltTree, store: Store, key: readonly s
     return searchKeys(roots, key).spots.flatMap(({ found }) => found);
   };
   return tree
-    .search(prefilter.text(key.at(-1) ?? ""), isSource)
+    .search(prefilter.text(key.at(-1) ?? ""), (path) => (!among || among.has(path)) && isSource(path))
     .flatMap((path) => referencesTo(tree.tryDocument(path, inFile) ?? [], store));
 }
 
@@ -67,18 +72,19 @@ export interface UntracedMention extends Site {
   readonly kind: "python" | "text" | "data" | "prose" | "formula";
 }
 
-/** The other places that look like the key. `known` are those that the model has accounted for. */
-export function leftoversOf(
+/** Tests whether a place starts in none of some others. */
+export function outside(known: readonly Site[]): (at: Site) => boolean {
+  const covered = groupBy(known, ({ path }) => path);
+  return ({ path, start }) => !covered.get(path)?.some((site) => site.start <= start && start < site.end);
+}
+
+/** Those mentions of a key's last part that look like the whole key. */
+export function textLeftoversOf(
   tree: SaltTree,
   store: Store,
   key: readonly string[],
-  known: readonly Site[],
+  mentions: readonly Mention[],
 ): UntracedMention[] {
-  const covered = new Map<string, Site[]>();
-  for (const site of known) addTo(covered, site.path, site);
-  const isLeft = ({ path, start }: Site): boolean =>
-    !covered.get(path)?.some((site) => site.start <= start && start < site.end);
-  const name = key.at(-1) ?? "";
   const words = key
     .slice(0, -1)
     .map((part) => (part === "*" ? String.raw`[^\s:]+?` : prefilter.text(part).source));
@@ -118,8 +124,7 @@ export function leftoversOf(
   );
   const { files, parsed } = keyFlow(tree);
 
-  const mentions = mentionsOf(tree, [name]).filter(isLeft);
-  const found = mentions.flatMap((mention): UntracedMention[] => {
+  return mentions.flatMap((mention): UntracedMention[] => {
     const { path, start, end, within, before, after } = mention;
     const as = (kind: UntracedMention["kind"]): UntracedMention[] => [{ path, start, end, kind }];
     if (within === "prose") return spellsPath(mention) ? as(isForeignTemplate(path) ? "text" : "prose") : [];
@@ -137,7 +142,17 @@ export function leftoversOf(
     const isKey = /["':]$/.test(before) && /^["':]/.test(after);
     return spellsPath(mention) || (isKey && mayHave(path)) ? as("python") : [];
   });
+}
 
+/** The other places that look like the key. `known` are those that the model has accounted for. */
+export function leftoversOf(
+  tree: SaltTree,
+  store: Store,
+  key: readonly string[],
+  known: readonly Site[],
+): UntracedMention[] {
+  const isLeft = outside(known);
+  const mentions = mentionsOf(tree, key.slice(-1)).filter(isLeft);
   const isData = (datum: WrittenValue): boolean => {
     const above = lineOf(datum)
       .slice(0, -key.length)
@@ -163,7 +178,7 @@ export function leftoversOf(
     ...(formula
       ? [{ path: formula.path, start: formula.start, end: formula.end, kind: "formula" as const }]
       : []),
-    ...found,
+    ...textLeftoversOf(tree, store, key, mentions),
     ...data.map(({ path, start, end }): UntracedMention => ({ path, start, end, kind: "data" })),
   ];
 }
