@@ -86,6 +86,10 @@ export function placeInsertion(
     const positions = next
       ? positionsNextTo(parent, anchor, next)
       : blockPositions(parent, anchor, insertion.first, leaving);
+    // A child that is there whenever its parent is may as well have its neighbour above it.
+    const isAlways = anchor.context === parent.context && anchor.parents.length === 1 && anchor !== parent;
+    if (positions.length === 0 && !next && isAlways)
+      positions.push(...blockPositions(parent, parent, true, leaving));
     for (const at of positions) attempts.push(attempt(at, onNewLine(at, column)));
     if (attempts.length === 0 && gapsNear(parent).length > 0) {
       return refusal("opaque-value", "a Jinja expression prints the value, so there is no line to follow");

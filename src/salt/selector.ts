@@ -30,15 +30,18 @@ export interface Selector {
   readonly inherited?: boolean | undefined;
 }
 
+/** Stands for `/`, so that `*` crosses it. picomatch would drop a NUL. */
+const SLASH = "\ue000";
+
 export function matchesGlob(glob: string): (text: string) => boolean {
-  const pattern = picomatch.makeRe(glob.replaceAll("/", "\0"), {
+  const pattern = picomatch.makeRe(glob.replaceAll("/", SLASH), {
     dot: true,
     bash: true,
     noextglob: true,
     nonegate: true,
     flags: "s",
   });
-  return (text) => text === glob || glob === "*" || pattern.test(text.replaceAll("/", "\0"));
+  return (text) => text === glob || glob === "*" || pattern.test(text.replaceAll("/", SLASH));
 }
 
 /** `a.{b,c}` gives `a.b` and `a.c`. */

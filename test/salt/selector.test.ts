@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { matchesGlob } from "../../src/salt/selector.ts";
 import { ADD, reached, run, state } from "../transform/support.ts";
 
 const IDS = ["web", "/etc/a/b.conf", "'q id'", "web_{{ n }}", "'/etc/[x]'", "a(b)", "./x", "a+b"];
@@ -80,4 +81,15 @@ test.each([
 ])("a function that Jinja prints is not skipped unparsed: %j", async (call) => {
   const { notes } = await run(`a:\n${call}\n`);
   expect(notes).toEqual([expect.stringMatching(/warning templated-function$/)]);
+});
+
+test.each([
+  ["{ntp,/etc/ntp.conf}", "/etc/ntp.conf", true],
+  ["/etc/{a,b}.conf", "/etc/b.conf", true],
+  ["/etc/[ab].conf", "/etc/b.conf", true],
+  ["/etc/?.conf", "/etc/b.conf", true],
+  ["{z,/etc/*}", "/etc/a/b", true],
+  ["{z,/etc/*}", "etc/c", false],
+])("the glob %s keeps its slashes against %s", (glob, id, matches) => {
+  expect(matchesGlob(glob)(id)).toBe(matches);
 });

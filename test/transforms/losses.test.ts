@@ -74,3 +74,20 @@ test("cmd.wait that still watches something is not warned of", () => {
   const text = "c: test.nop\nd: test.nop\nw:\n  cmd.wait:\n    - watch:\n      - test: c\n      - test: d\n";
   expect(applied({ "a.sls": text }, "remove-state --id c --with-references").codes).toEqual([]);
 });
+
+test("a state that moves is not warned of passing one that it requires", () => {
+  const text = "nginx: pkg.installed\nconf:\n  test.nop:\n    - require:\n      - pkg: nginx\n";
+  expect(applied({ "a.sls": text }, "move-state --id conf --to b").codes).not.toContain("changed-order");
+});
+
+test.each(["pillar.base.copy()", "salt['defaults.deepcopy'](pillar.base)"])(
+  "a key that is merged into %s is still read",
+  (copy) => {
+    const { run } = tree({
+      "pillar/top.sls": "base:\n  '*': [p]\n",
+      "pillar/p.sls": "base:\n  port: 80\napp:\n  port: 81\n",
+      "salt/a.sls": `{% set c = ${copy} %}\n{% do c.update(pillar.app) %}\nport-{{ c.port }}: test.nop\n`,
+    });
+    expect(run(["apply", "remove-key", "--key", "app:port"]).stderr).toContain("[still-read]");
+  },
+);

@@ -75,3 +75,15 @@ test("a pattern for a call does not match data that looks like one", () => {
   const { read } = applied({ "a.sls": text }, "rewrite --match cmd.run: $A --to cmd.wait: $A");
   expect(read("a.sls")).toBe(text.replace("'cmd.run'", "'cmd.wait'"));
 });
+
+test("a certificate is gated though a macro is called on the next line", () => {
+  const macro = "{% macro d() %}\n/x: file.directory\n{% endmacro %}\n";
+  const { status, read } = applied(
+    { "a.sls": `${macro}/a.crt:\n  x509.certificate_managed:\n    - ca_server: ca\n{{ d() }}\n` },
+    "cert-ca-gate --peer-configured",
+  );
+  expect([status, read("a.sls")]).toEqual([
+    0,
+    expect.stringMatching(/managed:\n {4}- onlyif:\n.*\n {4}- ca_server/),
+  ]);
+});

@@ -19,6 +19,13 @@ const loopsOf = ({ context }: State): unknown[] => {
 
 /** Salt runs what a file includes before the file's own states. `includes` are the edits that add the other file there. */
 export function orderNotes({ index }: SaltTree, move: Move, includes: readonly Edit[]): Note[] {
+  const isOrdered = (state: State, other: State): boolean =>
+    requisitesOf(state).some(
+      (use) =>
+        /^(?:require|watch|onchanges|onfail)/.test(use.via) &&
+        use.node?.context === state.context &&
+        index.definitionsOf(use).certain.includes(other),
+    );
   const { from, name, path, moved, staying, isUpward } = move;
   const { states, uses } = index.loads.renderer.of(from.path);
   const places = new Map(states.map((state, place) => [state, place]));
@@ -32,7 +39,9 @@ export function orderNotes({ index }: SaltTree, move: Move, includes: readonly E
       loopsOf(other).some((loop) => loops.includes(loop)) ||
       ((places.get(other) ?? 0) < (places.get(state) ?? 0) !== isUpward &&
         canCoexist(state.context, other.context));
-    const passed = staying.find(isPassed);
+    const passed = staying.find(
+      (other) => isPassed(other) && !isOrdered(state, other) && !isOrdered(other, state),
+    );
     if (passed) return note(state, idOf(passed));
   }
   const [first] = moved;

@@ -69,6 +69,10 @@ const WHOLE_URL_PATH = /(?<=^salt:\/\/+\|?)[^/|?][^?\n]*?(?=\?|$)/g;
 /** `file.recurse` can deliver the whole root. */
 const ROOT_URL_PATH = /(?<=^salt:\/\/+)$/g;
 const RETURN_ID = /(?<=^[^|]*_\|-).*?(?=_\|-)/g;
+/** The targets in requisites that Jinja prints as text, such as `- file: a` or `a, sls: b`. */
+const STATE_IN_ITEMS =
+  /(?<=(?:^|[,\n[])\s*(?:- +)?(?:(?!sls:)[\w.]+: +)?["']?)(?![-\s["']|[\w.]+: )[^,\n\]"']*[^,\s\]"']/g;
+const SLS_IN_ITEMS = /(?<=\bsls: +["']?)[^,\s\]"']+/g;
 const PARTS: Partial<Record<ReferenceKind, RegExp>> = {
   sls: /[^,\s]+/g,
   id: /[^,]+/g,
@@ -216,6 +220,13 @@ class UseReader {
 
   #readRequisites(list: DataNode, via: Via, owner: State): void {
     for (const node of [list, ...list.children, ...list.items.flatMap(({ entries }) => entries)]) {
+      if ((node === list || node.kind !== "entry") && node.scalars.some(spellsItems)) {
+        for (const at of node.scalars) {
+          this.#add(at, { kind: "state", via, owner, node }, STATE_IN_ITEMS);
+          this.#add(at, { kind: "sls", via, owner, node }, SLS_IN_ITEMS);
+        }
+        continue;
+      }
       const type = node === list ? undefined : node.name?.split(".")[0];
       this.#addValues(node, {
         kind: type === "sls" ? "sls" : "state",
@@ -258,6 +269,9 @@ class UseReader {
   }
 }
 
+/** Whether an expression prints text that YAML takes for items, and not for one name. */
+const spellsItems = ({ printed, texts }: NameValue): boolean =>
+  printed !== undefined && texts.some(({ text }) => /^\s*(?:- |\[)|^\s*[\w.]+: |, /.test(text));
 const holdsUrl = ({ style, source }: NameValue): boolean => style !== "data" && source.includes("salt://");
 /** Lines that Jinja puts together as text. A Jinja string that has the URL is a use itself. */
 const printsUrl = ({ kind, written }: DataNode): boolean =>

@@ -63,7 +63,9 @@ const view =
   (part: "keys" | "values" | "items"): Builtin =>
   ({ subject, pillar }) => [listFrom(turnsOver(subject, pillar, part))];
 const copy: Builtin = ({ subject }) =>
-  subject.map((shape) => {
+  subject.flatMap((shape): Shape | Shape[] => {
+    // The empty mapping takes what is merged into the copy.
+    if (shape.kind === "pillar") return [shape, mapOf([])];
     if (shape.kind === "list")
       return { ...listOf([...shape.items], shape.isExact), merged: [...shape.merged] };
     return shape.kind === "map" ? { kind: "map", entries: shape.entries, merged: [...shape.merged] } : shape;

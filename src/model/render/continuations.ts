@@ -6,12 +6,13 @@ import type { DataNode } from "../values/node.ts";
 import type { Site } from "../values/text.ts";
 import type { Frame } from "./frame.ts";
 
-type Line = Pick<DataNode, "kind" | "column">;
+type Line = Pick<DataNode, "kind" | "column"> & Partial<Pick<DataNode, "printsItems">>;
 
 /** Whether a line is indented under a node. A list may stand at its key's column. */
 export const holds = ({ kind, column }: Line, line: Line): boolean =>
   kind !== "hole" &&
-  (column < line.column || (column === line.column && kind === "entry" && line.kind === "item"));
+  (column < line.column ||
+    (column === line.column && kind === "entry" && (line.kind === "item" || line.printsItems === true)));
 
 /** How many outputs may wait for their next line, and through how many branches that do not always print one. */
 const MOST_OPEN = 16;

@@ -194,6 +194,7 @@ export class YamlPrinter implements Printer {
     if (rest.length === 0) return false;
     const written = source.slice(tag.start, tag.end);
     const hole = new DataNode("hole", site, frame, this.#pillar);
+    hole.printsItems = rest.every((shape) => shape.kind === "text" && shape.text.startsWith("- "));
     const at = new NameValue(
       { ...site, source: written, style: "data" },
       [{ code: tag, value: rest }],

@@ -47,6 +47,8 @@ export class DataNode implements Site, Condition {
   key: NameValue | undefined;
   /** @internal The column that it is printed at. */
   column = 0;
+  /** @internal For a hole, whether its text starts with a dash. */
+  printsItems = false;
   /** @internal */
   parent: DataNode | undefined;
   /** @internal The node that has the anchor, where its value is an alias. */

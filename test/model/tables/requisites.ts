@@ -52,6 +52,16 @@ export const REQUISITES = [
     ["x-a require a", "x-b require b"],
   ],
   [
+    "items that are joined as text",
+    `${x("require: [{{ ['y', 'test: z'] | join(', ') }}]")}y: test.nop\nz: test.nop\n`,
+    ["x require y", "x require z"],
+  ],
+  [
+    "an item that is printed as text",
+    "y: test.nop\nx:\n  test.nop:\n    - require:\n      {{ '- test: ' ~ 'y' }}\n",
+    ["x require y"],
+  ],
+  [
     "a macro's trimmed lines, at the margin of the tag",
     "y: test.nop\n{% macro m() %}\n        - require: [y]\n{% endmacro %}\nx:\n  test.nop:\n    {{ m() | trim }}\n",
     ["x require y"],
