@@ -87,3 +87,10 @@ test("a certificate is gated though a macro is called on the next line", () => {
     expect.stringMatching(/managed:\n {4}- onlyif:\n.*\n {4}- ca_server/),
   ]);
 });
+
+test("a line that only another function of the list gets is not taken for a printed one", () => {
+  const text =
+    "{% macro deps() %}- test: x{% endmacro %}\ns:\n  file:\n{% if pillar.b %}\n    - managed\n{% else %}\n    - absent\n{% endif %}\n{% if not pillar.b %}\n    - require:\n      {{ deps() }}\n    - name: /old\n{% endif %}\n";
+  const { read } = applied({ "a.sls": text }, "set-arg --function file.managed --arg name --value /new");
+  expect(read("a.sls")).toBe(text.replace("- managed\n", "- managed\n    - name: /new\n"));
+});

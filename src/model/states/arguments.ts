@@ -80,7 +80,9 @@ export class Arguments {
     if (call.parent) return [];
     const written = [call, ...call.namesEntries].flatMap((each) => each.args());
     if (!this.mayGetLines(call) && written.every(({ node }) => node.name !== undefined)) return [];
-    const own = new Set(written.map(siteKey));
+    // Where an `if` picks the function from a list, the lines that only the other functions get are not printed either.
+    const others = call.form === "split" ? call.node.items.flatMap(({ entries }) => entries) : [];
+    const own = new Set([...written, ...others].map(siteKey));
     return this.statesAt(call).flatMap((state) =>
       argumentsOf(state).flatMap((node) => {
         const isSpelt = node.key?.style !== "data" && node.key?.source === node.name;
