@@ -1,3 +1,4 @@
+import { memoized } from "../../base/maps.ts";
 import { holds } from "../../jinja/source.ts";
 import { overriderOf } from "../../model/states/inherited-blocks.ts";
 import type { SaltTree } from "../../model/tree/tree.ts";
@@ -13,12 +14,13 @@ export function overriddenEdits(
 ): { problem: Problem; change: Change }[] {
   const isEdited = (block: Site): boolean =>
     deltas.some(({ path, splices }) => path === block.path && splices.some((splice) => holds(block, splice)));
+  // One change may have edits to every file.
+  const changesData = memoized(({ edits }: Change) =>
+    edits.some(({ intents = [] }) => intents.some(({ kind }) => !/^(?:rename|move)-/.test(kind))),
+  );
   return deltas.flatMap(({ path, created, changes }) =>
     changes.flatMap(({ change, splices }) => {
-      const changesData = change.edits.some(({ intents = [] }) =>
-        intents.some(({ kind }) => !/^(?:rename|move)-/.test(kind)),
-      );
-      const [splice] = changesData && !created ? splices : [];
+      const [splice] = changesData(change) && !created ? splices : [];
       const child = splice && overriderOf(tree, { path, start: splice.start, end: splice.end });
       if (!splice || !child || isEdited(child)) return [];
       const reason = `${child.path} prints its own \`block\` in the place of this one, and so lacks the edit`;
