@@ -91,3 +91,16 @@ test.each(["pillar.base.copy()", "salt['defaults.deepcopy'](pillar.base)"])(
     expect(run(["apply", "remove-key", "--key", "app:port"]).stderr).toContain("[still-read]");
   },
 );
+
+test("the last key of a pillar file that is included under a key stays", () => {
+  const { run, read } = tree({
+    "pillar/top.sls": "base:\n  '*': [p]\n",
+    "pillar/p.sls": "include:\n  - ntp:\n      key: time\n",
+    "pillar/ntp.sls": "old: 1\n",
+    "salt/a.sls": "{{ pillar.time.get('server', 'pool') }}: test.nop\n",
+  });
+  expect([run(["apply", "remove-key", "--key", "time:old"]).status, read("pillar/ntp.sls")]).toEqual([
+    3,
+    "old: 1\n",
+  ]);
+});

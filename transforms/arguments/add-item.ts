@@ -37,6 +37,7 @@ export default defineTransform({
   },
   limits: [
     "Where only some Jinja branches have the list, it appends there and warns about the others.",
+    "It refuses `context` and `defaults`, which are mappings. `set-key` adds to those.",
     "It refuses a list that one Jinja expression prints, and to start a list that takes the place of the state's name: `names`, `pkgs`, the `sources` of `pkg.installed`, and the like.",
     "An `extend` gets no new list that would replace its base's, nor a requisite that its base gets too.",
   ],

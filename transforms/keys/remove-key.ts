@@ -10,14 +10,20 @@ import {
 import { chosen, describe, findSpots, reportDoubts, reportNoMatch } from "./find.ts";
 import { checkKeyOptions, keyOptions, LIMITS, PATHS, partsOf } from "./options.ts";
 
-/** Pillar may be empty, but Jinja gets `None` for other YAML that is. */
-export function leavesNothing({ root, holder, found }: PathMatch): boolean {
-  if (holder.written.syntax !== "top" || root.kind === "pillar" || holder.hasHoles) return false;
+/** Why it is unsafe that no key may be left. Pillar may be empty, unless an include puts it under a key. */
+export function emptiedReason({ root, holder, found }: PathMatch): string | undefined {
+  const isPillar = root.kind === "pillar";
+  if (holder.written.syntax !== "top" || (isPillar && !root.above?.length) || holder.hasHoles)
+    return undefined;
   const leaving = new Set(found);
-  return !isAlwaysThere(
-    holder,
-    holder.children().filter((entry) => !leaving.has(entry)),
-  );
+  if (
+    isAlwaysThere(
+      holder,
+      holder.children().filter((entry) => !leaving.has(entry)),
+    )
+  )
+    return undefined;
+  return `no key may be left, and ${isPillar ? "the key that this file is included under goes too" : "empty YAML loads as None"}`;
 }
 
 export default defineTransform({
@@ -38,7 +44,7 @@ export default defineTransform({
   limits: [
     ...LIMITS,
     "Code that takes a whole mapping, as a loop or `| json` does, does not count as reading one key.",
-    "Removing the last key of a data file or a `load_yaml` block needs `--unsafe`, since it then loads as `None`.",
+    "Removing the last key of a data file or a `load_yaml` block needs `--unsafe`, since it then loads as `None`. So does the last key of a pillar file that is included under a key.",
   ],
   options: keyOptions,
   check: checkKeyOptions,
@@ -64,7 +70,7 @@ export default defineTransform({
         {
           notes,
           isFreeform: true,
-          unsafe: leavesNothing(spot) ? "no key may be left, and empty YAML loads as None" : undefined,
+          unsafe: emptiedReason(spot),
         },
       );
     }

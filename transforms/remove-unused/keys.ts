@@ -6,7 +6,7 @@ import {
   type TransformContext,
   type Unused,
 } from "salt-codemod/internal";
-import { leavesNothing } from "../keys/remove-key.ts";
+import { emptiedReason } from "../keys/remove-key.ts";
 
 /** The keys of one mapping go in one change, since the last to go leaves `{}`. */
 export function removeKeys(unused: readonly Unused[], { tree, change, refuse }: TransformContext): void {
@@ -30,9 +30,7 @@ export function removeKeys(unused: readonly Unused[], { tree, change, refuse }: 
       spot.found.reduce((each, { label }) => intendingKey(spot, label, each), made),
     );
     change(`remove ${keys.map(({ key }) => key.name).join(", ")}`, edits, {
-      unsafe: leavesNothing(spot)
-        ? "no key may be left, and empty YAML loads as None"
-        : "something outside the tree may read pillar",
+      unsafe: emptiedReason(spot) ?? "something outside the tree may read pillar",
     });
   }
 }
