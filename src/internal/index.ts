@@ -26,6 +26,7 @@ export * from "../edit/scalar-text.ts";
 export { parseValue } from "../edit/snippet.ts";
 export { applySplices } from "../edit/splice.ts";
 export { type Piece, sourceOf, withBracesEscaped } from "../edit/write-scalar.ts";
+export { DICT_METHODS } from "../jinja/access.ts";
 export { MUTATORS } from "../jinja/mutators.ts";
 export { parseExpression, parseTemplate } from "../jinja/parse.ts";
 export { isPlainName } from "../jinja/quote.ts";
@@ -38,7 +39,7 @@ export { entryAt } from "../model/keys/entry-at.ts";
 export type { Store } from "../model/keys/holders.ts";
 export { lookUpOf } from "../model/keys/look-ups.ts";
 export { definesKey, isKeyDefined, type KeySearch, searchKey } from "../model/keys/occurrences.ts";
-export { DICT_METHODS, KEYED_BY_PATH } from "../model/keys/operations.ts";
+export { KEYED_BY_PATH } from "../model/keys/operations.ts";
 export { parentUses } from "../model/keys/parents.ts";
 export { pillarSettersOf } from "../model/keys/printed.ts";
 export { keyReaders } from "../model/keys/readers.ts";
@@ -75,7 +76,7 @@ export {
   slsUses,
 } from "../model/references/includes.ts";
 export { couldLocate, filesInFolders } from "../model/references/named-files.ts";
-export { isReaction } from "../model/references/purposes.ts";
+export { isOrchestration, isReaction } from "../model/references/purposes.ts";
 export { switchFinds, switchPlaceOf } from "../model/render/files-switch.ts";
 export { type ValueOf, valuesInEveryRender } from "../model/render/observed.ts";
 export type { Load, Render } from "../model/render/render.ts";

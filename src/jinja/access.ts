@@ -26,3 +26,8 @@ export const argumentAt = (
   keyword: string,
 ): Expression | undefined =>
   args.find((each, index) => (each.keyword ? each.keyword === keyword : index === position))?.value;
+
+/** `a.items` is a method of Python's, whatever keys `a` has. */
+export const DICT_METHODS = new Set(
+  "clear copy fromkeys get items keys pop popitem setdefault update values".split(" "),
+);

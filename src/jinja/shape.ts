@@ -1,3 +1,4 @@
+import { DICT_METHODS } from "./access.ts";
 import type { CallArgument, Expression } from "./ast.ts";
 import { childrenOf, ungrouped, walkExpression } from "./walk.ts";
 
@@ -20,8 +21,7 @@ export function shapeOf(
 }
 
 /** Of a mapping that has such a key, `a.items` is the method and `a['items']` the entry. */
-const METHOD_OF_MAPPING =
-  /^(?:_.*|clear|copy|fromkeys|get|items|keys|move_to_end|pop|popitem|setdefault|update|values)$/;
+const isMethod = (name: string): boolean => DICT_METHODS.has(name) || /^(?:_.*|move_to_end)$/.test(name);
 
 /** As `shapeOf`, but also shared by `a.b` and `a['b']`, and by `salt.a.b` and `salt['a.b']`, which give the same. */
 export function senseOf(expression: Expression): string {
@@ -34,7 +34,7 @@ export function senseOf(expression: Expression): string {
     }
     const isFunction = node.object.type === "Name" && node.object.name === "salt";
     const names = isFunction ? key.value.split(".") : [key.value];
-    const isName = isFunction || (/^\w+$/.test(key.value) && !METHOD_OF_MAPPING.test(key.value));
+    const isName = isFunction || (/^\w+$/.test(key.value) && !isMethod(key.value));
     const label = isName ? names.map((name) => `.${name}`).reverse() : [`[${JSON.stringify(key.value)}]`];
     labels.push(...label, senseOf(node.object));
     return false;

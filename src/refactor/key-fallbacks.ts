@@ -1,9 +1,9 @@
 // Look-ups that allow for a missing key, and how to keep them so.
 import type { Splice } from "../edit/splice.ts";
+import { DICT_METHODS } from "../jinja/access.ts";
 import type { Expression } from "../jinja/ast.ts";
 import { spanAt } from "../jinja/source.ts";
 import type { LookUp } from "../model/keys/accesses.ts";
-import { DICT_METHODS } from "../model/keys/operations.ts";
 import { mayBeNoMapping } from "../model/keys/parents.ts";
 import type { SaltTree } from "../model/tree/tree.ts";
 import { variableAt } from "../model/variables/symbols.ts";

@@ -1,8 +1,13 @@
-// The functions of Salt that change what they are given.
+// The functions and filters of Salt that change what they are given.
 import type { Expression } from "../jinja/ast.ts";
 import { saltFunctionOf } from "./salt-function.ts";
 
 export const MERGES_INTO = /^(?:defaults\.(?:merge|update)|slsutil\.update)$/;
+
+/** These change their operand in place. */
+export const MUTATING_FILTERS: readonly string[] = ["set", "append", "extend", "update"].map(
+  (verb) => `${verb}_dict_key_value`,
+);
 
 interface Rule {
   /** The name of the first parameter, which is the one that changes. */

@@ -6,6 +6,8 @@ const OVERLAID = {
   "salt/base/top.sls": "base:\n  'web*': [web]\nprod:\n  'db*': [web]\n",
 };
 
+const ADD_REQUIRE = ["apply", "add-item", "--id", "a", "--arg", "require", "--value"];
+
 const inBoth = (location, text) => ({ [`salt/base/${location}`]: text, [`salt/prod/${location}`]: text });
 
 test.each([
@@ -145,17 +147,7 @@ test.each([
   [{ ...inBoth("ntp.sls", "ntp: test.nop\n"), "salt/base/ntp.sls": "other: test.nop\n" }, 3],
 ])("add-item includes an SLS that every environment has", (files, status) => {
   const { run, read } = tree({ ...OVERLAID, "salt/base/web.sls": "a:\n  test.nop: []\n", ...files });
-  const outcome = run([
-    "apply",
-    "add-item",
-    "--id",
-    "a",
-    "--arg",
-    "require",
-    "--value",
-    "test: ntp",
-    "--include",
-  ]);
+  const outcome = run([...ADD_REQUIRE, "test: ntp", "--include"]);
   expect([outcome.status, read("salt/base/web.sls").includes("include:")]).toEqual([status, status === 0]);
 });
 
@@ -229,16 +221,7 @@ test("an include that names its environment gets that one's twin", () => {
 test("a new requisite under an if is held to each environment, with a warning", () => {
   const web = "include: [conf]\n{% if grains.kernel == 'Linux' %}\na: test.nop\n{% endif %}\n";
   const { run } = tree({ ...TWINS, "salt/base/web.sls": web });
-  const { status, stderr } = run([
-    "apply",
-    "add-item",
-    "--id",
-    "a",
-    "--arg",
-    "require",
-    "--value",
-    "test: b",
-  ]);
+  const { status, stderr } = run([...ADD_REQUIRE, "test: b"]);
   expect([status, stderr]).toEqual([0, expect.stringContaining("no state in the environment prod")]);
 });
 

@@ -3,6 +3,7 @@ import {
   describePlace,
   includeEdits,
   isOnlyLoaded,
+  isOrchestration,
   isReaction,
   type Note,
   unmetByInclude,
@@ -54,11 +55,9 @@ A file without the key gets one above its first state. Where the key is under an
     const unsafe = unmet
       ? `at ${describePlace(tree, unmet)}, ${describeUse(unmet)} names what this file is applied without`
       : lacking && `the environment ${lacking} has this file, and no ${name}`;
-    const isOnMaster = (file: string): boolean =>
-      tree.index.loads.renderer.of(file).states.some(({ module }) => module === "salt");
     const message = `this is an orchestration, so the states of ${name} will run on the master`;
     const notes: Note[] =
-      isOnMaster(path) && !(included && isOnMaster(included))
+      isOrchestration(render) && !(included && isOrchestration(tree.index.loads.renderer.of(included)))
         ? [{ at: { path }, severity: "warning", code: "runs-on-master", message }]
         : [];
     change(`include ${name}`, includeEdits(tree, document, [name]), { unsafe, notes });

@@ -1,5 +1,5 @@
 // What one Jinja expression does with the keys of its operands.
-import { argumentAt, methodCall } from "../../jinja/access.ts";
+import { argumentAt, DICT_METHODS, methodCall } from "../../jinja/access.ts";
 import type { CallArgument, Expression } from "../../jinja/ast.ts";
 import { childrenOf } from "../../jinja/walk.ts";
 import { GAP } from "../../salt/globs.ts";
@@ -19,7 +19,6 @@ import {
 } from "../values/value.ts";
 import { type Layers, layersOf, withFallback } from "./layers.ts";
 import {
-  DICT_METHODS,
   FOLLOWED,
   KEYED_BY_PATH,
   listedBy,
@@ -272,9 +271,6 @@ export class AccessReader {
 
     if (name === ".update" && subject)
       this.use("merge", name, subject, union(object, ...args.map((each) => this.#given(each))));
-    // The interpreter does not follow `**`.
-    else if (/^o?dict$/.test(name))
-      this.use("merge", name, this.#node, union(...args.map((each) => this.#given(each))));
     else if (MERGES.test(name)) this.use("merge", name, this.#node);
     else if (FOLLOWED.test(name) || name === ".has_key") return;
     else if (subject && attribute && /^\|(?:map|sum)$/.test(name)) this.use("whole", name, subject, picked);

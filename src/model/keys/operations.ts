@@ -3,11 +3,6 @@ import { methodCall } from "../../jinja/access.ts";
 import type { Expression } from "../../jinja/ast.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 
-/** `a.items` is a method of Python's, whatever keys `a` has. */
-export const DICT_METHODS = new Set(
-  "clear copy fromkeys get items keys pop popitem setdefault update values".split(" "),
-);
-
 /** These test or change the grain at a path. `grains.setval` takes a single key. */
 export const GRAIN_BY_PATH = /^grains\.(?:has_value|equals|set|append|remove|delkey|delval|get_or_set_hash)$/;
 

@@ -5,7 +5,7 @@ import { MUTATORS } from "../../jinja/mutators.ts";
 import type { Bindings } from "../../jinja/scopes.ts";
 import { holds } from "../../jinja/source.ts";
 import { namesIn, tagsOf, walkExpression, walkNodes } from "../../jinja/walk.ts";
-import { changedArgument, MERGES_INTO } from "../../salt/changed-arguments.ts";
+import { changedArgument, MERGES_INTO, MUTATING_FILTERS } from "../../salt/changed-arguments.ts";
 import type { SaltDocument } from "../../salt/document.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
 import { filesLoadedAt } from "../render/render.ts";
@@ -20,7 +20,6 @@ export interface Mutation {
   readonly changed: readonly Variable[];
 }
 
-const MUTATING_FILTER = /^(?:set|append|extend|update)_dict_key_value$/;
 /** The methods of a `cycler`. */
 const ADVANCES = /^(?:next|reset)$/;
 /** The functions of Salt that only look something up or work it out. Any other may be called for what it does. */
@@ -178,7 +177,7 @@ function mappingsIn(root: Expression): Name[] {
 }
 
 function changesOperand({ name, args: [method] }: Extract<Expression, { type: "Filter" }>): boolean {
-  if (name !== "method_call") return MUTATING_FILTER.test(name);
+  if (name !== "method_call") return MUTATING_FILTERS.includes(name);
   return method?.value.type !== "Literal" || MUTATORS.has(String(method.value.value));
 }
 

@@ -1,13 +1,12 @@
 // Whether a mapping that a file exports stays as that file leaves it, and is never seen as a whole.
 
 import { closure } from "../../base/maps.ts";
-import { argumentAt, methodCall } from "../../jinja/access.ts";
+import { argumentAt, DICT_METHODS, methodCall } from "../../jinja/access.ts";
 import type { Expression, Tag } from "../../jinja/ast.ts";
 import { BEYOND, holds, spanAt } from "../../jinja/source.ts";
 import { childrenOf, ungrouped } from "../../jinja/walk.ts";
 import { changedArgument, MERGES_INTO } from "../../salt/changed-arguments.ts";
 import { saltFunctionOf } from "../../salt/salt-function.ts";
-import { DICT_METHODS } from "../keys/operations.ts";
 import { occurrencesOf } from "../occurrences/subjects.ts";
 import type { SaltTree } from "../tree/tree.ts";
 import type { Site } from "../values/text.ts";

@@ -59,6 +59,10 @@ export const isReaction = ({ roots }: Render): boolean =>
     [...nested.map(({ key }) => key), ...written].some((at) => REACTION.test(at?.source ?? "")),
   );
 
+/** Whether a render has `salt.state` or its kin, which run on the master. */
+export const isOrchestration = ({ states }: Render): boolean =>
+  states.some(({ module }) => module === "salt");
+
 /** Whether Salt compiles what a render prints as states, and does not take it for a reaction or other data. */
 export function isCompiled(tree: SaltTree, render: Render): boolean {
   const { path, entry, trace } = render;

@@ -1,4 +1,5 @@
 import type { Mutator } from "../../jinja/mutators.ts";
+import { MUTATING_FILTERS } from "../../salt/changed-arguments.ts";
 import { GAP } from "../../salt/globs.ts";
 import { SERIALIZERS } from "../../salt/serializers.ts";
 import { listFrom, lookUp, mergeInto, turnsOver } from "../values/collections.ts";
@@ -108,7 +109,7 @@ export const FILTERS = new Map<string, Builtin>([
   ...["sort", "unique", "reverse", "select", "reject", "selectattr", "rejectattr"].map(
     (name) => [name, shuffled] as const,
   ),
-  ...["set", "append", "extend", "update"].map((verb) => [`${verb}_dict_key_value`, changesUnseen] as const),
+  ...MUTATING_FILTERS.map((name) => [name, changesUnseen] as const),
   ...Object.entries<Builtin>({
     d: withDefault,
     default: withDefault,

@@ -240,13 +240,13 @@ export class Interpreter implements Host, ImportHost {
     }
   }
 
-  #statement(node: Statement, frame: Frame): void {
+  #statement(node: Exclude<Statement, { type: "LoopControl" }>, frame: Frame): void {
     if (node.type === "Set") this.#assign(node.target, this.#evaluator.value(node.value, frame), frame);
     else if (node.type === "Do") this.#evaluator.value(node.expression, frame);
     else if (node.type === "Print")
       for (const expression of node.tag.expressions) this.#output(node, expression, frame);
     else if (node.type === "Import") this.#importer.run(node, this.#resolve(node, frame)[0] as Load, frame);
-    else if (node.type !== "LoopControl") this.#include(node, frame);
+    else this.#include(node, frame);
   }
 
   #assign(target: Expression, value: Value, frame: Frame): void {

@@ -4,6 +4,7 @@ import { closure } from "../../base/maps.ts";
 import type { Scope } from "../../jinja/ast.ts";
 import { walkNodes } from "../../jinja/walk.ts";
 import { lookUp, turnsOver } from "../values/collections.ts";
+import { partsOf } from "../values/fingerprint.ts";
 import type { NameValue } from "../values/name-value.ts";
 import { join, knownText, type PartialString, split } from "../values/text.ts";
 import { combine, onlyText, type Shape, textsOf, type Value } from "../values/value.ts";
@@ -62,11 +63,9 @@ export const replaced: Builtin = (call) => {
   return subject.map((shape) => ({ ...shape, roots: shape.roots.map((root) => root.copyWith(change)) }));
 };
 
-function operandsOf(shape: Shape): Value {
-  if (shape.kind === "unknown") return shape.operands.flat();
-  if (shape.kind === "list") return [...shape.items, ...shape.merged].flat();
-  return shape.kind === "text" ? shape.pieces.flatMap(({ unknown }) => unknown ?? []) : [];
-}
+/** A mapping is not looked into, since that would load all of it. */
+const operandsOf = (shape: Shape): Value =>
+  shape.kind === "unknown" || shape.kind === "list" || shape.kind === "text" ? partsOf(shape).flat() : [];
 
 /** The YAML that went into a value through an operation that is not followed, such as `regex_replace`. */
 export function reworkedYaml(value: Value): Extract<Shape, { kind: "yaml" }>[] {

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { memoized } from "../../base/maps.ts";
 import { fnmatch } from "../../salt/globs.ts";
 import { foldersOf, isDocumentation, isTopFile } from "../../salt/paths.ts";
-import { isReaction } from "../references/purposes.ts";
+import { isOrchestration, isReaction } from "../references/purposes.ts";
 import { daemonConfigs } from "../tree/daemon-settings.ts";
 import { perTree } from "../tree/per-tree.ts";
 import type { SaltTree } from "../tree/tree.ts";
@@ -64,8 +64,9 @@ export function entryPoints(tree: SaltTree): string[] {
     // The model does not read one that is written in Python.
     if (IN_REACTOR_FOLDER.test(path) && tree.roleOf(path) === "other") return true;
     const render = index.loads.renderer.of(path);
-    const isOrchestration = render.states.some(({ module }) => module === "salt");
-    return render.entry.kind === "top" || isOrchestration || (!render.entry.isPillar && isReaction(render));
+    return (
+      render.entry.kind === "top" || isOrchestration(render) || (!render.entry.isPillar && isReaction(render))
+    );
   };
   return [
     ...tree.paths.filter(isStarted),
